@@ -89,7 +89,6 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   if (options.preprocess) checkPreprocessable(sources);
   const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
-  const searchFrom = await loadStrategy(sources, plan);
   const identity = [call.identity, hashOf(sources), plan, options.lang, options.reduceArgs, options.preprocess];
 
   await runSession({ options, identity, output }, async (session) => {
@@ -100,7 +99,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
       : fileRunner(session.scratch, layout, call);
     const withArgv = (program: Program, { argv }: Candidate): Program =>
       program.kind === "command" ? { ...program, argv } : program;
-    const { oracle } = await learnTest<Candidate>(session, {
+    const learning = learnTest<Candidate>(session, {
       call,
       original,
       files,
@@ -109,6 +108,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
       renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
       what: named.length === 1 ? (named[0] as string) : "the input",
     });
+    const [{ oracle }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan)]);
     const read = originalReadBy(call, layout);
 
     const expanded = options.preprocess ? await preprocess(session, sources, layout, command) : undefined;

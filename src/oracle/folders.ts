@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "../report/errors.js";
-import { remove, type Scratch } from "./scratch.js";
+import { remove } from "./remove.js";
+import type { Scratch } from "./scratch.js";
 import type { Plan } from "./surroundings.js";
 
 /** For each path of a plan that is in place, what shows that a run has left it alone. */

@@ -17,7 +17,6 @@ const allProcesses = (): number[] => (HAS_PROCESS_TABLE ? fs.readdirSync("/proc"
 /** Too short for a process id to be used again. */
 const MEMO_MS = 1000;
 /** No process can join a session, so what is known to be outside one need not be read again. */
-
 let memo = { since: 0, sessions: new Map<number, number>() };
 
 function inSession(leader: number): number[] {

@@ -21,7 +21,6 @@ const heaviest = (nodes: readonly Node[]): Node | undefined =>
 
 function asHeir(node: Node, place: Node, draft: Draft): Heir | undefined {
   if (node === place || !node.named || node.language !== place.language) return undefined;
-
   const adapted = draft.languageOf(place)?.adapt?.(place, node, draft.text);
   const around = adapted ?? (fits(place, node.type, draft) ? (["", ""] as const) : undefined);
   return around && { start: node.start, end: node.end, nodes: [node], around };

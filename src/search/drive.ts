@@ -149,7 +149,6 @@ export async function drive<Candidate>(
         const answer = Promise.race(endings());
         await (thinksAhead ? thinkUntilAnswer(head, answer) : answer);
       }
-
       // Answers that come at once would otherwise starve signals and timers.
       await nextTurnOfEventLoop();
     }

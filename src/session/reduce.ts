@@ -1,7 +1,7 @@
 import { EXIT, UserError } from "../report/errors.js";
 import { count } from "../report/text.js";
 import { drive } from "../search/drive.js";
-import type { Attempt, Oracle, Outcome, Search } from "../search/search.js";
+import { type Attempt, type Oracle, type Outcome, primed, type Search } from "../search/search.js";
 import { Evidence } from "./evidence.js";
 import { addTallies, cautiousRate, type Doubt, missFor, type Tally } from "./odds.js";
 import type { OutputFile } from "./output.js";
@@ -49,7 +49,6 @@ interface Rejected<Candidate> extends Known<Candidate> {
   readonly sequel: Candidate[];
 }
 
-const CONFIRMATIONS = 2;
 const FLAKY_CONFIRMATIONS = 20;
 const SUSPECTS = 3;
 /** A search that misses the bug on a cut soon makes the same cut in smaller steps: within this many. */
@@ -166,7 +165,7 @@ class Reduction<Candidate> {
   }
 
   /** Searches on. Unless it `retries`, it breaks off as soon as the test contradicts itself. */
-  private async search(retries: boolean): Promise<void> {
+  private async search(retries: boolean, begun?: Search<Candidate>): Promise<void> {
     if (this.hasReachedTarget) return;
     const { session, task } = this;
     const halt = new AbortController();
@@ -185,13 +184,12 @@ class Reduction<Candidate> {
       if (this.hasReachedTarget || (!retries && session.isFlaky)) halt.abort();
     };
     await drive(
-      this.asking(task.search(this.latest.candidate)),
+      this.asking(begun ?? task.search(this.latest.candidate)),
       ({ candidate, hash, attempt }, signal) =>
         this.evidence.judge(candidate, hash, attempt.pass, retries ? doubtOf(attempt) : undefined, signal),
       {
         jobs: session.jobs,
         thinksAhead: task.thinksAhead,
-
         signal: AbortSignal.any([session.signal, halt.signal]),
         onOutcome: ({ candidate }, outcome) => onOutcome(candidate, outcome),
       },
@@ -200,19 +198,20 @@ class Reduction<Candidate> {
   }
 
   /**
-   * Looks for a contradiction, in a few runs. A bug that shows nine times in ten would pass the confirmations, so the
+   * Looks for a contradiction, in a few runs. A bug that shows nine times in ten would pass two confirmations, so the
    * rejected candidates that should have shown it are run again too.
    */
   private async isSteady(): Promise<boolean> {
-    for (let run = 0; run < CONFIRMATIONS; run++) if (!(await this.shows(this.best))) return false;
-    let tried = 0;
+    const suspects: Known<Candidate>[] = [];
     for (const suspect of this.rejected.toSorted((a, b) => b.chance - a.chance)) {
-      if (tried === SUSPECTS) break;
-      if (!this.task.covers?.(suspect.candidate, suspect.sequel.at(-1) ?? this.best.candidate)) continue;
-      if (await this.shows(suspect)) return false;
-      tried++;
+      if (suspects.length === SUSPECTS) break;
+      if (this.task.covers?.(suspect.candidate, suspect.sequel.at(-1) ?? this.best.candidate)) suspects.push(suspect);
     }
-    return true;
+    const runs = [this.best, ...suspects].map((known) => this.shows(known));
+    await Promise.allSettled(runs);
+    const [best, ...others] = await Promise.all(runs);
+    // The last run is alone, so that no other can sway it.
+    return best === true && !others.includes(true) && (await this.shows(this.best));
   }
 
   /** A test that has broken, as when its tool is rebuilt, must not make a good result look like a false alarm. */
@@ -284,15 +283,20 @@ class Reduction<Candidate> {
   }
 
   async run(): Promise<void> {
-    const { session } = this;
+    const { session, task } = this;
+    let opening: Search<Candidate> | undefined;
+    // The first candidate is the dearest, since the input must be parsed for it.
+    const thinkAhead = async (): Promise<void> => {
+      if (task.thinksAhead && session.hasRunsLeft) opening = primed(task.search(task.original));
+    };
     try {
-      await this.refuseUselessTest();
+      await Promise.all([this.refuseUselessTest(), thinkAhead()]);
     } catch (error) {
       if (error instanceof Stopped) this.save();
       throw error;
     }
     this.save();
-    if (!session.isFlaky) await this.search(false);
+    if (!session.isFlaky) await this.search(false, opening);
     if (!session.isFlaky) session.isFlaky = !(await this.isSteady());
     if (session.isFlaky) await this.searchFlaky();
     session.confirmed = this.evidence.tally(this.best.hash);

@@ -65,3 +65,32 @@ test.skipIf(!HAS_PROCESS_TABLE || !has("gcc"))("a sanitizer's address space is n
   const run = await shell(`ASAN_OPTIONS=detect_leaks=0 ${path("a.out")}`, { memory: 1e8 });
   expect(run).toMatchObject({ status: 0, exceeded: undefined });
 });
+
+test("a run without a time limit is left to finish", async () => {
+  expect(await shell("sleep 0.1", { seconds: Number.POSITIVE_INFINITY })).toMatchObject({ status: 0 });
+});
+
+test("a run's TMPDIR is removed after it, even if it was made read-only", async () => {
+  const temporary = new Scratch();
+  await shell('echo "$TMPDIR" >where; mkdir "$TMPDIR/a"; : >"$TMPDIR/a/b"; chmod -R a-w "$TMPDIR"', {}, temporary);
+  const folder = fs.readFileSync(`${temporary.path}/where`, "utf8").trim();
+  expect(folder).toContain(temporary.path);
+  await until(() => !fs.existsSync(folder));
+});
+
+test.skipIf(!has("setsid"))("what a daemon writes does not reach a later run", async () => {
+  const temporary = new Scratch();
+  const talk = `trap "" PIPE; while :; do echo noise; echo noise >&2; echo >>said; sleep 0.01; done`;
+  await shell(`setsid sh -c '${talk}' & until [ -s said ]; do sleep 0.01; done`, {}, temporary);
+  for (let run = 0; run < 3; run++) {
+    const listen = "rm said; until [ -s said ]; do sleep 0.01; done; sleep 0.05; echo own";
+    expect(await shell(listen, {}, temporary)).toMatchObject({ stdout: "own\n", stderr: "" });
+  }
+});
+
+test("the loss of the process that runs the tests is an error, for this run and the next", async () => {
+  const temporary = new Scratch();
+  const loss = { status: 4, message: "the process that runs the tests has ended, with SIGKILL" };
+  await expect(shell("kill -9 $PPID", {}, temporary)).rejects.toMatchObject(loss);
+  await expect(shell("true", {}, temporary)).rejects.toMatchObject(loss);
+});

@@ -51,6 +51,19 @@ test.skipIf(!has("setsid"))("kill -9 leaves no daemon of a test", async () => {
   await expect.poll(() => stillRunning(note("pid")), { timeout: 30_000 }).toEqual([]);
 });
 
+test.each([
+  ["TERM", 143, "--resume"],
+  ["KILL", 4, "the process that runs the tests has ended, with SIGKILL"],
+])("a test that sends SIG%s to its parent stops Coppice, and nothing is lost", async (signal, status, words) => {
+  const body = `[ $n = 9 ] && echo $$ >"$NOTES/pid" && kill -s ${signal} $PPID && exec sleep 200\n${HAS_NEEDLE}`;
+  const { run, read, note, tmp } = scratch({ "in.txt": INPUT, t: script(body) });
+  expect(await run([...QUICK, "./t", "in.txt"])).toMatchObject({ status, stderr: expect.stringContaining(words) });
+  await until(() => stillRunning(note("pid")).length === 0 && fs.readdirSync(tmp).length === 0);
+  expect(read("in.reduced.txt").length).toBeLessThan(INPUT.length);
+  await run(["--resume", ...QUICK, "./t", "in.txt"]);
+  expect(read("in.reduced.txt")).toBe("needle\n");
+});
+
 describe("--resume", () => {
   test.each([
     ["SIGINT", 130, "in.reduced.txt", []],
