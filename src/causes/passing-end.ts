@@ -3,8 +3,8 @@ import { transcript } from "../oracle/explain.js";
 import { learnTest, type Subject } from "../oracle/learn.js";
 import type { Run } from "../oracle/process.js";
 import { UserError } from "../report/errors.js";
-import type { Task } from "../session/reduce.js";
 import type { Session } from "../session/session.js";
+import type { Task } from "../session/task.js";
 
 /** The end of a difference where the bug is meant to be gone. */
 export interface PassingEnd<Candidate> {

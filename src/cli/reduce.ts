@@ -19,8 +19,9 @@ import { loadStrategy, type Strategy } from "../search/strategies.js";
 import { backupOf, inPlaceOutput } from "../session/in-place.js";
 import { digest, Journal } from "../session/journal.js";
 import { fileOutput, folderOutput, type Output, type OutputFile } from "../session/output.js";
-import { reduce, type Task } from "../session/reduce.js";
+import { reduce } from "../session/reduce.js";
 import { journalPath, runSession, type SessionOptions } from "../session/session.js";
+import type { Task } from "../session/task.js";
 import { hasOpenMarker } from "../syntax/protected.js";
 import { byteSize, type Sources } from "../syntax/source.js";
 

@@ -52,15 +52,3 @@ export function* mapSearch<From, To>(search: Search<From>, convert: (candidate: 
     };
   }
 }
-
-/** The same search, with its first attempt worked out now. It can be gone through once. */
-export function primed<Candidate>(search: Search<Candidate>): Search<Candidate> {
-  const rest = search[Symbol.iterator]();
-  let first: IteratorResult<Attempt<Candidate>> | undefined = rest.next();
-  const next = (): IteratorResult<Attempt<Candidate>> => {
-    const result = first ?? rest.next();
-    first = undefined;
-    return result;
-  };
-  return { [Symbol.iterator]: () => ({ next }) };
-}

@@ -1,37 +1,12 @@
 import { EXIT, UserError } from "../report/errors.js";
 import { count } from "../report/text.js";
 import { drive } from "../search/drive.js";
-import { type Attempt, type Oracle, type Outcome, primed, type Search } from "../search/search.js";
+import type { Attempt, Outcome, Search } from "../search/search.js";
 import { Evidence } from "./evidence.js";
 import { addTallies, cautiousRate, type Doubt, missFor, type Tally } from "./odds.js";
-import type { OutputFile } from "./output.js";
 import { CHECKS, type Session, Stopped } from "./session.js";
-
-/** Something to reduce, of any kind: files, a patch, arguments, a page with its actions. */
-export interface Task<Candidate> {
-  /** It is known to show the bug. */
-  readonly original: Candidate;
-  /** Called again, with the original or a result, if the test turns out to be flaky. */
-  readonly search: (from: Candidate) => Search<Candidate>;
-  /** One run of the test. */
-  readonly oracle: Oracle<Candidate>;
-  /** The test is another process, so the search may go on while it runs. */
-  readonly thinksAhead?: boolean;
-  readonly hash: (candidate: Candidate) => string;
-  readonly size: (candidate: Candidate) => number;
-  /** What `size` counts, in the singular. Default: "byte". */
-  readonly unit?: string;
-  readonly files?: (candidate: Candidate) => readonly OutputFile[];
-  readonly preview?: (candidate: Candidate) => string;
-  /** A candidate that only a useless test accepts, and what to tell the user then. */
-  readonly empty?: { readonly candidate: Candidate; readonly refusal: string };
-  /** Whether a rejected candidate holds all of a later result. Its rejection may then have been a flaky miss. */
-  readonly covers?: (rejected: Candidate, later: Candidate) => boolean;
-  /** Hears each outcome in order, before the result is saved. */
-  readonly onOutcome?: (attempt: Attempt<Candidate>, outcome: Outcome) => void;
-  /** `size` and `files` depend also on the last candidate that passed, which `onOutcome` notes. */
-  readonly hasPassingEnd?: boolean;
-}
+import { SideChecks } from "./side-checks.js";
+import type { Empty, Task } from "./task.js";
 
 interface Known<Candidate> {
   readonly candidate: Candidate;
@@ -78,6 +53,8 @@ class Reduction<Candidate> {
   /** Candidates that are sure to hold the bug. Their runs give its rate. */
   private readonly proven = new Set<string>();
   private falseAlarms = false;
+  private hasBegun = false;
+
   private readonly longStreaks = new Set(LONG_STREAKS);
 
   constructor(
@@ -116,6 +93,11 @@ class Reduction<Candidate> {
     this.session.confirmed = undefined;
   }
 
+  private saveOriginal(): void {
+    if (!this.hasBegun) this.save();
+    this.hasBegun = true;
+  }
+
   private get hasReachedTarget(): boolean {
     return this.best.size <= (this.session.options.targetSize ?? -1) && !this.session.results.isCatchingUp;
   }
@@ -126,10 +108,19 @@ class Reduction<Candidate> {
     return { rate: cautiousRate(pooled), miss, falseAlarms, retriesUnknown: pooled.unknowns > 0 };
   }
 
-  private async refuseUselessTest(): Promise<void> {
-    const { empty } = this.task;
-    const known = empty && this.know(empty.candidate);
-    if (!known || known.hash === this.original.hash || !this.session.hasRunsLeft || !(await this.shows(known))) return;
+  /** Nothing is saved until the test has turned down the empty candidate. */
+  private async acceptsEmpty(): Promise<boolean> {
+    const known = this.task.empty && this.know(this.task.empty.candidate);
+    if (known && known.hash !== this.original.hash && this.session.hasRunsLeft && (await this.shows(known)))
+      return true;
+    this.saveOriginal();
+    return false;
+  }
+
+  /** A test that has accepted the empty candidate is useless, or else it gives false alarms. */
+  private async refuseUselessTest(empty: Empty<Candidate>): Promise<void> {
+    const known = this.know(empty.candidate);
+
     // A flaky test that accepts anything says yes about as often as it does to the input.
     if (this.session.isFlaky) await this.measureRate();
     const showsAgain = async (): Promise<boolean> => !this.session.hasRunsLeft || (await this.shows(known));
@@ -138,6 +129,7 @@ class Reduction<Candidate> {
       : (await showsAgain()) && (await showsAgain()) && (await showsAgain());
     if (isUseless) throw new UserError(empty.refusal);
     this.session.isFlaky = this.falseAlarms = true;
+    this.saveOriginal();
   }
 
   private keep(known: Known<Candidate>, pass: string): void {
@@ -164,35 +156,55 @@ class Reduction<Candidate> {
     }
   }
 
-  /** Searches on. Unless it `retries`, it breaks off as soon as the test contradicts itself. */
-  private async search(retries: boolean, begun?: Search<Candidate>): Promise<void> {
+  /** Takes note of an outcome that counts. */
+  private hear({ attempt, ...known }: Asked<Candidate>, outcome: Outcome): void {
+    const { task } = this;
+    task.onOutcome?.(attempt, outcome);
+    if (task.hasPassingEnd && outcome !== "unknown") {
+      this.keep(this.know((outcome === "shows" ? known : this.best).candidate), attempt.pass);
+    } else if (outcome === "shows") this.keep(known, attempt.pass);
+    else if (outcome === "gone" && task.covers) this.rejected.push({ ...known, chance: attempt.chance, sequel: [] });
+    while (this.rejected.length > MOST_REJECTED || totalSize(this.rejected) > MOST_HELD) this.rejected.shift();
+  }
+
+  private async missesBest(): Promise<boolean> {
+    if (!(await this.shows(this.best))) this.session.isFlaky = true;
+    return this.session.isFlaky;
+  }
+
+  /**
+   * Searches on. Unless it `retries`, it breaks off as soon as the test contradicts itself. It runs ahead of `veto`, but
+   * no outcome counts until that has come out false.
+   */
+  private async search(retries: boolean, veto = Promise.resolve(false)): Promise<void> {
     if (this.hasReachedTarget) return;
     const { session, task } = this;
-    const halt = new AbortController();
+    const checks = new SideChecks();
+    const isNeedless = veto.then((isVetoed) => isVetoed || this.hasReachedTarget);
+    checks.add(isNeedless);
+
     const doubtOf = ({ chance }: Attempt<Candidate>): Doubt =>
       this.doubt([...this.proven, ...this.trail.map(({ hash }) => hash)], missFor(chance), this.falseAlarms);
     let streak = 0;
-    const onOutcome = async ({ attempt, ...known }: Asked<Candidate>, outcome: Outcome): Promise<void> => {
-      task.onOutcome?.(attempt, outcome);
+    const onOutcome = async ({ candidate }: Attempt<Asked<Candidate>>, outcome: Outcome): Promise<void> => {
+      if (await isNeedless) return;
+      this.hear(candidate, outcome);
       streak = outcome === "shows" ? 0 : streak + 1;
-      if (task.hasPassingEnd && outcome !== "unknown") {
-        this.keep(this.know((outcome === "shows" ? known : this.best).candidate), attempt.pass);
-      } else if (outcome === "shows") this.keep(known, attempt.pass);
-      else if (outcome === "gone" && task.covers) this.rejected.push({ ...known, chance: attempt.chance, sequel: [] });
-      while (this.rejected.length > MOST_REJECTED || totalSize(this.rejected) > MOST_HELD) this.rejected.shift();
-      if (!retries && this.longStreaks.delete(streak) && !(await this.shows(this.best))) session.isFlaky = true;
-      if (this.hasReachedTarget || (!retries && session.isFlaky)) halt.abort();
+      if (!retries && this.longStreaks.delete(streak)) checks.add(this.missesBest());
+      if (this.hasReachedTarget || (!retries && session.isFlaky)) checks.halt();
     };
-    await drive(
-      this.asking(begun ?? task.search(this.latest.candidate)),
-      ({ candidate, hash, attempt }, signal) =>
-        this.evidence.judge(candidate, hash, attempt.pass, retries ? doubtOf(attempt) : undefined, signal),
-      {
-        jobs: session.jobs,
-        thinksAhead: task.thinksAhead,
-        signal: AbortSignal.any([session.signal, halt.signal]),
-        onOutcome: ({ candidate }, outcome) => onOutcome(candidate, outcome),
-      },
+    await checks.beside(async (halted) =>
+      drive(
+        this.asking(task.search(this.latest.candidate)),
+        ({ candidate, hash, attempt }, signal) =>
+          this.evidence.judge(candidate, hash, attempt.pass, retries ? doubtOf(attempt) : undefined, signal),
+        {
+          jobs: session.jobs,
+          thinksAhead: task.thinksAhead,
+          signal: AbortSignal.any([session.signal, halted]),
+          onOutcome,
+        },
+      ),
     );
     session.signal.throwIfAborted();
   }
@@ -284,19 +296,14 @@ class Reduction<Candidate> {
 
   async run(): Promise<void> {
     const { session, task } = this;
-    let opening: Search<Candidate> | undefined;
-    // The first candidate is the dearest, since the input must be parsed for it.
-    const thinkAhead = async (): Promise<void> => {
-      if (task.thinksAhead && session.hasRunsLeft) opening = primed(task.search(task.original));
-    };
     try {
-      await Promise.all([this.refuseUselessTest(), thinkAhead()]);
+      const acceptsEmpty = this.acceptsEmpty();
+      if (!session.isFlaky) await this.search(false, acceptsEmpty);
+      if ((await acceptsEmpty) && task.empty) await this.refuseUselessTest(task.empty);
     } catch (error) {
-      if (error instanceof Stopped) this.save();
+      if (error instanceof Stopped) this.saveOriginal();
       throw error;
     }
-    this.save();
-    if (!session.isFlaky) await this.search(false, opening);
     if (!session.isFlaky) session.isFlaky = !(await this.isSteady());
     if (session.isFlaky) await this.searchFlaky();
     session.confirmed = this.evidence.tally(this.best.hash);

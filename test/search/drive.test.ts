@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ddmin } from "../../src/search/ddmin.js";
 import { drive } from "../../src/search/drive.js";
-import { mapSearch, primed } from "../../src/search/search.js";
+import { mapSearch } from "../../src/search/search.js";
 
 /** The questions that one job asks, and how many candidates were made while a run was going. */
 async function trace(thinksAhead: boolean) {
@@ -28,13 +28,4 @@ test("thinking ahead makes candidates during runs, and asks the same questions",
   expect(ahead.asked).toEqual(plain.asked);
   expect(plain.madeMeanwhile).toBe(0);
   expect(ahead.madeMeanwhile).toBeGreaterThan(0);
-});
-
-test("a primed search has made one candidate, and then gives the same ones", () => {
-  const made: string[] = [];
-  const search = () => mapSearch(ddmin([..."abcdef"], "cut"), (letters) => made[made.push(letters.join("")) - 1]);
-  const ready = primed(search());
-  expect(made).toHaveLength(1);
-  const candidates = (attempts) => Array.from(attempts, ({ candidate }) => candidate);
-  expect(candidates(ready)).toEqual(candidates(search()));
 });

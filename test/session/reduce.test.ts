@@ -62,3 +62,10 @@ test("a candidate is turned down only once a miss is as unlikely as was asked", 
   };
   fc.assert(fc.property(fc.integer({ min: 2, max: 30 }), fc.nat(50), fc.constantFrom(0.35, 0.02), law), { seed: 1 });
 });
+
+test.each(["1", "8"])("a test that accepts anything changes no file, though %s jobs run ahead of it", async (jobs) => {
+  // The empty candidate is the last to be answered.
+  const { run, read, list } = scratch({ "in.txt": haystack(), t: script('[ -s "$1" ] || sleep 0.3') });
+  const { status } = await run(["--lang", "lines", "-j", jobs, "--in-place", "./t", "in.txt"]);
+  expect([status, read("in.txt"), list()]).toEqual([2, haystack(), ["in.txt", "t"]]);
+});
