@@ -1,4 +1,5 @@
 import { setImmediate as nextTurnOfEventLoop } from "node:timers/promises";
+import { type Lean, leanAfter, oddsOf } from "./forecast.js";
 import { Forethought } from "./forethought.js";
 import type { Attempt, Oracle, Outcome, Search } from "./search.js";
 
@@ -20,18 +21,19 @@ interface Step<Candidate> {
   readonly attempt: Attempt<Candidate>;
   readonly rest: Iterator<Attempt<Candidate>>;
   readonly branches: Map<Branch, Step<Candidate> | undefined>;
+  /** It follows from the outcomes that lead here, known or not. */
+  readonly lean: Lean;
+
   outcome?: Outcome;
   failure?: { readonly error: unknown };
 }
 
 /** How many steps, for each job, may be held ahead of a slow run. Each holds a candidate in memory. */
 const STEPS_AHEAD_PER_JOB = 8;
-/** A search is too sure of its guesses, either way, so its chances are drawn towards a half. */
-const TRUST = 0.7;
 
-function firstStep<Candidate>(rest: Iterator<Attempt<Candidate>>): Step<Candidate> | undefined {
+function firstStep<Candidate>(rest: Iterator<Attempt<Candidate>>, lean: Lean = 0): Step<Candidate> | undefined {
   const next = rest.next();
-  return next.done ? undefined : { attempt: next.value, rest, branches: new Map() };
+  return next.done ? undefined : { attempt: next.value, rest, branches: new Map(), lean };
 }
 
 function branchOf(attempt: Attempt<unknown>, outcome: Outcome): Branch {
@@ -43,15 +45,16 @@ function follow<Candidate>(step: Step<Candidate>, outcome: Outcome): Step<Candid
   const branch = branchOf(step.attempt, outcome);
   if (!step.branches.has(branch)) {
     const search = branch === "rest" ? undefined : step.attempt[branch]?.();
-    step.branches.set(branch, firstStep(search?.[Symbol.iterator]() ?? step.rest));
+    const lean = leanAfter(step.lean, step.attempt.chance, outcome === "shows");
+    step.branches.set(branch, firstStep(search?.[Symbol.iterator]() ?? step.rest, lean));
   }
   return step.branches.get(branch);
 }
 
 /** The outcomes that a step may still have, each with its odds. */
-function waysOn({ outcome, attempt: { chance } }: Step<unknown>): [Outcome, number][] {
+function waysOn({ outcome, attempt, lean }: Step<unknown>): [Outcome, number][] {
   if (outcome) return [[outcome, 1]];
-  const odds = 0.5 + TRUST * (chance - 0.5);
+  const odds = oddsOf(attempt.chance, lean);
   return [
     ["shows", odds],
     ["gone", 1 - odds],

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ddmin } from "../../src/search/ddmin.js";
 import { drive } from "../../src/search/drive.js";
@@ -28,4 +28,26 @@ test("thinking ahead makes candidates during runs, and asks the same questions",
   expect(ahead.asked).toEqual(plain.asked);
   expect(plain.madeMeanwhile).toBe(0);
   expect(ahead.madeMeanwhile).toBeGreaterThan(0);
+});
+
+test.each(["shows", "gone"])("jobs learn to run ahead on %s, where the search expects the other", async (always) => {
+  const STEPS = 200;
+  function* from(step, path) {
+    const way = (outcome) => () => from(step + 1, path + outcome);
+    const chance = always === "shows" ? 0.4 : 0.6;
+    if (step < STEPS) yield { candidate: path, pass: "any", chance, ifShows: way("s"), ifGone: way("g") };
+  }
+  // Runs are answered in rounds, once all jobs are busy, so that no clock is involved.
+  let [rounds, isDone] = [0, false];
+  const waiting = [];
+  const oracle = () => new Promise((answer) => waiting.push(() => answer(always)));
+  const search = drive(from(0, ""), oracle, { jobs: 8, onOutcome: () => {} }).then(() => {
+    isDone = true;
+  });
+  for (; !isDone; rounds++) {
+    for (let turn = 0; turn < 20; turn++) await nextTurn();
+    for (const answer of waiting.splice(0)) answer();
+  }
+  await search;
+  expect(STEPS / rounds).toBeGreaterThan(4);
 });
