@@ -81,7 +81,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   );
   const inputs = readNamed(named, options, isResumedInPlace);
   // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
-  if (byteSize(inputs.sources) > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=80");
+  if (byteSize(inputs.sources) > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=50");
   const { layout, modes } = inputs;
   const sources = options.report === undefined ? inputs.sources : traced(inputs.sources);
   for (const { path } of sources.filter(hasOpenMarker)) {

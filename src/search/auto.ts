@@ -38,6 +38,13 @@ const CHECK_LIMIT = 1500;
 const CUT_CHECK_LIMIT = 20_000;
 /** Above this size, the tree after pruning is derived from the old one instead of parsed. */
 const RESHAPE_ABOVE = 4000;
+/** How much text may be parsed and refused between two runs. Ctrl-C has to wait for that. */
+const MOST_REFUSED = 400_000;
+/** An outline is kept while its cuts are expected to gain this share of the draft. Then the parser is tried again. */
+const LEAST_COARSE_SHARE = 0.05;
+
+const isWornOut = (draft: Draft, { worth }: Rank, { failures }: Knowledge): boolean =>
+  draft.isReshaped && draft.isOutlined && worth < LEAST_COARSE_SHARE * failures.size;
 
 function isChecked({ pass, faulty }: Move, { text, settings }: Draft): boolean {
   if (faulty || settings.languages.size === 0 || pass.effect === "respelled") return false;
@@ -128,15 +135,19 @@ function* explore(draft: Draft, start: Knowledge, carried?: Shortlist): Search<S
   const agenda = new Agenda(draft, start.failures);
   if (carried) for (const move of carried.moves) agenda.propose(move);
   else agenda.open();
-  let knowledge = start;
+  let [knowledge, refused] = [start, 0];
+
   for (let turn = nextTurn(agenda, knowledge); turn; turn = nextTurn(agenda, knowledge)) {
     const { move: offered, guess, rank } = turn;
+    if (isWornOut(draft, rank, knowledge)) return yield* explore(draft.next(draft.sources), knowledge);
     if (carried && outranks(carried.floor, rank)) break;
     const move = offered.pass.effect === "cut" ? offered : { ...offered, edit: keepApart(draft.text, offered.edit) };
     if (move.edit.some((splice) => draft.isLocked(splice)) || !shrinks(draft.text, move.edit)) continue;
     const next = played(move, draft);
     if (next.sources.length === 0) continue;
-    if (!guess.refused && isChecked(move, draft) && next.faults > draft.faults) {
+    if (!guess.refused && refused < MOST_REFUSED && isChecked(move, draft) && next.faults > draft.faults) {
+      refused += next.text.length;
+
       knowledge = afterRefusal(knowledge, guess);
       agenda.add(rank, { ...offered, faulty: true });
       continue;
@@ -153,7 +164,7 @@ function* explore(draft: Draft, start: Knowledge, carried?: Shortlist): Search<S
           shortlist && { ...shortlist, moves: survivorsOf(shortlist.moves, move.edit) },
         ),
     };
-    knowledge = afterFailure(knowledge, guess);
+    [knowledge, refused] = [afterFailure(knowledge, guess), 0];
   }
   if (carried) yield* explore(draft, knowledge);
   else yield* draft.isReshaped ? explore(draft.next(draft.sources), knowledge) : tidy(draft);

@@ -1,5 +1,6 @@
 import { type Edit, localTo, print } from "./edit.js";
 import { Names } from "./names.js";
+import { hasOutline } from "./outline.js";
 import { joinedText, type Language, type Languages, parseSources } from "./parse.js";
 import { protectedSpans } from "./protected.js";
 import { reshape } from "./reshape.js";
@@ -28,6 +29,7 @@ export class Draft {
   #root: Node | undefined;
   #names: Names | undefined;
   #faults: number | undefined;
+  #isOutlined: boolean | undefined;
 
   /** The files are parsed when the tree is first needed, unless `derive` makes it from an earlier one. */
   constructor(
@@ -56,6 +58,12 @@ export class Draft {
     // Or each draft would keep all earlier ones alive.
     this.#derive = undefined;
     return this.#root;
+  }
+
+  /** Some of the tree is only an outline, since its text was too large when it was last parsed. */
+  get isOutlined(): boolean {
+    this.#isOutlined ??= hasOutline(this.root);
+    return this.#isOutlined;
   }
 
   get names(): Names {
@@ -142,6 +150,8 @@ export class Draft {
 
   /** The draft of `sources`, which an edit made of this one. With `pruning`, that edit, the tree is not parsed again. */
   next(sources: Sources, pruning?: Edit): Draft {
-    return new Draft(sources, this.settings, pruning && (() => reshape(this.root, pruning)));
+    const draft = new Draft(sources, this.settings, pruning && (() => reshape(this.root, pruning)));
+    if (pruning && !this.isOutlined) draft.#isOutlined = false;
+    return draft;
   }
 }

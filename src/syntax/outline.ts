@@ -1,8 +1,9 @@
-import { type GrowingNode, PIECE, PLAIN, type Span, sprout } from "./tree.js";
+import { findOutermost, type GrowingNode, type Node, ofType, PIECE, PLAIN, type Span, sprout } from "./tree.js";
 
 /** An outline has about this many pieces, however large the file. */
 const PIECES = 2048;
 const MAX_DEPTH = 32;
+const GROUP = "group";
 
 interface Group {
   readonly start: number;
@@ -51,7 +52,7 @@ function grow(group: Group, parent: GrowingNode, offset: number): void {
   for (const end of [...group.cuts, group.end]) {
     const piece = sprout(parent, PIECE, PLAIN, offset + start, offset + end);
     for (const inner of group.inner.filter((candidate) => candidate.start > start && candidate.end < end)) {
-      grow(inner, sprout(piece, "group", PLAIN, offset + inner.start, offset + inner.end), offset);
+      grow(inner, sprout(piece, GROUP, PLAIN, offset + inner.start, offset + inner.end), offset);
     }
     start = end;
   }
@@ -60,5 +61,7 @@ function grow(group: Group, parent: GrowingNode, offset: number): void {
 /** A coarse tree for text that is too large to parse: runs of statements, nested by brackets. */
 export function outline(view: string, span: Span, parent: GrowingNode, opaque: RegExp | undefined): void {
   const text = view.slice(span.start, span.end);
-  grow(scan(text, opaque, text.length / PIECES), sprout(parent, "group", PLAIN, span.start, span.end), span.start);
+  grow(scan(text, opaque, text.length / PIECES), sprout(parent, GROUP, PLAIN, span.start, span.end), span.start);
 }
+
+export const hasOutline = (root: Node): boolean => findOutermost(root, ofType(GROUP)).length > 0;

@@ -55,6 +55,24 @@ test("a file past the parser's limit is cut coarsely, and then parsed", async ()
   expect(runs).toBeLessThan(100);
 });
 
+test("an outline gives way to the parser as soon as coarse cuts stop paying", async () => {
+  // Each function is needed until the call of it has gone, and only names can tell that in bulk.
+  const chain = Array.from({ length: 300 }, (_, n) => `function f${n}() { return f${Math.max(0, n - 1)}(); }\n`);
+  const filler = "[0, 0, 0, 0, 0, 0, 0, 0];\n".repeat(PARSE_LIMITS.marks / 8);
+  const isWhole = (text: string) =>
+    Array.from(text.matchAll(/return (f\d+)/g)).every(([, name]) => text.includes(`function ${name}(`));
+  let largeRuns = 0;
+  const { result } = await reduce(`${chain.join("")}needle(function () { return f299(); });\n${filler}`, {
+    language: "js",
+    test: (text) => {
+      largeRuns += Number(text.length > 4000);
+      return hasNeedle(text) && isWhole(text);
+    },
+  });
+  expect(result).toBe("needle");
+  expect(largeRuns).toBeLessThan(25);
+});
+
 test.each(["c", "js", "html", "css", "json"])("text that is not %s at all is still reduced", async (language) => {
   const { result } = await reduce("}} ]) @@ <<< '\n\\ ?? xxneedlexx ## \"\n%% {{{", { language, test: hasNeedle });
   expect(result).toBe("needle");
