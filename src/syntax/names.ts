@@ -104,22 +104,32 @@ export class Names {
 
   /** Of the parts that are to go, those that can: the others declare what the remaining text needs, however indirectly. */
   dispensable<Part extends Span>(parts: readonly Part[]): Part[] {
-    const spared = new Set<number>();
-    const needs = new Map<number, number[]>();
+    // Parts need bindings, and bindings need parts. A link from part to part would be quadratic for an overloaded name.
+    const declarers = new Map<Binding, number[]>();
     parts.forEach((part, index) => {
       for (const binding of this.#exportsOf(part)) {
-        for (const use of binding.uses) {
-          const user = indexHolding(parts, use);
-          if (user === index) continue;
-          if (user < 0) {
-            spared.add(index);
-            return;
-          }
-          if (!needs.get(user)?.push(index)) needs.set(user, [index]);
-        }
+        if (!declarers.get(binding)?.push(index)) declarers.set(binding, [index]);
       }
     });
-    for (const index of spared) for (const needed of needs.get(index) ?? []) spared.add(needed);
+    const needed = new Set<Binding>();
+    const usedBy = new Map<number, Binding[]>();
+    for (const binding of declarers.keys()) {
+      for (const use of binding.uses) {
+        const user = indexHolding(parts, use);
+        if (user < 0) {
+          needed.add(binding);
+          break;
+        }
+        if (!usedBy.get(user)?.push(binding)) usedBy.set(user, [binding]);
+      }
+    }
+    const spared = new Set<number>();
+    for (const binding of needed) {
+      for (const index of declarers.get(binding) ?? []) {
+        if (!spared.has(index)) for (const used of usedBy.get(index) ?? []) needed.add(used);
+        spared.add(index);
+      }
+    }
     return parts.filter((_, index) => !spared.has(index));
   }
 }
