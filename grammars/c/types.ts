@@ -66,8 +66,9 @@ export const inlineTypedefs: Pass = {
       const name = declaredName(binding);
       const declarator = declaratorOf(name);
       const [definition, type] = [declarator?.parent, child(declarator?.parent, "type")];
-      if (!declarator || !definition || !type || binding.uses.length === 0) return [];
-      const keyword = definition.children.find((node) => node.type === "typedef") as Node;
+      const keyword = definition?.children.find((node) => node.type === "typedef");
+      if (!declarator || !definition || !type || !keyword || binding.uses.length === 0) return [];
+
       const base = draft.text.slice(keyword.end, (declaratorsOf(definition)[0] as Node).start).trim();
       const around = [draft.text.slice(declarator.start, name.start), draft.text.slice(name.end, declarator.end)];
       const edit = (text: string, gone: readonly Splice[]): Edit =>

@@ -80,11 +80,12 @@ export const plainTags: Pass = {
   effect: "rewritten",
   stage: "polish",
   offers: (root) => {
-    const tags = inMarkup(root, "start_tag").filter(
-      (tag) => lengthOf(child(tag, "name") as Node) > 1 && !codeIn(tag.parent as Node),
-    );
     const namesOf = (tag: Node): Node[] =>
       [tag, endTagOf(tag.parent as Node)].flatMap((own) => child(own, "name") ?? []);
+    const tags = inMarkup(root, "start_tag").filter(
+      (tag) => namesOf(tag).some((name) => lengthOf(name) > 1) && !codeIn(tag.parent as Node),
+    );
+
     return ["a", "p"].flatMap((plain, rank) =>
       choiceOf(tags, (parts) => editOf(parts.flatMap(namesOf).map((name) => replace(name, plain))), {
         variant: plain,

@@ -148,9 +148,17 @@ export class Draft {
     });
   }
 
+  /** Whether the grammar gives a node's parent exactly one child in its field. */
+  #isRequired(node: Node): boolean {
+    const language = this.languageOf(node);
+    const slot = node.field === undefined ? undefined : language?.slots(node);
+    return slot?.required === true && !slot.multiple && language?.isOptional?.(node, this.text) !== true;
+  }
+
   /** The draft of `sources`, which an edit made of this one. With `pruning`, that edit, the tree is not parsed again. */
   next(sources: Sources, pruning?: Edit): Draft {
-    const draft = new Draft(sources, this.settings, pruning && (() => reshape(this.root, pruning)));
+    const derive = pruning && ((): Node => reshape(this.root, pruning, (node) => this.#isRequired(node)));
+    const draft = new Draft(sources, this.settings, derive);
     if (pruning && !this.isOutlined) draft.#isOutlined = false;
     return draft;
   }

@@ -1,15 +1,17 @@
 import type { Edit } from "./edit.js";
 import { firstEndingAfter, moverOf } from "./spans.js";
-import { type GrowingNode, type Node, sprout } from "./tree.js";
+import { type GrowingNode, MISSING, type Node, sprout } from "./tree.js";
 
 /** The type of a stand-in in a tree that has not been parsed since it was put there. */
 const STAND_IN = "stand_in";
 
 /**
  * The tree after an edit that only removes nodes or puts stand-ins in their place, made without the parser.
- * It is many times quicker than parsing, which matters while a file is large.
+ * It is many times quicker than parsing, which matters  while a file is large.
+ * An edit may come from an earlier reading of the text, and take a node that `isRequired` here. Passes rely on finding
+ * such a node, so it is left as missing, as the parser would leave it.
  */
-export function reshape(root: Node, edit: Edit): Node {
+export function reshape(root: Node, edit: Edit, isRequired: (node: Node) => boolean): Node {
   const move = moverOf(edit);
   const top = sprout(undefined, root.type, root.language, 0, move(root).end);
   const pending: [Node, GrowingNode][] = [[root, top]];
@@ -25,8 +27,11 @@ export function reshape(root: Node, edit: Edit): Node {
       const over = edit[firstEndingAfter(edit, inner.start)];
       const replaced = over !== undefined && over.start <= inner.start && inner.end <= over.end;
       // A file keeps its content, even when that is empty.
-      if (replaced && over.text.trim() === "" && node.parent !== root) continue;
-      const made = sprout(copy, replaced ? STAND_IN : inner.type, inner.language, start, end, inner.named, inner.field);
+      const removed = replaced && over.text.trim() === "" && node.parent !== root;
+      if (removed && !isRequired(inner)) continue;
+      const type = removed ? MISSING : replaced ? STAND_IN : inner.type;
+      const made = sprout(copy, type, inner.language, start, end, inner.named, inner.field);
+
       if (!replaced) pending.push([inner, made]);
     }
   }
