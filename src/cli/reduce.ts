@@ -63,6 +63,13 @@ function outputFor(inputs: Inputs, [first = ""]: readonly string[], options: Red
   return fileOutput(options.output ?? beside, kept);
 }
 
+function tuneEngineFor(inputBytes: number): void {
+  // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
+  if (inputBytes > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=50");
+  // On a small input, V8's inlining compiler takes more of the cores from the tests than its code wins back.
+  else setFlagsFromString("--no-turbo-inlining");
+}
+
 /** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */
 export async function reduceFiles(operands: string[], command: string[], given: ReduceOptions): Promise<void> {
   const namesTest = given.test === undefined && command.length === 0 && !given.compare;
@@ -80,8 +87,8 @@ export async function reduceFiles(operands: string[], command: string[], given: 
     options.inPlace && options.resume && Journal.exists(journalPath(realPath(named[0] as string))),
   );
   const inputs = readNamed(named, options, isResumedInPlace);
-  // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
-  if (byteSize(inputs.sources) > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=50");
+  tuneEngineFor(byteSize(inputs.sources));
+
   const { layout, modes } = inputs;
   const sources = options.report === undefined ? inputs.sources : traced(inputs.sources);
   for (const { path } of sources.filter(hasOpenMarker)) {
