@@ -1,4 +1,4 @@
-import type { Grammar } from "../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../src/passes/definition.js";
 import { type Node, ofType } from "../src/syntax/tree.js";
 import { C } from "./c/index.js";
 import { implyInt } from "./c/types.js";
@@ -13,7 +13,7 @@ function isOptional(node: Node, text: string): boolean | undefined {
   return parent.type === "field_initializer" ? false : C.isOptional?.(node, text);
 }
 
-export const CPP: Grammar = {
+export const CPP: LanguageDefinition = {
   ...C,
   name: "cpp",
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ii"],

@@ -1,6 +1,6 @@
-import { insert } from "../src/syntax/edit.js";
-import type { Grammar } from "../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../src/passes/definition.js";
 import type { Node } from "../src/syntax/tree.js";
+import { insert } from "../src/text/edit.js";
 import { bracedSpacing } from "./shared/braces.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
@@ -24,7 +24,7 @@ function isOptional(node: Node): boolean | undefined {
 
 const braced = bracedSpacing({ blocks: LISTS, tight: ["call_expression"] });
 
-export const CSS: Grammar = {
+export const CSS: LanguageDefinition = {
   name: "css",
   extensions: [".css"],
   parser: "css",

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import type { Grammar } from "../src/syntax/grammar.js";
-import { UNITS } from "../src/syntax/units.js";
+import type { Registry } from "../src/passes/definition.js";
+import { UNITS } from "../src/text/units.js";
 import { C } from "./c/index.js";
 import { CPP } from "./cpp.js";
 import { CSS } from "./css.js";
@@ -9,7 +9,7 @@ import { JAVASCRIPT } from "./javascript/index.js";
 import { JSON_GRAMMAR } from "./json.js";
 import { TSX, TYPESCRIPT } from "./typescript.js";
 
-export const GRAMMARS: readonly Grammar[] = [HTML, JAVASCRIPT, C, CSS, JSON_GRAMMAR, TYPESCRIPT, TSX, CPP];
+export const GRAMMARS: Registry = [HTML, JAVASCRIPT, C, CSS, JSON_GRAMMAR, TYPESCRIPT, TSX, CPP];
 
 /** Every name that `--lang` takes. */
 export const LANGUAGE_NAMES: readonly string[] = [...GRAMMARS.map(({ name }) => name), ...UNITS];

@@ -1,6 +1,6 @@
-import type { Grammar } from "../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../src/passes/definition.js";
 
-export const JSON_GRAMMAR: Grammar = {
+export const JSON_GRAMMAR: LanguageDefinition = {
   name: "json",
   extensions: [".json", ".jsonc", ".webmanifest"],
   parser: "json",

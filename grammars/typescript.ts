@@ -1,4 +1,4 @@
-import type { Grammar } from "../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../src/passes/definition.js";
 import type { Node } from "../src/syntax/tree.js";
 import { JAVASCRIPT } from "./javascript/index.js";
 
@@ -8,7 +8,7 @@ function isOptional(node: Node, text: string): boolean | undefined {
   return isOperand || node.field === "pattern" ? false : JAVASCRIPT.isOptional?.(node, text);
 }
 
-export const TYPESCRIPT: Grammar = {
+export const TYPESCRIPT: LanguageDefinition = {
   ...JAVASCRIPT,
   name: "ts",
   extensions: [".ts", ".mts", ".cts"],
@@ -17,4 +17,4 @@ export const TYPESCRIPT: Grammar = {
   isOptional,
 };
 
-export const TSX: Grammar = { ...TYPESCRIPT, name: "tsx", extensions: [".tsx"], parser: "tsx" };
+export const TSX: LanguageDefinition = { ...TYPESCRIPT, name: "tsx", extensions: [".tsx"], parser: "tsx" };

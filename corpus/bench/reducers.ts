@@ -1,6 +1,6 @@
 // The reducers that the benchmark runs: the built command, and C-Reduce.
 import { fileURLToPath } from "node:url";
-import type { PassProfile } from "../../src/report/progress.js";
+import type { PassProfile } from "../../src/report/figures.js";
 import type { StopReason } from "../../src/report/summary.js";
 import { type Job, type Measurement, measure } from "./measure.js";
 import { install } from "./packages.js";

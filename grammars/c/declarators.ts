@@ -1,6 +1,7 @@
 // Finding one's way in C's declarations.
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, type Node, namedChildren, ofType, type Span } from "../../src/syntax/tree.js";
+import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import type { Span } from "../../src/text/spans.js";
 
 export const isRecord = ofType("struct_specifier", "union_specifier", "enum_specifier");
 export const isDeclaration = ofType(

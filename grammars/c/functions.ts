@@ -1,19 +1,11 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, insert, replace } from "../../src/syntax/edit.js";
-import {
-  child,
-  closest,
-  contains,
-  findAll,
-  findOutermost,
-  type Node,
-  namedChildren,
-  ofType,
-} from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, insert, replace } from "../../src/text/edit.js";
+import { contains } from "../../src/text/spans.js";
 import { callOf } from "../shared/expressions.js";
-import type { Dialect, Routine } from "../shared/routines.js";
+import type { Callable, Dialect } from "../shared/functions.js";
 import { removable } from "../shared/variables.js";
 import { nameIn } from "./declarators.js";
 
@@ -21,7 +13,7 @@ const isFunction = ofType("function_definition");
 
 const parameterListOf = (name: Node | undefined): Node | undefined => child(name?.parent, "parameters");
 
-function routines(draft: Draft): Routine[] {
+function callables(draft: Draft): Callable[] {
   return draft.names.bindings.flatMap(({ kind, declarations, uses, external }) => {
     const definition = kind === "function" ? declarations.find(({ whole }) => isFunction(whole)) : undefined;
     const body = child(definition?.whole, "body");
@@ -41,7 +33,7 @@ function routines(draft: Draft): Routine[] {
 
 export const C_DIALECT: Dialect = {
   isFunction,
-  routines,
+  callables,
   declare: (parameter, value) => `${/^\w+$/.test(parameter) ? "int " : ""}${parameter} = ${value};`,
   noParameters: "void",
 };

@@ -1,9 +1,10 @@
-import type { Grammar, Spacing } from "../../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, type Node, ofType } from "../../src/syntax/tree.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
+import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
-import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/routines.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
 import { C_DIALECT, declareOnly, functionBodies, makeParameters } from "./functions.js";
@@ -119,7 +120,7 @@ const spacing: Spacing = (left, right, text) => {
   return left.type === "," ? " " : braced(left, right, text);
 };
 
-export const C: Grammar = {
+export const C: LanguageDefinition = {
   name: "c",
   extensions: [".c", ".h", ".i"],
   parser: "c",

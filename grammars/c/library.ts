@@ -1,9 +1,9 @@
 // Rewrites that let a file do without its system headers.
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
-import { editOf, insert, replace, type Splice } from "../../src/syntax/edit.js";
 import type { Binding } from "../../src/syntax/names.js";
 import type { Node } from "../../src/syntax/tree.js";
+import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { callOf } from "../shared/expressions.js";
 
 const WIDTHS: Readonly<Record<string, string>> = { 8: "char", 16: "short", 32: "int", 64: "long", ptr: "long" };

@@ -2,19 +2,9 @@ import { posix } from "node:path";
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, remove, replace, type Splice } from "../../src/syntax/edit.js";
-import { outermost } from "../../src/syntax/spans.js";
-import {
-  child,
-  closest,
-  contains,
-  findAll,
-  findOutermost,
-  type Node,
-  namedChildren,
-  ofType,
-  type Span,
-} from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
+import { contains, outermost, type Span } from "../../src/text/spans.js";
 import { textWith } from "../shared/expressions.js";
 
 const isConditional = ofType("preproc_if", "preproc_ifdef");

@@ -1,6 +1,7 @@
 // What tree-sitter-c misreads in real C, and how it is put right.
-import { type Edit, insert, type Splice } from "../../src/syntax/edit.js";
+
 import { adopt, child, type GrowingNode, MISSING, type Node, sprout, walk } from "../../src/syntax/tree.js";
+import { type Edit, insert, type Splice } from "../../src/text/edit.js";
 import { isRecord } from "./declarators.js";
 
 const blank = (text: string): string => " ".repeat(text.length);

@@ -2,10 +2,10 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/syntax/edit.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { outermost } from "../../src/syntax/spans.js";
-import { child, contains, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
+import { contains, outermost } from "../../src/text/spans.js";
 import { initialValueOf } from "../shared/variables.js";
 import { bare, declaratorOf, declaratorsOf, isAtFileLevel, isRecord, nameIn, specifiersOf } from "./declarators.js";
 

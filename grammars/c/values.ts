@@ -3,8 +3,9 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, insert, replace } from "../../src/syntax/edit.js";
-import { child, closest, lengthOf, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, insert, replace } from "../../src/text/edit.js";
+import { lengthOf } from "../../src/text/spans.js";
 import { isOperatedOn, isWritten } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
 import { removable } from "../shared/variables.js";

@@ -1,4 +1,4 @@
-import type { Grammar } from "../../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { dropUnlinkedNames, dropUnmatchedRules } from "./links.js";
 import {
   dropAttributes,
@@ -15,7 +15,7 @@ import { build } from "./tree.js";
 
 const CONTENT = ["element", "text", "comment", "doctype", "stray_tag"];
 
-export const HTML: Grammar = {
+export const HTML: LanguageDefinition = {
   name: "html",
   extensions: [".html", ".htm", ".xhtml"],
   parser: "html",

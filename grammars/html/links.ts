@@ -2,7 +2,8 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { prunings } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { findAll, findOutermost, type Node, namedChildren, ofType, type Span } from "../../src/syntax/tree.js";
+import { findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import type { Span } from "../../src/text/spans.js";
 import { inMarkup, nameOf } from "./markup.js";
 
 const wordsIn = (spans: readonly Span[], draft: Draft): Set<string> =>

@@ -2,8 +2,9 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning, prunings } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, insert, remove, replace } from "../../src/syntax/edit.js";
-import { child, closest, findAll, lengthOf, type Node, ofType } from "../../src/syntax/tree.js";
+import { child, closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
+import { editOf, insert, remove, replace } from "../../src/text/edit.js";
+import { lengthOf } from "../../src/text/spans.js";
 
 export const inMarkup = (root: Node, ...types: readonly string[]): Node[] =>
   findAll(root, (node) => node.language === "html" && types.includes(node.type));

@@ -1,8 +1,8 @@
 // What a page's scripts read from its markup and styles.
 import type { Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { replace } from "../../src/syntax/edit.js";
 import { child, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { replace } from "../../src/text/edit.js";
 import { argumentsOf, callOf, isWritten } from "../shared/expressions.js";
 import { inMarkup, nameOf } from "./markup.js";
 

@@ -1,7 +1,8 @@
 // A page's tree. parse5 says how a browser nests the elements, and tree-sitter-html finds the tags that it drops.
 import { type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, parse } from "parse5";
-import type { Workshop } from "../../src/syntax/grammar.js";
-import { findAll, type GrowingNode, PLAIN, type Span, sprout, UNPARSED } from "../../src/syntax/tree.js";
+import type { BuildContext } from "../../src/syntax/grammar.js";
+import { findAll, type GrowingNode, PLAIN, sprout, UNPARSED } from "../../src/syntax/tree.js";
+import type { Span } from "../../src/text/spans.js";
 
 const HTML = "html";
 /** Browsers nest no deeper, and parse5 takes quadratic time past it. */
@@ -56,7 +57,7 @@ function itemsOf(view: string, { start, end }: Span): Item[] {
 /** As the HTML standard's tokenizer reads them, repeated ones included. */
 const ATTRIBUTE = /([^\s/>][^\s/>=]*)(?:\s*(=)\s*(?:(")[^"]*"|(')[^']*'|[^\s>]*))?/dg;
 
-function growValue(attribute: GrowingNode, name: string, span: Span, quoted: boolean, { embed }: Workshop): void {
+function growValue(attribute: GrowingNode, name: string, span: Span, quoted: boolean, { embed }: BuildContext): void {
   const value = sprout(attribute, "value", HTML, span.start, span.end, true, "value");
   const inside = quoted ? { start: span.start + 1, end: span.end - 1 } : span;
   if (inside.start === inside.end) return;
@@ -65,9 +66,9 @@ function growValue(attribute: GrowingNode, name: string, span: Span, quoted: boo
   else sprout(value, "words", HTML, inside.start, inside.end);
 }
 
-function growTag(parent: GrowingNode, type: string, { start, end }: Span, workshop: Workshop): string {
+function growTag(parent: GrowingNode, type: string, { start, end }: Span, context: BuildContext): string {
   const tag = sprout(parent, type, HTML, start, end);
-  const text = workshop.view.slice(start, end);
+  const text = context.view.slice(start, end);
   const [opening = "", name = ""] = /^<\/?([^\s/>]*)/.exec(text) ?? [];
   sprout(tag, "tag_name", HTML, start + opening.length - name.length, start + opening.length, true, "name");
   const offset = start + opening.length;
@@ -84,8 +85,8 @@ function growTag(parent: GrowingNode, type: string, { start, end }: Span, worksh
       offset + (match.indices?.[2]?.[1] ?? 0),
       false,
     );
-    const from = attribute.end - workshop.view.slice(sign.end, attribute.end).trimStart().length;
-    growValue(attribute, key.toLowerCase(), { start: from, end: attribute.end }, Boolean(double ?? single), workshop);
+    const from = attribute.end - context.view.slice(sign.end, attribute.end).trimStart().length;
+    growValue(attribute, key.toLowerCase(), { start: from, end: attribute.end }, Boolean(double ?? single), context);
   }
   return name.toLowerCase();
 }
@@ -97,18 +98,18 @@ function growText(parent: GrowingNode, start: number, end: number, view: string)
 }
 
 /** Fills what lies between elements: text, and the tags that a browser ignores. */
-function growGap(parent: GrowingNode, { start, end }: Span, workshop: Workshop): void {
-  const text = workshop.view.slice(start, end);
-  const root = /<\/?[a-z]/i.test(text) ? workshop.parse(text, { language: HTML, offset: start }) : undefined;
+function growGap(parent: GrowingNode, { start, end }: Span, context: BuildContext): void {
+  const text = context.view.slice(start, end);
+  const root = /<\/?[a-z]/i.test(text) ? context.parse(text, { language: HTML, offset: start }) : undefined;
   let [done, opened] = [start, -1];
   for (const token of root ? findAll(root, ({ named }) => !named) : []) {
     if (token.type === "<" || token.type === "</") opened = token.start;
     if (opened < 0 || !token.type.endsWith(">")) continue;
-    growText(parent, done, opened, workshop.view);
-    growTag(parent, "stray_tag", { start: opened, end: token.end }, workshop);
+    growText(parent, done, opened, context.view);
+    growTag(parent, "stray_tag", { start: opened, end: token.end }, context);
     [done, opened] = [token.end, -1];
   }
-  growText(parent, done, end, workshop.view);
+  growText(parent, done, end, context.view);
 }
 
 /** The language of an element's content, where that is not markup. */
@@ -127,41 +128,41 @@ interface Open {
   readonly endTag?: Span | undefined;
 }
 
-function grow(document: GrowingNode, items: readonly Item[], workshop: Workshop): void {
+function grow(document: GrowingNode, items: readonly Item[], context: BuildContext): void {
   const open: Open[] = [{ node: document, end: document.end, done: document.start }];
   const close = (): void => {
     const { node, done, end, endTag } = open.pop() as Open;
-    growGap(node, { start: done, end }, workshop);
-    if (endTag) growTag(node, "end_tag", endTag, workshop);
+    growGap(node, { start: done, end }, context);
+    if (endTag) growTag(node, "end_tag", endTag, context);
   };
   for (const { type, start, end, startTag, endTag } of items) {
     while (open.length > 1 && start >= (open.at(-1) as Open).end) close();
     const host = open.at(-1) as Open;
     if (start < host.done || (startTag?.end ?? start) > host.end) continue;
-    growGap(host.node, { start: host.done, end: start }, workshop);
+    growGap(host.node, { start: host.done, end: start }, context);
     const node = sprout(host.node, type, HTML, start, Math.min(host.end, Math.max(end, startTag?.end ?? end)));
     host.done = node.end;
     if (!startTag) continue;
     const own = endTag?.end === node.end && endTag.start >= startTag.end ? endTag : undefined;
     const content = { start: startTag.end, end: own?.start ?? node.end };
     const language = contentLanguage(
-      growTag(node, "start_tag", startTag, workshop),
-      workshop.view.slice(start, startTag.end),
+      growTag(node, "start_tag", startTag, context),
+      context.view.slice(start, startTag.end),
     );
-    if (language && content.start < content.end) workshop.embed(language, content, node);
+    if (language && content.start < content.end) context.embed(language, content, node);
     open.push({ node, end: content.end, done: language ? content.end : content.start, endTag: own });
   }
   while (open.length > 0) close();
 }
 
-export function build(span: Span, parent: GrowingNode, workshop: Workshop): void {
+export function build(span: Span, parent: GrowingNode, context: BuildContext): void {
   let items: Item[];
   try {
-    items = itemsOf(workshop.view, span);
+    items = itemsOf(context.view, span);
   } catch {
     // The page may be the very one that breaks parsers. It is cut as plain text until it parses.
     sprout(parent, UNPARSED, PLAIN, span.start, span.end);
     return;
   }
-  grow(sprout(parent, "document", HTML, span.start, span.end), items, workshop);
+  grow(sprout(parent, "document", HTML, span.start, span.end), items, context);
 }

@@ -1,11 +1,12 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, remove, replace, type Splice } from "../../src/syntax/edit.js";
 import { freshNames } from "../../src/syntax/names.js";
-import { child, contains, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
+import { contains } from "../../src/text/spans.js";
 import { argumentsOf, callOf, enclosed, isWritten, textWith } from "../shared/expressions.js";
-import type { Dialect, Parameter, Routine } from "../shared/routines.js";
+import type { Callable, Dialect, Parameter } from "../shared/functions.js";
 import { FUNCTIONS, isFunction } from "./names.js";
 
 function parametersOf(node: Node): Parameter[] {
@@ -26,7 +27,7 @@ function handleOf(node: Node): Node | undefined {
   return target?.type === "member_expression" ? child(target, "property") : target;
 }
 
-function routineOf(node: Node, draft: Draft): Routine | undefined {
+function callableOf(node: Node, draft: Draft): Callable | undefined {
   const shape = { parameters: parametersOf(node), body: child(node, "body") as Node, prototypes: [] };
   let callee = node;
   while (callee.parent?.type === "parenthesized_expression") callee = callee.parent;
@@ -54,7 +55,7 @@ export const selvesIn = (body: Node): Node[] =>
     ofType("this"),
   );
 
-function receiving({ body, wholes = [], leading }: Routine, call: Node, draft: Draft): Splice[] {
+function receiving({ body, wholes = [], leading }: Callable, call: Node, draft: Draft): Splice[] {
   const receiver = leading ? argumentsOf(call)[0] : child(child(call, "function"), "object");
   if (!receiver || (contains(receiver, body) && wholes.length === 0)) return [];
   const text = textWith(receiver, pruning(wholes, draft), draft);
@@ -64,7 +65,7 @@ function receiving({ body, wholes = [], leading }: Routine, call: Node, draft: D
 export const JS_DIALECT: Dialect = {
   receiving,
   isFunction,
-  routines: (draft) => functionsOf(draft).flatMap((node) => routineOf(node, draft) ?? []),
+  callables: (draft) => functionsOf(draft).flatMap((node) => callableOf(node, draft) ?? []),
   declare: (parameter, value) => `var ${parameter} = ${value};`,
 };
 

@@ -1,9 +1,10 @@
-import type { Grammar, Spacing } from "../../src/syntax/grammar.js";
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isBlock, isOperatedOn, isStatement, isTight } from "../shared/expressions.js";
+import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
-import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/routines.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { functionBodies, JS_DIALECT, makeArrows, unwrapAsync } from "./functions.js";
 import {
@@ -167,7 +168,7 @@ const spacing: Spacing = (left, right, text) => {
   return left.type === ":" && type === "type_annotation" ? " " : braced(left, right, text);
 };
 
-export const JAVASCRIPT: Grammar = {
+export const JAVASCRIPT: LanguageDefinition = {
   name: "js",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   parser: "javascript",

@@ -2,8 +2,8 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, remove, replace, type Splice } from "../../src/syntax/edit.js";
 import { child, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { argumentsOf, callOf, isTight, isWritten } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
 

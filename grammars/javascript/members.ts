@@ -2,19 +2,10 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, insert, remove, replace, type Splice } from "../../src/syntax/edit.js";
 import { placesOf } from "../../src/syntax/names.js";
-import { outermost } from "../../src/syntax/spans.js";
-import {
-  child,
-  closest,
-  contains,
-  findAll,
-  findOutermost,
-  type Node,
-  namedChildren,
-  ofType,
-} from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
+import { contains, outermost } from "../../src/text/spans.js";
 import { enclosed, isBlock, isWritten, textWith } from "../shared/expressions.js";
 import { selvesIn } from "./functions.js";
 

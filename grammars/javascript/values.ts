@@ -2,9 +2,9 @@
 import { createContext, runInContext } from "node:vm";
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, replace } from "../../src/syntax/edit.js";
-import { outermost } from "../../src/syntax/spans.js";
-import { child, findAll, findOutermost, lengthOf, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, replace } from "../../src/text/edit.js";
+import { lengthOf, outermost } from "../../src/text/spans.js";
 import { isStatement, isTight } from "../shared/expressions.js";
 
 /** Only literals, operators and these words are ever evaluated, so no code of the input can run. */
@@ -104,6 +104,8 @@ export const flattenConditions: Pass = {
   },
 };
 
+const isScript = ({ language }: Node): boolean => ["js", "ts", "tsx"].includes(language);
+
 /** `a(); b();` → `a()⏎b()`. Edits are safer with semicolons, so they go last. */
 export const dropSemicolons: Pass = {
   name: "drop-semicolons",
@@ -120,10 +122,7 @@ export const dropSemicolons: Pass = {
       isStatement(parent) &&
       parent.parent?.type !== "for_statement";
     const isSpare = (mark: Node): boolean => !/^\s*[([`+\-/]/.test(draft.text.slice(mark.end, mark.end + 40));
-    const marks = findAll(
-      root,
-      (node) => draft.languageOf(node)?.passes?.includes(dropSemicolons) === true && endsStatement(node),
-    );
+    const marks = findAll(root, (node) => isScript(node) && endsStatement(node));
     return choiceOf(outermost(marks.filter(isSpare)), (parts) => editOf(parts.map((mark) => replace(mark, "\n"))));
   },
 };

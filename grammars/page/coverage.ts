@@ -1,8 +1,10 @@
 // Turns what a browser reports as used into edits that remove the rest.
-import { type Edit, editOf, replace, type Splice } from "../../src/syntax/edit.js";
-import type { Source } from "../../src/syntax/source.js";
-import { findOutermost, type Node, type Span } from "../../src/syntax/tree.js";
+
+import { findOutermost, type Node } from "../../src/syntax/tree.js";
 import { loadParser } from "../../src/syntax/tree-sitter.js";
+import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
+import type { Source } from "../../src/text/source.js";
+import type { Span } from "../../src/text/spans.js";
 
 /** One script or stylesheet, as the browser decoded it, and the parts of it that were used. */
 export interface Coverage {

@@ -1,5 +1,5 @@
 import { type DefaultTreeAdapterTypes, parse } from "parse5";
-import type { Span } from "../../src/syntax/tree.js";
+import type { Span } from "../../src/text/spans.js";
 
 export interface Attribute extends Span {
   /** With character references decoded. */

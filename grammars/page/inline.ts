@@ -1,7 +1,8 @@
 // Puts a linked file's content where its address was.
-import { edited, editOf, insert, remove, replace, type Splice } from "../../src/syntax/edit.js";
-import { bytesOf, readableText, type Source } from "../../src/syntax/source.js";
-import { contains, type Span } from "../../src/syntax/tree.js";
+
+import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
+import { bytesOf, edited, readableText, type Source } from "../../src/text/source.js";
+import { contains, type Span } from "../../src/text/spans.js";
 import { type Element, elementsOf } from "./elements.js";
 import type { Link } from "./links.js";
 import { mediaTypeOf } from "./media-types.js";

@@ -1,6 +1,6 @@
 // Which files a page names. Naming too many does no harm: only files that exist are followed.
-import { readableText, type Source } from "../../src/syntax/source.js";
-import type { Span } from "../../src/syntax/tree.js";
+import { readableText, type Source } from "../../src/text/source.js";
+import type { Span } from "../../src/text/spans.js";
 import { type Element, elementsOf } from "./elements.js";
 
 export interface Link {

@@ -1,5 +1,5 @@
 import mime from "mime";
-import type { Source } from "../../src/syntax/source.js";
+import type { Source } from "../../src/text/source.js";
 
 /** The language that a page is reduced as, whatever its name. */
 export const PAGE_LANGUAGE = "html";

@@ -1,7 +1,8 @@
 // Expressions and statements that C and JavaScript have in common, down to their node types.
 import type { Draft } from "../../src/syntax/draft.js";
-import { editOf, type Splice } from "../../src/syntax/edit.js";
-import { child, findOutermost, type Node, namedChildren, ofType, type Span } from "../../src/syntax/tree.js";
+import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { editOf, type Splice } from "../../src/text/edit.js";
+import type { Span } from "../../src/text/spans.js";
 
 export const isBlock = ofType(
   "compound_statement",

@@ -1,7 +1,8 @@
 // Shorter ways to say much the same, in C and JavaScript.
 import type { Offer, Pass } from "../../src/passes/pass.js";
-import { replace } from "../../src/syntax/edit.js";
-import { child, lengthOf, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { replace } from "../../src/text/edit.js";
+import { lengthOf } from "../../src/text/spans.js";
 import { isStatement, isTight } from "./expressions.js";
 
 /** Offers to put each of some texts in a node's place. Their keys name the variants. */

@@ -3,10 +3,10 @@ import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Edit, editOf, remove, replace, type Splice } from "../../src/syntax/edit.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { holds, outermost } from "../../src/syntax/spans.js";
-import { child, closest, contains, type Node, ofType, overlaps, type Span } from "../../src/syntax/tree.js";
+import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
+import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
+import { contains, holds, outermost, overlaps, type Span } from "../../src/text/spans.js";
 import { enclosed, hasEffects, isAssignment, isOperatedOn, isWritten } from "./expressions.js";
 
 const wholesOf = ({ declarations }: Binding): Node[] => declarations.flatMap(({ whole }) => whole ?? []);

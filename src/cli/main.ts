@@ -5,7 +5,7 @@ import { Command, CommanderError } from "commander";
 import { codeOf, EXIT, UserError } from "../report/errors.js";
 import { say, terminalSafe } from "../report/text.js";
 
-const FOLDER = new URL("./commands/", import.meta.url);
+const FOLDER = new URL("./definitions/", import.meta.url);
 const COMMANDS = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".js"))
   .map((file) => file.slice(0, -".js".length))

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { reasonOf, UserError } from "../report/errors.js";
-import { readableText, sourceOf } from "../syntax/source.js";
+import { readableText, sourceOf } from "../text/source.js";
 import { checkDelimiter } from "./data/delimiter.js";
 import { filesOf } from "./data/files.js";
 import { type Sample, sampleOf } from "./data/sample.js";

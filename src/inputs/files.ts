@@ -2,9 +2,8 @@ import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { languageOf } from "../../grammars/index.js";
 import { reasonOf, UserError } from "../report/errors.js";
-import { digest } from "../session/journal.js";
-import type { OutputFile } from "../session/output.js";
-import { bytesOf, type Sources, sourceOf } from "../syntax/source.js";
+import type { OutputFile } from "../text/source.js";
+import { bytesOf, type Sources, sourceOf } from "../text/source.js";
 import { isOwnFile, isWithin, realPath, shortPath, statOf } from "./paths.js";
 
 /** Where the inputs lie. Every path is absolute. */
@@ -104,9 +103,6 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
 
 export const filesOf = (sources: Sources, modes?: Inputs["modes"]): OutputFile[] =>
   sources.map((source) => ({ path: source.path, bytes: bytesOf(source), mode: modes?.get(source.path) }));
-
-export const hashOf = (sources: Sources): string =>
-  digest(...sources.flatMap((source) => [source.path, bytesOf(source)]));
 
 /** Whether each word of `best` that has not been renamed lies in `rejected` in the same order. */
 export function covers(rejected: Sources, best: Sources): boolean {

@@ -29,3 +29,9 @@ export const isOwnFile = (path: string): boolean => /\.coppice-(?:new|resume)$/.
 
 /** A path as the user would write it: relative, if it lies under the current folder. */
 export const shortPath = (path: string): string => (isWithin(".", path) && relative(".", path)) || path;
+
+/** Whether a page may have this file: it is not hidden, and lies in the root even after symbolic links are followed. */
+export const isOffered = (root: string, path: string): boolean =>
+  !/(?:^|\/)\./.test(path) &&
+  statOf(join(root, path))?.isFile() === true &&
+  isWithin(fs.realpathSync(root), fs.realpathSync(join(root, path)));

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { LANGUAGE_NAMES } from "../../grammars/index.js";
-import { drive } from "../search/drive.js";
+import { GRAMMARS, LANGUAGE_NAMES } from "../../grammars/index.js";
+import { drive } from "../engine/drive.js";
 import type { Outcome } from "../search/search.js";
 import { loadStrategy, STRATEGIES } from "../search/strategies.js";
-import { bytesOf, type Source, type Sources, sourceOf } from "../syntax/source.js";
+import { bytesOf, type Source, type Sources, sourceOf } from "../text/source.js";
 
 export interface Progress<Content> {
   /** The best result so far. */
@@ -104,7 +104,7 @@ export async function reduce<Content extends string | Uint8Array>(
     signal.throwIfAborted();
     throw new Error("the input does not show the bug: `test` did not accept it");
   }
-  const search = await loadStrategy(original, { strategy, keepNames });
+  const search = await loadStrategy(original, { strategy, keepNames }, GRAMMARS);
   await drive(search(original), oracle, {
     jobs,
     signal,

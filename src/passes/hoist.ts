@@ -1,6 +1,7 @@
 import type { Draft } from "../syntax/draft.js";
-import { editOf, replace } from "../syntax/edit.js";
-import { isComment, lengthOf, type Node, namedChildren, type Span, walk } from "../syntax/tree.js";
+import { isComment, type Node, namedChildren, walk } from "../syntax/tree.js";
+import { editOf, replace } from "../text/edit.js";
+import { lengthOf, type Span } from "../text/spans.js";
 import type { Pass, Proposal } from "./pass.js";
 import { fits, isOptional } from "./places.js";
 
@@ -11,7 +12,7 @@ const LOOKS = 48;
 const STRANDING_LIMIT = 4000;
 
 /** Text that can take an ancestor's place: one node, or the items of a list. */
-interface Heir extends Span {
+interface Descendant extends Span {
   readonly nodes: readonly Node[];
   readonly around: readonly [string, string];
 }
@@ -19,7 +20,7 @@ interface Heir extends Span {
 const heaviest = (nodes: readonly Node[]): Node | undefined =>
   nodes.reduce<Node | undefined>((best, node) => (best && lengthOf(best) >= lengthOf(node) ? best : node), undefined);
 
-function asHeir(node: Node, place: Node, draft: Draft): Heir | undefined {
+function asReplacement(node: Node, place: Node, draft: Draft): Descendant | undefined {
   if (node === place || !node.named || node.language !== place.language) return undefined;
   const adapted = draft.languageOf(place)?.adapt?.(place, node, draft.text);
   const around = adapted ?? (fits(place, node.type, draft) ? (["", ""] as const) : undefined);
@@ -27,24 +28,24 @@ function asHeir(node: Node, place: Node, draft: Draft): Heir | undefined {
 }
 
 /** The items of `list`, where they can all join the list that `place` is in. */
-function itemsAsHeir(list: Node, place: Node, draft: Draft): Heir | undefined {
+function itemsAsReplacement(list: Node, place: Node, draft: Draft): Descendant | undefined {
   if (list.children.length < 2 || list.language !== place.language || !isOptional(place, draft)) return undefined;
   const nodes = namedChildren(list).filter((node) => fits(place, node.type, draft) && isOptional(node, draft));
   const [first, last] = [nodes[0], nodes.at(-1)];
   if (!first || !last || first === last || draft.languageOf(place)?.slots(place)?.multiple === false) return undefined;
-  return { start: first.start, end: last.end, nodes, around: ["", asHeir(last, place, draft)?.around[1] ?? ""] };
+  return { start: first.start, end: last.end, nodes, around: ["", asReplacement(last, place, draft)?.around[1] ?? ""] };
 }
 
-/** The largest heirs that have no other above them. */
-function nearestHeirs(place: Node, draft: Draft): Heir[] {
-  const heirs: Heir[] = [];
+/** The largest descendants that have no other above them. */
+function nearestDescendants(place: Node, draft: Draft): Descendant[] {
+  const descendants: Descendant[] = [];
   const pending = [place];
-  for (let looks = 0; looks < LOOKS && heirs.length < NEAREST; looks++) {
+  for (let looks = 0; looks < LOOKS && descendants.length < NEAREST; looks++) {
     const node = heaviest(pending);
     if (!node) break;
     pending.splice(pending.indexOf(node), 1);
-    const [items, single] = [itemsAsHeir(node, place, draft), asHeir(node, place, draft)];
-    if (items ?? single) heirs.push((items ?? single) as Heir);
+    const [items, single] = [itemsAsReplacement(node, place, draft), asReplacement(node, place, draft)];
+    if (items ?? single) descendants.push((items ?? single) as Descendant);
     // A block's statements are as near as the block, and the `a` of `a.b()` as near as `a.b`.
     const leads = node.parent === place && node.start === place.start;
     if (single && !items && namedChildren(node).length !== 1) {
@@ -54,34 +55,34 @@ function nearestHeirs(place: Node, draft: Draft): Heir[] {
     const inner = namedChildren(node).filter(({ language }) => language === place.language);
     pending.push(...inner.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(0, NEAREST));
   }
-  return heirs;
+  return descendants;
 }
 
-/** Heirs ever further down the path of largest children, so that deep nesting goes in few steps. */
-function distantHeirs(place: Node, draft: Draft): Heir[] {
-  const heirs: Heir[] = [];
+/** Descendants ever further down the path of largest children, so that deep nesting goes in few steps. */
+function distantDescendants(place: Node, draft: Draft): Descendant[] {
+  const descendants: Descendant[] = [];
   let [met, due] = [0, 2];
   for (let node = heaviest(place.children); node && !isComment(node); node = heaviest(node.children)) {
-    const heir = asHeir(node, place, draft);
-    if (!heir || ++met < due) continue;
-    heirs.push(heir);
+    const descendant = asReplacement(node, place, draft);
+    if (!descendant || ++met < due) continue;
+    descendants.push(descendant);
     due = Math.ceil(due * 1.5);
   }
-  return heirs;
+  return descendants;
 }
 
-/** Whether the heir holds something, such as a `return`, that needs a host which the hoist removes. */
-function strands(heir: Heir, place: Node, draft: Draft): boolean {
+/** Whether the descendant holds something, such as a `return`, that needs a host which the hoist removes. */
+function strands(descendant: Descendant, place: Node, draft: Draft): boolean {
   const confined = draft.languageOf(place)?.confined;
-  if (!confined || lengthOf(heir) > STRANDING_LIMIT) return false;
+  if (!confined || lengthOf(descendant) > STRANDING_LIMIT) return false;
   let stranded = false;
-  for (const root of heir.nodes) {
+  for (const root of descendant.nodes) {
     walk(root, (node) => {
       const hosts = node.named ? confined[node.type] : undefined;
       if (!hosts || stranded) return !stranded;
       let host = node.parent;
       const goes = ({ start, end }: Node): boolean =>
-        (start < heir.start || end > heir.end) && start >= place.start && end <= place.end;
+        (start < descendant.start || end > descendant.end) && start >= place.start && end <= place.end;
       while (host && (!hosts.includes(host.type) || goes(host))) host = host.parent;
       stranded = host === undefined;
       return true;
@@ -97,19 +98,21 @@ export const hoist: Pass = {
   effect: "unwrapped",
   offers: (place, draft) => {
     if (place.children.length === 0 || place.parent?.language !== place.language) return [];
-    const nearest = nearestHeirs(place, draft);
+    const nearest = nearestDescendants(place, draft);
     const largest = Math.max(...nearest.map(lengthOf));
-    const propose = (heir: Heir, variant: string, boost: number): Proposal => ({
+    const propose = (descendant: Descendant, variant: string, boost: number): Proposal => ({
       edit: editOf([
-        replace({ start: place.start, end: heir.start }, heir.around[0]),
-        replace({ start: heir.end, end: place.end }, heir.around[1]),
+        replace({ start: place.start, end: descendant.start }, descendant.around[0]),
+        replace({ start: descendant.end, end: place.end }, descendant.around[1]),
       ]),
       variant,
-      boost: boost * (strands(heir, place, draft) ? 0.1 : 1),
+      boost: boost * (strands(descendant, place, draft) ? 0.1 : 1),
     });
     return [
-      ...nearest.map((heir) => propose(heir, "near", Math.max(0.3, Math.sqrt(lengthOf(heir) / largest)))),
-      ...distantHeirs(place, draft).map((heir) => propose(heir, "far", 0.7)),
+      ...nearest.map((descendant) =>
+        propose(descendant, "near", Math.max(0.3, Math.sqrt(lengthOf(descendant) / largest))),
+      ),
+      ...distantDescendants(place, draft).map((descendant) => propose(descendant, "far", 0.7)),
     ];
   },
 };

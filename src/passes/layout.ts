@@ -1,6 +1,7 @@
 import type { Draft } from "../syntax/draft.js";
-import { type Edit, editOf, replace, type Splice } from "../syntax/edit.js";
-import { ERROR, FILE, lengthOf, type Node, type Span, walk } from "../syntax/tree.js";
+import { ERROR, FILE, type Node, walk } from "../syntax/tree.js";
+import { type Edit, editOf, replace, type Splice } from "../text/edit.js";
+import { lengthOf, type Span } from "../text/spans.js";
 
 const INDENT = "  ";
 /** Deeper nesting is not indented further, which keeps the layout's size linear. */
@@ -8,7 +9,7 @@ const DEEPEST = 16;
 const BLANK = /^[ \t\r\n]*$/;
 
 /** A node's span without the white space at its ends. */
-function inked({ start, end }: Span, text: string): Span {
+function trimmed({ start, end }: Span, text: string): Span {
   let [from, to] = [start, end];
   while (from < to && BLANK.test(text.charAt(from))) from++;
   while (to > from && BLANK.test(text.charAt(to - 1))) to--;
@@ -21,10 +22,10 @@ const squeezed = (space: string): string => (space.includes("\n") ? "\n" : space
 function* gapsIn(node: Node, depth: number, draft: Draft): Generator<Splice> {
   const { text } = draft;
   const spacing = node.type === ERROR ? undefined : draft.languageOf(node)?.spacing;
-  const children = node.children.filter((inner) => lengthOf(inked(inner, text)) > 0);
+  const children = node.children.filter((inner) => lengthOf(trimmed(inner, text)) > 0);
   for (const [index, right] of children.slice(1).entries()) {
     const left = children[index] as Node;
-    const gap = { start: inked(left, text).end, end: inked(right, text).start };
+    const gap = { start: trimmed(left, text).end, end: trimmed(right, text).start };
     if (!BLANK.test(draft.textOf(gap))) continue;
     const space = spacing?.(left, right, text) ?? squeezed(draft.textOf(gap));
     const indent = INDENT.repeat(Math.max(0, Math.min(DEEPEST, right.type === "}" ? depth - 1 : depth)));
@@ -33,7 +34,7 @@ function* gapsIn(node: Node, depth: number, draft: Draft): Generator<Splice> {
 }
 
 function* runsIn(leaf: Node, draft: Draft): Generator<Splice> {
-  const { start, end } = inked(leaf, draft.text);
+  const { start, end } = trimmed(leaf, draft.text);
   for (const { index, 0: run } of draft.text.slice(start, end).matchAll(/[ \t\r\n]{2,}/g)) {
     yield replace({ start: start + index, end: start + index + run.length }, squeezed(run));
   }
@@ -41,7 +42,7 @@ function* runsIn(leaf: Node, draft: Draft): Generator<Splice> {
 
 /** A file starts with its first token. One line stays bare, to be pasted into a sentence; more end with a line break. */
 function edgesOf(content: Node, isOneLine: boolean, text: string): Splice[] {
-  const { start, end } = inked(content, text);
+  const { start, end } = trimmed(content, text);
   return [
     replace({ start: content.start, end: start }, ""),
     replace({ start: end, end: content.end }, isOneLine ? "" : "\n"),
@@ -63,7 +64,7 @@ export function layout(draft: Draft): Edit {
       for (const splice of gapsIn(node, depth, draft)) own.push(splice);
       return true;
     });
-    const body = draft.printed(editOf(own), inked(content, draft.text));
+    const body = draft.printed(editOf(own), trimmed(content, draft.text));
     return [...own, ...edgesOf(content, !body.includes("\n"), draft.text)];
   });
   return editOf(splices.filter((splice) => splice.text !== draft.textOf(splice) && !draft.isLocked(splice)));

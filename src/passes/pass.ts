@@ -1,6 +1,7 @@
 import type { Draft } from "../syntax/draft.js";
-import type { Edit } from "../syntax/edit.js";
-import type { Node, Span } from "../syntax/tree.js";
+import type { Node } from "../syntax/tree.js";
+import type { Edit } from "../text/edit.js";
+import type { Span } from "../text/spans.js";
 
 interface Hints {
   /** Scales the pass's chance for this offer. */
@@ -12,6 +13,8 @@ interface Hints {
 /** One edit. */
 export interface Proposal extends Hints {
   readonly edit: Edit;
+  /** How much other text the edit is expected to make needless. An edit that grows the file for this is a detour. */
+  readonly frees?: number;
 }
 
 /** Many like edits that may hold together. The search tries all of them at once, then halves, down to single parts. */
@@ -36,10 +39,10 @@ export type Offer = Proposal | Choice | Deferred;
 
 /**
  * A stage starts when the ones before it have nothing left. The later ones gain less, and leave text that is harder to
- * work on: `polish` gives up good style, `spelling` the names, and `fraying` the grammar. `sweep` is the search's own,
+ * work on: `polish` gives up good style, `spelling` the names, and `lexical` the grammar. `sweep` is the search's own,
  * for the edits that seemed hopeless. `finish` gives up the last of what keeps edits safe.
  */
-export const STAGES = ["structure", "polish", "spelling", "fraying", "sweep", "finish"] as const;
+export const STAGES = ["structure", "polish", "spelling", "lexical", "sweep", "finish"] as const;
 export type Stage = (typeof STAGES)[number];
 
 /**

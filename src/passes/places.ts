@@ -1,7 +1,8 @@
 // What a grammar allows in a node's place.
 import type { Draft } from "../syntax/draft.js";
-import { inkOf } from "../syntax/order.js";
-import { ERROR, FILE, isComment, lengthOf, MISSING, type Node, PIECE } from "../syntax/tree.js";
+import { ERROR, FILE, isComment, MISSING, type Node, PIECE } from "../syntax/tree.js";
+import { nonBlankLength } from "../text/order.js";
+import { lengthOf } from "../text/spans.js";
 
 /** Whether a node may go with nothing in its place, as long as a list that needs an item keeps one. */
 export function isOptional(node: Node, draft: Draft): boolean {
@@ -28,7 +29,7 @@ export function standInsFor(node: Node, draft: Draft): string[] {
   if (!node.named || isComment(node)) return [];
   const isSmaller = (text: string): boolean => {
     if (lengthOf(node) > 64) return true;
-    const gain = inkOf(draft.text, node.start, node.end) - inkOf(text);
+    const gain = nonBlankLength(draft.text, node.start, node.end) - nonBlankLength(text);
     return gain > 0 || (gain === 0 && text < draft.textOf(node));
   };
   // One name in place of another is a renaming, which has its own pass.

@@ -1,10 +1,9 @@
 import type { Draft } from "../syntax/draft.js";
-import { type Edit, editOf, remove, replace, type Splice } from "../syntax/edit.js";
-import { ERROR, FILE, isComment, type Node, PIECE, type Span } from "../syntax/tree.js";
+import { ERROR, FILE, isComment, type Node, PIECE } from "../syntax/tree.js";
+import { type Edit, editOf, remove, replace, type Splice } from "../text/edit.js";
+import type { Span } from "../text/spans.js";
 import { choiceOf, type Offer, type Pass } from "./pass.js";
 import { isOptional, standInsFor } from "./places.js";
-
-export { isPrunable } from "./places.js";
 
 const SEPARATOR = ",";
 const isBlank = (character: string): boolean => character !== "" && " \t\r\n".includes(character);

@@ -1,8 +1,8 @@
 import type { Draft } from "../syntax/draft.js";
-import { editOf, replace } from "../syntax/edit.js";
 import { type Binding, freshNames, placesOf, WORD } from "../syntax/names.js";
-import { outermost } from "../syntax/spans.js";
-import { findAll, lengthOf, type Node, type Span } from "../syntax/tree.js";
+import { findAll, type Node } from "../syntax/tree.js";
+import { editOf, replace } from "../text/edit.js";
+import { lengthOf, outermost, type Span } from "../text/spans.js";
 import type { Choice, Offer, Pass } from "./pass.js";
 
 /** A name at its first place, with all its places. */

@@ -1,10 +1,11 @@
 // The way down without a grammar: lines, tokens and bytes.
 
 import type { Draft } from "../syntax/draft.js";
-import { editOf, remove } from "../syntax/edit.js";
 import { placesOf } from "../syntax/names.js";
-import { ERROR, FILE, isComment, lengthOf, type Node, PIECE, type Span, UNPARSED } from "../syntax/tree.js";
-import { isUnit, type Unit, unitsOf } from "../syntax/units.js";
+import { ERROR, FILE, isComment, type Node, PIECE, UNPARSED } from "../syntax/tree.js";
+import { editOf, remove } from "../text/edit.js";
+import { lengthOf, type Span } from "../text/spans.js";
+import { isUnit, type Unit, unitsOf } from "../text/units.js";
 import { choiceOf, type Offer, type Pass } from "./pass.js";
 
 /** A long span is cut into about this many pieces, and each of those into finer ones when its turn comes. */
@@ -48,7 +49,7 @@ export const cutLines: Pass = {
   on: [FILE],
   chance: 0.1,
   effect: "cut",
-  stage: "fraying",
+  stage: "lexical",
   offers: ({ children: [content] }, draft) =>
     content && content.type !== UNPARSED ? cuts(content, "lines", draft) : [],
 };
@@ -69,7 +70,7 @@ export const cutBytes: Pass = {
   name: "cut-bytes",
   chance: 0.3,
   effect: "cut",
-  stage: "fraying",
+  stage: "lexical",
   offers: (node, draft) => {
     if (node.type === UNPARSED) return chosenUnit(node, draft) ? [] : cuts(node, "bytes", draft);
     const isLoose = isProse(node, draft) || node.parent?.type === ERROR;
@@ -110,12 +111,12 @@ function bundled(tokens: readonly Span[], text: string): Bundle[] {
   return bundles;
 }
 
-function frays(bundles: readonly Bundle[]): Offer[] {
+function bracketedCuts(bundles: readonly Bundle[]): Offer[] {
   const insides = bundles.flatMap(({ brackets, inner, start, end }) =>
     brackets
       ? {
           reach: end - start,
-          offers: () => [{ edit: editOf(brackets.map(remove)), variant: "brackets" }, ...frays(inner)],
+          offers: () => [{ edit: editOf(brackets.map(remove)), variant: "brackets" }, ...bracketedCuts(inner)],
         }
       : [],
   );
@@ -130,7 +131,7 @@ export const shrinkText: Pass = {
   offers: (node, draft) => {
     if (!isProse(node, draft)) return [];
     if (lengthOf(node) > WINDOW_LIMIT) return cuts(node, "tokens", draft);
-    return frays(bundled(tokensOf(node, draft, PROSE_TOKEN), draft.text));
+    return bracketedCuts(bundled(tokensOf(node, draft, PROSE_TOKEN), draft.text));
   },
 };
 
@@ -150,7 +151,7 @@ export const slideWindows: Pass = {
   on: [FILE],
   chance: 0.25,
   effect: "cut",
-  stage: "fraying",
+  stage: "lexical",
   *offers({ children: [content] }, draft) {
     const free = content && !chosenUnit(content, draft) ? draft.unlocked(content) : [];
     for (const span of free.filter((part) => lengthOf(part) <= WINDOW_LIMIT)) {
@@ -173,7 +174,7 @@ export const trimTokens: Pass = {
   name: "trim-tokens",
   chance: 0.1,
   effect: "cut",
-  stage: "fraying",
+  stage: "lexical",
   offers: (node, draft) => {
     const isToken = node.children.length === 0 && lengthOf(node) > 1 && draft.languageOf(node) && !isProse(node, draft);
     const binding = draft.names.of(node);

@@ -1,7 +1,7 @@
 // Follows a file's text through the edits that were kept, to tell which parts of the original the result is made of.
 import { diffArrays } from "diff";
-import { type Edit, print, type Splice } from "../syntax/edit.js";
-import { readableText, type Source, type Sources } from "../syntax/source.js";
+import { type Edit, print } from "../text/edit.js";
+import { type PastSplice, readableText, type Source, type Sources } from "../text/source.js";
 import { matches, type Span } from "./survivors.js";
 
 /** The origin of a character that an edit made up. */
@@ -55,7 +55,7 @@ class Lineage {
   }
 
   /** What a splice puts in is mostly a part of what it takes out, as when a child takes its parent's place. */
-  private originsOf({ start, end, text, from: inlined }: Splice, mayCopy: boolean): Int32Array {
+  private originsOf({ start, end, text, from: inlined }: PastSplice, mayCopy: boolean): Int32Array {
     const origins = new Int32Array(text.length).fill(NEW);
     if (inlined) {
       const lineage = this.follow(inlined);

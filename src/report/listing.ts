@@ -1,4 +1,4 @@
-import { readableText, type Sources } from "../syntax/source.js";
+import { readableText, type Sources } from "../text/source.js";
 import { holdsTextOf, survivedIn } from "./lineage.js";
 import type { Shown } from "./summary.js";
 

@@ -1,4 +1,4 @@
-import type { Figures } from "./progress.js";
+import type { Figures } from "./figures.js";
 import { terminalSafe } from "./text.js";
 
 interface Terminal {

@@ -1,21 +1,6 @@
+import { type Figures, type PassProfile, statusLine } from "./figures.js";
 import { liveView } from "./live-view.js";
-import { count, duration, say } from "./text.js";
-
-export interface PassProfile {
-  runs: number;
-  kept: number;
-  gained: number;
-}
-
-export interface Figures {
-  /** What sizes count, in the singular. */
-  readonly unit: string;
-  readonly runs: number;
-  readonly seconds: number;
-  /** Each result's size, with the runs spent by then. */
-  readonly curve: readonly (readonly [runs: number, size: number])[];
-  readonly passes: Readonly<Record<string, PassProfile>>;
-}
+import { say } from "./text.js";
 
 const FRAME_MS = 100;
 /** In a log, a line at most this often while the size falls, and at least this often while it does not. */
@@ -26,15 +11,6 @@ const IS_LIVE = process.stderr.isTTY && process.env.TERM !== "dumb";
 if (IS_LIVE && !(process.stderr.columns && process.stderr.rows))
   Object.assign(process.stderr, { columns: 80, rows: 24 });
 const screen = IS_LIVE ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true }) : undefined;
-
-export function statusLine({ unit, runs, seconds, curve }: Figures): string {
-  const [first, size] = [curve[0]?.[1] ?? 0, curve.at(-1)?.[1] ?? 0];
-  return `${count(size, unit)} (${percentSmaller(first, size)}), ${count(runs, "run")}, ${duration(seconds)}`;
-}
-
-/** Rounded down, so that 100% means that nothing is left. */
-export const percentSmaller = (before: number, after: number): string =>
-  after > before ? "larger" : `${(Math.floor((1000 * (before - after)) / (before || 1)) / 10).toFixed(1)}% smaller`;
 
 /** Counts runs and gains, and shows them: as a live view on a terminal, and otherwise as plain lines. */
 export class Progress {

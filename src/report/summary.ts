@@ -1,4 +1,4 @@
-import { type Figures, percentSmaller } from "./progress.js";
+import { type Figures, percentSmaller } from "./figures.js";
 import type { Span } from "./survivors.js";
 import { count, duration, indent } from "./text.js";
 

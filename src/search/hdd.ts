@@ -1,9 +1,10 @@
 import { isPrunable } from "../passes/places.js";
 import { pruning } from "../passes/prune.js";
 import type { Draft } from "../syntax/draft.js";
-import { keepApart, shrinks } from "../syntax/order.js";
-import type { Sources } from "../syntax/source.js";
-import { lengthOf, type Node } from "../syntax/tree.js";
+import type { Node } from "../syntax/tree.js";
+import { keepApart, shrinks } from "../text/order.js";
+import type { Sources } from "../text/source.js";
+import { lengthOf } from "../text/spans.js";
 import { halve } from "./halve.js";
 import { andThen, mapSearch, type Search } from "./search.js";
 

@@ -1,10 +1,11 @@
+import type { Registry } from "../passes/definition.js";
 import { Draft } from "../syntax/draft.js";
-import { editOf, remove } from "../syntax/edit.js";
 import { loadGrammars } from "../syntax/parse.js";
-import type { Sources } from "../syntax/source.js";
-import type { Span } from "../syntax/tree.js";
-import { isUnit, type Unit, unitsOf } from "../syntax/units.js";
-import { auto } from "./auto.js";
+import { editOf, remove } from "../text/edit.js";
+import type { Sources } from "../text/source.js";
+import type { Span } from "../text/spans.js";
+import { isUnit, type Unit, unitsOf } from "../text/units.js";
+import { auto } from "./auto/auto.js";
 import { ddmin } from "./ddmin.js";
 import { hdd } from "./hdd.js";
 import { andThen, mapSearch, type Search } from "./search.js";
@@ -42,7 +43,7 @@ function byUnits(draft: Draft, isFlat: (language: string | undefined) => boolean
   );
 }
 
-const SEARCHES: Readonly<Record<Strategy, (draft: Draft) => Search<Sources>>> = {
+const SEARCHES: Readonly<Record<Strategy, (draft: Draft, registry: Registry) => Search<Sources>>> = {
   auto,
   hdd: (draft) =>
     andThen(hdd(draft), draft.sources, (best) =>
@@ -52,8 +53,12 @@ const SEARCHES: Readonly<Record<Strategy, (draft: Draft) => Search<Sources>>> = 
 };
 
 /** Loads the grammars that the files need, and returns what makes a search from them, or from a reduced form of them. */
-export async function loadStrategy(sources: Sources, plan: Plan): Promise<(sources: Sources) => Search<Sources>> {
-  const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources);
+export async function loadStrategy(
+  sources: Sources,
+  plan: Plan,
+  registry: Registry,
+): Promise<(sources: Sources) => Search<Sources>> {
+  const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
   const settings = { languages, keepNames: plan.keepNames, keepFiles: plan.keepFiles ?? [] };
-  return (start) => SEARCHES[plan.strategy](new Draft(start, settings));
+  return (start) => SEARCHES[plan.strategy](new Draft(start, settings), registry);
 }

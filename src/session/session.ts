@@ -1,15 +1,16 @@
 import { availableParallelism } from "node:os";
+import type { Tally } from "../engine/odds.js";
+import { timerMs } from "../executors/process/launch.js";
+import { Scratch } from "../executors/process/scratch.js";
 import { isWithin, ownFile } from "../inputs/paths.js";
-import { timerMs } from "../oracle/process.js";
-import { Scratch } from "../oracle/scratch.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
 import { Progress } from "../report/progress.js";
 import { type Account, jsonOf, type StopReason, type Summary, summaryText } from "../report/summary.js";
 import { count, terminalSafe } from "../report/text.js";
-import { digest, Journal } from "./journal.js";
-import type { Tally } from "./odds.js";
-import { checkFileOutput, moveAside, type Output, replaceFiles } from "./output.js";
-import { Results } from "./results.js";
+import { Journal } from "../store/journal.js";
+import { checkFileOutput, moveAside, type Output, replaceFiles } from "../store/output.js";
+import { Results } from "../store/results.js";
+import { digest } from "../text/digest.js";
 
 export interface SessionOptions {
   readonly output?: string;

@@ -1,12 +1,13 @@
-import { type Edit, localTo, print } from "./edit.js";
+import { type Edit, localTo, print } from "../text/edit.js";
+import { protectedSpans } from "../text/protected.js";
+import type { Source, Sources } from "../text/source.js";
+import { firstEndingAfter, holds, lengthWithin, type Span } from "../text/spans.js";
 import { Names } from "./names.js";
 import { hasOutline } from "./outline.js";
 import { joinedText, type Language, type Languages, parseSources } from "./parse.js";
-import { protectedSpans } from "./protected.js";
 import { reshape } from "./reshape.js";
-import type { Source, Sources } from "./source.js";
-import { firstEndingAfter, holds, lengthWithin } from "./spans.js";
-import { closest, ERROR, MISSING, type Node, type Span, walk } from "./tree.js";
+import type { Trace } from "./trace.js";
+import { closest, ERROR, MISSING, type Node, walk } from "./tree.js";
 
 export interface Settings {
   readonly languages: Languages;
@@ -25,6 +26,8 @@ export class Draft {
   readonly locked: readonly Span[];
   /** The tree was made without the parser, so its stand-ins have no structure. */
   readonly isReshaped: boolean;
+  /** What the text did at run time, where a run has told. */
+  trace: Trace | undefined;
   #derive: (() => Node) | undefined;
   #root: Node | undefined;
   #names: Names | undefined;
@@ -153,6 +156,15 @@ export class Draft {
     const language = this.languageOf(node);
     const slot = node.field === undefined ? undefined : language?.slots(node);
     return slot?.required === true && !slot.multiple && language?.isOptional?.(node, this.text) !== true;
+  }
+
+  /** The same files and tree, with what a run has told of them. */
+  withTrace(trace: Trace): Draft {
+    const draft = new Draft(this.sources, this.settings);
+    draft.#root = this.root;
+    draft.#names = this.#names;
+    draft.trace = trace;
+    return draft;
   }
 
   /** The draft of `sources`, which an edit made of this one. With `pruning`, that edit, the tree is not parsed again. */

@@ -1,11 +1,11 @@
-import type { Pass } from "../passes/pass.js";
-import type { Edit } from "./edit.js";
+import type { Edit } from "../text/edit.js";
+import type { Span } from "../text/spans.js";
 import type { Binding } from "./names.js";
-import type { GrowingNode, Node, Span } from "./tree.js";
+import type { GrowingNode, Node } from "./tree.js";
 import type { Parse } from "./tree-sitter.js";
 
 /** What a grammar has at hand when it builds its own tree. */
-export interface Workshop {
+export interface BuildContext {
   /** The text of all files, as parsers see it. */
   readonly view: string;
   /** The grammar's tree-sitter parser. */
@@ -17,7 +17,7 @@ export interface Workshop {
 /** How a result is laid out: the white space to put between two siblings. Undefined leaves it as it is. */
 export type Spacing = (left: Node, right: Node, text: string) => "" | " " | "\n" | undefined;
 
-/** All that the reducer knows of one language. Only the first four entries are needed. */
+/** How one language is parsed and printed. Only the first four entries are needed. */
 export interface Grammar {
   /** The `--lang` name. */
   readonly name: string;
@@ -47,7 +47,7 @@ export interface Grammar {
   /** Insertions of what the language lets one leave out, but the parser needs. They leave no trace in the tree. */
   readonly implied?: (view: string) => Edit;
   /** Builds the tree in place of the tree-sitter parser. */
-  readonly build?: (span: Span, parent: GrowingNode, workshop: Workshop) => void;
+  readonly build?: (span: Span, parent: GrowingNode, context: BuildContext) => void;
   /** Adds to a tree what the parser leaves out. */
   readonly refine?: (root: Node, view: string) => void;
   /** Overrules the node types on whether a child may go. */
@@ -60,7 +60,5 @@ export interface Grammar {
   readonly isFault?: (node: Node, text: string) => boolean;
   /** Finds the names in all trees of the language, across files. */
   readonly bind?: (roots: readonly Node[], text: string) => readonly Binding[];
-  /** The language's own rewrites. */
-  readonly passes?: readonly Pass[];
   readonly spacing?: Spacing;
 }

@@ -1,5 +1,6 @@
-import { firstEndingAfter, holds, indexHolding } from "./spans.js";
-import type { Node, Span } from "./tree.js";
+import type { Span } from "../text/spans.js";
+import { firstEndingAfter, holds, indexHolding } from "../text/spans.js";
+import type { Node } from "./tree.js";
 
 export interface Declaration {
   /** The identifier. */

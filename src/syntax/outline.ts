@@ -1,4 +1,5 @@
-import { findOutermost, type GrowingNode, type Node, ofType, PIECE, PLAIN, type Span, sprout } from "./tree.js";
+import type { Span } from "../text/spans.js";
+import { findOutermost, type GrowingNode, type Node, ofType, PIECE, PLAIN, sprout } from "./tree.js";
 
 /** An outline has about this many pieces, however large the file. */
 const PIECES = 2048;

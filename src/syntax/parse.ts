@@ -1,12 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { GRAMMARS } from "../../grammars/index.js";
-import { type Edit, print, remove } from "./edit.js";
-import type { Grammar, Workshop } from "./grammar.js";
+import { type Edit, moverOf, print, remove } from "../text/edit.js";
+import type { Source, Sources } from "../text/source.js";
+import { lengthOf, type Span } from "../text/spans.js";
+import type { BuildContext, Grammar } from "./grammar.js";
 import { outline } from "./outline.js";
 import { type Slots, slotsOf } from "./slots.js";
-import type { Source, Sources } from "./source.js";
-import { moverOf } from "./spans.js";
-import { FILE, type GrowingNode, lengthOf, type Node, PLAIN, type Span, sprout, UNPARSED, walk } from "./tree.js";
+import { FILE, type GrowingNode, type Node, PLAIN, sprout, UNPARSED, walk } from "./tree.js";
 import { loadParser, type Parse, parserFile } from "./tree-sitter.js";
 
 /** A grammar, ready for use. */
@@ -35,9 +34,9 @@ async function load(grammar: Grammar): Promise<Language> {
 }
 
 /** Loads the grammars of the files' languages, and of those that can occur inside them. */
-export async function loadGrammars(sources: Sources): Promise<Languages> {
-  const used = GRAMMARS.filter(({ name }) => sources.some(({ language }) => language === name));
-  const needed = GRAMMARS.filter((grammar) =>
+export async function loadGrammars(sources: Sources, grammars: readonly Grammar[]): Promise<Languages> {
+  const used = grammars.filter(({ name }) => sources.some(({ language }) => language === name));
+  const needed = grammars.filter((grammar) =>
     used.some((user) => user === grammar || user.embeds?.includes(grammar.name)),
   );
   const languages = new Map<string, Language>();
@@ -59,7 +58,7 @@ function parseSpan(view: string, span: Span, parent: GrowingNode, language: Lang
     return;
   }
   if (language.build) {
-    const embed: Workshop["embed"] = (name, inner, host) =>
+    const embed: BuildContext["embed"] = (name, inner, host) =>
       parseSpan(view, inner, host, languages.get(name) as Language, languages);
     language.build(span, parent, { view, parse: language.parse, embed });
     return;

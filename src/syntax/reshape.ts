@@ -1,5 +1,6 @@
-import type { Edit } from "./edit.js";
-import { firstEndingAfter, moverOf } from "./spans.js";
+import type { Edit } from "../text/edit.js";
+import { moverOf } from "../text/edit.js";
+import { firstEndingAfter } from "../text/spans.js";
 import { type GrowingNode, MISSING, type Node, sprout } from "./tree.js";
 
 /** The type of a stand-in in a tree that has not been parsed since it was put there. */

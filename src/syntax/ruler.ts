@@ -1,6 +1,6 @@
+import { isNonBlank } from "../text/order.js";
+import type { Span } from "../text/spans.js";
 import type { Draft } from "./draft.js";
-import { isInk } from "./order.js";
-import type { Span } from "./tree.js";
 
 /** Measures a span in the units that count. */
 export type Ruler = (span: Span) => Span;
@@ -17,7 +17,7 @@ export function rulerOf(draft: Draft): Ruler {
   files.forEach(({ start, end }, index) => {
     const isParsed = settings.languages.has(sources[index]?.language ?? "");
     for (let at = start; at < end; at++) {
-      if (at === end - 1 ? files.length > 1 : !isParsed || isInk(text.charCodeAt(at))) count++;
+      if (at === end - 1 ? files.length > 1 : !isParsed || isNonBlank(text.charCodeAt(at))) count++;
       before[at + 1] = count;
     }
   });

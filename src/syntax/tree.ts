@@ -1,8 +1,4 @@
-/** A stretch of text, from `start` up to but not including `end`. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Span } from "../text/spans.js";
 
 /** A node is a span of the original text. Its children are in order, lie inside it and do not overlap. */
 export interface Node extends Span {
@@ -61,10 +57,6 @@ export function adopt(parent: GrowingNode, children: readonly Node[]): GrowingNo
     end: children.at(-1)?.end ?? parent.end,
   });
 }
-
-export const lengthOf = ({ start, end }: Span): number => end - start;
-export const contains = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 export const child = (node: Node | undefined, field: string): Node | undefined =>
   node?.children.find((candidate) => candidate.field === field);

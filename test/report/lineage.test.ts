@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { survivedIn } from "../../src/report/lineage.js";
-import { print } from "../../src/syntax/edit.js";
-import { sourceOf } from "../../src/syntax/source.js";
+import { print } from "../../src/text/edit.js";
+import { sourceOf } from "../../src/text/source.js";
 
 const file = (text) => sourceOf("a", Buffer.from(text), undefined);
 const after = (text, history) => ({ ...file(history.reduce((now, edit) => print(now, edit), text)), history });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dd, type Mix } from "../../src/search/dd.js";
 import type { Outcome } from "../../src/search/search.js";
-import { finish } from "../causes/support.js";
+import { finish } from "../commands/support.js";
 
 const upTo = (length: number) => Array.from({ length }, (_, index) => index);
 const bits = (changes: readonly number[]) => changes.reduce((sum, change) => sum | (1 << change), 0);

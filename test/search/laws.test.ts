@@ -7,9 +7,9 @@ import { GRAMMARS } from "../../grammars/index.js";
 import { reduce } from "../../src/index.js";
 import { isPrunable } from "../../src/passes/places.js";
 import { pruning } from "../../src/passes/prune.js";
-import { editOf, print } from "../../src/syntax/edit.js";
-import { keepApart } from "../../src/syntax/order.js";
 import { findAll, walk } from "../../src/syntax/tree.js";
+import { editOf, print } from "../../src/text/edit.js";
+import { keepApart } from "../../src/text/order.js";
 import { draftOf, movesOf, printed } from "../support/drafts.js";
 import { SAMPLES } from "../support/samples.js";
 

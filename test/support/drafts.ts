@@ -1,24 +1,25 @@
-import { Agenda } from "../../src/search/agenda.js";
-import { Failures } from "../../src/search/failures.js";
-import { REMOVAL } from "../../src/search/moves.js";
+import { GRAMMARS } from "../../grammars/index.js";
+import { Marks } from "../../src/search/auto/marks.js";
+import { REMOVAL } from "../../src/search/auto/moves.js";
+import { MoveQueue } from "../../src/search/auto/queue.js";
 import { Draft } from "../../src/syntax/draft.js";
-import type { Edit } from "../../src/syntax/edit.js";
-import { keepApart } from "../../src/syntax/order.js";
 import { loadGrammars } from "../../src/syntax/parse.js";
-import { sourceOf } from "../../src/syntax/source.js";
+import type { Edit } from "../../src/text/edit.js";
+import { keepApart } from "../../src/text/order.js";
+import { sourceOf } from "../../src/text/source.js";
 
 /** The draft of one text, or of several files by their names. */
 export async function draftOf(language: string, content: string | Record<string, string>) {
   const files = typeof content === "string" ? { input: content } : content;
   const sources = Object.entries(files).map(([path, text]) => sourceOf(path, Buffer.from(text), language));
-  return new Draft(sources, { languages: await loadGrammars(sources), keepNames: false, keepFiles: [] });
+  return new Draft(sources, { languages: await loadGrammars(sources, GRAMMARS), keepNames: false, keepFiles: [] });
 }
 
 /** Every move that the default search could make from a draft. */
 export function movesOf(draft: Draft) {
-  const agenda = new Agenda(draft, Failures.first(draft, REMOVAL)).open();
+  const queue = new MoveQueue(draft, Marks.first(draft, REMOVAL), GRAMMARS).open();
   const moves = [];
-  for (let move = agenda.next(); move; move = agenda.next()) moves.push(move);
+  for (let move = queue.next(); move; move = queue.next()) moves.push(move);
   return moves;
 }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { contains } from "../../src/syntax/tree.js";
+import { contains } from "../../src/text/spans.js";
 import { draftOf } from "../support/drafts.js";
 
 const name = fc.constantFrom("a", "b", "c", "d", "e");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { remove } from "../../src/syntax/edit.js";
 import { findAll, MISSING, ofType } from "../../src/syntax/tree.js";
+import { remove } from "../../src/text/edit.js";
 import { draftOf, movesOf } from "../support/drafts.js";
 
 const without = (draft, node) => draft.next(draft.print([remove(node)]), [remove(node)]);

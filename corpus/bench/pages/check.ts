@@ -1,9 +1,9 @@
 // A second opinion on a result, which shares only the browser's start with `coppice page`.
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { findBrowser } from "../../../src/browser/find.js";
-import { launch } from "../../../src/browser/launch.js";
-import { Scratch } from "../../../src/oracle/scratch.js";
+import { findBrowser } from "../../../src/executors/browser/find.js";
+import { launch } from "../../../src/executors/browser/launch.js";
+import { Scratch } from "../../../src/executors/process/scratch.js";
 
 const WATCH_MS = 10_000;
 

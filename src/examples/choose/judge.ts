@@ -1,4 +1,4 @@
-import { drive } from "../../search/drive.js";
+import { drive } from "../../engine/drive.js";
 import { halve } from "../../search/halve.js";
 import type { Case, Program } from "../graph/cases.js";
 import { inOrder, type Line } from "../graph/lines.js";

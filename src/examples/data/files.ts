@@ -2,7 +2,7 @@
 import { basename, isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { shortPath, statOf } from "../../inputs/paths.js";
-import type { OutputFile } from "../../session/output.js";
+import type { OutputFile } from "../../text/source.js";
 import type { Source } from "../graph/graph.js";
 import { inOrder, type Line } from "../graph/lines.js";
 import type { Sample } from "./sample.js";

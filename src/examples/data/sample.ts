@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { reasonOf, UserError } from "../../report/errors.js";
-import { sourceOf } from "../../syntax/source.js";
+import { sourceOf } from "../../text/source.js";
 import type { Source } from "../graph/graph.js";
 import { inOrder, isBlank, isOpen, type Line } from "../graph/lines.js";
 import { Random } from "../random.js";

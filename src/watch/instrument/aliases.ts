@@ -1,5 +1,6 @@
 import { isFunction } from "../../../grammars/javascript/names.js";
-import { child, closest, contains, type Node, ofType } from "../../syntax/tree.js";
+import { child, closest, type Node, ofType } from "../../syntax/tree.js";
+import { contains } from "../../text/spans.js";
 import { closure, type Flow, functionAround, isChoice, isExported, returnsDirectly } from "./flow.js";
 import { argumentsOf, dressed, isAccess, parametersOf, partsOf, writerOf } from "./script.js";
 import type { Subjects } from "./types.js";

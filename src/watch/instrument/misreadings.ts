@@ -1,8 +1,8 @@
 // The JavaScript grammar misreads a few valid forms. A reducer can live with that, but rewritten code has to run.
 import { isFunction } from "../../../grammars/javascript/names.js";
-import { editOf, insert, print, replace, type Splice } from "../../syntax/edit.js";
 import { closest, findAll, type GrowingNode, type Node } from "../../syntax/tree.js";
 import type { Parse } from "../../syntax/tree-sitter.js";
+import { editOf, insert, print, replace, type Splice } from "../../text/edit.js";
 
 const JS = { language: "js" };
 

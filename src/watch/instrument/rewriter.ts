@@ -1,6 +1,7 @@
 import { isFunction } from "../../../grammars/javascript/names.js";
-import { type Edit, editOf, insert, replace, type Splice } from "../../syntax/edit.js";
-import { child, closest, findOutermost, type Node, ofType, type Span } from "../../syntax/tree.js";
+import { child, closest, findOutermost, type Node, ofType } from "../../syntax/tree.js";
+import { type Edit, editOf, insert, replace, type Splice } from "../../text/edit.js";
+import type { Span } from "../../text/spans.js";
 import { bare, isClass, isOptional, operatorOf, optionalStep, partsOf, type Script } from "./script.js";
 import { PROBES as P } from "./sites.js";
 

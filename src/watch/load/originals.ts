@@ -1,4 +1,4 @@
-import { type Edit, print } from "../../syntax/edit.js";
+import { type Edit, print } from "../../text/edit.js";
 import { PROBES } from "../instrument/sites.js";
 
 interface Rewriting {

@@ -1,7 +1,8 @@
 import { isFunction } from "../../../grammars/javascript/names.js";
 import { UserError } from "../../report/errors.js";
-import { child, contains, findAll, type Node } from "../../syntax/tree.js";
+import { child, findAll, type Node } from "../../syntax/tree.js";
 import type { Parse } from "../../syntax/tree-sitter.js";
+import { contains } from "../../text/spans.js";
 import { sourceOf } from "../heap/getters.js";
 import type { Callable } from "../heap/mutators.js";
 import type { Rewriter } from "../instrument/rewriter.js";

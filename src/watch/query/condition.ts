@@ -1,6 +1,6 @@
 import { UserError } from "../../report/errors.js";
-import { editOf, print, replace, type Splice } from "../../syntax/edit.js";
 import { child, findAll, type Node } from "../../syntax/tree.js";
+import { editOf, print, replace, type Splice } from "../../text/edit.js";
 import { MUTATOR_NAMES } from "../heap/mutators.js";
 import { isObject } from "../heap/stamp.js";
 import { returnsDirectly } from "../instrument/flow.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { unusedParts } from "../../../grammars/page/coverage.js";
-import { editOf, print } from "../../../src/syntax/edit.js";
-import { readableText, sourceOf } from "../../../src/syntax/source.js";
+import { editOf, print } from "../../../src/text/edit.js";
+import { readableText, sourceOf } from "../../../src/text/source.js";
 
 /** In `marked`, what lies between « and » was never used. The file is that text in a page, as `saved` has it. */
 async function withoutUnused(language: "js" | "css", marked: string, saved: (text: string) => Buffer = Buffer.from) {

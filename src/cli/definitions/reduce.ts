@@ -1,0 +1,29 @@
+import { type Command, Option } from "commander";
+import { addSessionOptions, addStrategyOptions, addTestOptions, languageOption, splitAtDashes } from "../options.js";
+
+const EXAMPLES = `
+Examples:
+  coppice crash.c -- gcc -O2 -c crash.c    keep the way that a command fails
+  coppice ./test big.js                    keep a script's exit status at 0
+  coppice prog.c --compare 'gcc -O0 {} && ./a.out' --compare 'gcc -O2 {} && ./a.out'
+
+In COMMAND, {} or the input's path stands for the candidate; with neither, it comes on standard input.`;
+
+export function define(program: Command): void {
+  const command = program
+    .command("reduce")
+    .description("reduce files while a test still shows the bug")
+    .usage("[options] TEST FILE...\n       coppice reduce [options] FILE... -- COMMAND [ARG...]")
+    .argument("[words...]");
+  addStrategyOptions(addTestOptions(command).addOption(languageOption()))
+    .option("--reduce-args", "drop COMMAND's needless arguments too, which can change what it writes")
+    .option("--preprocess", "start from the C preprocessor's output, if the bug shows there")
+    .addOption(new Option("--in-place", "replace the input, and keep the original as FILE.orig").conflicts("output"));
+  addSessionOptions(command, "where the result goes (default: NAME.reduced.EXT, or the folder reduced/)")
+    .addHelpText("after", EXAMPLES)
+    .action(async () => {
+      const { reduceFiles } = await import("../../commands/reduce/main.js");
+      const { operands, command: words } = splitAtDashes(command);
+      await reduceFiles(operands, words, command.opts());
+    });
+}

@@ -1,0 +1,83 @@
+import { reduce } from "../../engine/reduce.js";
+import { NO_INPUTS } from "../../executors/process/file-runner.js";
+import { type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
+import { learnTest } from "../../oracles/process.js";
+import { shellLine } from "../../report/text.js";
+import { cutByLevels } from "../../search/levels.js";
+import { andThen, mapSearch, type Search } from "../../search/search.js";
+import { runSession, type SessionOptions } from "../../session/session.js";
+import { fileOutput } from "../../store/output.js";
+import { digest } from "../../text/digest.js";
+import { cutArguments } from "./cut.js";
+import { guardedRunner } from "./guard.js";
+
+export interface ArgsOptions extends SessionOptions, TestOptions {
+  readonly env?: boolean;
+}
+
+interface Invocation {
+  readonly argv: readonly string[];
+  /** With `--env`, the names of the variables that are set. */
+  readonly variables?: readonly string[];
+}
+
+/** Each run has these of its own. */
+const SET_FOR_EACH_RUN = ["PWD", "TMPDIR"];
+
+function wordsOf({ argv, variables }: Invocation): readonly string[] {
+  return variables ? ["env", "-i", ...variables.map((name) => `${name}=${process.env[name]}`), ...argv] : argv;
+}
+
+function search(from: Invocation): Search<Invocation> {
+  const singly = { pass: "variables", groups: (names: readonly string[]) => names.map((name) => [name]) };
+  const fewerArguments = mapSearch(
+    cutArguments(from.argv, () => false),
+    (argv) => ({ ...from, argv }),
+  );
+  return andThen(fewerArguments, from, (best) =>
+    mapSearch(cutByLevels(best.variables ?? [], [singly], false), (variables) => ({ ...best, variables })),
+  );
+}
+
+/** `coppice args`. */
+export async function reduceArguments(command: readonly string[], options: ArgsOptions): Promise<void> {
+  const call = testSpecOf(options, command);
+  const output = options.output === undefined ? undefined : fileOutput(options.output, command);
+  const names = Object.keys(process.env)
+    .filter((name) => !SET_FOR_EACH_RUN.includes(name))
+    .sort();
+  const original: Invocation = { argv: command, ...(options.env && { variables: names }) };
+  const lineOf = (invocation: Invocation): string => `${shellLine(wordsOf(invocation))}\n`;
+
+  await runSession({ options, identity: ["args", call.identity, options.env], output }, async (session) => {
+    const runFiles = guardedRunner(session, NO_INPUTS, call);
+    const run: Runner<Invocation> = ({ argv, variables = names }, program, limits) => {
+      const env = Object.fromEntries(
+        names.filter((name) => !variables.includes(name)).map((name) => [name, undefined]),
+      );
+      return runFiles([], program.kind === "command" ? { ...program, argv, env } : program, limits);
+    };
+    const { oracle } = await learnTest(session, { call, original, run, what: "the command" });
+    const best = await reduce<Invocation>(session, {
+      original,
+      search,
+      oracle,
+      hash: (invocation) => digest(...wordsOf(invocation)),
+      size: ({ argv, variables = [] }) => argv.length - 1 + variables.length,
+      unit: options.env ? "word" : "argument",
+      files: (invocation) => [{ path: "command", bytes: Buffer.from(lineOf(invocation)) }],
+      preview: ({ argv }) => shellLine(argv),
+    });
+
+    if (session.results.isCatchingUp) return {};
+    return {
+      print: lineOf(best),
+      json: { command: wordsOf(best) },
+      // A report gets passed around, and the whole environment may hold secrets.
+      original: [{ path: "command", text: shellLine(command) }],
+      result: [
+        { path: "command", text: shellLine([...(best.variables ?? []).map((name) => `${name}=...`), ...best.argv]) },
+      ],
+    };
+  });
+}

@@ -1,0 +1,167 @@
+import { basename, dirname, extname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { GRAMMARS } from "../../../grammars/index.js";
+import { reduce } from "../../engine/reduce.js";
+import type { Task } from "../../engine/task.js";
+import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
+import { type Program, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
+import { covers, filesOf, type Inputs, isOneFile, readInputs } from "../../inputs/files.js";
+import { realPath, statOf } from "../../inputs/paths.js";
+import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
+import { learnTest } from "../../oracles/process.js";
+import { UserError } from "../../report/errors.js";
+import { traced } from "../../report/lineage.js";
+import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
+import { say } from "../../report/text.js";
+import { mapSearch, type Search } from "../../search/search.js";
+import { loadStrategy, type Strategy } from "../../search/strategies.js";
+import { journalPath, runSession, type SessionOptions } from "../../session/session.js";
+import { backupOf, inPlaceOutput } from "../../store/in-place.js";
+import { Journal } from "../../store/journal.js";
+import { fileOutput, folderOutput, type Output } from "../../store/output.js";
+import { digest, hashOf } from "../../text/digest.js";
+import { hasOpenMarker } from "../../text/protected.js";
+import { byteSize, type OutputFile, type Sources } from "../../text/source.js";
+import { thenArguments } from "../args/cut.js";
+import { guardedRunner } from "../args/guard.js";
+import { checkPreprocessable, preprocess } from "./preprocess.js";
+import { reproduction } from "./reproduce.js";
+
+export interface ReduceOptions extends SessionOptions, TestOptions {
+  readonly lang?: string;
+  readonly strategy: Strategy;
+  readonly keepNames?: boolean;
+  readonly preprocess?: boolean;
+  readonly inPlace?: boolean;
+  readonly reduceArgs?: boolean;
+}
+
+/** The files, and the words of COMMAND if there is one. */
+interface Candidate {
+  readonly sources: Sources;
+  readonly argv: readonly string[];
+}
+
+const DEFAULT_FOLDER = "reduced";
+/** A larger result is not printed, so it is not turned into text either. */
+const LARGEST_SHOWN = 2 ** 16;
+const LARGE_INPUT = 200_000;
+
+/** Reads the inputs, less what this or an earlier call has left among them. */
+function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Inputs {
+  const own = [options.output ?? DEFAULT_FOLDER, options.report, options.test]
+    .flatMap((path) => path ?? [])
+    .map(realPath);
+  const skip = (path: string): boolean =>
+    own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
+  const readFrom = (root: string): string => (isResumedInPlace && statOf(backupOf(root)) ? backupOf(root) : root);
+  return readInputs(named, { lang: options.lang, skip, readFrom });
+}
+
+function outputFor(inputs: Inputs, [first = ""]: readonly string[], options: ReduceOptions): Output {
+  const kept = [...inputs.paths, ...(options.test === undefined ? [] : [options.test])];
+  if (!isOneFile(inputs.layout)) return folderOutput(options.output ?? DEFAULT_FOLDER, kept);
+  const beside = join(dirname(first), `${basename(first, extname(first))}.reduced${extname(first)}`);
+  return fileOutput(options.output ?? beside, kept);
+}
+
+function tuneEngineFor(inputBytes: number): void {
+  // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
+  if (inputBytes > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=50");
+  // On a small input, V8's inlining compiler takes more of the cores from the tests than its code wins back.
+  else setFlagsFromString("--no-turbo-inlining");
+}
+
+/** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */
+export async function reduceFiles(operands: string[], command: string[], given: ReduceOptions): Promise<void> {
+  const namesTest = given.test === undefined && command.length === 0 && !given.compare;
+  const named = operands.slice(namesTest ? 1 : 0);
+  if (named.length === 0) {
+    throw new UserError(
+      "name a test and a file (coppice TEST FILE), or a file and a command (coppice FILE -- COMMAND)",
+    );
+  }
+  const options = namesTest ? { ...given, test: operands[0] } : given;
+  const call = testSpecOf(options, command);
+  if (options.reduceArgs && command.length === 0)
+    throw new UserError("--reduce-args needs a command: end with -- COMMAND");
+  const isResumedInPlace = Boolean(
+    options.inPlace && options.resume && Journal.exists(journalPath(realPath(named[0] as string))),
+  );
+  const inputs = readNamed(named, options, isResumedInPlace);
+  tuneEngineFor(byteSize(inputs.sources));
+
+  const { layout, modes } = inputs;
+  const sources = options.report === undefined ? inputs.sources : traced(inputs.sources);
+  for (const { path } of sources.filter(hasOpenMarker)) {
+    say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
+  }
+  if (options.preprocess) checkPreprocessable(sources);
+  const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
+  const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
+  const identity = [call.identity, hashOf(sources), plan, options.lang, options.reduceArgs, options.preprocess];
+
+  await runSession({ options, identity, output }, async (session) => {
+    const original: Candidate = { sources, argv: command };
+    const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
+    const runFiles = options.reduceArgs
+      ? guardedRunner(session, layout, call)
+      : fileRunner(session.scratch, layout, call);
+    const withArgv = (program: Program, { argv }: Candidate): Program =>
+      program.kind === "command" ? { ...program, argv } : program;
+    const learning = learnTest<Candidate>(session, {
+      call,
+      original,
+      files,
+      run: (candidate, program, limits) => runFiles(files(candidate), withArgv(program, candidate), limits),
+      names: sources.map(({ path }) => path),
+      renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
+      what: named.length === 1 ? (named[0] as string) : "the input",
+    });
+    const [{ oracle }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan, GRAMMARS)]);
+    const read = originalReadBy(call, layout);
+
+    const expanded = options.preprocess ? await preprocess(session, sources, layout, command) : undefined;
+    function* search(from: Sources): Search<Sources> {
+      if (expanded && from === sources) {
+        yield { candidate: expanded, pass: "preprocess", chance: 0.9, ifShows: () => searchFrom(expanded) };
+      }
+      yield* searchFrom(from);
+    }
+    const task: Task<Candidate> = {
+      original,
+      oracle,
+      thinksAhead: true,
+      files,
+      search: (from) => mapSearch(search(from.sources), (next) => ({ ...from, sources: next })),
+      hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
+      size: (candidate) => byteSize(candidate.sources),
+      preview: (candidate) => listing(candidate.sources, !isOneFile(inputs.layout)),
+      covers: (rejected, best) => covers(rejected.sources, best.sources),
+      onOutcome({ pass }, outcome) {
+        if (pass === "preprocess" && outcome !== "shows") {
+          session.say("The bug does not show after preprocessing. Going on from the input as it is.");
+        }
+      },
+    };
+    if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
+    const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
+    const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
+    const best = await reduce(session, {
+      ...task,
+      ...(options.reduceArgs && { search: thenArguments(task.search, isInput) }),
+      empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
+    });
+
+    if (session.results.isCatchingUp) return {};
+    return {
+      show: byteSize(best.sources) <= LARGEST_SHOWN ? task.preview?.(best) : undefined,
+      reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
+      ...(options.reduceArgs && { json: { command: best.argv } }),
+      ...(options.report !== undefined && {
+        original: shownWithSurvivors(sources, best.sources),
+        result: shown(best.sources),
+      }),
+    };
+  });
+}

@@ -1,0 +1,70 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { preprocessorOf } from "../../../grammars/index.js";
+import { runProcess } from "../../executors/process/process.js";
+import { succeeded } from "../../failures/signature.js";
+import type { Layout } from "../../inputs/files.js";
+import { transcript } from "../../oracles/explain-process.js";
+import { UserError } from "../../report/errors.js";
+import type { Session } from "../../session/session.js";
+import { isProtected } from "../../text/protected.js";
+import { bytesOf, type Source, type Sources, sourceOf } from "../../text/source.js";
+
+const SECONDS = 300;
+const FLAG_WITH_VALUE = /^-(?:[IDU]|include|isystem|iquote|idirafter|imacros|isysroot)$/;
+/** Flags that change which files are found or which macros are defined. */
+const FLAG =
+  /^-(?:[IDU].|i(?:nclude|system|quote|dirafter|macros).|std=|O\w?$|m(?:32|64|arch=)|nostdinc|-sysroot=|pthread$)/;
+const COMPILER = /(?:^|[/-])(?:gcc|g\+\+|clang|clang\+\+|cc|c\+\+)(?:-[\d.]+)?$/;
+
+/** The preprocessor for a source, with the compiler and the flags of the user's command where it has them. */
+function commandFor(source: Source, [tool = "", ...words]: readonly string[]): string[] | undefined {
+  const [usual, ...options] = preprocessorOf(source.language) ?? [];
+  const flags = words.filter(
+    (word, index) => FLAG.test(word) || FLAG_WITH_VALUE.test(word) || FLAG_WITH_VALUE.test(words[index - 1] ?? ""),
+  );
+  return usual === undefined ? undefined : [COMPILER.test(tool) ? tool : usual, ...flags, ...options];
+}
+
+export function checkPreprocessable(sources: Sources): void {
+  const marked = sources.find(isProtected);
+  if (marked)
+    throw new UserError(`--preprocess would change the text that DDBEGIN and DDEND protect in ${marked.path}`);
+  if (sources.some(({ language }) => preprocessorOf(language))) return;
+  throw new UserError("--preprocess is for C and C++, and no input is either. Name the language with --lang.");
+}
+
+/**
+ * The sources with their includes and macros expanded, or nothing if the preprocessor turns one down.
+ */
+export async function preprocess(
+  session: Session,
+  sources: Sources,
+  { base }: Layout,
+  command: readonly string[],
+): Promise<Sources | undefined> {
+  const expanded: Source[] = [];
+  for (const source of sources) {
+    const argv = /\.h(?:h|pp|xx)?$/i.test(source.path) && sources.length > 1 ? undefined : commandFor(source, command);
+    if (!argv) {
+      expanded.push(source);
+      continue;
+    }
+    // The input on disk may be a result already, when a run in place is resumed. So the preprocessor reads a copy.
+    const folder = session.scratch.newPath("preprocess");
+    for (const file of sources) {
+      fs.mkdirSync(dirname(join(folder, file.path)), { recursive: true });
+      fs.writeFileSync(join(folder, file.path), bytesOf(file));
+    }
+    const output = `${folder}.out`;
+    const paths = ["-iquote", dirname(join(base, source.path)), "-o", output, join(folder, source.path)];
+    const launch = { argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths], cwd: process.cwd() };
+    const run = await runProcess(session.scratch, launch, { seconds: SECONDS, signal: session.signal });
+    if (!succeeded(run)) {
+      session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
+      return undefined;
+    }
+    expanded.push(sourceOf(source.path, fs.readFileSync(output), source.language));
+  }
+  return expanded;
+}

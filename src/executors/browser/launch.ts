@@ -1,0 +1,177 @@
+import type { ChildProcess } from "node:child_process";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Browser, CDPSession, LaunchOptions } from "puppeteer-core";
+import { EXIT, reasonOf, UserError } from "../../report/errors.js";
+import { indent, plainOutput } from "../../report/text.js";
+import { killSession } from "../process/process-table.js";
+import type { Scratch } from "../process/scratch.js";
+import type { Build } from "./find.js";
+import { objectInWords } from "./messages.js";
+import { DOMAIN, type Loopback, openLoopback } from "./server.js";
+
+export interface Setup extends Build {
+  readonly flags: readonly string[];
+  /** Hosts that pages may reach, as `example.com`, `*.example.com` or `localhost:3000`. */
+  readonly allowedHosts: readonly string[];
+}
+
+/** A browser of one job's own, so that a crash and its standard error belong to one candidate. */
+export interface Running {
+  readonly browser: Browser;
+  readonly family: Build["family"];
+  readonly loopback: Loopback;
+  /** The end of what the browser has written to standard error since the last call. */
+  takeStderr(): string;
+  /** What was thrown last, if that was an object other than an `Error`. Only Chromium tells. */
+  thrownObject(): string | undefined;
+  /** Ends all of the browser's processes, and removes its profile. */
+  close(): Promise<void>;
+}
+
+/** What a browser lives within: the folder whose processes end with Coppice, and the signal that stops it all. */
+export interface Owner {
+  readonly scratch: Scratch;
+  readonly signal: AbortSignal;
+}
+
+const STDERR_KEPT = 256 * 1024;
+const START_MS = 120_000;
+
+/** Chromium will not start as root with its sandbox on. */
+export const needsNoSandbox = ({ family }: Build): boolean => family === "chromium" && process.getuid?.() === 0;
+
+function chromiumOptions(setup: Setup, deadEnd: number): LaunchOptions {
+  const args = [
+    ...(needsNoSandbox(setup) ? ["--no-sandbox"] : []),
+    `--proxy-server=127.0.0.1:${deadEnd}`,
+    `--proxy-bypass-list=${["<-loopback>", `*.${DOMAIN}`, ...setup.allowedHosts].join(";")}`,
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    // Errors only: the console is read through the protocol.
+    "--enable-logging=stderr",
+    "--log-level=2",
+    "--disable-component-update",
+    // Each of these makes a new frame or process for each load, and together they double its cost.
+    "--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,OriginKeyedProcessesByDefault",
+    ...setup.flags,
+  ];
+  return { browser: "chrome", pipe: true, args };
+}
+
+function firefoxOptions(setup: Setup, deadEnd: number): LaunchOptions {
+  const extraPrefsFirefox = {
+    "network.proxy.type": 1,
+    "network.proxy.http": "127.0.0.1",
+    "network.proxy.http_port": deadEnd,
+    "network.proxy.ssl": "127.0.0.1",
+    "network.proxy.ssl_port": deadEnd,
+    "network.proxy.no_proxies_on": [`*.${DOMAIN}`, ...setup.allowedHosts].join(","),
+    "network.proxy.allow_hijacking_localhost": true,
+    "network.proxy.allow_bypass": false,
+    "network.proxy.failover_direct": false,
+    "network.dns.disablePrefetch": true,
+    // The page's own call of print() would open a dialog.
+    "print.enabled": false,
+    "media.peerconnection.ice.proxy_only": true,
+  };
+  return { browser: "firefox", args: [...setup.flags], extraPrefsFirefox };
+}
+
+/** Calls `meet` with the process that starts with `folder` in its arguments. Puppeteer only shows it once it is ready. */
+function onSpawnIn(folder: string, meet: (child: ChildProcess) => void): () => void {
+  const listener = (message: unknown): void => {
+    const child = (message as { process: ChildProcess }).process;
+    child.once("spawn", () => child.spawnargs.some((word) => word.includes(folder)) && meet(child));
+  };
+  subscribe("child_process", listener);
+  return () => unsubscribe("child_process", listener);
+}
+
+/** Sees to it that a browser's processes end with Coppice, and returns what ends them sooner. */
+function guard(child: ChildProcess, scratch: Scratch): () => Promise<void> {
+  const group = child.pid as number;
+  const release = scratch.guard(group);
+  const exited = once(child, "exit");
+  return async () => {
+    killSession(group);
+    await exited;
+    release();
+  };
+}
+
+/** In Chromium a pop-up can show a dialog, and so block its opener, before Puppeteer has a page for it. */
+function acceptEarlyDialogs(session: CDPSession): void {
+  const ignore = (): void => undefined;
+  session.on("Page.javascriptDialogOpening", () =>
+    session.send("Page.handleJavaScriptDialog", { accept: true }).catch(ignore),
+  );
+  session.send("Page.enable").catch(ignore);
+}
+
+/** Meets each of Chromium's pages, frames and workers before Puppeteer does, and so hears their events first. */
+async function onEachSession(browser: Browser, meet: (session: CDPSession) => void): Promise<void> {
+  (await browser.target().createCDPSession()).connection()?.on("sessionattached", meet);
+}
+
+/** Starts a browser with an empty profile. Following its requests costs time on each run, so that is a choice. */
+export async function launch(setup: Setup, followRequests: boolean, { scratch, signal }: Owner): Promise<Running> {
+  // It takes half a second to load, which a refusal of bad input need not wait for.
+  const { default: puppeteer } = await import("puppeteer-core");
+  const folder = scratch.newPath("browser");
+  await mkdir(folder);
+  const loopback = await openLoopback();
+  let stderr = "";
+  const takeStderr = (): string => {
+    const taken = plainOutput(stderr);
+    stderr = "";
+    return taken;
+  };
+  let end = async (): Promise<void> => {};
+  const profile = join(folder, "profile");
+  const stopLooking = onSpawnIn(profile, (child) => {
+    end = guard(child, scratch);
+    child.stderr?.on("data", (chunk: Buffer) => {
+      stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+    });
+  });
+  const close = async (): Promise<void> => {
+    loopback.close();
+    await end();
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
+  try {
+    const browser = await puppeteer.launch({
+      ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback.deadEnd),
+      executablePath: setup.path,
+      userDataDir: profile,
+      env: { ...scratch.env, TMPDIR: folder },
+      networkEnabled: followRequests,
+      timeout: START_MS,
+      protocolTimeout: 0,
+      signal,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+    let thrown: string | undefined;
+    if (setup.family === "chromium") {
+      await onEachSession(browser, (session) => {
+        acceptEarlyDialogs(session);
+        session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
+          thrown = objectInWords(exceptionDetails.exception);
+        });
+      });
+    }
+    return { browser, family: setup.family, loopback, takeStderr, thrownObject: () => thrown, close };
+  } catch (error) {
+    await close();
+    signal.throwIfAborted();
+    const cause = takeStderr().trim().split("\n").slice(-10).join("\n") || `It said nothing. (${reasonOf(error)})`;
+    throw new UserError(`the browser ${setup.path} did not start:\n${indent(cause)}`, EXIT.cannotGoOn);
+  } finally {
+    stopLooking();
+  }
+}

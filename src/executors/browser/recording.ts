@@ -1,0 +1,105 @@
+// Chrome DevTools Recorder files: reading them, and telling their steps in words.
+import { parse, parseStep, type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import { reasonOf, UserError } from "../../report/errors.js";
+
+const KINDS: readonly string[] = Object.values(StepType).filter((kind) => kind !== StepType.CustomStep);
+
+function checkStep(step: unknown, index: number): void {
+  const kind = (step as { type?: unknown } | null)?.type;
+  try {
+    if (typeof kind === "string" && !KINDS.includes(kind)) {
+      throw new Error(`its kind, "${kind}", is unknown. Coppice replays ${KINDS.join(", ")}`);
+    }
+    parseStep(step);
+  } catch (error) {
+    throw new Error(`step ${index + 1}: ${reasonOf(error)}`);
+  }
+}
+
+/** Reads the text of a recording. `name` is for the error that a broken one gets. */
+export function parseRecording(text: string, name: string): UserFlow {
+  try {
+    const data = JSON.parse(text.replace(/^\ufeff/, ""));
+    if (Array.isArray(data?.steps)) data.steps.forEach(checkStep);
+    return parse(data);
+  } catch (error) {
+    const reason = error instanceof SyntaxError ? `it is not JSON: ${error.message}` : reasonOf(error);
+    throw new UserError(`cannot replay ${name}: ${reason}`);
+  }
+}
+
+export const printRecording = (recording: UserFlow): string => `${JSON.stringify(recording, null, 2)}\n`;
+
+/** The step that opens the page. */
+export const openingOf = ({ steps }: UserFlow): (Step & { readonly url: string }) | undefined =>
+  steps.find((step) => step.type === StepType.Navigate);
+
+/** The addresses of all pages that the recording reaches. */
+export const addressesOf = ({ steps }: UserFlow): string[] =>
+  steps
+    .flatMap((step) => ["url" in step ? step.url : undefined, ...(step.assertedEvents ?? []).map(({ url }) => url)])
+    .filter((url) => url !== undefined)
+    .filter((url) => URL.canParse(url));
+
+/** An address as it is when the page that the recording opens is at `page`. Its neighbours move with it. */
+export function movedAddress(recording: UserFlow, address: string, page: string): string {
+  const opened = openingOf(recording)?.url ?? "";
+  if (address === opened) return page + (/[?#].*/.exec(opened)?.[0] ?? "");
+  const folder = opened.replace(/[^/?#]*(?:[?#].*)?$/, "");
+  if (folder === "" || !address.startsWith(folder)) return address;
+  const [own, rest] = [opened.replace(/[?#].*/, ""), address.slice(folder.length)];
+  const isSamePage = address.replace(/[?#].*/, "") === own;
+  return isSamePage ? page + address.slice(own.length) : new URL(`./${rest}`, page).href;
+}
+
+/** The recording as it would be of the same page at another address. It opens that page, if it opened none. */
+export function movedTo(recording: UserFlow, page: string): UserFlow {
+  if (!openingOf(recording))
+    return { ...recording, steps: [{ type: StepType.Navigate, url: page }, ...recording.steps] };
+  const moved = (key: string, value: unknown): unknown =>
+    (key === "url" || key === "target") && typeof value === "string" ? movedAddress(recording, value, page) : value;
+  return JSON.parse(JSON.stringify(recording), moved);
+}
+
+/** A step's element, by its label where the recording has one. */
+function elementOf(step: Step): string {
+  const selectors = ("selectors" in step ? (step.selectors ?? []) : []).map((parts) => [parts].flat().join(" "));
+  const label = selectors.map((selector) => /^(?:aria|text)\/([^[]+)/.exec(selector)?.[1]).find((found) => found);
+  return label ? JSON.stringify(label) : (selectors[0] ?? "the page");
+}
+
+const CLICKS: Readonly<Record<string, string>> = { secondary: "Right-click", auxiliary: "Middle-click" };
+
+export function stepInWords(step: Step): string {
+  const element = elementOf(step);
+  switch (step.type) {
+    case StepType.Navigate:
+      return `Open ${step.url}`;
+    case StepType.Click:
+      return `${CLICKS[step.button ?? ""] ?? "Click"} ${element}`;
+    case StepType.DoubleClick:
+      return `Double-click ${element}`;
+    case StepType.Hover:
+      return `Point at ${element}`;
+    case StepType.Change:
+      return step.value === "" ? `Clear ${element}` : `Type ${JSON.stringify(step.value)} into ${element}`;
+    case StepType.KeyDown:
+      return `Press the ${step.key} key`;
+    case StepType.KeyUp:
+      return `Release the ${step.key} key`;
+    case StepType.Scroll:
+      return `Scroll ${element} to ${step.x ?? 0}, ${step.y ?? 0}`;
+    case StepType.SetViewport:
+      return `Size the window to ${step.width} by ${step.height}`;
+    case StepType.WaitForElement:
+      return `Wait for ${element}`;
+    case StepType.WaitForExpression:
+      return `Wait until ${step.expression}`;
+    case StepType.EmulateNetworkConditions:
+      return step.download || step.upload ? `Slow the network to ${step.download} bytes a second` : "Go offline";
+    case StepType.Close:
+      return "Close the tab";
+    case StepType.CustomStep:
+      return step.name;
+  }
+}

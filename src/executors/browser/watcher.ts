@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ConsoleMessage, HTTPRequest, Page } from "puppeteer-core";
+import { crashMessage, type Failure, isFatal, type Kind } from "../../failures/page.js";
+import { reasonOf } from "../../report/errors.js";
+import type { Running } from "./launch.js";
+import { consoleKind, consoleText, thrownInWords } from "./messages.js";
+import type { VisitOptions, VisitReport } from "./scene.js";
+import { withoutOrigin } from "./server.js";
+
+/** A page that fails in a loop may say something new each time. */
+const MOST_FAILURES = 50_000;
+/** A dying process's last words can arrive after word of its death. */
+const LAST_WORDS_MS = 100;
+/** Firefox tells of a tab's crash only on standard error. */
+const FIREFOX_TAB_CRASH = /process \d+ exited on signal (?!9|15)\d+/;
+
+/** Collects the failures of one visit, and cuts the visit short when a failure or the signal says so. */
+export class Watcher {
+  private readonly failures = new Map<string, Failure>();
+  private readonly reading = new Set<Promise<void>>();
+  private readonly unreached = new Set<string>();
+  private readonly over = new AbortController();
+  private readonly detachers: (() => void)[] = [];
+  private slowest = 0;
+  private clock: number | undefined;
+  private printing = false;
+  private crashed: string | undefined;
+
+  constructor(
+    private readonly running: Running,
+    page: Page,
+    private readonly visitOptions: VisitOptions,
+    signal: AbortSignal,
+  ) {
+    const stop = (): void => this.over.abort();
+    const browserDied = (): void => this.crash("the browser crashed");
+    const hearStderr = (chunk: Buffer): void => {
+      if (FIREFOX_TAB_CRASH.test(chunk.toString())) this.crash("the tab crashed");
+    };
+    const stderr = running.browser.process()?.stderr;
+    running.takeStderr();
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    running.browser.on("disconnected", browserDied);
+    stderr?.on("data", hearStderr);
+    this.detachers.push(() => {
+      signal.removeEventListener("abort", stop);
+      running.browser.off("disconnected", browserDied);
+      stderr?.off("data", hearStderr);
+    });
+    this.follow(page);
+  }
+
+  get isOver(): boolean {
+    return this.over.signal.aborted;
+  }
+
+  get seen(): readonly Failure[] {
+    return [...this.failures.values()];
+  }
+
+  /** From here on, failures carry how late they came. */
+  startClock(): void {
+    this.clock = performance.now();
+  }
+
+  startPrinting(): void {
+    this.printing = true;
+  }
+
+  note(kind: Kind, text: string): void {
+    if (!this.isOver) this.record(kind, text);
+  }
+
+  /** Does one thing to the page, unless the visit is over. Says why, if it fails; if it never ends, the page has hung. */
+  async attempt(work: () => Promise<unknown>, extraTime = 0): Promise<string | undefined> {
+    if (this.isOver) return undefined;
+    const started = performance.now();
+    const done = new AbortController();
+    let hasHung = false;
+    const hang = (): void => {
+      hasHung = true;
+      this.record("hang", "the page does not answer", started);
+    };
+    const timer = setTimeout(hang, Math.min(this.visitOptions.limit + extraTime, 2 ** 31 - 1));
+    const over = new Promise((resolve) => this.over.signal.addEventListener("abort", resolve, { signal: done.signal }));
+    const problem = await Promise.race([work().then(() => undefined, reasonOf), over.then(() => undefined)]);
+    clearTimeout(timer);
+    done.abort();
+    if (!hasHung) this.slowest = Math.max(this.slowest, performance.now() - started);
+    return problem;
+  }
+
+  async pause(milliseconds: number): Promise<void> {
+    await sleep(milliseconds, undefined, { signal: this.over.signal }).catch(() => undefined);
+  }
+
+  async finish(): Promise<Pick<VisitReport, "failures" | "slowest" | "unreached">> {
+    await this.attempt(() => Promise.all(this.reading));
+    this.over.abort();
+    for (const detach of this.detachers) detach();
+    if (this.crashed) await sleep(LAST_WORDS_MS);
+    const stderr = this.running.takeStderr();
+    if (this.crashed) this.record("crash", crashMessage(this.crashed, stderr));
+    for (const line of stderr.match(/.+/g) ?? []) this.record("stderr", line);
+    return { failures: this.seen, slowest: this.slowest, unreached: [...this.unreached] };
+  }
+
+  private record(kind: Kind, text: string, time = performance.now()): void {
+    const message = withoutOrigin(text);
+    const delay = this.clock === undefined || this.printing ? 0 : Math.max(0, time - this.clock);
+    const failure = { kind, message, delay, printing: this.printing };
+    const ends = isFatal(failure) || this.visitOptions.until?.(failure);
+    const key = `${kind} ${message}`;
+    if (ends || (this.failures.size < MOST_FAILURES && !this.failures.has(key))) this.failures.set(key, failure);
+    if (ends) this.over.abort();
+  }
+
+  private crash(what: string): void {
+    if (this.isOver) return;
+    this.crashed = what;
+    this.over.abort();
+  }
+
+  /** Listens to a page, and to the pop-ups that it opens. */
+  private follow(page: Page): void {
+    const listeners = {
+      error: (): void => this.crash("the tab crashed"),
+      pageerror: (thrown: unknown): void =>
+        this.note(...thrownInWords(thrown, this.running.thrownObject(), this.running.family)),
+      console: (message: ConsoleMessage): void => {
+        const read = consoleText(message).then((text) => this.note(consoleKind(message), text));
+        this.reading.add(read);
+        read.then(() => this.reading.delete(read));
+      },
+      requestfailed: (request: HTTPRequest): void => void this.unreached.add(request.url()),
+      popup: (popup: Page | null): void => void (popup && !this.isOver && this.follow(popup)),
+    };
+    for (const [event, listener] of Object.entries(listeners)) {
+      page.on(event, listener as (value: unknown) => void);
+      this.detachers.push(() => page.off(event, listener as (value: unknown) => void));
+    }
+  }
+}

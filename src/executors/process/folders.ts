@@ -1,0 +1,77 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf } from "../../report/errors.js";
+import { remove } from "./remove.js";
+import type { Scratch } from "./scratch.js";
+import type { Plan } from "./surroundings.js";
+
+/** For each path of a plan that is in place, what shows that a run has left it alone. */
+type Stamps = Map<string, string>;
+
+function stampOf(path: string): string {
+  const stat = fs.lstatSync(path);
+  return stat.isDirectory() ? `${stat.mode}` : `${stat.mode} ${stat.ino} ${stat.size} ${stat.mtimeMs}`;
+}
+
+/** Removes what a run has added or changed under `folder`, and notes in `intact` what it has not. */
+function sweep(root: string, folder: string, stamps: Stamps, intact: Stamps): void {
+  for (const entry of fs.readdirSync(root + folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    const stamp = stamps.get(path);
+    if (stamp === undefined || stamp !== stampOf(root + path)) remove(root + path);
+    else {
+      intact.set(path, stamp);
+      if (entry.isDirectory()) sweep(root, path, stamps, intact);
+    }
+  }
+}
+
+function copy(from: string, to: string): void {
+  fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+  // `make` goes by these times, and any write then shows as a new one.
+  const { atime, mtime } = fs.statSync(from);
+  fs.utimesSync(to, atime, mtime);
+}
+
+/** Puts in place what the plan has and `stamps` lacks. */
+function furnish(root: string, plan: Plan, stamps: Stamps): void {
+  for (const [path, kind] of plan) {
+    if (stamps.has(path) || dirname(path) === path) continue;
+    try {
+      if (kind === "folder") fs.mkdirSync(root + path);
+      else if (kind === "link") fs.symlinkSync(path, root + path);
+      else copy(path, root + path);
+      stamps.set(path, stampOf(root + path));
+    } catch (error) {
+      // A file that has gone, or cannot be read, is no use to the command either.
+      if (!["ENOENT", "EACCES"].includes(codeOf(error) ?? "")) throw error;
+    }
+  }
+}
+
+/** Lends a folder that holds exactly what was planned, each absolute path under `root`. */
+export type Lend = <Result>(use: (root: string) => Promise<Result>) => Promise<Result>;
+
+/** Fresh folders for runs. Copying is slow, so a used one is put back as it was and given a new name. */
+export function freshFolders(scratch: Scratch, plan: Plan): Lend {
+  const idle: { readonly root: string; readonly stamps: Stamps }[] = [];
+  return async (use) => {
+    const root = scratch.newPath("run");
+    const used = idle.pop();
+    if (used) fs.renameSync(used.root, root);
+    else fs.mkdirSync(root);
+    const stamps = used?.stamps ?? new Map();
+    furnish(root, plan, stamps);
+    try {
+      return await use(root);
+    } finally {
+      try {
+        const intact = new Map();
+        sweep(root, "/", stamps, intact);
+        idle.push({ root, stamps: intact });
+      } catch {
+        remove(root);
+      }
+    }
+  };
+}

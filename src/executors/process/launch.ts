@@ -1,0 +1,21 @@
+export interface Launch {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  /** A file to read as standard input. */
+  readonly stdin?: string | undefined;
+  /** Changes to the environment; `undefined` unsets a variable. */
+  readonly env?: NodeJS.ProcessEnv | undefined;
+  /** A folder whose name differs from run to run, and so is cut from the output. Default: `cwd`. */
+  readonly root?: string;
+}
+
+export interface Limits {
+  readonly seconds: number;
+  /** In bytes, for the process and all that it starts. */
+  readonly memory?: number | undefined;
+  readonly signal: AbortSignal;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const timerMs = (seconds: number): number => Math.min(1000 * seconds, LONGEST_TIMER_MS);

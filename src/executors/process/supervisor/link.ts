@@ -1,0 +1,66 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createRequire } from "node:module";
+import type { Writable } from "node:stream";
+import type { Run } from "../../../failures/run.js";
+import { EXIT, reasonOf, UserError } from "../../../report/errors.js";
+import { errorOf, type Order, type Reply, type Request } from "./messages.js";
+
+/** These are meant for Coppice or for the tests, and would only slow the supervisor or disturb it. */
+const UNSET = { NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
+
+/** Coppice's end of the line to the process that runs its tests. */
+export class Supervisor {
+  readonly #child: ChildProcess;
+  readonly #waiting = new Map<number, (answer: Run | Error) => void>();
+  readonly #ended: Promise<void>;
+  /** The error for every run, once the process has ended. */
+
+  #loss: Error | undefined;
+  #ids = 0;
+
+  constructor(folder: string, env: NodeJS.ProcessEnv, janitor: Writable) {
+    this.#child = fork(createRequire(import.meta.url).resolve("#supervisor"), [folder], {
+      env: { ...env, ...UNSET },
+      execArgv: [],
+      // JSON would lose a limit of `Infinity`.
+      serialization: "advanced",
+
+      detached: true,
+      stdio: ["ignore", janitor.writable ? janitor : "ignore", "ignore", "ipc"],
+    });
+    this.#child.on("message", (reply: Reply) => {
+      if ("signal" in reply) process.kill(process.pid, reply.signal);
+      else this.#waiting.get(reply.id)?.("run" in reply ? reply.run : errorOf(reply.fault));
+    });
+    this.#ended = new Promise<string>((resolve) => {
+      this.#child.on("error", (error) => resolve(`cannot start: ${reasonOf(error)}`));
+      this.#child.on("exit", (status, signal) => resolve(`has ended, with ${signal ?? `status ${status}`}`));
+    }).then((why) => {
+      this.#loss = new UserError(`the process that runs the tests ${why}`, EXIT.cannotGoOn);
+      for (const settle of this.#waiting.values()) settle(this.#loss);
+    });
+  }
+
+  /** A request that cannot be sent is settled when the process ends. */
+  #send(request: Request): void {
+    if (this.#child.connected) this.#child.send(request, () => {});
+  }
+
+  /** Settles when the run has ended, also after `signal` has called it off. */
+  async run(order: Order, signal: AbortSignal): Promise<Run> {
+    const id = this.#ids++;
+    const callOff = (): void => this.#send({ id });
+    this.#send({ id, order });
+    signal.addEventListener("abort", callOff);
+    const answer = this.#loss ?? (await new Promise<Run | Error>((settle) => this.#waiting.set(id, settle)));
+    signal.removeEventListener("abort", callOff);
+    this.#waiting.delete(id);
+    if (answer instanceof Error) throw answer;
+    return answer;
+  }
+
+  close(): Promise<void> {
+    this.#child.kill("SIGKILL");
+    return this.#ended;
+  }
+}

@@ -1,0 +1,72 @@
+import { basename } from "node:path";
+import type { Source } from "../text/source.js";
+
+export type Renames = Source["renames"];
+
+/** What stands for any input's name. */
+export const INPUT = "<input>";
+
+const LONGEST_LINE = 400;
+const QUOTED = /((?<!\w)'[^']*'|"[^"]*"|‘[^’]*’|`[^`']*[`'])/;
+const STANDARD_INPUT = /<stdin>|\[stdin\]|\/dev\/stdin/g;
+const PATH = /(?:file:\/\/)?[\w.@+~/$%-]+/g;
+
+/** Whether a place in a stack trace or a message lies in an input. */
+export const mentionsInput = (text: string, names: readonly string[]): boolean =>
+  maskInputs(text.slice(-LONGEST_LINE), names).includes(INPUT);
+
+function maskInputs(line: string, names: readonly string[]): string {
+  const bases = new Set(names.map((name) => basename(name)));
+  let masked = line.replace(STANDARD_INPUT, INPUT);
+  // A name with spaces or quotes in it is not one word, so it is looked for as it is.
+  for (const base of bases) {
+    if (/[^\w.@+~$%-]/.test(base)) masked = masked.replaceAll(base, "\0").replaceAll(encodeURI(base), "\0");
+  }
+  return masked.replace(/[^\s'"(]*\0/g, INPUT).replace(PATH, (path) => (bases.has(basename(path)) ? INPUT : path));
+}
+
+/** Numbers are places, sizes, counters and ids, which change as the input shrinks. An error's code does not. */
+const maskNumbers = (text: string): string =>
+  text
+    .replace(/(?<=[\w>]\.\w+|>|\.\w+\))(?::\d+)+|(?<=>)\(\d+(?:,\d+)?\)|(?<=>), line \d+/g, "")
+    .replace(/\b0x[\da-f]+\b/gi, "0xN")
+    .replace(/\b(?=[a-f-]*\d)[\da-f]{8}[\da-f-]*\b/g, "N")
+    .replace(/(?<!\b(?:code|error|errno|status|signal|bug)[ :=#]*)(?<![\w.])-?\d+(?:\.\d+)*\b/gi, "N");
+
+/** A line of output, less what changes from run to run or as the input shrinks. Other quoted text stays. */
+export function normalize(line: string, names: readonly string[]): string {
+  const masked = maskInputs(line.slice(0, LONGEST_LINE), names)
+    .replace(/(?:\$TMPDIR|(?<![\w.])\/(?:var\/)?tmp)\/[^\s:'"’)]*/g, "<tmp>")
+    .replace(/\b0x[\da-f]{5,}\b/gi, "0xN");
+  return masked
+    .split(QUOTED)
+    .map((part, index) => (index % 2 === 1 ? part : maskNumbers(part)))
+    .join("")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** What stands for a word that differs between two runs on the same input. */
+const ANY_WORD = "$ANY";
+
+const wordsOf = (line: string): string[] => line.split(/([\p{L}\p{N}_$]+)/u);
+
+/** Whether two normalised lines say the same, given the identifiers that edits have renamed. */
+export function sameWords(learned: string, seen: string, renames: Renames = []): boolean {
+  const [before, now] = [wordsOf(learned), wordsOf(seen)];
+  const same = (word: string, index: number): boolean =>
+    word === now[index] || word === ANY_WORD || renames.some(([from, to]) => from === word && to === now[index]);
+  return before.length === now.length && before.every(same);
+}
+
+/** The line that covers both, if they differ only in a word that looks made up on the spot, such as an id. */
+export function blend(first: string, second: string): string | undefined {
+  const [words, others] = [wordsOf(first), wordsOf(second)];
+  const differing = words.filter((word, index) => word !== others[index]);
+  if (words.length !== others.length || new Set(differing).size > 1) return undefined;
+  const isMadeUp = (word: string): boolean => /\d|[a-z][A-Z].*[A-Z]/.test(word);
+  const blended = words.map((word, index) =>
+    word !== others[index] && isMadeUp(`${word} ${others[index]}`) ? ANY_WORD : word,
+  );
+  return sameWords(blended.join(""), second) ? blended.join("") : undefined;
+}

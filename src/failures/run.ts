@@ -1,0 +1,11 @@
+/** How one process ended, and what it printed. */
+export interface Run {
+  readonly status: number | undefined;
+  readonly signal: string | undefined;
+  /** The limit at which Coppice ended it. */
+  readonly exceeded: "time" | "memory" | undefined;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly seconds: number;
+  readonly neverStarted?: boolean;
+}

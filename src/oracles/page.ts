@@ -1,0 +1,115 @@
+// The first visits: how the page fails, and how long to wait for that.
+
+import type { Jobs } from "../executors/browser/job.js";
+import type { Scene, VisitOptions, VisitReport } from "../executors/browser/scene.js";
+import {
+  choose,
+  type Failure,
+  failureInWords,
+  isFatal,
+  listing,
+  otherFailures,
+  sameAs,
+  seenAgain,
+} from "../failures/page.js";
+import { EXIT, UserError } from "../report/errors.js";
+import { duration, indent } from "../report/text.js";
+import type { Outcome } from "../search/search.js";
+import type { Session } from "../session/session.js";
+import { type PageRequest, whatWasWithheld, whyNoFailure } from "./explain-page.js";
+
+/** What the first visits taught. It is kept in the journal. Times are in milliseconds. */
+export interface Baseline {
+  readonly kept: Failure;
+  readonly slowest: number;
+  readonly longestWait: number;
+}
+
+export interface PageTest {
+  readonly kept: Failure;
+  /** Waits little longer than the original needed. */
+  readonly quick: VisitOptions;
+  /** Waits as long as the first visit did. */
+  readonly patient: VisitOptions;
+  /** The quick options once a candidate has shown the failure, so that hangs cost less as the page shrinks. */
+  quickAfter(shown: VisitReport): VisitOptions;
+  outcomeOf(report: VisitReport): Outcome;
+}
+
+const FIRST_SECONDS = { limit: 30, wait: 2, step: 5 };
+/** Each takes seconds, so a page that does not fail gets fewer tries than a command does. */
+const FIRST_TRIES = 4;
+/** A candidate gets twice the time that the original took, and at least this. */
+const LEAST_MS = { wait: 50, target: 250, step: 1500 };
+
+function firstVisitOptions(session: Session, { recording }: Scene, request: PageRequest): VisitOptions {
+  const timeouts = [recording, ...(recording?.steps ?? [])].map((part) => part?.timeout ?? 0);
+  const step = Math.max(1000 * FIRST_SECONDS.step, ...timeouts);
+  return {
+    limit: 1000 * (session.options.timeout ?? FIRST_SECONDS.limit),
+    wait: 1000 * (request.wait ?? FIRST_SECONDS.wait),
+    patience: { target: step, step },
+    condition: request.condition,
+    prints: (failures) => request.kind === "print" || choose(failures, request) === undefined,
+  };
+}
+
+async function study(session: Session, jobs: Jobs, scene: Scene, request: PageRequest): Promise<Baseline> {
+  const visitOptions = firstVisitOptions(session, scene, request);
+  let tries = 0;
+  const first = await session.firstRun(
+    `the first load of the page (a hang is ${duration(visitOptions.limit / 1000)} without an answer; --timeout sets that)`,
+    (signal) => jobs.cold(scene, visitOptions, signal),
+    ({ failures }) => choose(failures, request) !== undefined,
+    ({ failures, obstacle }) => obstacle !== undefined || failures.some(isFatal) || ++tries >= FIRST_TRIES,
+  );
+  const kept = choose(first.failures, request);
+  if (!kept) throw new UserError(whyNoFailure(first, request, visitOptions), EXIT.noBug);
+  const others = listing(
+    "The page fails in several ways. Besides the one that is kept:",
+    otherFailures(first.failures, kept),
+  );
+  // A failure that is only there for want of a file is seldom the one that the user means.
+  for (const line of [...others, ...whatWasWithheld(first, request)]) session.say(line);
+  if (first.obstacle) session.say(`The recording stops early: ${first.obstacle}`);
+  if (kept.kind === "hang" || !session.hasRunsLeft)
+    return { kept, slowest: first.slowest, longestWait: first.longestWait };
+
+  // A warm browser loads sooner, so that a failure on a timer comes later after the load.
+  const again = { ...visitOptions, prints: () => kept.printing, until: sameAs(kept, request) };
+  const second = await session.run((signal) => jobs.warm(scene, again, signal));
+  const common = seenAgain(kept, second.failures, request);
+  if (!common) session.isFlaky = true;
+  return {
+    kept: common ?? kept,
+    slowest: Math.max(first.slowest, second.slowest),
+    longestWait: Math.max(first.longestWait, second.longestWait),
+  };
+}
+
+/** Visits the original, and learns to tell its failure from any other. */
+export async function learnPage(session: Session, jobs: Jobs, scene: Scene, request: PageRequest): Promise<PageTest> {
+  const { kept, slowest, longestWait } = await session.once("page", () => study(session, jobs, scene, request));
+  const until = sameAs(kept, request);
+  const patient = { ...firstVisitOptions(session, scene, request), prints: () => kept.printing, until };
+  const quick = {
+    ...patient,
+    limit: 1000 * session.timeoutAfter(slowest / 1000),
+    wait: request.wait !== undefined ? patient.wait : kept.delay > 0 ? LEAST_MS.wait + 2 * kept.delay : 0,
+    patience: { target: Math.max(LEAST_MS.target, 2 * longestWait), step: Math.max(LEAST_MS.step, 2 * slowest) },
+  };
+
+  session.failure = request.match ? `a message that matches /${request.match.source}/` : failureInWords(kept);
+  session.say(`Keeping this failure:\n${indent(session.failure)}`);
+  if (kept.kind === "hang")
+    session.say(`${duration(quick.limit / 1000)} without an answer counts as that hang; --timeout sets the time.`);
+  if (!request.match && !request.kind)
+    session.say("To keep another, or to be less strict, give --failure KIND or --match REGEX.");
+
+  const outcomeOf = ({ failures, obstacle }: VisitReport): Outcome =>
+    failures.some(until) ? "shows" : obstacle || failures.some(isFatal) ? "unknown" : "gone";
+  // Where a hang is the failure, a shorter limit would change what the failure is.
+  const quickAfter = (shown: VisitReport): VisitOptions =>
+    kept.kind === "hang" ? quick : { ...quick, warmLimit: 1000 * session.timeoutAfter(shown.slowest / 1000) };
+  return { kept, quick, patient, quickAfter, outcomeOf };
+}

@@ -1,0 +1,46 @@
+import type { Task } from "../engine/task.js";
+import type { Runner } from "../executors/process/test-spec.js";
+import type { Run } from "../failures/run.js";
+import { UserError } from "../report/errors.js";
+import type { Session } from "../session/session.js";
+import { transcript } from "./explain-process.js";
+import { learnTest, type Subject } from "./process.js";
+
+/** The end of a difference where the bug is meant to be gone. */
+export interface PassingEnd<Candidate> {
+  readonly candidate: Candidate;
+  /** What messages call it. */
+  readonly what: string;
+  /** What to check, if it shows the bug. */
+  readonly advice: string;
+  /** Hears that the test cannot tell there. Without this, that is an error. */
+  readonly ifUnknown?: () => void;
+}
+
+/** Learns the test on the failing end. Returns the parts of a task that judge candidates, and check the passing end. */
+export async function learnBothEnds<Candidate>(
+  session: Session,
+  subject: Subject<Candidate>,
+  { candidate: passing, what, advice, ifUnknown }: PassingEnd<Candidate>,
+): Promise<Pick<Task<Candidate>, "oracle" | "empty">> {
+  let passingRun: Run | undefined;
+  const run: Runner<Candidate> = async (candidate, program, limits) => {
+    const result = await subject.run(candidate, program, limits);
+    if (candidate === passing) passingRun = result;
+    return result;
+  };
+  const test = await learnTest(session, { ...subject, run });
+  return {
+    empty: { candidate: passing, refusal: `${what} shows the bug too, and it must pass. ${advice}` },
+    async oracle(candidate, signal) {
+      const outcome = await test.oracle(candidate, signal);
+      if (candidate !== passing || outcome !== "unknown") return outcome;
+      if (!ifUnknown) {
+        const problem = `${what} must pass, but it fails in another way, or the test cannot tell.`;
+        throw new UserError(`${problem}\n${transcript("The test", passingRun as Run)}`);
+      }
+      ifUnknown();
+      return outcome;
+    },
+  };
+}

@@ -1,0 +1,180 @@
+import type { Limits } from "../executors/process/launch.js";
+import type { Runner, TestSpec } from "../executors/process/test-spec.js";
+import type { Renames } from "../failures/normalize.js";
+import type { Run } from "../failures/run.js";
+import {
+  commonSignature,
+  describe,
+  outputsOf,
+  type Signature,
+  sameFailure,
+  signatureOf,
+  succeeded,
+} from "../failures/signature.js";
+import { EXIT, UserError } from "../report/errors.js";
+import { duration, indent } from "../report/text.js";
+import type { Oracle, Outcome } from "../search/search.js";
+import type { Session } from "../session/session.js";
+import type { OutputFile } from "../text/source.js";
+import { likelyCause, transcript } from "./explain-process.js";
+
+export interface Subject<Candidate> {
+  readonly call: TestSpec;
+  readonly original: Candidate;
+  readonly run: Runner<Candidate>;
+  /** The inputs' paths, which are no part of a failure. */
+  readonly names?: readonly string[];
+  readonly renames?: (candidate: Candidate) => Renames;
+  /** What to save of a candidate that crashes in another way. */
+  readonly files?: (candidate: Candidate) => readonly OutputFile[];
+  /** What messages call the original. Default: "the input". */
+  readonly what?: string;
+  /** Replaces the usual guess at why the original does not show the bug. */
+  readonly explain?: (run: Run) => string | undefined;
+}
+
+export interface Test<Candidate> {
+  readonly oracle: Oracle<Candidate>;
+}
+
+/** What the first runs taught. It is kept in the journal. */
+interface Baseline {
+  readonly signature: Signature | undefined;
+  /** The limit that the original ran into, which is then the failure. */
+  readonly exceeded: Run["exceeded"];
+  readonly seconds: number;
+  readonly requirementSeconds: number;
+}
+
+/** The run of the program, and of its rival if there is one and the first succeeded. */
+type Runs = readonly [Run, Run?];
+
+const FIRST_RUN_SECONDS = 300;
+/** How long a candidate must run to count as a hang, unless `--timeout` says. */
+const HANG_SECONDS = 10;
+const CANNOT_TELL = 125;
+
+/** The first requirement that the candidate fails, with its run. */
+async function unmetRequirement<Candidate>(
+  run: Runner<Candidate>,
+  candidate: Candidate,
+  lines: readonly string[],
+  limits: Limits,
+): Promise<{ readonly line: string; readonly run: Run } | undefined> {
+  for (const line of lines) {
+    const result = await run(candidate, { kind: "shell", line }, limits);
+    if (!succeeded(result)) return { line, run: result };
+  }
+  return undefined;
+}
+
+/** Whether the candidate passes each `--require` command. */
+export const requirementsHold = async <Candidate>(
+  ...check: Parameters<typeof unmetRequirement<Candidate>>
+): Promise<boolean> => (await unmetRequirement(...check)) === undefined;
+
+const learnsSignature = ({ program, match, readStatus }: TestSpec): boolean =>
+  program.kind === "command" && !match && !readStatus;
+
+async function runCall<Candidate>(
+  { call, run }: Subject<Candidate>,
+  candidate: Candidate,
+  limits: Limits,
+): Promise<Runs> {
+  const first = await run(candidate, call.program, limits);
+  return call.rival && succeeded(first) ? [first, await run(candidate, call.rival, limits)] : [first];
+}
+
+/** The outcome under a test that the user has spelled out: a script, `--match` or `--compare`. */
+function statedOutcome({ match, rival, readStatus }: TestSpec, [run, other]: Runs, allowed: Run["exceeded"]): Outcome {
+  if ((run.exceeded && !(match && run.exceeded === allowed)) || other?.exceeded) return "unknown";
+  if (readStatus) return readStatus(run);
+  if (match) return outputsOf(run).some((text) => match.test(text)) ? "shows" : "gone";
+  if (rival) return !other || !succeeded(other) ? "unknown" : run.stdout === other.stdout ? "gone" : "shows";
+  return run.status === 0 ? "shows" : run.status === CANNOT_TELL ? "unknown" : "gone";
+}
+
+function noBug<Candidate>(subject: Subject<Candidate>, [run, other]: Runs): UserError {
+  const { call, names = [], what = "the input" } = subject;
+  const who = call.rival ? "The first command" : call.program.kind === "script" ? "The test" : "The command";
+  const lines = [
+    `${what} does not show the bug.`,
+    transcript(who, run),
+    ...(other ? [transcript("The second command", other)] : []),
+    subject.explain?.(run) ?? likelyCause(call.program, other ?? run, names, call.match !== undefined),
+  ];
+  return new UserError(lines.join("\n"), EXIT.noBug);
+}
+
+async function study<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Baseline> {
+  const { call, original, names = [], what = "the input" } = subject;
+  const limits = { seconds: session.options.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
+  const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
+  const shows = (runs: Runs): boolean =>
+    learnsSignature(call)
+      ? signatureOf(runs[0], names) !== undefined
+      : statedOutcome(call, runs, runs[0].exceeded) === "shows";
+  const isHopeless = ([run]: Runs): boolean => run.exceeded !== undefined || run.status === 126 || run.status === 127;
+
+  const waiting = `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`;
+  const runs = await session.firstRun(waiting, runOriginal, shows, isHopeless);
+  if (runs[0].neverStarted) throw new UserError(runs[0].stderr);
+  if (!shows(runs)) throw noBug(subject, runs);
+  const [{ exceeded }] = runs;
+  let signature = learnsSignature(call) ? signatureOf(runs[0], names) : undefined;
+  if (signature && !exceeded && session.hasRunsLeft) {
+    // A second run shows what differs from one run to the next, such as a made-up id.
+    const again = signatureOf((await session.run(runOriginal))[0], names);
+    const common = again && commonSignature(signature, again);
+    if (common) signature = common;
+    else session.isFlaky = true;
+  }
+
+  const started = performance.now();
+  const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: session.signal };
+  const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
+  if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
+  const seconds = Math.max(...runs.map((run) => run?.seconds ?? 0));
+  return { signature, exceeded, seconds, requirementSeconds: (performance.now() - started) / 1000 };
+}
+
+function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseline): string {
+  if (readStatus) return "the test exits with a status from 1 to 127, other than 125";
+  if (signature) return describe(signature);
+  if (match) return `output that matches /${match.source}/`;
+  return rival ? "both commands succeed, and their outputs differ" : "the test exits with status 0";
+}
+
+/** Runs the test on the original and learns how it fails there. The oracle then knows that failure from any other. */
+export async function learnTest<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Test<Candidate>> {
+  const { call, names = [] } = subject;
+  const baseline = await session.once("test", () => study(session, subject));
+  const { signature } = baseline;
+  const isHang = baseline.exceeded === "time";
+  const seconds = isHang ? (session.options.timeout ?? HANG_SECONDS) : session.timeoutAfter(baseline.seconds);
+
+  session.failure = failureOf(call, baseline);
+  if (call.program.kind !== "script") session.say(`Keeping this failure:\n${indent(session.failure)}`);
+  if (isHang) session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
+  if (signature) session.say("To keep another, or to be less strict, give --match REGEX.");
+
+  const learnedOutcome = (learned: Signature, candidate: Candidate, run: Run): Outcome => {
+    const seen = signatureOf(run, names);
+    if (!seen) return "gone";
+    if (sameFailure(learned, seen, subject.renames?.(candidate))) return "shows";
+    if (seen.isCrash && subject.files) session.saveAside(describe(seen), subject.files(candidate));
+    return "unknown";
+  };
+  const oracle: Oracle<Candidate> = async (candidate, signal) => {
+    const limits = { seconds, memory: call.maxMemory, signal };
+    const runs = await runCall(subject, candidate, limits);
+    if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) session.cutShort++;
+    const outcome = signature
+      ? learnedOutcome(signature, candidate, runs[0])
+      : statedOutcome(call, runs, baseline.exceeded);
+    if (outcome !== "shows") return outcome;
+    const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };
+    return (await requirementsHold(subject.run, candidate, call.requirements, allowed)) ? "shows" : "unknown";
+  };
+  return { oracle };
+}

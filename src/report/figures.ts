@@ -1,0 +1,26 @@
+import { count, duration } from "./text.js";
+
+export interface PassProfile {
+  runs: number;
+  kept: number;
+  gained: number;
+}
+
+export interface Figures {
+  /** What sizes count, in the singular. */
+  readonly unit: string;
+  readonly runs: number;
+  readonly seconds: number;
+  /** Each result's size, with the runs spent by then. */
+  readonly curve: readonly (readonly [runs: number, size: number])[];
+  readonly passes: Readonly<Record<string, PassProfile>>;
+}
+
+export function statusLine({ unit, runs, seconds, curve }: Figures): string {
+  const [first, size] = [curve[0]?.[1] ?? 0, curve.at(-1)?.[1] ?? 0];
+  return `${count(size, unit)} (${percentSmaller(first, size)}), ${count(runs, "run")}, ${duration(seconds)}`;
+}
+
+/** Rounded down, so that 100% means that nothing is left. */
+export const percentSmaller = (before: number, after: number): string =>
+  after > before ? "larger" : `${(Math.floor((1000 * (before - after)) / (before || 1)) / 10).toFixed(1)}% smaller`;

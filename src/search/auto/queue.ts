@@ -1,0 +1,158 @@
+import TinyQueue from "tinyqueue";
+import type { Registry } from "../../passes/definition.js";
+import { COMMON_PASSES } from "../../passes/index.js";
+import { type Choice, type Offer, type Pass, REWRITE_REACH, STAGES, type Stage } from "../../passes/pass.js";
+import type { Draft } from "../../syntax/draft.js";
+import type { Node } from "../../syntax/tree.js";
+import { lengthOf, type Span } from "../../text/spans.js";
+import { middleOf } from "../halve.js";
+import type { Marks } from "./marks.js";
+import { familyOf, gainOf, type Move, moveOf, REMOVAL } from "./moves.js";
+
+export interface Rank {
+  readonly stage: Stage;
+  /** Unlikely edits wait for the end of their stage, whatever they would gain. */
+  readonly doubtful?: boolean;
+  /** Gain times chance, or for what is not worked out yet, a bound on that. */
+  readonly worth: number;
+}
+
+const levelOf = ({ stage, doubtful = false }: Rank): number => 2 * STAGES.indexOf(stage) + Number(doubtful);
+
+interface Entry {
+  readonly worth: number;
+  readonly level: number;
+  /** Breaks ties, so that the order is the same everywhere. */
+  readonly serial: number;
+  readonly item: Move | (() => void);
+}
+
+/** A child ranks below its parent, even at the same size, so that a long chain of nodes is not opened all at once. */
+const DESCENT = 0.93;
+
+/** The edits that a draft offers, the most promising first. Nodes and lists are opened only when their turn may have come. */
+export class MoveQueue {
+  readonly #queue = new TinyQueue<Entry>(
+    [],
+    (a, b) => a.level - b.level || Number(b.worth > a.worth) - Number(b.worth < a.worth) || b.serial - a.serial,
+  );
+  readonly #passesByType = new Map<string, readonly Pass[]>();
+  #serial = 0;
+  #effort = 0;
+
+  constructor(
+    readonly draft: Draft,
+    readonly failures: Marks,
+    readonly registry: Registry,
+  ) {}
+
+  /** How many edits have been worked out so far, as a measure of what that has cost. */
+  get effort(): number {
+    return this.#effort;
+  }
+
+  /** Takes in all that the passes offer. */
+  open(): this {
+    const { draft } = this;
+    const own = this.registry.flatMap(({ name, passes = [] }) => (draft.settings.languages.has(name) ? passes : []));
+    const passes = [...new Set([...COMMON_PASSES, ...own])];
+    for (const stage of STAGES) {
+      const staged = passes.filter((pass) => (pass.stage ?? "structure") === stage);
+      if (staged.length === 0) continue;
+      this.add({ stage, worth: Number.POSITIVE_INFINITY }, () => {
+        for (const pass of staged.filter(({ on }) => on === "root")) {
+          const reach = pass.effect === "rewritten" ? REWRITE_REACH : Number.POSITIVE_INFINITY;
+          this.#offer([{ reach, offers: () => pass.offers(draft.root, draft) }], pass, "");
+        }
+        this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);
+      });
+    }
+    return this;
+  }
+
+  add(rank: Rank, item: Entry["item"]): void {
+    this.#queue.push({ worth: rank.worth, item, level: levelOf(rank), serial: this.#serial++ });
+  }
+
+  /** Whether something on the queue may come before `rank`. */
+  hasBetterThan(rank: Rank): boolean {
+    const best = this.#queue.peek();
+    return best !== undefined && (best.level - levelOf(rank) || rank.worth - best.worth) < 0;
+  }
+
+  next(): Move | undefined {
+    for (let entry = this.#queue.pop(); entry; entry = this.#queue.pop()) {
+      if (typeof entry.item !== "function") return entry.item;
+      entry.item();
+    }
+    return undefined;
+  }
+
+  #passesFor(node: Node, stage: Stage): readonly Pass[] {
+    const key = `${stage} ${node.language} ${node.type}`;
+    const passes =
+      this.#passesByType.get(key) ??
+      [...COMMON_PASSES, ...(this.registry.find(({ name }) => name === node.language)?.passes ?? [])].filter(
+        (pass) => (pass.stage ?? "structure") === stage && pass.on !== "root" && (pass.on?.includes(node.type) ?? true),
+      );
+    this.#passesByType.set(key, passes);
+    return passes;
+  }
+
+  #visit(node: Node, stage: Stage, bound: number): void {
+    const worth = Math.min(bound, lengthOf(this.failures.ruler(node)));
+    this.add({ stage, worth }, () => {
+      for (const pass of this.#passesFor(node, stage)) this.#offer(pass.offers(node, this.draft), pass, node.type);
+      for (const inner of node.children) if (inner.named) this.#visit(inner, stage, DESCENT * worth);
+    });
+  }
+
+  #offer(offers: Iterable<Offer>, pass: Pass, subject: string): void {
+    const stage = pass.stage ?? "structure";
+    for (const offer of offers) {
+      if ("edit" in offer) this.propose(moveOf(offer, pass, subject));
+      else if ("parts" in offer) this.#choose(offer, pass, subject);
+      else this.add({ stage, worth: offer.reach }, () => this.#offer(offer.offers(), pass, subject));
+    }
+  }
+
+  /** Returns the move's gain. */
+  propose(move: Move): number {
+    this.#effort++;
+    const worth = move.edit.length > 0 ? gainOf(move.edit, this.failures) : 0;
+    if (worth > 0) this.add({ stage: move.pass.stage ?? "structure", worth }, move);
+    return worth;
+  }
+
+  /** Parts that are known to be needed are tried alone, so that they do not spoil every chunk. */
+  #choose(choice: Choice, pass: Pass, subject: string): void {
+    const family = familyOf(pass, choice.variant);
+    const { parts, boost = 1, variant = "" } = choice;
+    const propose = (chosen: readonly Span[]): number => {
+      const bulk = chosen.length === 1 ? "" : ` x${Math.ceil(Math.log2(chosen.length) / 2)}`;
+      const proposal = { edit: choice.combine(chosen), boost, variant };
+      return this.propose(moveOf(proposal, pass, subject + bulk, bulk !== "", choice.renames?.(chosen)));
+    };
+    const chunk = (chosen: readonly Span[], bound: number): void => {
+      const weights = chosen.map((part) => lengthOf(this.failures.ruler(part)));
+      // The parts of a rewrite only mark where it starts, so their weight bounds nothing.
+      const worth = family === REMOVAL ? weights.reduce((sum, weight) => sum + weight, 1) : bound;
+      this.add({ stage: pass.stage ?? "structure", worth }, () => {
+        const gain = Math.max(1, propose(chosen));
+        if (chosen.length === 1) return;
+        const free = family === REMOVAL ? this.draft.names.dispensable(chosen) : chosen;
+        if (free.length > 0 && free.length < chosen.length) propose(free);
+        const cut = middleOf(weights);
+        chunk(chosen.slice(0, cut), gain / 2);
+        chunk(chosen.slice(cut), gain / 2);
+      });
+    };
+    const needed = parts.length > 1 ? this.failures.neededAmong(parts, family) : new Set<Span>();
+    const others = parts.filter((part) => !needed.has(part));
+    for (const chosen of [...Array.from(needed, (part) => [part]), others]) {
+      if (chosen.length > 0) chunk(chosen, Number.POSITIVE_INFINITY);
+    }
+  }
+}
+
+export const outranks = (a: Rank, b: Rank): boolean => (levelOf(a) - levelOf(b) || b.worth - a.worth) < 0;

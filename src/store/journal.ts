@@ -1,0 +1,99 @@
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { UserError } from "../report/errors.js";
+import type { Outcome } from "../search/search.js";
+import { writing } from "./output.js";
+
+const FORMAT = 1;
+
+/** A journal is lines of JSON: a header, and then these. */
+type Entry =
+  | readonly ["run", hash: string, outcome: Outcome]
+  | readonly ["saved", hash: string, size: number]
+  | readonly ["note", name: string, value: unknown]
+  // The test broke, so the outcomes since the bug last showed mean nothing.
+  | readonly ["broken"];
+
+/** A line that a kill or a full disk cut short is not JSON, and is passed over. */
+function parseLine(line: string): unknown[] {
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * What a reduction has learned, kept on disk. Searches are deterministic, so `--resume` starts over and takes each
+ * outcome from here, without a run, until it passes the point where the earlier call stopped.
+ */
+export class Journal {
+  readonly isResumed: boolean;
+  /** The results that earlier calls saved, in order. */
+  readonly saved: { readonly hash: string; readonly size: number }[] = [];
+  readonly notes = new Map<string, unknown>();
+  earlierRuns = 0;
+  private readonly outcomes = new Map<string, Outcome[]>();
+  private unwritten: string;
+  private fd: number | undefined;
+
+  constructor(
+    readonly path: string,
+    call: string,
+    resume: boolean,
+  ) {
+    this.isResumed = resume && Journal.exists(path);
+    this.unwritten = this.isResumed ? "\n" : `${JSON.stringify({ format: FORMAT, call })}\n`;
+    if (!this.isResumed) return;
+    const [header, ...entries] = fs.readFileSync(path, "utf8").split("\n").flatMap(parseLine);
+    const stored = (header ?? {}) as { format?: unknown; call?: unknown };
+    const refuse = (why: string): UserError =>
+      new UserError(`cannot resume: ${why}. Leave out --resume to start again.`);
+    if (stored.format !== FORMAT) throw refuse(`${path} is not in format ${FORMAT}, which this version reads`);
+    if (stored.call !== call) throw refuse("the input, the test or an option differs from the stopped run's");
+    const runs: Extract<Entry, { 0: "run" }>[] = [];
+    for (const entry of entries.filter(Array.isArray) as unknown as Entry[]) {
+      if (entry[0] === "note") this.notes.set(entry[1], entry[2]);
+      if (entry[0] === "saved") this.saved.push({ hash: entry[1], size: entry[2] });
+      if (entry[0] === "run") runs.push(entry);
+      if (entry[0] === "broken") runs.length = runs.findLastIndex(([, , outcome]) => outcome === "shows") + 1;
+    }
+    for (const [, hash, outcome] of runs) this.outcomes.set(hash, [...(this.outcomes.get(hash) ?? []), outcome]);
+    this.earlierRuns = runs.length;
+  }
+
+  static exists(path: string): boolean {
+    return fs.existsSync(path) && fs.statSync(path).size > 0;
+  }
+
+  /** The next outcome that an earlier call got for the candidate. Each is handed out once. */
+  recall(hash: string): Outcome | undefined {
+    return this.outcomes.get(hash)?.shift();
+  }
+
+  add(...entry: Entry): void {
+    this.unwritten += `${JSON.stringify(entry)}\n`;
+    if (this.fd !== undefined) this.start();
+  }
+
+  note(name: string, value: unknown): void {
+    this.notes.set(name, value);
+    this.add("note", name, value);
+  }
+
+  /** Nothing is written until this is called, so that a call that is refused leaves no trace. */
+  start(): void {
+    writing(this.path, () => {
+      if (this.fd === undefined) fs.mkdirSync(dirname(this.path), { recursive: true });
+      this.fd ??= fs.openSync(this.path, this.isResumed ? "a" : "w");
+      fs.writeFileSync(this.fd, this.unwritten);
+    });
+    this.unwritten = "";
+  }
+
+  close(isFinished: boolean): void {
+    if (this.fd === undefined) return;
+    fs.closeSync(this.fd);
+    if (isFinished) fs.rmSync(this.path, { force: true });
+  }
+}

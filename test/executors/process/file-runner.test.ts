@@ -1,0 +1,83 @@
+import { spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { expect, test } from "vitest";
+import { has, scratch } from "../../support/cli.js";
+import { filler, HAS_NEEDLE, haystack, QUICK, script } from "../../support/needle.js";
+
+const statusOf = (line, cwd, env = {}) =>
+  spawnSync("sh", ["-c", line], { cwd, env: { ...process.env, ...env } }).status;
+
+test("a script gets the candidate by name, as an argument and on standard input, in folders of its own", async () => {
+  const body = `[ "$(ls -A)" = "a b;c.txt" ] && [ -z "$(ls -A "$TMPDIR")" ] && cmp "$1" "a b;c.txt" && cmp "$1" - || echo >>"$NOTES/wrong"
+pwd >>"$NOTES/folders"; mkdir litter "$TMPDIR/litter"; touch litter/x; chmod 500 litter; ${HAS_NEEDLE}`;
+  const { run, read, note, tmp } = scratch({ "it's $dir/a b;c.txt": haystack(), t: script(body) });
+  await run([...QUICK, "./t", "it's $dir/a b;c.txt"]);
+  expect(read("it's $dir/a b;c.reduced.txt")).toBe("needle\n");
+  expect(note("wrong")).toBe("");
+  expect(new Set(note("folders").trim().split("\n")).size).toBe(note("runs").length);
+  expect(fs.readdirSync(tmp)).toEqual([]);
+});
+
+test.each([["{}"], ["--in={}"], ["src/in.txt"], ["--in=./src/in.txt"], ["DIR/src/in.txt"], ["a{}b"]])(
+  "a command finds the candidate by %s, and the line that reproduces it works",
+  async (word) => {
+    const tool = `#!/bin/sh\ncase $1 in 'a{}b') set -- /dev/stdin; esac\n! grep -q needle "\${1#--in=}"`;
+    const { run, read, write, dir } = scratch({ "src/in.txt": haystack(4), tool });
+    const { stdout } = await run([...QUICK, "--json", "src/in.txt", "--", "./tool", word.replace("DIR", dir)]);
+    expect(read("src/in.reduced.txt")).toBe("needle\n");
+    write("src/in.txt", "");
+    expect(statusOf(JSON.parse(stdout).reproduce, dir)).toBe(1);
+  },
+);
+
+test("what a command writes never reaches the user's files, nor a later run", async () => {
+  const tool = `#!/bin/sh
+[ "$(cat out build/out kept)" = "$(printf 'mine\\nmine\\nmine')" ] && [ ! -e new ] || echo >>"$NOTES/wrong"
+echo x >out; echo x >>build/out; rm kept; echo x >new; echo x >"$3"; ! ${HAS_NEEDLE}`;
+  const mine = { out: "mine\n", "build/out": "mine\n", kept: "mine\n", named: "mine\n" };
+  const { run, read, exists, note, path } = scratch({ "in.txt": haystack(), tool, ...mine });
+  await run(["--lang", "lines", "-j", "3", "in.txt", "--", "./tool", "{}", "-o", path("named")]);
+  expect(read("in.reduced.txt")).toBe("needle\n");
+  expect(Object.keys(mine).map((name) => read(name))).toEqual(Object.values(mine));
+  expect([exists("new"), note("wrong")]).toEqual([false, ""]);
+});
+
+test.skipIf(!has("gcc"))("headers beside the input, above it and on a relative path are found", async () => {
+  const source = '#include "near.h"\n#include "../up.h"\n#include <far.h>\nint a;\nint b = NEAR;\n';
+  const { run, read } = scratch({
+    "src/in.c": source,
+    "src/near.h": "#define NEAR UP\n",
+    "up.h": "#define UP FAR\n",
+    "../include/far.h": "#define FAR missing\n",
+  });
+  await run([...QUICK, "src/in.c", "--", "gcc", "-I../include", "-c", "src/in.c"]);
+  expect(read("src/in.reduced.c")).toBe(source.replace("int a;\n", ""));
+});
+
+test("a package's tool runs from node_modules", async () => {
+  const { run, read, path } = scratch({
+    "in.txt": haystack(4),
+    "node_modules/tool/main": '#!/bin/sh\n! grep -qf "$(dirname "$(realpath "$0")")/word" "$1"',
+    "node_modules/tool/word": "needle\n",
+    "node_modules/.bin/.keep": "",
+  });
+  fs.symlinkSync("../tool/main", path("node_modules/.bin/tool"));
+  await run([...QUICK, "in.txt", "--", "sh", "node_modules/.bin/tool", "{}"]);
+  expect(read("in.reduced.txt")).toBe("needle\n");
+});
+
+const PROJECT = { "p/a.txt": haystack(4), "p/sub/b.txt": `${filler(2)}pin\n`, "p/spare/c.txt": filler(3) };
+
+test.each([
+  [["./t", "p"], ""],
+  [["./t", ...Object.keys(PROJECT)], "p/"],
+  [["./p", "--", "sh", "-c", "! ./t"], ""],
+])("several files are reduced together, and the spare one goes: %j", async (words, prefix) => {
+  const body = "grep -q needle p/a.txt && grep -q pin p/sub/b.txt";
+  const { run, read, write, list, dir, notes, tmp } = scratch({ ...PROJECT, t: script(body) });
+  const { stdout } = await run([...QUICK, "--json", ...words]);
+  expect(list(`reduced/${prefix}`)).toEqual(["a.txt", "sub", "sub/b.txt"]);
+  expect(read(`reduced/${prefix}a.txt`) + read(`reduced/${prefix}sub/b.txt`)).toBe("needle\npin\n");
+  write("p/a.txt", "");
+  expect(statusOf(JSON.parse(stdout).reproduce, dir, { NOTES: notes, TMPDIR: tmp })).toBe(words.includes("--") ? 1 : 0);
+});
