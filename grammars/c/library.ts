@@ -41,7 +41,7 @@ export const dropHeaders: Pass = {
         ],
         builtin: [
           ...retyped(true),
-          ...functions.flatMap(({ uses }) => uses.map(({ start }) => insert(start, "__builtin_"))),
+          ...functions.flatMap(({ name, uses }) => uses.map((use) => replace(use, `__builtin_${name}`))),
         ],
       }),
     };

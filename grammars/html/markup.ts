@@ -3,7 +3,7 @@ import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning, prunings } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
-import { editOf, insert, remove, replace } from "../../src/text/edit.js";
+import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
 import { lengthOf } from "../../src/text/spans.js";
 
 export const inMarkup = (root: Node, ...types: readonly string[]): Node[] =>
@@ -57,6 +57,12 @@ export const dropTags: Pass = {
   offers: (tag) => [{ edit: [remove(tag)] }],
 };
 
+/** A bare value runs on to the next white space or `>`, so it would take in a `/` or the next attribute. */
+function withoutQuotes(value: Node, draft: Draft): Splice {
+  const gap = /[^\s>]/.test(draft.text.charAt(value.end)) ? " " : "";
+  return replace(value, draft.textOf(value).slice(1, -1).replace(/\s+/g, "") + gap);
+}
+
 /** `<p id="a">` → `<p id=a>` */
 export const dropQuotes: Pass = {
   name: "drop-quotes",
@@ -69,7 +75,7 @@ export const dropQuotes: Pass = {
       inMarkup(root, "value").filter(
         (value) => /^(["'])[^>]+\1$/.test(draft.textOf(value)) && !/\w\s+\w/.test(draft.textOf(value)),
       ),
-      (values) => editOf(values.map((value) => replace(value, draft.textOf(value).slice(1, -1).replace(/\s+/g, "")))),
+      (values) => editOf(values.map((value) => withoutQuotes(value, draft))),
     ),
 };
 

@@ -113,12 +113,11 @@ export const unwrapAsync: Pass = {
   effect: "unwrapped",
   offers: (node, draft) =>
     node.children.filter(ofType("async", "*")).flatMap((mark) => {
-      const waits = findAll(
-        node,
-        (inner) => !inner.named && inner.type === (mark.type === "async" ? "await" : "yield"),
-      );
+      const keyword = mark.type === "async" ? "await" : "yield";
+      const waits = findAll(node, (inner) => !inner.named && inner.type === keyword);
+      const tokens = waits.flatMap((wait) => [wait, ...(wait.parent?.children.filter(ofType("*")) ?? [])]);
       const unmarked = remove(mark.type === "*" ? mark : withSpace(mark, draft));
-      const plain = { edit: editOf([unmarked, ...waits.map((token) => remove(withSpace(token, draft)))]) };
+      const plain = { edit: editOf([unmarked, ...tokens.map((token) => remove(withSpace(token, draft)))]) };
       const yielded = mark.type === "*" && waits.length === 1 ? waits[0]?.parent : undefined;
       if (!yielded) return [plain];
       const value = draft.textOf(namedChildren(yielded)[0]);

@@ -4,7 +4,7 @@ import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
-import { argumentsOf, callOf, isTight, isWritten } from "../shared/expressions.js";
+import { argumentsOf, callOf, isBlock, isTight, isWritten, substitute } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
 
 /** The text of a value, ready to be called or selected from. */
@@ -26,8 +26,12 @@ export const unrollLoops: Pass = {
   offers: (loop, draft) => {
     const [kind, target, list] = [child(loop, "kind"), child(loop, "left"), child(loop, "right")];
     if (!target || !list || child(loop, "operator")?.type !== "of") return [];
-    const once = (item: string): string =>
-      `${draft.textOf(kind) || (target.type === "identifier" ? "" : "var")} ${draft.textOf(target)} = ${item};\n${draft.textOf(child(loop, "body"))}`;
+    const keyword = draft.textOf(kind) || (target.type.endsWith("_pattern") ? "var" : "");
+    const declared = `${keyword} ${draft.textOf(target)}`.trimStart();
+    const once = (item: string): string => {
+      const statements = `${declared} = ${item};\n${draft.textOf(child(loop, "body"))}`;
+      return isBlock(loop.parent) ? statements : `{${statements}}`;
+    };
     const { first, last } = itemsOf(list, draft);
     return spellings(loop, { first: once(first), last: last && once(last) });
   },
@@ -124,7 +128,10 @@ export const unwrapPatterns: Pass = {
       const uses = draft.names.of(target)?.uses ?? [];
       if (uses.length === 0 || uses.some(isWritten)) return parts.length === 1 ? [alone] : [];
       const gone = parts.length === 1 ? pruning([pattern.parent as Node], draft) : pruning([part], draft);
-      const inlined = { edit: editOf([...gone, ...uses.map((use) => replace(use, selected))]), variant: "inlined" };
+      const inlined = {
+        edit: editOf([...gone, ...uses.map((use) => substitute(use, selected, draft))]),
+        variant: "inlined",
+      };
       return parts.length === 1 ? [alone, inlined] : [inlined];
     });
   },
@@ -144,7 +151,7 @@ export const plainParameters: Pass = {
       const [name, uses = []] = [draft.textOf(target), draft.names.of(target)?.uses];
       const plain = (use: Node): Splice =>
         parameter.type !== "rest_pattern"
-          ? replace(use, name + selector)
+          ? substitute(use, name + selector, draft)
           : replace(use.parent?.type === "spread_element" ? use.parent : use, name);
       const isBare = list.parent?.type === "arrow_function" && namedChildren(list).length === 1;
       return { edit: editOf([replace(isBare ? list : parameter, name), ...uses.map(plain)]) };

@@ -1,7 +1,7 @@
 // Expressions and statements that C and JavaScript have in common, down to their node types.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { editOf, type Splice } from "../../src/text/edit.js";
+import { editOf, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
 
 export const isBlock = ofType(
@@ -60,11 +60,17 @@ const takesAnyExpression = ofType(
   "pair",
 );
 
+const isShorthand = ({ type }: Node): boolean => type.startsWith("shorthand_property");
+
+/** Puts text in the place of a variable's use. In `{ a }` the name is also a key, which stays. */
+export const substitute = (use: Node, text: string, draft: Draft): Splice =>
+  replace(use, isShorthand(use) ? `${draft.textOf(use)}: ${text}` : text);
+
 /** The text of `value`, in parentheses if it needs them where `place` is. */
 export function enclosed(text: string, value: Node, place: Node): string {
   const { parent, field } = place;
   const opensStatement = parent?.type === "expression_statement";
-  const isLoose = takesAnyExpression(parent) || (isAssignment(parent) && field === "right");
+  const isLoose = takesAnyExpression(parent) || isShorthand(place) || (isAssignment(parent) && field === "right");
   const holds = opensStatement ? !/^(?:\{|function|class)/.test(text) : isLoose ? !isComma(value) : isTight(value);
   return holds && !(/^\d+$/.test(text) && parent?.type === "member_expression") ? text : `(${text})`;
 }

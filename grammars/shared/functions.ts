@@ -16,6 +16,7 @@ import {
   isCall,
   isStatement,
   isWritten,
+  substitute,
   textWith,
 } from "./expressions.js";
 
@@ -103,7 +104,7 @@ function passing(
       !uses.some(isWritten) &&
       (uses.length === 1 || !value || value.children.length === 0)
     ) {
-      splices.push(...uses.map((use) => replace(use, value ? enclosed(text, value, use) : text)));
+      splices.push(...uses.map((use) => substitute(use, value ? enclosed(text, value, use) : text, draft)));
     } else before.push(dialect.declare(textWith(node, renames, draft), text));
   }
   const replaced = new Set(splices.map(({ start }) => start));

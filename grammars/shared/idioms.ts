@@ -80,7 +80,7 @@ const shrinkNumbers: Pass = {
     const decimal = whole && BigInt(whole).toString();
     const digits = decimal?.length ?? 0;
     return spellings(node, {
-      decimal,
+      decimal: decimal !== draft.textOf(node) && decimal,
       digit: "9",
       nines: digits > 2 && "9".repeat(digits - 1),
       power: digits > 4 && `1e${digits - 1}`,

@@ -7,7 +7,7 @@ import type { Binding } from "../../src/syntax/names.js";
 import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains, holds, outermost, overlaps, type Span } from "../../src/text/spans.js";
-import { enclosed, hasEffects, isAssignment, isOperatedOn, isWritten } from "./expressions.js";
+import { enclosed, hasEffects, isAssignment, isOperatedOn, isWritten, substitute } from "./expressions.js";
 
 const wholesOf = ({ declarations }: Binding): Node[] => declarations.flatMap(({ whole }) => whole ?? []);
 
@@ -33,7 +33,7 @@ function withoutUse(use: Node, draft: Draft): Edit {
   if (isAssignment(node.parent) && node.field === "left") return withoutAssignment(node.parent as Node, draft);
   if (node.parent?.type === "expression_statement") return pruning([node.parent], draft);
   if (node.type === "goto_statement") return pruning([node], draft);
-  return [replace(node, "0")];
+  return [substitute(node, "0", draft)];
 }
 
 interface Declared extends Span {
@@ -117,11 +117,8 @@ export const inlineVariables: Pass = {
       const { value, reads, splices } = only;
       if (reads.some((use) => contains(value, use))) return [];
       const text = draft.textOf(value);
-      const spelled = (use: Node): string =>
-        use.type.startsWith("shorthand") ? `${binding.name}: ${text}` : enclosed(text, value, use);
-      return {
-        edit: editOf([...pruning(wholes, draft), ...splices, ...reads.map((use) => replace(use, spelled(use)))]),
-      };
+      const inlined = reads.map((use) => substitute(use, enclosed(text, value, use), draft));
+      return { edit: editOf([...pruning(wholes, draft), ...splices, ...inlined]) };
     }),
 };
 
@@ -149,9 +146,8 @@ export const propagateValues: Pass = {
                 isAssignment(write) ? { start: write.start, end: value.start } : { start: target.end, end: write.end },
               ),
             ];
-        return {
-          edit: editOf([...gone, ...reads.map((use) => replace(use, enclosed(draft.textOf(value), value, use)))]),
-        };
+        const inlined = reads.map((use) => substitute(use, enclosed(draft.textOf(value), value, use), draft));
+        return { edit: editOf([...gone, ...inlined]) };
       });
     }),
 };
