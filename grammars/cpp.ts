@@ -28,6 +28,8 @@ export const CPP: LanguageDefinition = {
   ],
   implied: () => [],
   isOptional,
+  // A probe would change which overload is called, and what is constant.
+  probing: undefined,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
   passes: (C.passes ?? []).filter((pass) => pass !== implyInt),
 };

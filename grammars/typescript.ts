@@ -15,6 +15,8 @@ export const TYPESCRIPT: LanguageDefinition = {
   parser: "typescript",
   standIns: [...JAVASCRIPT.standIns, ["literal_type", "0"], ["predefined_type", "any"]],
   isOptional,
+  // The probes have no types, so a compiler that checks them would refuse the file.
+  probing: undefined,
 };
 
 export const TSX: LanguageDefinition = { ...TYPESCRIPT, name: "tsx", extensions: [".tsx"], parser: "tsx" };

@@ -6,11 +6,13 @@ import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
+import { TRACED_PASSES } from "../traced/index.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
 import { C_DIALECT, declareOnly, functionBodies, makeParameters } from "./functions.js";
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
 import { expandMacros, inlineIncludes, resolveConditions } from "./preprocessor.js";
+import { C_PROBING } from "./probes.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
 import {
   dissolveFields,
@@ -150,7 +152,9 @@ export const C: LanguageDefinition = {
   isFault: (node) => isCode(node.type) && node.children.length > 1 && isAtFileLevel(node),
   bind,
   spacing,
+  probing: C_PROBING,
   passes: [
+    ...TRACED_PASSES,
     emptyFunctions(functionBodies, "{}"),
     declareOnly,
     dropWithUses(["function", "variable", "field"]),

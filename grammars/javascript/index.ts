@@ -6,6 +6,8 @@ import { isBlock, isOperatedOn, isStatement, isTight } from "../shared/expressio
 import { dropParameters, emptyFunctions, inlineFunctions, moveCalls } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
+import { TRACED_PASSES } from "../traced/index.js";
+import { carveCalls, carveOperations } from "./carve.js";
 import { functionBodies, JS_DIALECT, makeArrows, unwrapAsync } from "./functions.js";
 import {
   directCalls,
@@ -18,6 +20,7 @@ import {
 } from "./indirection.js";
 import { freeProperties, inlineProperties, mergeClasses, selectItems, unwrapClasses } from "./members.js";
 import { bind, FUNCTIONS, isFunction } from "./names.js";
+import { JS_PROBING } from "./probes.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations } from "./values.js";
 
 const LOOPS = ["for_statement", "for_in_statement", "while_statement", "do_statement"];
@@ -201,7 +204,11 @@ export const JAVASCRIPT: LanguageDefinition = {
   isFault,
   bind,
   spacing,
+  probing: JS_PROBING,
   passes: [
+    ...TRACED_PASSES,
+    carveCalls,
+    carveOperations,
     emptyFunctions(functionBodies, "{}"),
     dropWithUses(["variable"]),
     inlineFunctions(JS_DIALECT),

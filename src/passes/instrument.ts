@@ -1,7 +1,11 @@
 import type { Draft } from "../syntax/draft.js";
 import type { Trace } from "../syntax/trace.js";
+import { insert } from "../text/edit.js";
+import { isProtected } from "../text/protected.js";
 import type { Sources } from "../text/source.js";
 import type { Registry } from "./definition.js";
+import { traceIn } from "./events.js";
+import type { Allowance, Probe } from "./probes.js";
 
 /** Files that report what they do when they run. */
 export interface Instrumented {
@@ -10,5 +14,42 @@ export interface Instrumented {
   read(report: string): Trace | undefined;
 }
 
+/** With more probes than this, a program is slow to compile, so those that tell only a value are left out. */
+const MOST_PROBES = 40_000;
+/** The probes share this many values, so the smaller a draft is, the more turns of its loops are seen. */
+const SAMPLES = { shared: 40_000, least: 4, most: 1000 };
+/** Two executions and their first hits still fit in the megabyte of output that a run keeps. */
+const REPORT_BYTES = 300_000;
+
+const allowanceFor = (probes: number): Allowance => ({
+  probes,
+  samples: Math.min(SAMPLES.most, Math.max(SAMPLES.least, Math.floor(SAMPLES.shared / probes))),
+  bytes: REPORT_BYTES,
+});
+
+const affordable = (probes: readonly Probe[]): readonly Probe[] =>
+  probes.length > MOST_PROBES ? probes.filter(({ isDetail }) => !isDetail) : probes;
+
 /** The draft with probes, or nothing where there is nothing to trace. */
-export const instrumented = (_draft: Draft, _registry: Registry): Instrumented | undefined => undefined;
+export function instrumented(draft: Draft, registry: Registry): Instrumented | undefined {
+  const languages = registry.filter(({ name, probing }) => probing && draft.settings.languages.has(name));
+  if (languages.length === 0 || draft.sources.some(isProtected) || draft.isOutlined) return undefined;
+  const trees = languages
+    .flatMap(({ name, probing }) =>
+      probing ? draft.rootsOf(name).map((root) => ({ root, probing, probes: probing.probes(root, draft) })) : [],
+    )
+    .filter(({ probes }) => probes.length > 0)
+    .sort((a, b) => a.root.start - b.root.start);
+  const probes = affordable(trees.flatMap((tree) => tree.probes));
+  if (probes.length === 0) return undefined;
+
+  const allowance = allowanceFor(probes.length);
+  // The sort is stable, so at one place the inner probes close before the outer, and the outer open before the inner.
+  const edit = [
+    ...probes.map(({ node, closing }) => insert(node.end, closing)).reverse(),
+    ...trees.map(({ root, probing }) => probing.recorder(root, draft, allowance)),
+    ...probes.map(({ node, at = node.start, opening }, id) => insert(at, opening(id))),
+  ].sort((a, b) => a.start - b.start);
+  const sites = probes.map(({ node: { start, end }, isStatement }) => ({ start, end, isStatement }));
+  return { sources: draft.print(edit), read: (report) => traceIn(report, sites) };
+}

@@ -64,6 +64,8 @@ export interface Pass {
   /** How likely an edit is to hold, before the search has learned anything. */
   readonly chance: number;
   readonly effect: Effect;
+  /** A rewrite of the root that may gain more than `REWRITE_REACH`, and so does not wait. */
+  readonly isUrgent?: boolean;
   /** Default: "structure". */
   readonly stage?: Stage;
   readonly offers: (node: Node, draft: Draft) => Iterable<Offer>;

@@ -3,11 +3,14 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { GRAMMARS } from "../../grammars/index.js";
+import { carveCalls, carveOperations } from "../../grammars/javascript/carve.js";
+import { TRACED_PASSES } from "../../grammars/traced/index.js";
 import { COMMON_PASSES } from "../../src/passes/index.js";
 import { keepApart } from "../../src/text/order.js";
 import { readableText } from "../../src/text/source.js";
 import { draftOf, movesOf } from "../support/drafts.js";
 import { blockOf, type Case, contentOf, parseFixture, printFiles, printFixture } from "../support/fixtures.js";
+import { withTrace } from "../support/traces.js";
 
 const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 /** The plain case, an awkward one, and one that the pass must leave alone. */
@@ -15,11 +18,14 @@ const FEWEST_CASES = 3;
 
 const ALL_PASSES = [...COMMON_PASSES, ...GRAMMARS.flatMap(({ passes = [] }) => passes)];
 const NAMES = [...new Set(ALL_PASSES.map(({ name }) => name))].sort();
+/** Their inputs are whole programs, which node or gcc runs. */
+const READ_A_TRACE = new Set([...TRACED_PASSES, carveCalls, carveOperations].map(({ name }) => name));
 
 /** Every distinct text that a pass makes of a case's input. */
 async function outputsOf(pass: string, example: Case): Promise<string[]> {
   const content = contentOf(blockOf(example, "in") ?? "");
-  const draft = await draftOf(example.language, content);
+  const plain = await draftOf(example.language, content);
+  const draft = READ_A_TRACE.has(pass) ? withTrace(plain) : plain;
   const outputs = movesOf(draft)
     .filter((move) => move.pass.name === pass)
     // As in the search, a cut may join two tokens.

@@ -102,7 +102,7 @@ function commandLaunch(program: Program, files: Files, layout: Layout, root: str
   const stdin = only && !namesInput(program, layout) ? join(root, layout.base, only.path) : undefined;
   if (program.kind !== "command") return { argv: argvOf(program, layout.roots.flatMap(locate)), cwd, stdin, root };
   const [tool = "", ...args] = confineOutputs(relocate(program.argv, layout, locate), root);
-  return { argv: [inputNamedBy(tool, layout) ? tool : toolPath(tool), ...args], cwd, stdin, root, env: program.env };
+  return { argv: [inputNamedBy(tool, layout) ? tool : toolPath(tool), ...args], cwd, stdin, root };
 }
 
 function commandFolders(scratch: Scratch, layout: Layout, { program, rival, requirements }: Programs): Lend {
@@ -126,10 +126,13 @@ export function fileRunner(scratch: Scratch, layout: Layout, call: Programs, run
   const forScripts = freshFolders(scratch, new Map([[SCRIPT_FOLDER, "folder"]]));
   let forCommands: Lend | undefined;
   return (files, program, limits) => {
+    const { env } = program;
     if (program.kind === "script") {
-      return forScripts((root) => runProcess(scratch, scriptLaunch(program.path, files, layout, root), limits));
+      return forScripts((root) =>
+        runProcess(scratch, { ...scriptLaunch(program.path, files, layout, root), env }, limits),
+      );
     }
     forCommands ??= commandFolders(scratch, layout, call);
-    return forCommands((root) => runCommand(scratch, commandLaunch(program, files, layout, root), limits));
+    return forCommands((root) => runCommand(scratch, { ...commandLaunch(program, files, layout, root), env }, limits));
   };
 }

@@ -17,10 +17,11 @@ export interface TestOptions {
 }
 
 /** Something of the user's to run on a candidate. */
-export type Program =
+export type Program = { readonly env?: NodeJS.ProcessEnv } & (
   | { readonly kind: "script"; readonly path: string }
-  | { readonly kind: "command"; readonly argv: readonly string[]; readonly env?: NodeJS.ProcessEnv }
-  | { readonly kind: "shell"; readonly line: string };
+  | { readonly kind: "command"; readonly argv: readonly string[] }
+  | { readonly kind: "shell"; readonly line: string }
+);
 
 /** Lays a candidate out, and runs a program on it. */
 export type Runner<Candidate> = (candidate: Candidate, program: Program, limits: Limits) => Promise<Run>;

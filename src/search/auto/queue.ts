@@ -61,7 +61,7 @@ export class MoveQueue {
       if (staged.length === 0) continue;
       this.add({ stage, worth: Number.POSITIVE_INFINITY }, () => {
         for (const pass of staged.filter(({ on }) => on === "root")) {
-          const reach = pass.effect === "rewritten" ? REWRITE_REACH : Number.POSITIVE_INFINITY;
+          const reach = pass.effect === "rewritten" && !pass.isUrgent ? REWRITE_REACH : Number.POSITIVE_INFINITY;
           this.#offer([{ reach, offers: () => pass.offers(draft.root, draft) }], pass, "");
         }
         this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);

@@ -1,0 +1,108 @@
+// Where a script gets probes. They stay out of conditions' logic and off literals, so that a compiler still sees the
+// shapes that it gets wrong, and two executions can disagree.
+import type { Probe, Probing } from "../../src/passes/probes.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { child, ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
+import { insert } from "../../src/text/edit.js";
+import { callOf, isBlock, isCall, isStatement } from "../shared/expressions.js";
+import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
+import { codeStartOf, expressionProbes, type Giving, isMisread, statementProbe } from "../shared/probes.js";
+import { isFunction } from "./names.js";
+import { GIVE, HIT, recorderOf } from "./recorder.js";
+
+const GIVING: Giving = { opening: (id) => `${GIVE}(${id},`, closing: ")" };
+
+export const isSelection = ofType("member_expression", "subscript_expression");
+const isHoisted = ofType("function_declaration", "generator_function_declaration", "import_statement");
+const isDirective = (node: Node): boolean =>
+  node.type === "expression_statement" && node.children[0]?.type === "string";
+
+/** The end of the directives that a script or a function starts with. Anything before them would undo them. */
+function directivesEnd(body: Node): number | undefined {
+  const statements = namedChildren(body).filter(({ type }) => type !== "hash_bang_line");
+  const count = statements.findIndex((statement) => !isDirective(statement));
+  return (count < 0 ? statements.at(-1) : statements[count - 1])?.end;
+}
+
+function statementProbes(node: Node): Probe[] {
+  const parent = node.parent as Node;
+  if (node.type === "statement_block") {
+    if (parent.type === "class_static_block") return [];
+    const at = (isFunction(parent) ? directivesEnd(node) : undefined) ?? node.start + 1;
+    return [{ node, isStatement: true, isDetail: false, at, opening: (id) => `;${HIT}(${id});`, closing: "" }];
+  }
+  if (!isStatement(node) || isHoisted(node)) return [];
+  if (isBlock(parent)) return isDirective(node) ? [] : [statementProbe(node, HIT, true)];
+  // A label must stay on its loop.
+  const isBranch = node.field === "consequence" || node.field === "body" || parent.type === "else_clause";
+  return isBranch && parent.type !== "labeled_statement" ? [statementProbe(node, HIT, false)] : [];
+}
+
+/** Whether a `?.` in a chain of selections and calls can skip the rest of it. */
+function isOptionalChain(node: Node): boolean {
+  for (let link: Node | undefined = node; isSelection(link) || isCall(link); link = link?.children[0]) {
+    if (link?.children.some(ofType("optional_chain", "?."))) return true;
+  }
+  return false;
+}
+
+const takesValues = ofType(
+  ..."arguments array spread_element template_substitution return_statement throw_statement".split(" "),
+  ..."binary ternary sequence await yield".split(" ").map((kind) => `${kind}_expression`),
+  "expression_statement",
+);
+
+/** Whether only a node's value counts, and not its being a reference, as it does for a callee or after `delete`. */
+function isValue(node: Node): boolean {
+  const place = withParentheses(node);
+  const { parent, field } = place;
+  if (!parent || takesValues(parent)) return true;
+  if (parent.type === "unary_expression")
+    return operatorOf(parent) !== "delete" && (operatorOf(parent) !== "typeof" || node.type !== "identifier");
+  // Of the objects that something is taken from, only a method's receiver and a call's result are of interest.
+  if (field === "object") return (callOf(parent) !== undefined || isCall(node)) && !isOptionalChain(node);
+  if (field === "body") return parent.type === "arrow_function";
+  return ["right", "value", "index", "condition"].includes(field ?? "");
+}
+
+/** Whether the operand on the other side assigns to a variable. A probe would settle which value is read. */
+function isRacing(name: Node, draft: Draft): boolean {
+  const other = name.parent?.type === "binary_expression" ? child(name.parent, "right") : undefined;
+  const effect = other && withoutParentheses(other);
+  return draft.textOf(child(effect, "argument") ?? child(effect, "left")) === draft.textOf(name);
+}
+
+/** As an argument, an expression has a probe whatever it is made of, so that the call can be made again. */
+const isCompound = ofType("array", "object", "ternary_expression", "binary_expression", "unary_expression");
+
+function givesValue(node: Node, draft: Draft): boolean {
+  if (node.type === "identifier") return Boolean(draft.names.of(node)?.declarations.length) && !isRacing(node, draft);
+  if (node.parent?.type === "arguments" && isCompound(node)) return true;
+  if (node.type === "binary_expression") return !isShortCircuit(node);
+  if (node.type === "template_string") return node.children.some(ofType("template_substitution"));
+  return isCall(node) || isSelection(node) || node.type === "await_expression";
+}
+
+function probesAt(node: Node, draft: Draft): Probe[] {
+  const gives = givesValue(node, draft) && isValue(node);
+  const isEntered = isGuarded(node) || (gives && isCall(node));
+  return [...statementProbes(node), ...expressionProbes(node, isEntered ? HIT : undefined, gives ? GIVING : undefined)];
+}
+
+function probes(root: Node, draft: Draft): Probe[] {
+  const found: Probe[] = [];
+  // The recorder has no room in an attribute of HTML.
+  if (root.parent?.field === "value") return found;
+  walk(root, (node) => {
+    if (!node.named || isComment(node) || node.type === ERROR || (!isBlock(node) && isMisread(node))) return false;
+    if (node !== root) found.push(...probesAt(node, draft));
+    return true;
+  });
+  return found;
+}
+
+export const JS_PROBING: Probing = {
+  probes,
+  recorder: (root, draft, allowance) =>
+    insert(directivesEnd(root) ?? codeStartOf(root, draft.text), recorderOf(allowance)),
+};

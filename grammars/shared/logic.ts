@@ -1,0 +1,31 @@
+// The operators and statements that decide what else is evaluated, in C and JavaScript.
+import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+
+export const isParenthesized = ofType("parenthesized_expression");
+export const isLoop = ofType("for_statement", "for_in_statement", "while_statement", "do_statement");
+export const isConditional = ofType("ternary_expression", "conditional_expression");
+
+export const operatorOf = (node: Node | undefined): string => child(node, "operator")?.type ?? "";
+
+export const isShortCircuit = (node: Node | undefined): boolean =>
+  node?.type === "binary_expression" && ["&&", "||", "??"].includes(operatorOf(node));
+
+/** Whether an operand is evaluated only if another one says so. */
+export const isGuarded = ({ parent, field }: Node): boolean =>
+  isShortCircuit(parent)
+    ? field === "right"
+    : isConditional(parent) && /^(?:consequence|alternative)$/.test(field ?? "");
+
+/** An expression without the parentheses that it consists of. */
+export function withoutParentheses(node: Node): Node {
+  let inner = node;
+  while (isParenthesized(inner) && namedChildren(inner).length === 1) inner = namedChildren(inner)[0] as Node;
+  return inner;
+}
+
+/** An expression with the parentheses around it. */
+export function withParentheses(node: Node): Node {
+  let outer = node;
+  while (isParenthesized(outer.parent)) outer = outer.parent as Node;
+  return outer;
+}

@@ -1,0 +1,50 @@
+import { choiceOf, type Pass } from "../../src/passes/pass.js";
+import { pruning } from "../../src/passes/prune.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { type Node, namedChildren } from "../../src/syntax/tree.js";
+import { type Edit, editOf, replace } from "../../src/text/edit.js";
+import { outermost } from "../../src/text/spans.js";
+import { isBlock } from "../shared/expressions.js";
+import { isInert, orphansOf } from "./needs.js";
+import { liveWithin, observedIn, tracedPass } from "./observed.js";
+
+/** Whether a compiler would miss a statement that never runs: a hoisted variable, or the `return` that ends a C function. */
+function isStillNeeded(node: Node, draft: Draft): boolean {
+  if (node.type === "variable_declaration") return draft.names.dispensable([node]).length === 0;
+  const body = node.parent as Node;
+  return (
+    node.type === "return_statement" &&
+    body.parent?.type === "function_definition" &&
+    namedChildren(body).at(-1) === node
+  );
+}
+
+/** The outermost statements and blocks that never ran. A jump may lead into one that was never entered from the top. */
+const deadIn = (draft: Draft): Node[] =>
+  outermost(
+    observedIn(draft).flatMap(({ node, seen }) => {
+      const isDead = seen.isStatement && seen.hits === 0 && liveWithin(node, draft).length === 0;
+      return isDead && namedChildren(node).length + Number(!isBlock(node)) > 0 ? [node] : [];
+    }),
+  ).filter((node) => !isStillNeeded(node, draft));
+
+/** An `else` goes with its only statement. */
+const wholeOf = (node: Node): Node => (node.parent?.type === "else_clause" ? node.parent : node);
+
+function without(parts: readonly Node[], draft: Draft): Edit {
+  const gone = outermost([...parts.map(wholeOf), ...orphansOf(parts, draft, isInert)]);
+  const isBody = (node: Node): boolean => isBlock(node) && node.field !== undefined;
+  return editOf([
+    ...pruning(
+      gone.filter((node) => !isBody(node)),
+      draft,
+    ),
+    ...gone.filter(isBody).map((body) => replace(body, "{}")),
+  ]);
+}
+
+/** `function f() { g(); } if (a) f(); h();` → `if (a) {} h();`, where `a` was never true. All such code goes at once. */
+export const dropDeadCode: Pass = tracedPass({ name: "drop-dead-code", chance: 0.9, effect: "pruned" }, (draft) =>
+  // Failures say that the bug lies somewhere in the text, but the trace says that it is hardly here.
+  choiceOf(deadIn(draft), (parts) => without(parts, draft), { boost: 2 }),
+);
