@@ -41,11 +41,11 @@ const SPELLER = String.raw`
     if (type !== "object" || depth === ${SMALL.depth}) return "";
     var kind = prototypeOf(value), text = "";
     if (kind === pattern) return escaped("" + value);
-    if (kind === list ? value.length > ${SMALL.items} : kind !== plain) return "";
-    var keys = keysOf(value);
-    if (kind === list ? keys.length !== value.length : keys.length > ${SMALL.items}) return "";
+    var keys = kind === plain ? keysOf(value) : value;
+    if ((kind !== plain && kind !== list) || keys.length > ${SMALL.items}) return "";
     for (var index = 0; index < keys.length; index++) {
-      var key = keys[index], slot = describe(value, key), item = !(slot && slot.get) && spell(value[key], depth + 1);
+      var key = kind === list ? index : keys[index], slot = describe(value, key);
+      var item = key in value && !(slot && slot.get) && spell(value[key], depth + 1);
       if (!item || text.length + item.length > ${LONGEST.collection}) return "";
       text += (index ? ", " : "") + (kind === list ? "" : (/^[a-z_]\w*$/i.test(key) ? key : spell(key)) + ": ") + item;
     }
