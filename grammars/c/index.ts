@@ -12,6 +12,7 @@ import { C_DIALECT, declareOnly, functionBodies, makeParameters } from "./functi
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
 import { expandMacros, inlineIncludes, resolveConditions } from "./preprocessor.js";
+import { carveMain, printArguments } from "./printing.js";
 import { C_PROBING } from "./probes.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
 import {
@@ -24,7 +25,7 @@ import {
   nameRecords,
   plainTypes,
 } from "./types.js";
-import { joinDeclarations, plainPointers, scopeOf, typedConstants } from "./values.js";
+import { initialiseRecords, joinDeclarations, plainPointers, scopeOf, typedConstants } from "./values.js";
 
 const LOOPS = ["for_statement", "while_statement", "do_statement", "for_range_loop"];
 const isExpression = ({ type }: Node): boolean => /_expression$|^identifier$|_literal$/.test(type);
@@ -155,6 +156,8 @@ export const C: LanguageDefinition = {
   probing: C_PROBING,
   passes: [
     ...TRACED_PASSES,
+    carveMain,
+    printArguments,
     emptyFunctions(functionBodies, "{}"),
     declareOnly,
     dropWithUses(["function", "variable", "field"]),
@@ -171,6 +174,7 @@ export const C: LanguageDefinition = {
     plainTypes,
     inlineTypedefs,
     inlineRecords,
+    initialiseRecords,
     dropFields,
     dissolveFields,
     dropIndirection,

@@ -6,8 +6,12 @@ import type { Binding } from "../../src/syntax/names.js";
 import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains, outermost } from "../../src/text/spans.js";
+import { argumentsOf } from "../shared/expressions.js";
+import type { Parameter } from "../shared/functions.js";
+import { operatorOf } from "../shared/logic.js";
 import { initialValueOf } from "../shared/variables.js";
 import { bare, declaratorOf, declaratorsOf, isAtFileLevel, isRecord, nameIn, specifiersOf } from "./declarators.js";
+import { C_DIALECT } from "./functions.js";
 
 const ofKind = (kind: string, draft: Draft): Binding[] =>
   draft.names.bindings.filter((binding) => binding.kind === kind && binding.declarations.length === 1);
@@ -259,6 +263,22 @@ function directValue(value: Node | undefined): Splice[] {
   return [remove({ start: value.start, end: inner.start }), remove({ start: inner.end, end: value.end })];
 }
 
+/** What the calls and prototypes of a function need when a parameter takes a value in place of its address. */
+function directArguments(name: Node, draft: Draft): Splice[] {
+  const isOwn = (parameter: Parameter): boolean => parameter.name === name;
+  const callable = C_DIALECT.callables(draft).find(({ parameters }) => parameters.some(isOwn));
+  if (!callable) return [];
+  const index = callable.parameters.findIndex(isOwn);
+  const stars = callable.prototypes.flatMap((list) =>
+    findAll(namedChildren(list)[index] ?? list, ofType("*")).slice(-1),
+  );
+  const values = callable.calls.flatMap((call) => argumentsOf(call)[index] ?? []);
+  return [
+    ...stars.map(remove),
+    ...values.flatMap((value) => (operatorOf(value) === "&" ? directValue(value) : insert(value.start, "*"))),
+  ];
+}
+
 /** `int *p = &a, b[2] = {1, 2}; *p = b[1];` → `int p = a, b = 1; p = b;` */
 export const dropIndirection: Pass = {
   name: "drop-indirection",
@@ -272,6 +292,8 @@ export const dropIndirection: Pass = {
       if (level.type !== "pointer_declarator" && level.type !== "array_declarator") return [];
       const uses = binding.uses.flatMap((use) => directUse(binding.kind === "field" ? (use.parent as Node) : use));
       const splices = [...uses, ...directValue(initialValueOf(name))];
+      if (splices.length > 0 && level.parent?.type === "parameter_declaration")
+        splices.push(...directArguments(name, draft));
       return splices.length > 0 ? { edit: editOf([replace(level, binding.name), ...splices]) } : [];
     }),
 };

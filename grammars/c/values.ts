@@ -75,6 +75,27 @@ export const joinDeclarations: Pass = {
   },
 };
 
+/** `struct s a; a.b = c; f(a);` → `struct s a = {c}; f(a);` or `f((struct s){c});` */
+export const initialiseRecords: Pass = {
+  name: "initialise-records",
+  on: ["declaration"],
+  chance: 0.5,
+  effect: "rewritten",
+  offers: (declaration, draft) => {
+    const [name, ...others] = declaratorsOf(declaration);
+    const [first, ...reads] = name?.type === "identifier" ? (draft.names.of(name)?.uses ?? []) : [];
+    const write =
+      first?.parent?.type === "field_expression" && isWritten(first.parent) ? first.parent.parent : undefined;
+    const [value, statement] = [child(write, "right"), write?.parent];
+    if (!name || others.length > 0 || !value || !statement || statement.parent !== declaration.parent) return [];
+    const list = `{${draft.textOf(value)}}`;
+    const initialised = { edit: editOf([insert(name.end, ` = ${list}`), ...pruning([statement], draft)]) };
+    if (reads.length !== 1) return [initialised];
+    const literal = replace(reads[0] as Node, `(${draft.textOf(child(declaration, "type"))})${list}`);
+    return [initialised, { edit: editOf([literal, ...pruning([declaration, statement], draft)]), variant: "literal" }];
+  },
+};
+
 const LONGEST_ACCESS = 80;
 
 /** `a[0]` → `*a`, `(*a).b` → `a->b`, and `*(a + b)` → `a[b]` */

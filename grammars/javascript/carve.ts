@@ -21,11 +21,12 @@ const LAST_CALLS = 3;
 
 /** `for (…) new RegExp(generate());` → `new RegExp("a(b");`: a call that did not return is all that stays. */
 export const carveCalls: Pass = tracedPass({ name: "carve-calls", chance: 0.5, effect: "rewritten" }, (draft) => {
+  const end = liveIn(draft).reduce((time, { seen }) => Math.max(time, seen.last), 0);
   const unfinished = liveIn(draft)
     .filter(({ node }) => node.language === "js" && isCall(node))
     .flatMap(({ node, seen }) => {
       const begun = liveWithin(node, draft).reduce((time, each) => Math.max(time, each.seen.last), 0);
-      return seen.samples.length === 0 || begun > seen.last ? [{ node, begun }] : [];
+      return seen.samples.length === 0 || (begun === end && seen.last < end) ? [{ node, begun }] : [];
     });
   return unfinished
     .sort((a, b) => b.begun - a.begun)

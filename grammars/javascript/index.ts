@@ -21,7 +21,7 @@ import {
 import { freeProperties, inlineProperties, mergeClasses, selectItems, unwrapClasses } from "./members.js";
 import { bind, FUNCTIONS, isFunction } from "./names.js";
 import { JS_PROBING } from "./probes.js";
-import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations } from "./values.js";
+import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
 
 const LOOPS = ["for_statement", "for_in_statement", "while_statement", "do_statement"];
 /** What cannot start a statement that is an expression. */
@@ -223,6 +223,7 @@ export const JAVASCRIPT: LanguageDefinition = {
       (name) => closest(name, ofType("statement_block", ...FUNCTIONS)),
     ),
     foldConstants,
+    spellPatterns,
     plainDeclarations,
     unwrapAsync,
     unwrapClasses,

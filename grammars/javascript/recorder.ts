@@ -75,8 +75,8 @@ const recording = ({ samples, bytes }: Allowance): string => `
     reached.sort(function (a, b) { return a.time - b.time; });
     for (var index = 0; index < reached.length; index++) {
       var probe = reached[index], isRecent = reached.length - index < ${RECENT};
-      if (isRecent) probe.text = "";
       if (typeof probe.value !== "object" && (isRecent || room > 0)) report(probe.id, probe);
+      if (isRecent) report(probe.id + (probe.text || " ?"));
     }
   });
   return {

@@ -5,7 +5,8 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, replace } from "../../src/text/edit.js";
 import { lengthOf, outermost } from "../../src/text/spans.js";
-import { isStatement, isTight } from "../shared/expressions.js";
+import { argumentsOf, isStatement, isTight } from "../shared/expressions.js";
+import { spellings } from "../shared/idioms.js";
 
 /** Only literals, operators and these words are ever evaluated, so no code of the input can run. */
 const HARMLESS_WORDS = new Set(
@@ -70,6 +71,27 @@ export const foldConstants: Pass = {
   offers: (node, draft) => {
     const literal = isConstant(node, draft) ? literalOf(draft.textOf(node)) : undefined;
     return literal !== undefined && /^[ -~]*$/.test(literal) ? [{ edit: [replace(node, literal)] }] : [];
+  },
+};
+
+/** `new RegExp("a(b")` → `/a(b/`, or with a template. A pattern that is not valid cannot be folded, but may be respelled. */
+export const spellPatterns: Pass = {
+  name: "spell-patterns",
+  on: ["call_expression", "new_expression"],
+  chance: 0.4,
+  effect: "rewritten",
+  stage: "polish",
+  offers: (call, draft) => {
+    const [source, flags, ...others] = argumentsOf(call);
+    const insideOf = (text: Node | undefined): string => draft.textOf(text).slice(1, -1);
+    const isSpelled = source?.type === "string" && (flags ?? source).type === "string" && others.length === 0;
+    if (!isSpelled || draft.textOf(namedChildren(call)[0]) !== "RegExp" || !isConstant(call, draft)) return [];
+    if (literalOf(draft.textOf(call)) !== undefined) return [];
+    const pattern = insideOf(source).replace(/\\([\\"'])/g, "$1");
+    return spellings(call, {
+      literal: `/${pattern}/${insideOf(flags)}`,
+      template: !flags && !/`|\$\{/.test(pattern) && `RegExp\`${insideOf(source)}\``,
+    });
   },
 };
 

@@ -132,7 +132,9 @@ export const propagateValues: Pass = {
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const initial = declarations.flatMap(({ name }) => initialValueOf(name)?.parent ?? []);
       const writes = [...initial, ...uses.filter(isWritten).map(({ parent }) => parent as Node)];
-      if (kind !== "variable" || writes.length < 2) return [];
+      // A parameter has a value before its first write.
+      const given = declarations.filter(({ whole }) => !whole).length;
+      if (kind !== "variable" || given + writes.length < 2) return [];
       return writes.flatMap((write, index) => {
         const [target, sign, value] = write.children;
         const until = writes[index + 1]?.end ?? Number.POSITIVE_INFINITY;

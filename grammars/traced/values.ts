@@ -57,7 +57,7 @@ export const foldValues: Pass = tracedPass({ name: "fold-values", chance: 0.6, e
       draft,
       isInert,
     );
-  return levelsOf(constants.keys()).flatMap((level, depth) => choiceOf(level, combine, { variant: String(depth) }));
+  return levelsOf(constants.keys()).flatMap((level) => choiceOf(level, combine));
 });
 
 interface Constant extends Span {

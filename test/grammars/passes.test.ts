@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { carveMain, printArguments } from "../../grammars/c/printing.js";
 import { GRAMMARS } from "../../grammars/index.js";
 import { carveCalls, carveOperations } from "../../grammars/javascript/carve.js";
 import { TRACED_PASSES } from "../../grammars/traced/index.js";
@@ -19,7 +20,9 @@ const FEWEST_CASES = 3;
 const ALL_PASSES = [...COMMON_PASSES, ...GRAMMARS.flatMap(({ passes = [] }) => passes)];
 const NAMES = [...new Set(ALL_PASSES.map(({ name }) => name))].sort();
 /** Their inputs are whole programs, which node or gcc runs. */
-const READ_A_TRACE = new Set([...TRACED_PASSES, carveCalls, carveOperations].map(({ name }) => name));
+const READ_A_TRACE = new Set(
+  [...TRACED_PASSES, carveCalls, carveOperations, carveMain, printArguments].map(({ name }) => name),
+);
 
 /** Every distinct text that a pass makes of a case's input. */
 async function outputsOf(pass: string, example: Case): Promise<string[]> {

@@ -1,0 +1,148 @@
+// Rewrites that make a C program print a value directly, and not by way of a checksum or the rest of its run.
+import type { Pass, Proposal } from "../../src/passes/pass.js";
+import { pruning } from "../../src/passes/prune.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import type { Declaration } from "../../src/syntax/names.js";
+import { child, closest, findAll, type Node, ofType, walk } from "../../src/syntax/tree.js";
+import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
+import { holds, outermost } from "../../src/text/spans.js";
+import { argumentsOf, isCall } from "../shared/expressions.js";
+import { isInert, orphansOf } from "../traced/needs.js";
+import { liveIn, liveWithin, perDraft, seenOf, tracedPass } from "../traced/observed.js";
+import { isAtFileLevel, isDeclaration } from "./declarators.js";
+import { isInteger, sortsIn } from "./sorts.js";
+
+/** A function of the C library that prints an integer. */
+interface Printer {
+  readonly name: string;
+  readonly prototype: string;
+  readonly call: (value: string) => string;
+}
+
+/** It shows all bits of any integer. */
+const PRINTF: Printer = {
+  name: "printf",
+  prototype: "int printf(const char *, ...);",
+  call: (value) => `printf("%lld", (long long)(${value}));`,
+};
+/** It shows only the low byte, but is the shortest. */
+const PUTCHAR: Printer = { name: "putchar", prototype: "int putchar(int);", call: (value) => `putchar(${value});` };
+
+const isDefinition = ofType("function_definition");
+const sortsOf = perDraft((draft) => sortsIn(draft.root, draft));
+
+/** The function of the input that a call calls. */
+const definitionOf = (call: Node, draft: Draft): Node | undefined =>
+  draft.names.of(child(call, "function"))?.declarations.find(({ whole }) => isDefinition(whole))?.whole;
+
+const liveCalls = (draft: Draft): Node[] =>
+  liveIn(draft).flatMap(({ node }) => (node.language === "c" && isCall(node) ? [node] : []));
+
+/** Declares a printer before a function, unless the file knows it already. */
+const declaring = ({ name, prototype }: Printer, host: Node, draft: Draft): Splice[] =>
+  draft.names.bindings.some((binding) => binding.name === name) ? [] : [insert(host.start, `${prototype}\n`)];
+
+const isRead = ofType("identifier", "field_expression", "subscript_expression", "pointer_expression");
+
+const isLocal = ({ name, whole }: Declaration): boolean =>
+  !isDefinition(whole) && closest(name, isDefinition) !== undefined;
+
+/** Puts values in place of the scalars that a call reads. Nothing, if it would still need a local variable. */
+function closing(call: Node, draft: Draft): Splice[] | undefined {
+  const splices: Splice[] = [];
+  let isClosed = true;
+  walk(call, (node) => {
+    const literal = isRead(node) ? seenOf(node, draft)?.samples[0]?.literal : undefined;
+    const declaration = node.type === "identifier" ? draft.names.of(node)?.declarations[0] : undefined;
+    if (literal !== undefined) splices.push(replace(node, literal.startsWith("-") ? `(${literal})` : literal));
+    else if (declaration && isLocal(declaration)) isClosed = false;
+    return literal === undefined;
+  });
+  return isClosed ? splices : undefined;
+}
+
+/** The declarations outside functions that some names need, however indirectly. */
+function reachedFrom(names: readonly Node[], draft: Draft): Set<Node> {
+  const [reached, pending] = [new Set<Node>(), [...names]];
+  for (let name = pending.pop(); name; name = pending.pop()) {
+    const binding = draft.names.of(name);
+    // Fields are linked by name alone, and their records are reached by their tags.
+    for (const declaration of binding?.kind === "field" ? [] : (binding?.declarations ?? [])) {
+      const item = closest(declaration.name, isAtFileLevel);
+      if (!item || reached.has(item)) continue;
+      reached.add(item);
+      walk(item, (node) => void (node.named && node.children.length === 0 && pending.push(node)));
+    }
+  }
+  return reached;
+}
+
+/** How many calls are tried as the whole program, of those that leave least. */
+const MOST_CARVED = 8;
+
+function carving(call: Node, main: Node, draft: Draft): Proposal[] {
+  const [splices, body] = [closing(call, draft), child(main, "body")];
+  if (!splices || !body) return [];
+  const program = replace(body, `{ ${PRINTF.call(draft.printed(splices, call))} return 0; }`);
+  const reached = reachedFrom(
+    findAll(call, (node) => !holds(splices, node) && node.children.length === 0),
+    draft,
+  );
+  const gone = (main.parent as Node).children.filter(
+    (item) => isDeclaration(item) && item !== main && !reached.has(item),
+  );
+  const edit = editOf([...declaring(PRINTF, main, draft), program, ...pruning(gone, draft)]);
+  return [{ edit, variant: draft.textOf(child(call, "function")) }];
+}
+
+/** `f(int a) { b = g(a, 1); } main() { f(7); … }` → `main() { printf("%lld", g(7, 1)); }`: a call becomes the program. */
+export const carveMain: Pass = tracedPass({ name: "carve-main", chance: 0.25, effect: "rewritten" }, (draft) => {
+  const main = draft.names.bindings
+    .find(({ name }) => name === "main")
+    ?.declarations.find(({ whole }) => isDefinition(whole))?.whole;
+  const calls = liveCalls(draft).filter((call) => definitionOf(call, draft) && isInteger(sortsOf(draft).get(call)));
+  const sizeOf = (call: Node): number => liveWithin(definitionOf(call, draft) as Node, draft).length;
+  const lightest = calls.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  // One call of each function will do.
+  const distinct = [
+    ...new Map(
+      lightest.filter((call) => closing(call, draft)).map((call) => [definitionOf(call, draft), call]),
+    ).values(),
+  ];
+  return main ? distinct.slice(0, MOST_CARVED).flatMap((call) => carving(call, main, draft)) : [];
+});
+
+/** With more outputs than this, the one that matters is found sooner by halving them. */
+const FEW_OUTPUTS = 6;
+
+/** `crc(a, "a"); finish();` → `printf("%lld", a);`: one argument of a library's function is all that is printed. */
+export const printArguments: Pass = tracedPass(
+  { name: "print-arguments", chance: 0.4, effect: "rewritten" },
+  (draft) => {
+    const outputs = outermost(
+      liveCalls(draft).filter((call) => call.parent?.type === "expression_statement" && !definitionOf(call, draft)),
+    );
+    if (outputs.length > FEW_OUTPUTS) return [];
+    return outputs.flatMap((call) => {
+      const others = outputs.filter((other) => other !== call).map(({ parent }) => parent as Node);
+      const values = argumentsOf(call).filter(
+        (value) => isInteger(sortsOf(draft).get(value)) && !value.type.endsWith("_literal"),
+      );
+      const callee = child(call, "function") as Node;
+      const gone = outermost([...others, ...orphansOf([callee, ...others], draft, isInert)]);
+      const host = closest(call, isDefinition) as Node;
+      return values.flatMap((value, index) =>
+        [PRINTF, PUTCHAR]
+          .filter(({ name }) => name !== draft.textOf(callee))
+          .map((printer) => ({
+            variant: `${printer.name} ${index}`,
+            edit: editOf([
+              ...declaring(printer, host, draft),
+              replace(call.parent as Node, printer.call(draft.textOf(value))),
+              ...pruning(gone, draft),
+            ]),
+          })),
+      );
+    });
+  },
+);
