@@ -3,6 +3,10 @@ export class SideChecks {
   readonly #halt = new AbortController();
   readonly #checks: Promise<boolean>[] = [];
 
+  get isHalted(): boolean {
+    return this.#halt.signal.aborted;
+  }
+
   halt(): void {
     this.#halt.abort();
   }

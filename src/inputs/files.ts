@@ -118,3 +118,20 @@ export function covers(rejected: Sources, best: Sources): boolean {
     });
   });
 }
+
+/**
+ * The sources that a saved result is of. What was renamed on the way is not saved, so any word of the `failure` that a
+ * file has lost may now be any of its short names.
+ */
+export function restored(originals: Sources, saved: readonly OutputFile[], failure = ""): Sources {
+  const wordsOf = (text: string): Set<string> => new Set(text.match(/[A-Za-z_$][\w$]*/g));
+  return originals.flatMap(({ path, language, text: before }) => {
+    const file = saved.find((other) => other.path === path);
+    if (!file) return [];
+    const source = sourceOf(path, file.bytes, language);
+    const words = wordsOf(source.text);
+    const lost = [...wordsOf(failure)].filter((word) => !words.has(word) && before.includes(word));
+    const short = [...words].filter((word) => /^[A-Za-z]\d?$/.test(word));
+    return { ...source, renames: lost.flatMap((from) => short.map((to) => [from, to] as const)) };
+  });
+}

@@ -1,8 +1,11 @@
-import { createHash } from "node:crypto";
 import { GRAMMARS, LANGUAGE_NAMES } from "../../grammars/index.js";
+import { Cache } from "../engine/cache.js";
 import { drive } from "../engine/drive.js";
-import type { Outcome } from "../search/search.js";
+import { Engine } from "../engine/engine.js";
+import { learnFailure } from "../engine/learn.js";
+import type { Oracle, Outcome } from "../search/search.js";
 import { loadStrategy, STRATEGIES } from "../search/strategies.js";
+import { hashOf } from "../text/digest.js";
 import { bytesOf, type Source, type Sources, sourceOf } from "../text/source.js";
 
 export interface Progress<Content> {
@@ -84,34 +87,31 @@ export async function reduce<Content extends string | Uint8Array>(
   const contentOf = ([source]: Sources): Content =>
     (typeof input === "string" ? source?.text : bytesOf(source as Source)) as Content;
 
-  const known = new Map<string, Outcome>();
-  let result: Content = input;
-  let runs = 0;
-  const oracle = async (candidate: Sources, unwanted: AbortSignal): Promise<Outcome> => {
-    const hash = createHash("sha256")
-      .update(bytesOf(candidate[0] as Source))
-      .digest("base64");
-    const earlier = known.get(hash);
-    if (earlier) return earlier;
-    runs++;
-    const outcome = outcomeOf(await test(contentOf(candidate), unwanted));
-    if (!unwanted.aborted) known.set(hash, outcome);
-    return outcome;
-  };
-
+  const engine = new Engine({ jobs });
+  const oracle: Oracle<Sources> = async (candidate, unwanted) => outcomeOf(await test(contentOf(candidate), unwanted));
   signal.throwIfAborted();
-  if ((await oracle(original, signal)) !== "shows") {
-    signal.throwIfAborted();
-    throw new Error("the input does not show the bug: `test` did not accept it");
-  }
+  await learnFailure(engine, {
+    waitingFor: "the test",
+    first: () => oracle(original, signal),
+    failureIn: (outcome) => (outcome === "shows" ? outcome : undefined),
+    // The test must give the same answer each time.
+    isHopeless: () => true,
+    refusal: () => signal.reason ?? new Error("the input does not show the bug: `test` did not accept it"),
+  });
+
+  const cache = new Cache(engine, oracle);
+  cache.assume(hashOf(original));
   const search = await loadStrategy(original, { strategy, keepNames }, GRAMMARS);
-  await drive(search(original), oracle, {
-    jobs,
+  let result: Content = input;
+  await drive(search(original), {
+    jobs: () => jobs,
+    judge: ({ candidate, pass }, unwanted) => cache.judge(candidate, hashOf(candidate), pass, undefined, unwanted),
     signal,
-    onOutcome: ({ candidate, pass }, outcome) => {
-      if (outcome === "shows") result = contentOf(candidate);
-      onProgress?.({ result, runs, pass });
+    onOutcome({ candidate, pass, isProvisional }, outcome, isInRound) {
+      if (outcome === "shows" && !isProvisional && (!isInRound || contentOf(candidate).length < result.length))
+        result = contentOf(candidate);
+      onProgress?.({ result, runs: engine.runs, pass });
     },
   });
-  return { result, runs, stopReason: signal.aborted ? "aborted" : "done" };
+  return { result, runs: engine.runs, stopReason: signal.aborted ? "aborted" : "done" };
 }

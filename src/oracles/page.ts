@@ -1,5 +1,6 @@
 // The first visits: how the page fails, and how long to wait for that.
 
+import { learnFailure } from "../engine/learn.js";
 import type { Jobs } from "../executors/browser/job.js";
 import type { Scene, VisitOptions, VisitReport } from "../executors/browser/scene.js";
 import {
@@ -55,35 +56,36 @@ function firstVisitOptions(session: Session, { recording }: Scene, request: Page
 }
 
 async function study(session: Session, jobs: Jobs, scene: Scene, request: PageRequest): Promise<Baseline> {
-  const visitOptions = firstVisitOptions(session, scene, request);
-  let tries = 0;
-  const first = await session.firstRun(
-    `the first load of the page (a hang is ${duration(visitOptions.limit / 1000)} without an answer; --timeout sets that)`,
-    (signal) => jobs.cold(scene, visitOptions, signal),
-    ({ failures }) => choose(failures, request) !== undefined,
-    ({ failures, obstacle }) => obstacle !== undefined || failures.some(isFatal) || ++tries >= FIRST_TRIES,
-  );
-  const kept = choose(first.failures, request);
-  if (!kept) throw new UserError(whyNoFailure(first, request, visitOptions), EXIT.noBug);
+  const options = firstVisitOptions(session, scene, request);
+  const { failure: kept, seen } = await learnFailure<VisitReport, Failure>(session, {
+    waitingFor: `the first load of the page (a hang is ${duration(options.limit / 1000)} without an answer; --timeout sets that)`,
+    first: (signal) => jobs.cold(scene, options, signal),
+    failureIn: ({ failures }) => choose(failures, request),
+    isHopeless: ({ failures, obstacle }, tries) =>
+      obstacle !== undefined || failures.some(isFatal) || tries >= FIRST_TRIES,
+    refusal: (report) => new UserError(whyNoFailure(report, request, options), EXIT.noBug),
+    again: {
+      // A warm browser loads sooner, so that a failure on a timer comes later after the load.
+      run: (first) =>
+        first.kind === "hang"
+          ? undefined
+          : (signal) =>
+              jobs.warm(scene, { ...options, prints: () => first.printing, until: sameAs(first, request) }, signal),
+      common: (first, { failures }) => seenAgain(first, failures, request),
+    },
+  });
+  const [first] = seen;
   const others = listing(
     "The page fails in several ways. Besides the one that is kept:",
-    otherFailures(first.failures, kept),
+    otherFailures(first.failures, choose(first.failures, request)),
   );
   // A failure that is only there for want of a file is seldom the one that the user means.
   for (const line of [...others, ...whatWasWithheld(first, request)]) session.say(line);
   if (first.obstacle) session.say(`The recording stops early: ${first.obstacle}`);
-  if (kept.kind === "hang" || !session.hasRunsLeft)
-    return { kept, slowest: first.slowest, longestWait: first.longestWait };
-
-  // A warm browser loads sooner, so that a failure on a timer comes later after the load.
-  const again = { ...visitOptions, prints: () => kept.printing, until: sameAs(kept, request) };
-  const second = await session.run((signal) => jobs.warm(scene, again, signal));
-  const common = seenAgain(kept, second.failures, request);
-  if (!common) session.isFlaky = true;
   return {
-    kept: common ?? kept,
-    slowest: Math.max(first.slowest, second.slowest),
-    longestWait: Math.max(first.longestWait, second.longestWait),
+    kept,
+    slowest: Math.max(...seen.map(({ slowest }) => slowest)),
+    longestWait: Math.max(...seen.map(({ longestWait }) => longestWait)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { learnFailure } from "../engine/learn.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
 import type { Renames } from "../failures/normalize.js";
@@ -37,11 +38,15 @@ export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
 }
 
-/** What the first runs taught. It is kept in the journal. */
-interface Baseline {
+interface Failure {
+  /** Nothing for a test that the user has spelled out. */
   readonly signature: Signature | undefined;
   /** The limit that the original ran into, which is then the failure. */
   readonly exceeded: Run["exceeded"];
+}
+
+/** What the first runs taught. It is kept in the journal. */
+interface Baseline extends Failure {
   readonly seconds: number;
   readonly requirementSeconds: number;
 }
@@ -110,32 +115,33 @@ async function study<Candidate>(session: Session, subject: Subject<Candidate>): 
   const { call, original, names = [], what = "the input" } = subject;
   const limits = { seconds: session.options.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
   const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
-  const shows = (runs: Runs): boolean =>
-    learnsSignature(call)
-      ? signatureOf(runs[0], names) !== undefined
-      : statedOutcome(call, runs, runs[0].exceeded) === "shows";
-  const isHopeless = ([run]: Runs): boolean => run.exceeded !== undefined || run.status === 126 || run.status === 127;
-
-  const waiting = `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`;
-  const runs = await session.firstRun(waiting, runOriginal, shows, isHopeless);
-  if (runs[0].neverStarted) throw new UserError(runs[0].stderr);
-  if (!shows(runs)) throw noBug(subject, runs);
-  const [{ exceeded }] = runs;
-  let signature = learnsSignature(call) ? signatureOf(runs[0], names) : undefined;
-  if (signature && !exceeded && session.hasRunsLeft) {
-    // A second run shows what differs from one run to the next, such as a made-up id.
-    const again = signatureOf((await session.run(runOriginal))[0], names);
-    const common = again && commonSignature(signature, again);
-    if (common) signature = common;
-    else session.isFlaky = true;
-  }
+  const failureIn = (runs: Runs): Failure | undefined => {
+    const signature = learnsSignature(call) ? signatureOf(runs[0], names) : undefined;
+    const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, runs[0].exceeded) === "shows";
+    return shows && !runs[0].neverStarted ? { signature, exceeded: runs[0].exceeded } : undefined;
+  };
+  const { failure, seen } = await learnFailure<Runs, Failure>(session, {
+    waitingFor: `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`,
+    first: runOriginal,
+    failureIn,
+    isHopeless: ([run]) => run.exceeded !== undefined || run.status === 126 || run.status === 127,
+    refusal: (runs) => (runs[0].neverStarted ? new UserError(runs[0].stderr) : noBug(subject, runs)),
+    again: {
+      run: ({ signature, exceeded }) => (signature && !exceeded ? runOriginal : undefined),
+      common(first, runs) {
+        const again = failureIn(runs)?.signature;
+        const signature = first.signature && again && commonSignature(first.signature, again);
+        return signature && { ...first, signature };
+      },
+    },
+  });
 
   const started = performance.now();
   const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: session.signal };
   const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
   if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
-  const seconds = Math.max(...runs.map((run) => run?.seconds ?? 0));
-  return { signature, exceeded, seconds, requirementSeconds: (performance.now() - started) / 1000 };
+  const seconds = Math.max(...seen[0].map((run) => run?.seconds ?? 0));
+  return { ...failure, seconds, requirementSeconds: (performance.now() - started) / 1000 };
 }
 
 function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseline): string {
@@ -162,7 +168,7 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
     const seen = signatureOf(run, names);
     if (!seen) return "gone";
     if (sameFailure(learned, seen, subject.renames?.(candidate))) return "shows";
-    if (seen.isCrash && subject.files) session.saveAside(describe(seen), subject.files(candidate));
+    if (seen.isCrash && subject.files) session.results.saveAside(describe(seen), subject.files(candidate));
     return "unknown";
   };
   const oracle: Oracle<Candidate> = async (candidate, signal) => {

@@ -10,6 +10,8 @@ interface Chunk<Item> {
 
 export interface HalvingOptions<Item> {
   readonly pass: string;
+  /** How likely all items are to go at once. */
+  readonly chance?: number;
   /** What dropping an item gains. Chunks are balanced by it, and the heaviest is tried first. */
   readonly weigh?: (item: Item) => number;
   /** The bug is known not to show without any of the items, so the empty list is not tried. */
@@ -17,6 +19,9 @@ export interface HalvingOptions<Item> {
   /** Stop after one round of halving, without the sweeps that make the result 1-minimal. */
   readonly oneRound?: boolean;
 }
+
+/** Later items tend to need earlier ones, so a later half goes a little more often. */
+const CHANCE = { laterHalf: 0.4, other: 0.3 };
 
 /** Where to cut a list of two or more weights so that the halves weigh about the same. */
 export function middleOf(weights: readonly number[]): number {
@@ -33,6 +38,8 @@ export function middleOf(weights: readonly number[]): number {
  */
 export function halve<Item>(items: readonly Item[], options: HalvingOptions<Item>): Search<readonly Item[]> {
   const { pass, weigh = () => 1 } = options;
+  const chanceOf = (chunk: Chunk<Item>): number =>
+    (chunk.items === items && options.chance) || (chunk.twin ? CHANCE.laterHalf : CHANCE.other);
   const weightOf = (chunk: Chunk<Item>): number => chunk.items.reduce((sum, item) => sum + weigh(item), 0);
 
   /** `stale` holds the items that have not been tried alone since the last one went. */
@@ -48,7 +55,7 @@ export function halve<Item>(items: readonly Item[], options: HalvingOptions<Item
         const dropped = new Set(chunk.items);
         const candidate = kept.filter((item) => !dropped.has(item));
         const later = queue.map((other) => (other === chunk.twin ? { ...other, needed: true } : other));
-        yield { candidate, pass, chance: chunk.twin ? 0.4 : 0.3, ifShows: () => run(candidate, later, candidate) };
+        yield { candidate, pass, chance: chanceOf(chunk), ifShows: () => run(candidate, later, candidate) };
         if (chunk.items.length === 1) untried.delete(chunk.items[0] as Item);
       }
       if (chunk.items.length < 2) continue;

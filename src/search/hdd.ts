@@ -5,8 +5,9 @@ import type { Node } from "../syntax/tree.js";
 import { keepApart, shrinks } from "../text/order.js";
 import type { Sources } from "../text/source.js";
 import { lengthOf } from "../text/spans.js";
+import { andThen, mapSearch } from "./compose.js";
 import { halve } from "./halve.js";
-import { andThen, mapSearch, type Search } from "./search.js";
+import type { Search } from "./search.js";
 
 const below = (nodes: readonly Node[]): Node[] => nodes.flatMap(({ children }) => children);
 
@@ -16,13 +17,19 @@ function levelAt(depth: number, draft: Draft): Node[] {
   return nodes;
 }
 
+/** A choice of nodes whose edit would not shrink the files gives the files as they are. */
 function pruneLevel(nodes: readonly Node[], draft: Draft): Search<Sources> {
-  const editFor = (gone: readonly Node[]): ReturnType<typeof pruning> => keepApart(draft.text, pruning(gone, draft));
   const prunable = nodes.filter((node) => !draft.isLocked(node) && isPrunable(node, draft));
   const options = { pass: "hdd", weigh: lengthOf, oneRound: true, someNeeded: nodes[0]?.parent === draft.root };
   return mapSearch(halve(prunable, options), (kept) => {
     const staying = new Set(kept);
-    const edit = editFor(prunable.filter((node) => !staying.has(node)));
+    const edit = keepApart(
+      draft.text,
+      pruning(
+        prunable.filter((node) => !staying.has(node)),
+        draft,
+      ),
+    );
     return shrinks(draft.text, edit) ? draft.print(edit) : draft.sources;
   });
 }
@@ -33,9 +40,9 @@ function* sweep(draft: Draft, from: number, changed: boolean): Search<Sources> {
   for (let depth = from; nodes.length > 0; depth++) {
     const deeper = depth + 1;
     const goOn = (best: Sources): Search<Sources> => sweep(draft.next(best), deeper, true);
-    for (const attempt of pruneLevel(nodes, draft)) {
-      if (attempt.candidate === draft.sources) continue;
-      yield { ...attempt, ifShows: () => andThen(attempt.ifShows(), attempt.candidate, goOn) };
+    for (const step of pruneLevel(nodes, draft)) {
+      if (!("ifShows" in step) || step.candidate === draft.sources) continue;
+      yield { ...step, ifShows: () => andThen(step.ifShows(), step.candidate, goOn) };
     }
     nodes = below(nodes);
   }

@@ -1,5 +1,6 @@
+import { andThen, mapSearch } from "./compose.js";
 import { halve } from "./halve.js";
-import { andThen, mapSearch, type Search } from "./search.js";
+import type { Search } from "./search.js";
 
 type Group<Item> = readonly Item[];
 

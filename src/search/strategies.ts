@@ -6,15 +6,16 @@ import type { Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import { isUnit, type Unit, unitsOf } from "../text/units.js";
 import { auto } from "./auto/auto.js";
+import { andThen, mapSearch } from "./compose.js";
 import { ddmin } from "./ddmin.js";
 import { hdd } from "./hdd.js";
-import { andThen, mapSearch, type Search } from "./search.js";
+import type { Search, Strategy } from "./search.js";
 
 export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
-export type Strategy = (typeof STRATEGIES)[number];
+export type StrategyName = (typeof STRATEGIES)[number];
 
 export interface Plan {
-  readonly strategy: Strategy;
+  readonly strategy: StrategyName;
   readonly keepNames: boolean;
   /** Files that may be cut but never dropped. The only file of a list is never dropped. */
   readonly keepFiles?: readonly string[];
@@ -43,7 +44,7 @@ function byUnits(draft: Draft, isFlat: (language: string | undefined) => boolean
   );
 }
 
-const SEARCHES: Readonly<Record<Strategy, (draft: Draft, registry: Registry) => Search<Sources>>> = {
+const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry) => Search<Sources>>> = {
   auto,
   hdd: (draft) =>
     andThen(hdd(draft), draft.sources, (best) =>
@@ -53,11 +54,7 @@ const SEARCHES: Readonly<Record<Strategy, (draft: Draft, registry: Registry) => 
 };
 
 /** Loads the grammars that the files need, and returns what makes a search from them, or from a reduced form of them. */
-export async function loadStrategy(
-  sources: Sources,
-  plan: Plan,
-  registry: Registry,
-): Promise<(sources: Sources) => Search<Sources>> {
+export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
   const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
   const settings = { languages, keepNames: plan.keepNames, keepFiles: plan.keepFiles ?? [] };
   return (start) => SEARCHES[plan.strategy](new Draft(start, settings), registry);

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import type { Memory } from "../engine/engine.js";
 import { UserError } from "../report/errors.js";
 import type { Outcome } from "../search/search.js";
 import { writing } from "./output.js";
@@ -27,7 +28,7 @@ function parseLine(line: string): unknown[] {
  * What a reduction has learned, kept on disk. Searches are deterministic, so `--resume` starts over and takes each
  * outcome from here, without a run, until it passes the point where the earlier call stopped.
  */
-export class Journal {
+export class Journal implements Memory {
   readonly isResumed: boolean;
   /** The results that earlier calls saved, in order. */
   readonly saved: { readonly hash: string; readonly size: number }[] = [];
@@ -66,9 +67,20 @@ export class Journal {
     return fs.existsSync(path) && fs.statSync(path).size > 0;
   }
 
-  /** The next outcome that an earlier call got for the candidate. Each is handed out once. */
+  knows(hash: string): boolean {
+    return (this.outcomes.get(hash)?.length ?? 0) > 0;
+  }
+
   recall(hash: string): Outcome | undefined {
     return this.outcomes.get(hash)?.shift();
+  }
+
+  record(hash: string, outcome: Outcome): void {
+    this.add("run", hash, outcome);
+  }
+
+  voidLatest(): void {
+    this.add("broken");
   }
 
   add(...entry: Entry): void {

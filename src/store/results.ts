@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
+import type { ResultStore } from "../engine/trail.js";
 import { isOwnFile, isWithin, statOf } from "../inputs/paths.js";
 import { digest } from "../text/digest.js";
 import type { OutputFile } from "../text/source.js";
@@ -11,18 +12,30 @@ export interface OtherCrash {
   readonly path: string;
 }
 
+/** The result that a resumed call went on from. The one on disk moves on, so the journal keeps a copy. */
+interface Start {
+  readonly files: readonly (readonly [path: string, base64: string])[];
+  /** How many results had been saved before it. */
+  readonly saved: number;
+}
+
+const START = "start";
+
 /** Beyond this many, the signatures are varying with the input, and more would be noise. */
 const MOST_OTHER_CRASHES = 20;
 
 /** The files that a session leaves: the best result, and the other crashes that it met. */
-export class Results {
+export class Results implements ResultStore {
   readonly otherCrashes: OtherCrash[];
   /** The size of the result on disk, once there is one. */
   size: number | undefined;
   /** The digest of each file on disk, once the output is claimed. */
   private onDisk: Map<string, string> | undefined;
   private replayed = 0;
-  private hasStrayed = false;
+  /** The result on disk is not this search's to replace. */
+  private isForeign = false;
+  /** Where an earlier resumed call started, until this one has got there too. */
+  private start: Start | undefined;
 
   constructor(
     private readonly output: Output | undefined,
@@ -31,20 +44,17 @@ export class Results {
     private readonly say: (text: string) => void,
   ) {
     this.otherCrashes = [...((journal.notes.get("other crashes") as OtherCrash[] | undefined) ?? [])];
+    this.start = journal.notes.get(START) as Start | undefined;
     this.size = journal.saved.at(-1)?.size;
   }
 
-  /** Whether the search has yet to reach the result that an earlier call left on disk. */
   get isCatchingUp(): boolean {
     return this.replayed < this.journal.saved.length;
   }
 
   save(hash: string, size: number, files: () => readonly OutputFile[]): void {
-    const { saved } = this.journal;
-    const isKnown = saved[this.replayed]?.hash === hash;
-    // Another version of Coppice may search another way. The result on disk is then not this search's to replace.
-    this.hasStrayed ||= !isKnown && this.isCatchingUp;
-    this.replayed = isKnown ? this.replayed + 1 : saved.length;
+    const isKnown = this.journal.saved[this.replayed]?.hash === hash;
+    if (isKnown) this.replayed++;
     if (this.isCatchingUp) return;
     if (this.output) this.write(this.output, files());
     else this.journal.start();
@@ -52,13 +62,37 @@ export class Results {
     this.size = size;
   }
 
+  private isOurs(content: string): boolean {
+    return this.journal.notes.has(`wrote ${content}`);
+  }
+
+  earlier(paths: readonly string[]): readonly OutputFile[] | undefined {
+    const { output, start } = this;
+    if (start) return start.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
+    const files = paths.flatMap((path) =>
+      output && statOf(output.placeOf(path))?.isFile() ? { path, bytes: fs.readFileSync(output.placeOf(path)) } : [],
+    );
+    return files.length > 0 && files.every(({ bytes }) => this.isOurs(digest(bytes))) ? files : undefined;
+  }
+
+  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined): void {
+    const { journal, start } = this;
+    this.start = undefined;
+    this.isForeign = goingOnFrom === undefined;
+    // What was found since that start is replayed in its turn.
+    this.replayed = goingOnFrom && start ? start.saved : journal.saved.length;
+    if (!goingOnFrom || start) return;
+    const files = goingOnFrom.map(({ path, bytes }) => [path, Buffer.from(bytes).toString("base64")] as const);
+    journal.note(START, { files, saved: this.replayed } satisfies Start);
+  }
+
   private claim(output: Output): Map<string, string> {
     const digests = (): Map<string, string> =>
       new Map(output.list().map((path) => [resolve(path), isOwnFile(path) ? "" : digest(fs.readFileSync(path))]));
     const isOurs =
       this.journal.isResumed &&
-      !this.hasStrayed &&
-      [...digests().values()].every((content) => content === "" || this.journal.notes.has(`wrote ${content}`));
+      !this.isForeign &&
+      [...digests().values()].every((content) => content === "" || this.isOurs(content));
     for (const note of output.claim(isOurs)) this.say(note);
     this.journal.start();
     return digests();
@@ -69,7 +103,7 @@ export class Results {
     const placed = files.map((file) => ({ ...file, path: output.placeOf(file.path), content: digest(file.bytes) }));
     // Noted first, so that after a kill at any moment the journal knows every file that is Coppice's to replace.
     for (const { content } of placed) {
-      if (!this.journal.notes.has(`wrote ${content}`)) this.journal.note(`wrote ${content}`, true);
+      if (!this.isOurs(content)) this.journal.note(`wrote ${content}`, true);
     }
     replaceFiles(placed.filter(({ path, content }) => before.get(resolve(path)) !== content));
     this.onDisk = new Map(placed.map(({ path, content }) => [resolve(path), content]));

@@ -78,6 +78,10 @@ export class Draft {
     return this.#names;
   }
 
+  get dependencies(): Names {
+    return this.names;
+  }
+
   /** How many syntax errors the files have. Real files are rarely without, so only a rise means anything. */
   get faults(): number {
     if (this.#faults === undefined) {
@@ -130,6 +134,12 @@ export class Draft {
     return holds(this.locked, { start: start - 1, end: end + 1 });
   }
 
+  /** Whether an edit leaves all locked text, and at least one file. */
+  allows(edit: Edit): boolean {
+    if (edit.some((splice) => this.isLocked(splice))) return false;
+    return this.files.some(({ end }) => !holds(edit, { start: end - 1, end }));
+  }
+
   /** The parts of a span that edits may touch. */
   unlocked({ start, end }: Span): Span[] {
     const starts = [start, ...this.locked.map((span) => span.end)];
@@ -160,18 +170,31 @@ export class Draft {
 
   /** The same files and tree, with what a run has told of them. */
   withTrace(trace: Trace): Draft {
-    const draft = new Draft(this.sources, this.settings);
+    const draft = new Draft(this.sources, this.settings, this.isReshaped ? () => this.root : undefined);
     draft.#root = this.root;
     draft.#names = this.#names;
     draft.trace = trace;
     return draft;
   }
 
-  /** The draft of `sources`, which an edit made of this one. With `pruning`, that edit, the tree is not parsed again. */
-  next(sources: Sources, pruning?: Edit): Draft {
-    const derive = pruning && ((): Node => reshape(this.root, pruning, (node) => this.#isRequired(node)));
+  /** The draft of other files, under the same settings. */
+  next(sources: Sources): Draft {
+    return new Draft(sources, this.settings);
+  }
+
+  /** The same files, with a tree that comes from the parser. */
+  reparsed(): Draft {
+    const draft = this.next(this.sources);
+    draft.trace = this.trace;
+    return draft;
+  }
+
+  /** The draft of `sources`, which `edit` made of this one. If that `prunes`, the tree is not parsed again. */
+  after(edit: Edit, sources: Sources, prunes: boolean): Draft {
+    const derive = prunes ? (): Node => reshape(this.root, edit, (node) => this.#isRequired(node)) : undefined;
     const draft = new Draft(sources, this.settings, derive);
-    if (pruning && !this.isOutlined) draft.#isOutlined = false;
+    if (prunes && !this.isOutlined) draft.#isOutlined = false;
+    draft.trace = this.trace?.after(edit);
     return draft;
   }
 }

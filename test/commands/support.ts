@@ -9,8 +9,9 @@ import { scratch } from "../support/cli.js";
 export async function finish<Candidate>(search: Search<Candidate>, judge: (candidate: Candidate) => Outcome, jobs = 1) {
   const last: Partial<Record<Outcome, Candidate>> = {};
   let asked = 0;
-  await drive(search, async (candidate) => judge(candidate), {
-    jobs,
+  await drive(search, {
+    jobs: () => jobs,
+    judge: async ({ candidate }) => judge(candidate),
     onOutcome: ({ candidate }, outcome) => {
       last[outcome] = candidate;
       asked++;

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { drive } from "../../src/engine/drive.js";
+import { mapSearch } from "../../src/search/compose.js";
 import { ddmin } from "../../src/search/ddmin.js";
-import { mapSearch } from "../../src/search/search.js";
 
 /** The questions that one job asks, and how many candidates were made while a run was going. */
-async function trace(thinksAhead: boolean) {
+async function trace(prefetches: boolean) {
   const asked: string[] = [];
   let [isRunning, madeMeanwhile] = [false, 0];
   const search = mapSearch(ddmin([..."abcdefghijkl"], "cut"), (letters) => {
@@ -19,11 +19,11 @@ async function trace(thinksAhead: boolean) {
     isRunning = false;
     return /b.*k/.test(text) ? "shows" : "gone";
   };
-  await drive(search, oracle, { jobs: 1, thinksAhead, onOutcome: () => {} });
+  await drive(search, { jobs: () => 1, judge: ({ candidate }) => oracle(candidate), prefetches, onOutcome: () => {} });
   return { asked, madeMeanwhile };
 }
 
-test("thinking ahead makes candidates during runs, and asks the same questions", async () => {
+test("prefetching makes candidates during runs, and asks the same questions", async () => {
   const [plain, ahead] = [await trace(false), await trace(true)];
   expect(ahead.asked).toEqual(plain.asked);
   expect(plain.madeMeanwhile).toBe(0);
@@ -41,7 +41,7 @@ test.each(["shows", "gone"])("jobs learn to run ahead on %s, where the search ex
   let [rounds, isDone] = [0, false];
   const waiting = [];
   const oracle = () => new Promise((answer) => waiting.push(() => answer(always)));
-  const search = drive(from(0, ""), oracle, { jobs: 8, onOutcome: () => {} }).then(() => {
+  const search = drive(from(0, ""), { jobs: () => 8, judge: oracle, onOutcome: () => {} }).then(() => {
     isDone = true;
   });
   for (; !isDone; rounds++) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cautiousRate, holdsBug } from "../../src/engine/odds.js";
+import { cautiousRate, holdsBug } from "../../src/engine/sequential-test.js";
 import { scratch } from "../support/cli.js";
 import { filler, HAS_NEEDLE, haystack, QUICK, script } from "../support/needle.js";
 

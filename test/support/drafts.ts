@@ -1,6 +1,5 @@
 import { GRAMMARS } from "../../grammars/index.js";
-import { Marks } from "../../src/search/auto/marks.js";
-import { REMOVAL } from "../../src/search/auto/moves.js";
+import { priorOf } from "../../src/search/auto/model.js";
 import { MoveQueue } from "../../src/search/auto/queue.js";
 import { Draft } from "../../src/syntax/draft.js";
 import { loadGrammars } from "../../src/syntax/parse.js";
@@ -17,7 +16,7 @@ export async function draftOf(language: string, content: string | Record<string,
 
 /** Every move that the default search could make from a draft. */
 export function movesOf(draft: Draft) {
-  const queue = new MoveQueue(draft, Marks.first(draft, REMOVAL), GRAMMARS).open();
+  const queue = new MoveQueue(draft, priorOf(draft), GRAMMARS).open();
   const moves = [];
   for (let move = queue.next(); move; move = queue.next()) moves.push(move);
   return moves;

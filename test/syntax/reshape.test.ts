@@ -3,7 +3,7 @@ import { findAll, MISSING, ofType } from "../../src/syntax/tree.js";
 import { remove } from "../../src/text/edit.js";
 import { draftOf, movesOf } from "../support/drafts.js";
 
-const without = (draft, node) => draft.next(draft.print([remove(node)]), [remove(node)]);
+const without = (draft, node) => draft.after([remove(node)], draft.print([remove(node)]), true);
 
 test("a child that its parent needs is left as missing, and an optional one goes", async () => {
   const draft = await draftOf("c", "int a; void f() { a = g(1); }");

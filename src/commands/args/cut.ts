@@ -1,5 +1,6 @@
+import { andThen, mapSearch } from "../../search/compose.js";
 import { cutByLevels, type Level } from "../../search/levels.js";
-import { andThen, mapSearch, type Search } from "../../search/search.js";
+import type { Search, Strategy } from "../../search/search.js";
 
 /** A word of a command line. The same text can occur twice, so each is its own object. */
 interface Word {
@@ -54,14 +55,8 @@ export function cutArguments(
   });
 }
 
-/** Makes a search for files take turns with one for COMMAND's arguments, until no argument can go. */
-export function thenArguments<Candidate extends { readonly argv: readonly string[] }>(
-  search: (from: Candidate) => Search<Candidate>,
-  isFixed: (word: string) => boolean,
-): (from: Candidate) => Search<Candidate> {
-  const cut = (best: Candidate): Search<Candidate> =>
-    mapSearch(cutArguments(best.argv, isFixed), (argv) => ({ ...best, argv }));
-  const turn = (from: Candidate): Search<Candidate> =>
-    andThen(search(from), from, (best) => andThen(cut(best), best, (next) => (next === best ? [] : turn(next))));
-  return turn;
-}
+/** The strategy that drops arguments from a candidate's command. */
+export const cutCommand =
+  <Candidate extends { readonly argv: readonly string[] }>(isFixed: (word: string) => boolean): Strategy<Candidate> =>
+  (from) =>
+    mapSearch(cutArguments(from.argv, isFixed), (argv) => ({ ...from, argv }));

@@ -3,12 +3,13 @@ import { NO_INPUTS } from "../../executors/process/file-runner.js";
 import { type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
 import { learnTest } from "../../oracles/process.js";
 import { shellLine } from "../../report/text.js";
+import { inTurn, mapSearch } from "../../search/compose.js";
 import { cutByLevels } from "../../search/levels.js";
-import { andThen, mapSearch, type Search } from "../../search/search.js";
+import type { Search } from "../../search/search.js";
 import { runSession, type SessionOptions } from "../../session/session.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
-import { cutArguments } from "./cut.js";
+import { cutCommand } from "./cut.js";
 import { guardedRunner } from "./guard.js";
 
 export interface ArgsOptions extends SessionOptions, TestOptions {
@@ -28,15 +29,9 @@ function wordsOf({ argv, variables }: Invocation): readonly string[] {
   return variables ? ["env", "-i", ...variables.map((name) => `${name}=${process.env[name]}`), ...argv] : argv;
 }
 
-function search(from: Invocation): Search<Invocation> {
+function cutVariables(from: Invocation): Search<Invocation> {
   const singly = { pass: "variables", groups: (names: readonly string[]) => names.map((name) => [name]) };
-  const fewerArguments = mapSearch(
-    cutArguments(from.argv, () => false),
-    (argv) => ({ ...from, argv }),
-  );
-  return andThen(fewerArguments, from, (best) =>
-    mapSearch(cutByLevels(best.variables ?? [], [singly], false), (variables) => ({ ...best, variables })),
-  );
+  return mapSearch(cutByLevels(from.variables ?? [], [singly], false), (variables) => ({ ...from, variables }));
 }
 
 /** `coppice args`. */
@@ -60,7 +55,10 @@ export async function reduceArguments(command: readonly string[], options: ArgsO
     const { oracle } = await learnTest(session, { call, original, run, what: "the command" });
     const best = await reduce<Invocation>(session, {
       original,
-      search,
+      search: inTurn(
+        cutCommand<Invocation>(() => false),
+        cutVariables,
+      ),
       oracle,
       hash: (invocation) => digest(...wordsOf(invocation)),
       size: ({ argv, variables = [] }) => argv.length - 1 + variables.length,

@@ -1,7 +1,8 @@
 import { GRAMMARS } from "../../../grammars/index.js";
 import { pruning } from "../../passes/prune.js";
+import { mapSearch } from "../../search/compose.js";
 import { dd, type Mix } from "../../search/dd.js";
-import { mapSearch, type Search } from "../../search/search.js";
+import type { Search } from "../../search/search.js";
 import { Draft } from "../../syntax/draft.js";
 import { isTooLarge, loadGrammars } from "../../syntax/parse.js";
 import type { Node } from "../../syntax/tree.js";

@@ -16,14 +16,14 @@ import {
 import type { Scene } from "../../executors/browser/scene.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
 import type { Kind } from "../../failures/page.js";
-import { filesOf, type Layout } from "../../inputs/files.js";
+import { filesOf, type Layout, restored } from "../../inputs/files.js";
 import { learnPage } from "../../oracles/page.js";
 import { requirementsHold } from "../../oracles/process.js";
 import { reasonOf, UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Shown } from "../../report/summary.js";
-import type { Strategy } from "../../search/strategies.js";
+import type { StrategyName } from "../../search/strategies.js";
 import { runSession, type Session, type SessionOptions } from "../../session/session.js";
 import { inPlaceOutput } from "../../store/in-place.js";
 import { folderOutput } from "../../store/output.js";
@@ -44,7 +44,7 @@ export interface PageOptions extends SessionOptions {
   readonly allowHost?: readonly string[];
   readonly root?: string;
   readonly include?: readonly string[];
-  readonly strategy: Strategy;
+  readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly inPlace?: boolean;
 }
@@ -154,7 +154,18 @@ export async function reducePage(pageFile: string | undefined, options: PageOpti
 
     const test = await learnPage(session, jobs, scene, request);
     const files = filesAs(options.inPlace ? ownActions : ACTIONS);
-    const { best, isConfirmed } = await reduceScene(session, jobs, test, { original: scene, plan, files, isAllowed });
+    const restore = (saved: readonly OutputFile[]): Scene => {
+      const actions = scene.recording && saved.find(({ path }) => path === ACTIONS);
+      const recording = actions && parseRecording(Buffer.from(actions.bytes).toString(), ACTIONS);
+      return { ...scene, files: restored(scene.files, saved), recording };
+    };
+    const { best, isConfirmed } = await reduceScene(session, jobs, test, {
+      original: scene,
+      plan,
+      files,
+      restore,
+      isAllowed,
+    });
     if (session.results.isCatchingUp) return {};
     return {
       show: listing(best.files, best.files.length > 1),

@@ -1,6 +1,7 @@
 import { GRAMMARS } from "../../../grammars/index.js";
 import { unusedParts } from "../../../grammars/page/coverage.js";
 import { reduce } from "../../engine/reduce.js";
+import type { Informant } from "../../engine/task.js";
 import type { Jobs } from "../../executors/browser/job.js";
 import { printRecording } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
@@ -12,13 +13,14 @@ import { loadStrategy, type Plan } from "../../search/strategies.js";
 import type { Session } from "../../session/session.js";
 import { digest, hashOf } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
-import { sceneSearch, type Unused } from "./search.js";
+import { COVERAGE, sceneStrategy, type Unused } from "./search.js";
 
 export interface Work {
   readonly original: Scene;
   readonly plan: Plan;
   /** What is written of a scene. */
   readonly files: (scene: Scene) => readonly OutputFile[];
+  readonly restore: (files: readonly OutputFile[]) => Scene;
   /** Whether a scene passes `--require`. */
   readonly isAllowed: (scene: Scene, signal: AbortSignal) => Promise<boolean>;
 }
@@ -28,17 +30,20 @@ const COLD_TRIES = { steady: 2, flaky: 8 };
 
 const actionsOf = ({ recording }: Scene): string => (recording ? printRecording(recording) : "");
 
-/** What the original never uses. Only Chromium can tell, and only of a page that is still alive at the end. */
-async function findUnused(session: Session, jobs: Jobs, test: PageTest, scene: Scene): Promise<Unused[]> {
-  if (scene.page === undefined || jobs.setup.family !== "chromium" || isFatal(test.kept) || !session.hasRunsLeft)
-    return [];
-  const visitOptions = { ...test.quick, until: () => false, coverage: true };
-  const { coverage } = await session.run((signal) => jobs.warm(scene, visitOptions, signal), "coverage");
-  const unused: Unused[] = [];
-  for (const file of scene.files) {
-    for (const edit of await unusedParts(file, coverage)) unused.push({ path: file.path, edit });
-  }
-  return unused;
+/** Tells what a scene never uses. Only Chromium can, and only of a page that is still alive at the end. */
+function coverageInformant(jobs: Jobs, test: PageTest): Informant<Scene> | undefined {
+  if (jobs.setup.family !== "chromium" || isFatal(test.kept)) return undefined;
+  return {
+    usesTest: true,
+    async answer(scene, signal) {
+      const { coverage } = await jobs.warm(scene, { ...test.quick, until: () => false, coverage: true }, signal);
+      const unused: Unused[] = [];
+      for (const file of scene.files) {
+        for (const edit of await unusedParts(file, coverage)) unused.push({ path: file.path, edit });
+      }
+      return JSON.stringify(unused);
+    },
+  };
 }
 
 async function showsCold(session: Session, jobs: Jobs, test: PageTest, scene: Scene): Promise<boolean | undefined> {
@@ -60,7 +65,7 @@ export async function reduceScene(
   session: Session,
   jobs: Jobs,
   test: PageTest,
-  { original, plan, files, isAllowed }: Work,
+  { original, plan, files, restore, isAllowed }: Work,
 ): Promise<{ readonly best: Scene; readonly isConfirmed: boolean | undefined }> {
   let visitOptions = test.quick;
   const oracle: Oracle<Scene> = async (scene, signal) => {
@@ -74,10 +79,9 @@ export async function reduceScene(
     }
     const other = report.failures.find(isFatal);
     if (other?.kind === "hang") session.cutShort++;
-    else if (other) session.saveAside(failureInWords(other), files(scene));
+    else if (other) session.results.saveAside(failureInWords(other), files(scene));
     return outcome;
   };
-  const unused = await session.once("unused", () => findUnused(session, jobs, test, original));
   const cutText = await loadStrategy(
     original.files,
     {
@@ -93,7 +97,9 @@ export async function reduceScene(
     original,
     oracle,
     files,
-    search: (from) => sceneSearch(from, cutText, from === original ? unused : []),
+    restore,
+    search: sceneStrategy(original.page, cutText),
+    informants: { [COVERAGE]: coverageInformant(jobs, test) },
     hash: (scene) => digest(hashOf(scene.files), actionsOf(scene)),
     size: (scene) => files(scene).reduce((sum, { bytes }) => sum + bytes.length, 0),
     preview: (scene) => listing(scene.files, scene.files.length > 1),

@@ -4,29 +4,21 @@ import { INLINERS, type Inliner, TEXT_INLINERS, withoutIntegrity } from "../../.
 import { linksOf } from "../../../grammars/page/links.js";
 import { openingOf } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
+import { alternate, ifTaken, inTurn, mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
-import { andThen, mapSearch, type Search } from "../../search/search.js";
+import type { Search, Strategy } from "../../search/search.js";
 import { type Edit, editOf } from "../../text/edit.js";
 import type { Source, Sources } from "../../text/source.js";
 import { edited } from "../../text/source.js";
 
-type Stage<Candidate> = (best: Candidate) => Search<Candidate>;
+/** The question for a browser: what of the files is never used? The answer is a list of `Unused`, as JSON. */
+export const COVERAGE = "coverage";
 
 /** The part of one script or stylesheet that was never used. */
 export interface Unused {
   readonly path: string;
   readonly edit: Edit;
 }
-
-/** Runs stages one after another, each on the best candidate of the one before. */
-const inTurn = <Candidate>(start: Candidate, [stage, ...later]: readonly Stage<Candidate>[]): Search<Candidate> =>
-  stage ? andThen(stage(start), start, (best) => inTurn(best, later)) : [];
-
-/** Runs `stage`, and then `next` only if that took something. */
-const ifTaken =
-  <Candidate>(stage: Stage<Candidate>, next: Stage<Candidate>): Stage<Candidate> =>
-  (start) =>
-    andThen(stage(start), start, (best) => (best === start ? [] : next(best)));
 
 function dropSteps(recording: UserFlow): Search<UserFlow> {
   const opening = openingOf(recording);
@@ -50,18 +42,34 @@ function shortenTyping(recording: UserFlow): Search<UserFlow> {
   });
 }
 
-const cutActions: Stage<UserFlow> = (recording) => inTurn(recording, [dropSteps, ifTaken(shortenTyping, cutActions)]);
+const cutRecording = alternate(dropSteps, shortenTyping);
 
-/** All that never ran goes in one run. If that loses the bug, scripts and stylesheets are tried by halves. */
-function dropUnused(files: Sources, unused: readonly Unused[]): Search<Sources> {
+const cutActions: Strategy<Scene> = (scene) =>
+  scene.recording ? mapSearch(cutRecording(scene.recording), (recording) => ({ ...scene, recording })) : [];
+
+const onFiles =
+  (strategy: Strategy<Sources>): Strategy<Scene> =>
+  (scene) =>
+    mapSearch(strategy(scene.files), (files) => ({ ...scene, files }));
+
+function dropParts(files: Sources, unused: readonly Unused[]): Search<Sources> {
   return mapSearch(halve(unused, { pass: "drop what never ran", oneRound: true }), (spared) => {
     const gone = unused.filter((part) => !spared.includes(part));
-    return files.map((file) => {
-      const edit = editOf(gone.flatMap((part) => (part.path === file.path ? part.edit : [])));
-      return withoutIntegrity(edited(file, edit));
-    });
+    return files.map((file) =>
+      edited(file, editOf(gone.flatMap((part) => (part.path === file.path ? part.edit : [])))),
+    );
   });
 }
+
+/** All that never ran goes in one run. If that loses the bug, scripts and stylesheets are tried by halves. */
+const dropUnused: Strategy<Scene> = (scene) => [
+  {
+    kind: "question",
+    topic: COVERAGE,
+    candidate: scene,
+    ifAnswered: (answer) => onFiles((files) => dropParts(files, JSON.parse(answer || "[]")))(scene),
+  },
+];
 
 function* unlock(files: Sources): Search<Sources> {
   const candidate = files.map(withoutIntegrity);
@@ -102,27 +110,16 @@ function* inlineFiles(files: Sources, page: string, inliners: readonly Inliner[]
 }
 
 /**
- * Reduces a scene. `cutText` is the reducer's strategy, and `unused` is over the scene's files as they are now.
- * The actions and the page are cut in turn, until a smaller page lets no more of the actions go.
+ * Reduces scenes of a page, or with no page only their actions. `cutText` is the strategy for the files' text.
+ * The actions and the page are cut by turns, until a smaller page lets no more of the actions go.
  */
-export function sceneSearch(start: Scene, cutText: Stage<Sources>, unused: readonly Unused[]): Search<Scene> {
-  const onFiles =
-    (stage: Stage<Sources>): Stage<Scene> =>
-    (scene) =>
-      mapSearch(stage(scene.files), (files) => ({ ...scene, files }));
-  const actions: Stage<Scene> = (scene) =>
-    scene.recording ? mapSearch(cutActions(scene.recording), (recording) => ({ ...scene, recording })) : [];
-  const { page } = start;
-  if (page === undefined) return actions(start);
-
-  const cutPage = onFiles((files) =>
-    inTurn(files, [
-      (best) => dropFiles(best, page),
-      (best) => inlineFiles(best, page, TEXT_INLINERS),
-      cutText,
-      ifTaken((best) => inlineFiles(best, page, INLINERS), cutText),
-    ]),
+export function sceneStrategy(page: string | undefined, cutText: Strategy<Sources>): Strategy<Scene> {
+  if (page === undefined) return cutActions;
+  const cutFiles = inTurn<Sources>(
+    (files) => dropFiles(files, page),
+    (files) => inlineFiles(files, page, TEXT_INLINERS),
+    cutText,
+    ifTaken((files) => inlineFiles(files, page, INLINERS), cutText),
   );
-  const both: Stage<Scene> = (scene) => inTurn(scene, [cutPage, ifTaken(actions, both)]);
-  return inTurn(start, [onFiles((files) => dropUnused(files, unused)), onFiles(unlock), actions, both]);
+  return inTurn(onFiles(unlock), cutActions, alternate(inTurn(dropUnused, onFiles(cutFiles)), cutActions));
 }

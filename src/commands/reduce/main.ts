@@ -2,10 +2,9 @@ import { basename, dirname, extname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { GRAMMARS } from "../../../grammars/index.js";
 import { reduce } from "../../engine/reduce.js";
-import type { Task } from "../../engine/task.js";
 import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
 import { type Program, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
-import { covers, filesOf, type Inputs, isOneFile, readInputs } from "../../inputs/files.js";
+import { covers, filesOf, type Inputs, isOneFile, readInputs, restored } from "../../inputs/files.js";
 import { realPath, statOf } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
@@ -13,8 +12,9 @@ import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import { say } from "../../report/text.js";
-import { mapSearch, type Search } from "../../search/search.js";
-import { loadStrategy, type Strategy } from "../../search/strategies.js";
+import { alternate, mapSearch } from "../../search/compose.js";
+import type { Strategy } from "../../search/search.js";
+import { loadStrategy, type StrategyName } from "../../search/strategies.js";
 import { journalPath, runSession, type SessionOptions } from "../../session/session.js";
 import { backupOf, inPlaceOutput } from "../../store/in-place.js";
 import { Journal } from "../../store/journal.js";
@@ -22,14 +22,14 @@ import { fileOutput, folderOutput, type Output } from "../../store/output.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile, type Sources } from "../../text/source.js";
-import { thenArguments } from "../args/cut.js";
+import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
-import { checkPreprocessable, preprocess } from "./preprocess.js";
+import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { reproduction } from "./reproduce.js";
 
 export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly lang?: string;
-  readonly strategy: Strategy;
+  readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly preprocess?: boolean;
   readonly inPlace?: boolean;
@@ -121,41 +121,40 @@ export async function reduceFiles(operands: string[], command: string[], given: 
     const [{ oracle }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan, GRAMMARS)]);
     const read = originalReadBy(call, layout);
 
-    const expanded = options.preprocess ? await preprocess(session, sources, layout, command) : undefined;
-    function* search(from: Sources): Search<Sources> {
-      if (expanded && from === sources) {
-        yield { candidate: expanded, pass: "preprocess", chance: 0.9, ifShows: () => searchFrom(expanded) };
-      }
-      yield* searchFrom(from);
-    }
-    const task: Task<Candidate> = {
+    if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
+    const cutFiles: Strategy<Candidate> = (from) =>
+      mapSearch(
+        options.preprocess && from.sources === sources
+          ? throughPreprocessor(sources, searchFrom)
+          : searchFrom(from.sources),
+        (next) => ({ ...from, sources: next }),
+      );
+    const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
+    const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
+    const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
+    const best = await reduce<Candidate>(session, {
       original,
+      search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
       oracle,
-      thinksAhead: true,
+      informants: { [PREPROCESS]: preprocessor(session, layout, command) },
+      prefetches: true,
       files,
-      search: (from) => mapSearch(search(from.sources), (next) => ({ ...from, sources: next })),
+      restore: (saved) => ({ ...original, sources: restored(sources, saved, session.failure) }),
       hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
       size: (candidate) => byteSize(candidate.sources),
-      preview: (candidate) => listing(candidate.sources, !isOneFile(inputs.layout)),
-      covers: (rejected, best) => covers(rejected.sources, best.sources),
+      preview,
+      empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
+      covers: (rejected, later) => covers(rejected.sources, later.sources),
       onOutcome({ pass }, outcome) {
-        if (pass === "preprocess" && outcome !== "shows") {
+        if (pass === PREPROCESS && outcome !== "shows") {
           session.say("The bug does not show after preprocessing. Going on from the input as it is.");
         }
       },
-    };
-    if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
-    const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
-    const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
-    const best = await reduce(session, {
-      ...task,
-      ...(options.reduceArgs && { search: thenArguments(task.search, isInput) }),
-      empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
     });
 
     if (session.results.isCatchingUp) return {};
     return {
-      show: byteSize(best.sources) <= LARGEST_SHOWN ? task.preview?.(best) : undefined,
+      show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
       reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
       ...(options.reduceArgs && { json: { command: best.argv } }),
       ...(options.report !== undefined && {

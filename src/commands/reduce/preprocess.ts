@@ -1,11 +1,13 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { preprocessorOf } from "../../../grammars/index.js";
+import type { Informant } from "../../engine/task.js";
 import { runProcess } from "../../executors/process/process.js";
 import { succeeded } from "../../failures/signature.js";
 import type { Layout } from "../../inputs/files.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { UserError } from "../../report/errors.js";
+import type { Search, Strategy } from "../../search/search.js";
 import type { Session } from "../../session/session.js";
 import { isProtected } from "../../text/protected.js";
 import { bytesOf, type Source, type Sources, sourceOf } from "../../text/source.js";
@@ -34,10 +36,8 @@ export function checkPreprocessable(sources: Sources): void {
   throw new UserError("--preprocess is for C and C++, and no input is either. Name the language with --lang.");
 }
 
-/**
- * The sources with their includes and macros expanded, or nothing if the preprocessor turns one down.
- */
-export async function preprocess(
+/** The sources with their includes and macros expanded, or nothing if the preprocessor turns one down. */
+async function preprocess(
   session: Session,
   sources: Sources,
   { base }: Layout,
@@ -67,4 +67,35 @@ export async function preprocess(
     expanded.push(sourceOf(source.path, fs.readFileSync(output), source.language));
   }
   return expanded;
+}
+
+export const PREPROCESS = "preprocess";
+
+/** Answers with the texts of the files after preprocessing. */
+export const preprocessor = (
+  session: Session,
+  layout: Layout,
+  command: readonly string[],
+): Informant<{ readonly sources: Sources }> => ({
+  usesTest: false,
+  async answer({ sources }) {
+    const expanded = await preprocess(session, sources, layout, command);
+    return expanded ? JSON.stringify(expanded) : "";
+  },
+});
+
+/**
+ * Goes on from the preprocessor's output, if the bug shows there. The size to beat is that of the input with all that
+ * it includes, so the detour has paid as soon as any edit holds.
+ */
+export function* throughPreprocessor(sources: Sources, strategy: Strategy<Sources>): Search<Sources> {
+  function* ifAnswered(answer: string): Search<Sources> {
+    if (answer !== "") {
+      const candidate: Sources = JSON.parse(answer);
+      const budget = Number.POSITIVE_INFINITY;
+      yield { kind: "detour", candidate, pass: PREPROCESS, chance: 0.9, budget, ifShows: () => strategy(candidate) };
+    }
+    yield* strategy(sources);
+  }
+  yield { kind: "question", topic: PREPROCESS, candidate: sources, ifAnswered };
 }

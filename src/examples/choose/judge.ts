@@ -43,8 +43,9 @@ export class Judge {
       if (linesRead > MOST_LINES_READ || this.signal?.aborted) spent.abort();
       return this.shows([...fixed, ...candidate], cases) ? "shows" : "gone";
     };
-    await drive(halve(best, { pass: "drop rows" }), oracle, {
-      jobs: 1,
+    await drive(halve(best, { pass: "drop rows" }), {
+      jobs: () => 1,
+      judge: ({ candidate }) => oracle(candidate),
       signal: spent.signal,
       onOutcome: ({ candidate }, outcome) => {
         if (outcome === "shows") best = candidate;

@@ -1,69 +1,38 @@
 import type { Registry } from "../../passes/definition.js";
+import { instrumented } from "../../passes/instrument.js";
 import { layout } from "../../passes/layout.js";
 import type { Draft } from "../../syntax/draft.js";
-import { keepApart, shrinks } from "../../text/order.js";
-import type { Source, Sources } from "../../text/source.js";
+import { rulerOf } from "../../syntax/ruler.js";
+import { shrinks } from "../../text/order.js";
+import type { Sources } from "../../text/source.js";
+import { andThenAs, mapSearch } from "../compose.js";
 import { halve } from "../halve.js";
-import { mapSearch, type Search } from "../search.js";
-import { Marks } from "./marks.js";
-import {
-  afterFailure,
-  afterRefusal,
-  afterSuccess,
-  type Estimate,
-  estimate,
-  gainOf,
-  type Knowledge,
-  type Move,
-  REMOVAL,
-  survivorsOf,
-} from "./moves.js";
-import { MoveQueue, outranks, type Rank } from "./queue.js";
-
-/** Edits less likely than this wait until the likelier ones are done, whatever they would gain. */
-const DOUBTFUL_CHANCE = 0.06;
-/** An edit is worth a run if it is at least this likely, or is expected to gain this share of the draft. */
-const LEAST_CHANCE = 0.02;
-const LEAST_SHARE = 0.002;
-/** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
-const SWEEP_LIMIT = 4000;
-const LEAST_LAST_HOPE = 0.02;
-
-/** How many edits may be worked out for each run, and how many in all before it pays to carry some over. */
-const EFFORT_PER_RUN = 60;
-const CHEAP_EFFORT = 400;
-const LONGEST_SHORTLIST = 48;
+import type { Search, Step, Trial } from "../search.js";
+import { afterRefusal, priorOf } from "./model.js";
+import { gainOf, type Move } from "./moves.js";
+import { MoveQueue } from "./queue.js";
+import { type Group, roundFrom } from "./rounds.js";
+import { nextTurn, shortlistOf, type Turn } from "./schedule.js";
+import { candidateOf, draftOf, editIn, type State, withFailures, withSuccesses } from "./state.js";
+import { afterTrace, NEVER_TRACED, TRACE, wantsTrace } from "./tracing.js";
 
 /** Up to this size a candidate is parsed before it is run, to refuse new syntax errors. Blind cuts are checked for longer. */
-const CHECK_LIMIT = 1500;
-const CUT_CHECK_LIMIT = 20_000;
-/** Above this size, the tree after pruning is derived from the old one instead of parsed. */
-const RESHAPE_ABOVE = 4000;
+const CHECK_LIMIT = { edit: 1500, cut: 20_000 };
 /** How much text may be parsed and refused between two runs. Ctrl-C has to wait for that. */
 const MOST_REFUSED = 400_000;
 /** An outline is kept while its cuts are expected to gain this share of the draft. Then the parser is tried again. */
 const LEAST_COARSE_SHARE = 0.05;
+/** What a detour frees is the best that the queue then has, so it goes within a few trials or not at all. */
+const DETOUR_BUDGET = 6;
+/** Edits at different places that each hold nearly always hold together. */
+const MERGE_CHANCE = 0.9;
 
-const isWornOut = (draft: Draft, { worth }: Rank, { failures }: Knowledge): boolean =>
-  draft.isReshaped && draft.isOutlined && worth < LEAST_COARSE_SHARE * failures.size;
+const isWornOut = ({ draft, model }: State, { rank }: Turn): boolean =>
+  draft.isReshaped && draft.isOutlined && rank.worth < LEAST_COARSE_SHARE * model.marks.size;
 
 function isChecked({ pass, faulty }: Move, { text, settings }: Draft): boolean {
   if (faulty || settings.languages.size === 0 || pass.effect === "respelled") return false;
-  return text.length <= (pass.effect === "cut" ? CUT_CHECK_LIMIT : CHECK_LIMIT);
-}
-
-function withRenames(source: Source, renames: NonNullable<Move["renames"]>): Source {
-  const earlier = source.renames.map(
-    ([first, last]) => [first, renames.find(([old]) => old === last)?.[1] ?? last] as const,
-  );
-  return { ...source, renames: [...earlier, ...renames] };
-}
-
-/** The draft that a move makes. Its tree is worked out when it is first needed. */
-function played({ edit, renames, pass }: Move, draft: Draft): Draft {
-  const sources = draft.print(edit).map((source) => (renames ? withRenames(source, renames) : source));
-  const reshapes = (pass.effect === "pruned" || pass.effect === "replaced") && draft.text.length > RESHAPE_ABOVE;
-  return draft.next(sources, reshapes ? edit : undefined);
+  return text.length <= (pass.effect === "cut" ? CHECK_LIMIT.cut : CHECK_LIMIT.edit);
 }
 
 /** As much of a readable layout as the test agrees to. It stands outside the order, so nothing comes after it. */
@@ -75,100 +44,129 @@ function tidy(draft: Draft): Search<Sources> {
   });
 }
 
-/** A move whose turn has come. */
-interface Turn {
-  readonly move: Move;
-  readonly guess: Estimate;
-  readonly rank: Rank;
+const trialOf = (candidate: Sources, { turns, chance }: Group): Trial<Sources> => ({
+  candidate,
+  pass: turns[0].move.pass.name,
+  chance,
+});
+
+/** One group, whose draft is `next`. An edit that grows the draft starts a detour. */
+function attempt(state: State, group: Group, next: Draft, grows: boolean): Step<Sources> {
+  const trial = trialOf(next.sources, group);
+  const sizeToBeat = grows ? state.model.marks.size : state.sizeToBeat;
+  const ifShows = (): Search<Sources> => explore(withSuccesses({ ...state, sizeToBeat }, [group], next));
+  if (grows) return { kind: "detour", ...trial, budget: DETOUR_BUDGET, ifShows };
+  const isProvisional =
+    sizeToBeat !== undefined && rulerOf(next)({ start: 0, end: next.text.length }).end >= sizeToBeat;
+  return { ...trial, isProvisional, ifShows };
 }
 
-function rankOf(move: Move, guess: Estimate, { failures }: Knowledge): Rank | undefined {
-  const stage = move.pass.stage ?? "structure";
-  const worth = guess.chance * gainOf(move.edit, failures);
-  if (guess.hope >= LEAST_CHANCE || worth >= LEAST_SHARE * failures.size) {
-    return { stage, doubtful: guess.chance < DOUBTFUL_CHANCE, worth };
-  }
-  // Those that have waited longest go first, so that a success does not start the sweep all over.
-  return guess.lastHope >= LEAST_LAST_HOPE && failures.size <= SWEEP_LIMIT
-    ? { stage: "sweep", worth: guess.lastHope }
-    : undefined;
+/** Goes on from as many of the groups that held alone as hold together. Those that do not are found by halving. */
+function* merge(state: State, held: readonly Group[]): Search<Sources> {
+  const gain = ({ turns }: Group): number => turns.reduce((sum, { move }) => sum + gainOf(move, state.model.marks.ruler), 0);
+  const best = held.reduce((a, b) => (gain(b) > gain(a) ? b : a));
+  const others = held.filter((group) => group !== best);
+  const mergedWithout = (left: readonly Group[]): Group[] => [best, ...others.filter((group) => !left.includes(group))];
+  const goOn = (left: readonly Group[]): Search<Sources> => {
+    const merged = mergedWithout(left);
+    return explore(withSuccesses(withFailures(state, left), merged, draftOf(state.draft, merged)));
+  };
+  const halving = halve(others, { pass: "merge", oneRound: true, chance: MERGE_CHANCE });
+  const print = (left: readonly Group[]): Sources => candidateOf(state.draft, mergedWithout(left));
+  // The engine knows this outcome. It has only to hear which of the round's candidates the search goes on from.
+  yield { ...trialOf(print(others), best), chance: 1, ifShows: () => andThenAs(halving, others, print, goOn) };
+  // Only a flaky test takes an outcome back.
+  yield* explore(withFailures(state, [best]));
 }
 
-/** Takes the best move off the queue. A move's place there is only a bound until it has been estimated. */
-function nextTurn(queue: MoveQueue, knowledge: Knowledge): Turn | undefined {
-  for (let move = queue.next(); move; move = queue.next()) {
-    const guess = estimate(move, queue.draft, knowledge);
-    const rank = rankOf(move, guess, knowledge);
-    if (!rank) continue;
-    if (!queue.hasBetterThan(rank)) return { move, guess, rank };
-    queue.add(rank, move);
-  }
-  return undefined;
+function round(state: State, groups: readonly Group[]): Step<Sources> {
+  return {
+    kind: "round",
+    trials: groups.map((group) => ({
+      chance: group.chance,
+      make: () => trialOf(candidateOf(state.draft, [group]), group),
+    })),
+    ifAnyShows(held) {
+      const failed = groups.filter((_, index) => !held[index]);
+      return merge(withFailures(state, failed), groups.filter((_, index) => held[index]));
+    },
+  };
 }
 
-/** The best moves that are left on the queue, which keeps them. */
-function runnersUp(queue: MoveQueue, knowledge: Knowledge, count: number): Turn[] {
-  const turns: Turn[] = [];
-  while (turns.length < count) {
-    const turn = nextTurn(queue, knowledge);
-    if (!turn) break;
-    turns.push(turn);
-  }
-  for (const { rank, move } of turns) queue.add(rank, move);
-  return turns;
+/** Asks what the draft does at run time, and goes on with that known. */
+function traced(state: State): Step<Sources> | undefined {
+  const probed = instrumented(state.draft, state.registry);
+  if (!probed) return undefined;
+  const ifAnswered = (report: string): Search<Sources> => {
+    const trace = probed.read(report);
+    const tracing = afterTrace(state.tracing, state.model.marks.size, trace === undefined);
+    return explore(
+      trace ? { ...state, tracing, draft: state.draft.withTrace(trace), carried: undefined } : { ...state, tracing },
+    );
+  };
+  return { kind: "question", topic: TRACE, candidate: probed.sources, ifAnswered };
 }
 
-/** Moves that are carried over from an earlier draft, and the rank below which the new draft may offer better ones. */
-interface Shortlist {
-  readonly moves: readonly Move[];
-  readonly floor: Rank;
-}
-
-/** The dearer an queue has been to work out, the more of it is used up before the next. */
-function shortlistOf(queue: MoveQueue, knowledge: Knowledge, floor: Rank | undefined): Shortlist | undefined {
-  const earned = queue.effort < CHEAP_EFFORT ? 0 : Math.floor(queue.effort / EFFORT_PER_RUN);
-  const turns = runnersUp(queue, knowledge, Math.min(LONGEST_SHORTLIST, floor ? LONGEST_SHORTLIST : earned));
-  const last = turns.at(-1)?.rank;
-  return last && { moves: turns.map(({ move }) => move), floor: floor ?? { ...last, worth: last.worth / 2 } };
-}
-
-function* explore(draft: Draft, start: Knowledge, carried?: Shortlist): Search<Sources> {
-  const queue = new MoveQueue(draft, start.failures, start.registry);
+/** The steps from one draft, for as long as nothing holds. */
+function* explore(start: State): Search<Sources> {
+  const { draft, carried, registry, sizeToBeat } = start;
+  const queue = new MoveQueue(draft, start.model, registry);
   if (carried) for (const move of carried.moves) queue.propose(move);
   else queue.open();
-  let [knowledge, refused] = [start, 0];
+  let [state, refused, mayTrace] = [start, 0, true];
 
-  for (let turn = nextTurn(queue, knowledge); turn; turn = nextTurn(queue, knowledge)) {
-    const { move: offered, guess, rank } = turn;
-    if (isWornOut(draft, rank, knowledge)) return yield* explore(draft.next(draft.sources), knowledge);
-    if (carried && outranks(carried.floor, rank)) break;
-    const move = offered.pass.effect === "cut" ? offered : { ...offered, edit: keepApart(draft.text, offered.edit) };
-    if (move.edit.some((splice) => draft.isLocked(splice)) || !shrinks(draft.text, move.edit)) continue;
-    const next = played(move, draft);
-    if (next.sources.length === 0) continue;
-    if (!guess.refused && refused < MOST_REFUSED && isChecked(move, draft) && next.faults > draft.faults) {
-      refused += next.text.length;
+  const drafts = new Map<Move, Draft>();
+  const grows = (move: Move): boolean => !shrinks(draft.text, editIn(draft, move));
+  /** Whether a move is to be run. One that adds a syntax error goes back on the queue, to be ranked as such. */
+  const admits = (turn: Turn): boolean => {
+    const { move } = turn;
+    if (!draft.allows(editIn(draft, move)) || (grows(move) && (move.frees === 0 || sizeToBeat !== undefined)))
+      return false;
+    if (turn.refused || refused >= MOST_REFUSED || !isChecked(move, draft)) return true;
+    const next = draftOf(draft, [{ turns: [turn], chance: turn.chance }]);
+    drafts.set(move, next);
+    if (next.faults <= draft.faults) return true;
+    refused += next.text.length;
+    state = { ...state, model: afterRefusal(state.model, turn) };
+    queue.add(turn.rank, { ...move, faulty: true });
+    return false;
+  };
 
-      knowledge = afterRefusal(knowledge, guess);
-      queue.add(rank, { ...offered, faulty: true });
-      continue;
+  for (
+    let turn = nextTurn(queue, state.model, carried?.floor);
+    turn;
+    turn = nextTurn(queue, state.model, carried?.floor)
+  ) {
+    if (isWornOut(state, turn)) return yield* explore({ ...state, draft: draft.reparsed(), carried: undefined });
+    if (mayTrace && wantsTrace(state.tracing, state.model.marks.size, turn.rank)) {
+      const question = traced(state);
+      if (question) return yield question;
+      mayTrace = false;
     }
-    const [before, shortlist] = [knowledge, shortlistOf(queue, knowledge, carried?.floor)];
-    yield {
-      candidate: next.sources,
-      pass: move.pass.name,
-      chance: guess.chance,
-      ifShows: () =>
-        explore(
-          next,
-          afterSuccess(before, move, guess, next),
-          shortlist && { ...shortlist, moves: survivorsOf(shortlist.moves, move.edit) },
-        ),
-    };
-    [knowledge, refused] = [afterFailure(knowledge, guess), 0];
+    drafts.clear();
+    if (!admits(turn)) continue;
+    const isAlone = sizeToBeat !== undefined || grows(turn.move);
+    const groups = isAlone
+      ? [{ turns: [turn], chance: turn.chance } as const]
+      : roundFrom(turn, queue, state.model, (other) => (!grows(other.move) && admits(other) ? other : undefined));
+    const [group, ...others] = groups as [Group, ...Group[]];
+    if (others.length > 0) yield round({ ...state, carried: undefined }, groups);
+    else {
+      const next = (group.turns.length === 1 && drafts.get(turn.move)) || draftOf(draft, groups);
+      yield attempt(
+        { ...state, carried: shortlistOf(queue, state.model, carried?.floor) },
+        group,
+        next,
+        grows(turn.move),
+      );
+    }
+    [state, refused] = [withFailures(state, groups), 0];
+    // Siblings that failed together may still hold apart.
+    for (const { turns } of groups) if (turns.length > 1) for (const { rank, move } of turns) queue.add(rank, move);
   }
-  if (carried) yield* explore(draft, knowledge);
-  else yield* draft.isReshaped ? explore(draft.next(draft.sources), knowledge) : tidy(draft);
+  if (carried) yield* explore({ ...state, carried: undefined });
+  else if (draft.isReshaped) yield* explore({ ...state, draft: draft.reparsed() });
+  else if (sizeToBeat === undefined) yield* tidy(draft);
 }
 
 /**
@@ -176,5 +174,5 @@ function* explore(draft: Draft, start: Knowledge, carried?: Shortlist): Search<S
  * Chances are learned during the run: from where edits have failed, and from which kinds have been holding.
  */
 export function* auto(draft: Draft, registry: Registry): Search<Sources> {
-  yield* explore(draft, { failures: Marks.first(draft, REMOVAL), record: new Map(), registry });
+  yield* explore({ registry, draft, model: priorOf(draft), tracing: NEVER_TRACED });
 }

@@ -1,63 +1,33 @@
-// What failed edits say about the text: that each took away something that the bug needs.
-
+// Where edits have failed. A mark follows its text from draft to draft. What it says is the model's business.
 import type { Draft } from "../../syntax/draft.js";
 import { type Ruler, rulerOf } from "../../syntax/ruler.js";
-import type { Edit } from "../../text/edit.js";
-import { moverOf } from "../../text/edit.js";
-import { nonBlankLength } from "../../text/order.js";
-import type { Span } from "../../text/spans.js";
-import { firstEndingAfter, holds, indexHolding, outermost, sharedLength, totalLength } from "../../text/spans.js";
+import { type Edit, moverOf } from "../../text/edit.js";
+import { firstEndingAfter, holds, outermost, type Span, sharedLength, totalLength } from "../../text/spans.js";
 
-/** An edit, as much of it as is worth remembering. */
-export interface Footprint {
-  /** Marks tell only of edits in their own family. All that take something away are one family. */
-  readonly family: string;
-  /** The text that the edit changes. */
-  readonly spans: readonly Span[];
-  /** Tells apart edits that change the same text. */
-  readonly signature: string;
-}
-
-/** Spans by the draft's ruler. */
-interface Extent extends Span {
+/** Spans as the draft's ruler measures them, with the stretch from the first to the last. */
+export interface Extent extends Span {
   readonly spans: readonly Span[];
   readonly length: number;
 }
 
-interface Failure {
-  readonly footprint: Footprint;
+export interface Mark<Belief> {
+  /** The text that the edit changed. */
+  readonly spans: readonly Span[];
   readonly extent: Extent;
-  /** How sure it is that the spans hold something needed, and that the edit did not fail for another reason. */
-  readonly strength: number;
-  /** The share of that which no smaller failure inside this one accounts for. */
-  readonly unexplained: number;
-  /** Falls from 1 as the text around the edit changes. */
-  readonly freshness: number;
-  /** The edit was never run: it only failed to parse. */
-  readonly refused: boolean;
+  readonly belief: Belief;
 }
 
-export interface Verdict {
-  /** Scales the chance of the edit. */
-  readonly factor: number;
-  /** Whether the same edit failed before, or one that took away no more than this one does. */
-  readonly precedent: "same" | "inside" | undefined;
-  /** How much has changed since the same edit failed, from 0 for nothing to 1 for an edit that was never run. */
-  readonly novelty: number;
-  readonly refused: boolean;
-}
+export const sharedBy = (a: Extent, b: Extent): number =>
+  a.start < b.end && b.start < a.end ? sharedLength(a.spans, b.spans) : 0;
 
-/** How likely a failed edit is to hold once everything around it has changed. */
-const SECOND_CHANCE = 0.25;
-/** Two things can be needed only by each other, so no amount of failures rules out an edit that was never tried. */
-const LEAST_FACTOR = 0.01;
-/** A change this near to a failed edit makes it worth another try, however small the change is. */
-const NEAR = 2;
-const FRESHNESS_AFTER_NEAR_CHANGE = 0.7;
-/** A failure in many places is forgotten once smaller ones account for all but this share of it. */
-const LEAST_UNEXPLAINED = 0.1;
-/** A failure is forgotten once an edit has replaced all of its text but this much: it was not needed after all. */
-const REMNANT = 2;
+/** Whether a change reaches to within `distance` of either end of one of the spans. */
+export function isNear({ spans }: Extent, change: Extent, distance: number): boolean {
+  return spans.some(({ start, end }) => {
+    const first = change.spans[firstEndingAfter(change.spans, start - distance)];
+    const last = change.spans[firstEndingAfter(change.spans, end)];
+    return (first !== undefined && first.start < start) || (last !== undefined && last.start < end + distance);
+  });
+}
 
 function extentOf(spans: readonly Span[], ruler: Ruler): Extent {
   const measured = spans.map(ruler).filter(({ start, end }) => start < end);
@@ -69,43 +39,28 @@ function extentOf(spans: readonly Span[], ruler: Ruler): Extent {
   };
 }
 
-const sharedBy = (a: Extent, b: Extent): number =>
-  a.start < b.end && b.start < a.end ? sharedLength(a.spans, b.spans) : 0;
-
-/** One bit for each of 32 equal stretches of a draft, set where the extent reaches into it. */
-function maskOf({ spans }: Extent, size: number): number {
-  const scale = 32 / (size + 1);
-  let mask = 0;
-  for (const { start, end } of spans) mask |= (-1 << (start * scale)) & (-1 >>> (31 - Math.floor((end - 1) * scale)));
-  return mask;
-}
-
-const retryOf = (freshness: number): number => SECOND_CHANCE * (1 - freshness);
-
-function isNear({ spans }: Extent, change: Extent): boolean {
-  return spans.some(({ start, end }) => {
-    const first = change.spans[firstEndingAfter(change.spans, start - NEAR)];
-    const last = change.spans[firstEndingAfter(change.spans, end)];
-    return (first !== undefined && first.start < start) || (last !== undefined && last.start < end + NEAR);
-  });
-}
-
 /** Text on either side of a span that is tried, in turn, to tell it from others like it. */
 const CONTEXTS = [0, 3, 8];
-const LONGEST_MOVE = 20_000;
+/** Moved text is looked for only in an edit that writes this few texts, of this length. */
+const MOST_SEARCHED = { texts: 8, length: 20_000 };
 
-/** Finds where a span lies after an edit, also when the edit has moved its text elsewhere. */
-function followerOf(edit: Edit, text: string, nextText: string): (span: Span) => Span {
-  const move = moverOf(edit);
-  const written = edit
-    .filter((splice) => splice.text.length > 1 && splice.text.length < LONGEST_MOVE)
-    .map((splice) => {
-      const start = move({ start: splice.start, end: splice.start }).start;
-      const from = splice.start === splice.end ? start - splice.text.length : start;
-      return { start: from, text: nextText.slice(from, from + splice.text.length) };
-    });
+/** Finds where a span lies after `merged`, which is made of `edits`, also when one of them has moved its text elsewhere. */
+function followerOf(edits: readonly Edit[], merged: Edit, text: string, nextText: string): (span: Span) => Span {
+  const move = moverOf(merged);
+  const writtenBy = (edit: Edit): { start: number; text: string }[] =>
+    edit
+      .filter((splice) => splice.text.length > 1 && splice.text.length < MOST_SEARCHED.length)
+      .map((splice) => {
+        const start = move({ start: splice.start, end: splice.start }).start;
+        const from = splice.start === splice.end ? start - splice.text.length : start;
+        return { start: from, text: nextText.slice(from, from + splice.text.length) };
+      });
+  const writers = edits
+    .map((edit) => ({ edit, written: writtenBy(edit) }))
+    .filter(({ written }) => written.length > 0 && written.length <= MOST_SEARCHED.texts);
   return (span) => {
-    if (written.length === 0 || written.length > 8 || !holds(edit, span)) return move(span);
+    const written = holds(merged, span) ? writers.find(({ edit }) => holds(edit, span))?.written : undefined;
+    if (!written) return move(span);
     const inner = text.slice(span.start, span.end);
     const [start, end] = [span.end - inner.trimStart().length, span.start + inner.trimEnd().length];
     for (const context of start < end ? CONTEXTS : []) {
@@ -121,115 +76,74 @@ function followerOf(edit: Edit, text: string, nextText: string): (span: Span) =>
   };
 }
 
-/** All failures are made here, so that they have one shape and the loops over them stay quick. */
-const failureOf = (
-  footprint: Footprint,
-  extent: Extent,
-  { strength, refused }: Pick<Failure, "strength" | "refused">,
-  unexplained = 1,
-  freshness = 1,
-): Failure => ({ footprint, extent, strength, unexplained, freshness, refused });
-
-/** The failed edits of one draft. They follow their text from draft to draft. */
-export class Marks {
+/** The marks of one draft. */
+export class Marks<Belief> {
   /** The draft's size by the ruler. */
   readonly size: number;
-  /** Lets `judge`, where a long search spends most of its time, pass over the failures that lie elsewhere. */
-  #masks: Int32Array | undefined;
+  /** Each mark's start and end, so that a look-up passes quickly over those that lie elsewhere. */
+  #bounds: Int32Array | undefined;
 
   private constructor(
     readonly ruler: Ruler,
     private readonly text: string,
-    private readonly all: readonly Failure[],
+    readonly all: readonly Mark<Belief>[],
   ) {
     this.size = ruler({ start: 0, end: text.length }).end;
   }
 
-  /** Before any run, all that is known is that the input as a whole is needed. */
-  static first(draft: Draft, family: string): Marks {
-    return new Marks(rulerOf(draft), draft.text, []).with({ family, spans: draft.files, signature: "" }, 1);
+  static none<Belief>(draft: Draft): Marks<Belief> {
+    return new Marks(rulerOf(draft), draft.text, []);
   }
 
-  judge({ family, spans, signature }: Footprint): Verdict {
-    const extent = extentOf(spans, this.ruler);
-    let factor = 1;
-    let freshness = -1;
-    let covers = false;
-    let refused = false;
-    const mask = maskOf(extent, this.size);
-    this.#masks ??= Int32Array.from(this.all, (failure) => maskOf(failure.extent, this.size));
-    for (let index = 0; index < this.all.length; index++) {
-      if (((this.#masks[index] as number) & mask) === 0) continue;
-      const failure = this.all[index] as Failure;
-      const shared = sharedBy(extent, failure.extent);
-      if (shared === 0 || failure.footprint.family !== family) continue;
-      const strength = failure.strength * (1 - retryOf(failure.freshness));
-      if (shared < failure.extent.length) {
-        factor *= 1 - (strength * failure.unexplained * shared) / failure.extent.length;
-        continue;
-      }
-      factor *= 1 - strength;
-      covers ||= failure.strength > 0.5;
-      if (shared !== extent.length || failure.footprint.signature !== signature) continue;
-      if (failure.refused) refused = true;
-      else freshness = Math.max(freshness, failure.freshness);
+  extentOf(spans: readonly Span[]): Extent {
+    return extentOf(spans, this.ruler);
+  }
+
+  /** The marks that may reach into a measured span. */
+  around({ start, end }: Span): Mark<Belief>[] {
+    if (!this.#bounds) {
+      const bounds = new Int32Array(2 * this.all.length);
+      this.all.forEach(({ extent }, index) => {
+        bounds[2 * index] = extent.start;
+        bounds[2 * index + 1] = extent.end;
+      });
+      this.#bounds = bounds;
     }
-    return freshness < 0
-      ? { factor: Math.max(factor, LEAST_FACTOR), precedent: covers ? "inside" : undefined, novelty: 1, refused }
-      : { factor: Math.min(factor, retryOf(freshness)), precedent: "same", novelty: 1 - freshness, refused };
-  }
-
-  /** Of parts in text order, those that hold all of a failure. */
-  neededAmong<Part extends Span>(parts: readonly Part[], family: string): Set<Part> {
-    const measured = parts.map(this.ruler);
-    const [start, end] = [measured[0]?.start ?? 0, measured.at(-1)?.end ?? 0];
-    const needed = new Set<Part>();
-    for (const { extent, footprint, strength } of this.all) {
-      if (extent.end <= start || extent.start >= end || footprint.family !== family || strength < 0.5) continue;
-      // A part's separator goes with it, so a failure may reach a little past the part.
-      const slack = extent.length > 2 ? 1 : 0;
-      const part = parts[indexHolding(measured, { start: extent.start + slack, end: extent.end - slack })];
-      if (part) needed.add(part);
+    const [bounds, found]: [Int32Array, Mark<Belief>[]] = [this.#bounds, []];
+    for (let at = 0; at < bounds.length; at += 2) {
+      if ((bounds[at] as number) < end && (bounds[at + 1] as number) > start)
+        found.push(this.all[at >> 1] as Mark<Belief>);
     }
-    return needed;
+    return found;
   }
 
-  /** With one more failure. A strength of 0 remembers the edit, and concludes nothing. */
-  with(footprint: Footprint, strength: number, refused = false): Marks {
-    const extent = extentOf(footprint.spans, this.ruler);
-    const explained = (old: Failure): Failure =>
-      sharedBy(extent, old.extent) === extent.length && old.footprint.family === footprint.family
-        ? failureOf(old.footprint, old.extent, old, old.unexplained * (1 - strength), old.freshness)
-        : old;
-    const earlier = strength > 0 ? this.all.map(explained) : this.all;
-    return new Marks(this.ruler, this.text, [...earlier, failureOf(footprint, extent, { strength, refused })]);
-  }
-
-  /** The failures as they lie in `next`, which `edit` made. A `neutral` edit gives no reason to try anything again. */
-  after(edit: Edit, next: Draft, neutral: boolean): Marks {
-    const [move, ruler] = [followerOf(edit, this.text, next.text), rulerOf(next)];
-    const change = extentOf(edit, this.ruler);
-    const replaced = extentOf(neutral ? [] : edit.filter(({ text }) => text.trim() !== ""), this.ruler);
-    const shrinkage = Math.max(
-      1,
-      edit.reduce((left, { text }) => left - nonBlankLength(text), change.length),
+  /** With one more mark. The belief of each earlier one that holds all of it goes through `revise`. */
+  with(spans: readonly Span[], belief: Belief, revise: (outer: Belief) => Belief): Marks<Belief> {
+    const extent = this.extentOf(spans);
+    const earlier = this.all.map((old) =>
+      sharedBy(extent, old.extent) === extent.length ? { ...old, belief: revise(old.belief) } : old,
     );
-    const moved: Failure[] = [];
-    for (const failure of this.all) {
-      const {
-        footprint: { family, spans, signature },
-        extent,
-        unexplained,
-      } = failure;
-      const [inside, near] = [sharedBy(change, extent), isNear(extent, change)];
-      if (failure.refused ? near || inside > 0 : spans.length > 2 && unexplained < LEAST_UNEXPLAINED) continue;
-      const share = Math.min(shrinkage, change.length - inside) / Math.max(1, this.size - extent.length);
-      const kept = neutral ? 1 : Math.max(0, 1 - share) * (near ? FRESHNESS_AFTER_NEAR_CHANGE : 1);
-      const left = spans.map(move).filter(({ start, end }) => start < end);
-      const footprint = { family, spans: left.length > 1 ? outermost(left) : left, signature };
-      const now = extentOf(footprint.spans, ruler);
-      if (now.length === 0 || (now.length <= REMNANT && sharedBy(replaced, extent) > 0)) continue;
-      moved.push(failureOf(footprint, now, failure, unexplained, failure.freshness * kept));
+    return new Marks(this.ruler, this.text, [...earlier, { spans, extent, belief }]);
+  }
+
+  /**
+   * The marks as they lie in `next`, which `merged` made, itself made of `edits`. `revise` is given each mark as it was
+   * and how much is left of it, and says what is believed now, if anything.
+   */
+  after(
+    edits: readonly Edit[],
+    merged: Edit,
+    next: Draft,
+    revise: (mark: Mark<Belief>, lengthLeft: number) => Belief | undefined,
+  ): Marks<Belief> {
+    const [move, ruler] = [followerOf(edits, merged, this.text, next.text), rulerOf(next)];
+    const moved: Mark<Belief>[] = [];
+    for (const mark of this.all) {
+      const left = mark.spans.map(move).filter(({ start, end }) => start < end);
+      const spans = left.length > 1 ? outermost(left) : left;
+      const extent = extentOf(spans, ruler);
+      const belief = extent.length > 0 ? revise(mark, extent.length) : undefined;
+      if (belief) moved.push({ spans, extent, belief });
     }
     return new Marks(ruler, next.text, moved);
   }

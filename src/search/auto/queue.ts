@@ -6,7 +6,7 @@ import type { Draft } from "../../syntax/draft.js";
 import type { Node } from "../../syntax/tree.js";
 import { lengthOf, type Span } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
-import type { Marks } from "./marks.js";
+import { type Model, neededAmong } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL } from "./moves.js";
 
 export interface Rank {
@@ -19,12 +19,22 @@ export interface Rank {
 
 const levelOf = ({ stage, doubtful = false }: Rank): number => 2 * STAGES.indexOf(stage) + Number(doubtful);
 
-interface Entry {
-  readonly worth: number;
+/** A rank as two numbers. */
+interface Place {
   readonly level: number;
+  readonly worth: number;
+}
+
+const placeOf = (rank: Rank): Place => ({ level: levelOf(rank), worth: rank.worth });
+const comesBefore = (a: Place, b: Place): boolean => (a.level - b.level || b.worth - a.worth) < 0;
+
+interface Entry extends Place {
   /** Breaks ties, so that the order is the same everywhere. */
   readonly serial: number;
+  /** A move, or the work of finding more. */
   readonly item: Move | (() => void);
+  /** The text within which that work looks. */
+  readonly within: Span | undefined;
 }
 
 /** A child ranks below its parent, even at the same size, so that a long chain of nodes is not opened all at once. */
@@ -39,10 +49,11 @@ export class MoveQueue {
   readonly #passesByType = new Map<string, readonly Pass[]>();
   #serial = 0;
   #effort = 0;
+  #spared: { readonly covers: (span: Span) => boolean; readonly entries: Entry[] } | undefined;
 
   constructor(
     readonly draft: Draft,
-    readonly failures: Marks,
+    readonly model: Model,
     readonly registry: Registry,
   ) {}
 
@@ -70,22 +81,35 @@ export class MoveQueue {
     return this;
   }
 
-  add(rank: Rank, item: Entry["item"]): void {
-    this.#queue.push({ worth: rank.worth, item, level: levelOf(rank), serial: this.#serial++ });
+  add(rank: Rank, item: Entry["item"], within?: Span): void {
+    this.#queue.push({ worth: rank.worth, item, within, level: levelOf(rank), serial: this.#serial++ });
   }
 
-  /** Whether something on the queue may come before `rank`. */
-  hasBetterThan(rank: Rank): boolean {
-    const best = this.#queue.peek();
-    return best !== undefined && (best.level - levelOf(rank) || rank.worth - best.worth) < 0;
+  /** Whether nothing on the queue may come before `rank`, nor does `floor`. */
+  isBest(rank: Rank, floor?: Rank): boolean {
+    const [own, best] = [placeOf(rank), this.#queue.peek()];
+    return !(best && comesBefore(best, own)) && !(floor && comesBefore(placeOf(floor), own));
   }
 
-  next(): Move | undefined {
-    for (let entry = this.#queue.pop(); entry; entry = this.#queue.pop()) {
+  /** The move with the best bound, unless that is below `floor`. */
+  next(floor?: Rank): Move | undefined {
+    const last = floor && placeOf(floor);
+    for (let entry = this.#queue.peek(); entry && !(last && comesBefore(last, entry)); entry = this.#queue.peek()) {
+      this.#queue.pop();
       if (typeof entry.item !== "function") return entry.item;
-      entry.item();
+      if (entry.within && this.#spared?.covers(entry.within)) this.#spared.entries.push(entry);
+      else entry.item();
     }
     return undefined;
+  }
+
+  /** While `work` takes moves, the nodes whose text is covered are left unopened. */
+  sparing(covers: (span: Span) => boolean, work: () => void): void {
+    const entries: Entry[] = [];
+    this.#spared = { covers, entries };
+    work();
+    this.#spared = undefined;
+    for (const entry of entries) this.#queue.push(entry);
   }
 
   #passesFor(node: Node, stage: Stage): readonly Pass[] {
@@ -100,11 +124,15 @@ export class MoveQueue {
   }
 
   #visit(node: Node, stage: Stage, bound: number): void {
-    const worth = Math.min(bound, lengthOf(this.failures.ruler(node)));
-    this.add({ stage, worth }, () => {
-      for (const pass of this.#passesFor(node, stage)) this.#offer(pass.offers(node, this.draft), pass, node.type);
-      for (const inner of node.children) if (inner.named) this.#visit(inner, stage, DESCENT * worth);
-    });
+    const worth = Math.min(bound, lengthOf(this.model.marks.ruler(node)));
+    this.add(
+      { stage, worth },
+      () => {
+        for (const pass of this.#passesFor(node, stage)) this.#offer(pass.offers(node, this.draft), pass, node.type);
+        for (const inner of node.children) if (inner.named) this.#visit(inner, stage, DESCENT * worth);
+      },
+      node,
+    );
   }
 
   #offer(offers: Iterable<Offer>, pass: Pass, subject: string): void {
@@ -119,7 +147,7 @@ export class MoveQueue {
   /** Returns the move's gain. */
   propose(move: Move): number {
     this.#effort++;
-    const worth = move.edit.length > 0 ? gainOf(move.edit, this.failures) : 0;
+    const worth = move.edit.length > 0 ? gainOf(move, this.model.marks.ruler) : 0;
     if (worth > 0) this.add({ stage: move.pass.stage ?? "structure", worth }, move);
     return worth;
   }
@@ -134,25 +162,27 @@ export class MoveQueue {
       return this.propose(moveOf(proposal, pass, subject + bulk, bulk !== "", choice.renames?.(chosen)));
     };
     const chunk = (chosen: readonly Span[], bound: number): void => {
-      const weights = chosen.map((part) => lengthOf(this.failures.ruler(part)));
+      const weights = chosen.map((part) => lengthOf(this.model.marks.ruler(part)));
       // The parts of a rewrite only mark where it starts, so their weight bounds nothing.
       const worth = family === REMOVAL ? weights.reduce((sum, weight) => sum + weight, 1) : bound;
-      this.add({ stage: pass.stage ?? "structure", worth }, () => {
-        const gain = Math.max(1, propose(chosen));
-        if (chosen.length === 1) return;
-        const free = family === REMOVAL ? this.draft.names.dispensable(chosen) : chosen;
-        if (free.length > 0 && free.length < chosen.length) propose(free);
-        const cut = middleOf(weights);
-        chunk(chosen.slice(0, cut), gain / 2);
-        chunk(chosen.slice(cut), gain / 2);
-      });
+      this.add(
+        { stage: pass.stage ?? "structure", worth },
+        () => {
+          const gain = Math.max(1, propose(chosen));
+          if (chosen.length === 1) return;
+          const free = family === REMOVAL ? this.draft.names.dispensable(chosen) : chosen;
+          if (free.length > 0 && free.length < chosen.length) propose(free);
+          const cut = middleOf(weights);
+          chunk(chosen.slice(0, cut), gain / 2);
+          chunk(chosen.slice(cut), gain / 2);
+        },
+        { start: (chosen[0] as Span).start, end: (chosen.at(-1) as Span).end },
+      );
     };
-    const needed = parts.length > 1 ? this.failures.neededAmong(parts, family) : new Set<Span>();
+    const needed = parts.length > 1 ? neededAmong(parts, family, this.model) : new Set<Span>();
     const others = parts.filter((part) => !needed.has(part));
     for (const chosen of [...Array.from(needed, (part) => [part]), others]) {
       if (chosen.length > 0) chunk(chosen, Number.POSITIVE_INFINITY);
     }
   }
 }
-
-export const outranks = (a: Rank, b: Rank): boolean => (levelOf(a) - levelOf(b) || b.worth - a.worth) < 0;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sceneSearch } from "../../../src/commands/page/search.js";
+import { sceneStrategy } from "../../../src/commands/page/search.js";
 import { drive } from "../../../src/engine/drive.js";
 import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { Scene } from "../../../src/executors/browser/scene.js";
@@ -10,17 +10,14 @@ import { click, recordingOf, sourcesOf } from "../../support/browsers.js";
 
 async function reduced(start: Scene, shows: (scene: Scene) => boolean) {
   let [best, runs] = [start, 0];
-  await drive(
-    sceneSearch(start, () => [], []),
-    async (scene) => (shows(scene) ? "shows" : "gone"),
-    {
-      jobs: 1,
-      onOutcome({ candidate }, outcome) {
-        runs++;
-        if (outcome === "shows") best = candidate;
-      },
+  await drive(sceneStrategy(start.page, () => [])(start), {
+    jobs: () => 1,
+    judge: async ({ candidate }) => (shows(candidate) ? "shows" : "gone"),
+    onOutcome({ candidate }, outcome) {
+      runs++;
+      if (outcome === "shows") best = candidate;
     },
-  );
+  });
   return { best, runs };
 }
 

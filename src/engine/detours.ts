@@ -1,0 +1,63 @@
+// Carries out detours, by spelling each one out as the attempts that it comes to.
+import type { Detour, Search, Step } from "../search/search.js";
+
+/** A step that needs nothing but runs. */
+export type PlainStep<Candidate> = Exclude<Step<Candidate>, Detour<Candidate>>;
+
+/** The rest of a search, which any number of branches can go through, each from the start. */
+function replayable<Item>(rest: Iterator<Item>): Iterable<Item> {
+  const made: IteratorResult<Item>[] = [];
+  return {
+    *[Symbol.iterator]() {
+      for (let index = 0; ; index++) {
+        if (index === made.length) made.push(rest.next());
+        const next = made[index] as IteratorResult<Item>;
+        if (next.done) return;
+        yield next.value;
+      }
+    },
+  };
+}
+
+/** The steps of a search that has `budget` trials in which to pay, and otherwise gives way to `wayBack`. */
+function* onTrial<Candidate>(search: Search<Candidate>, budget: number, wayBack: Search<Candidate>): Search<Candidate> {
+  let left = budget;
+  for (const step of left > 0 ? plainSteps(search) : []) {
+    left -= step.kind === "round" ? step.trials.length : 1;
+    const leftThen = left;
+    const goOn = (next: Search<Candidate>): Search<Candidate> => onTrial(next, leftThen, wayBack);
+    if (step.kind === "question") yield { ...step, ifAnswered: (answer: string) => goOn(step.ifAnswered(answer)) };
+    else if (step.kind === "round") {
+      const hasPaid = (held: readonly boolean[]): boolean =>
+        step.trials.some(({ make }, index) => held[index] && !make().isProvisional);
+      yield {
+        ...step,
+        ifAnyShows: (held: readonly boolean[]) => (hasPaid(held) ? step.ifAnyShows(held) : goOn(step.ifAnyShows(held))),
+      };
+    } else {
+      const { ifShows, ifGone } = step;
+      yield {
+        ...step,
+        ifShows: step.isProvisional ? () => goOn(ifShows()) : ifShows,
+        ifGone: ifGone && (() => goOn(ifGone())),
+      };
+    }
+    if (left <= 0) break;
+  }
+  yield* wayBack;
+}
+
+/** The steps of a search, with each detour as an attempt whose branch leads back here if it does not pay. */
+export function* plainSteps<Candidate>(search: Search<Candidate>): Generator<PlainStep<Candidate>> {
+  let rest = search[Symbol.iterator]();
+  for (let next = rest.next(); !next.done; next = rest.next()) {
+    if (next.value.kind !== "detour") {
+      yield next.value;
+      continue;
+    }
+    const { candidate, pass, chance, budget, ifShows } = next.value;
+    const wayBack = replayable(rest);
+    rest = wayBack[Symbol.iterator]();
+    yield { candidate, pass, chance, isProvisional: true, ifShows: () => onTrial(ifShows(), budget, wayBack) };
+  }
+}

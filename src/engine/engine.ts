@@ -1,0 +1,112 @@
+import type { StopReason } from "../report/summary.js";
+import type { Outcome } from "../search/search.js";
+
+/** Thrown at a limit or an interrupt, through whatever is running. */
+export class Stopped extends Error {
+  constructor(readonly reason: StopReason) {
+    super(reason);
+  }
+}
+
+/** The name in the profile of the runs that check the test, as against searching. */
+export const CHECKS = "checks";
+
+/** What outlives a call, as the engine sees it. */
+export interface Memory {
+  /** Whether `recall` has an outcome for the candidate. */
+  knows(hash: string): boolean;
+  /** The next outcome that an earlier call got for the candidate. Each is handed out once. */
+  recall(hash: string): Outcome | undefined;
+  record(hash: string, outcome: Outcome): void;
+  /** The test broke, so the outcomes since the bug last showed mean nothing. */
+  voidLatest(): void;
+  readonly notes: ReadonlyMap<string, unknown>;
+  note(name: string, json: unknown): void;
+}
+
+/** For a call that nothing resumes. */
+function shortMemory(): Memory {
+  const notes = new Map<string, unknown>();
+  return {
+    knows: () => false,
+    recall: () => undefined,
+    record() {},
+    voidLatest() {},
+    notes,
+    note: notes.set.bind(notes),
+  };
+}
+
+export interface EngineOptions {
+  readonly jobs: number;
+  readonly maxRuns?: number | undefined;
+  readonly memory?: Memory;
+  readonly onRun?: (pass: string) => void;
+  readonly say?: (text: string) => void;
+}
+
+/** The test runs of one call: their jobs, their count and their limits. It touches no file and starts no process. */
+export class Engine {
+  readonly jobs: number;
+  readonly memory: Memory;
+  readonly say: (text: string) => void;
+  runs = 0;
+  /** Nothing while the call may go on. */
+  stopReason: StopReason | undefined;
+  isFlaky = false;
+  readonly #options: EngineOptions;
+  readonly #stopper = new AbortController();
+  readonly #waiting: (() => void)[] = [];
+  #busy = 0;
+
+  constructor(options: EngineOptions) {
+    this.#options = options;
+    this.jobs = options.jobs;
+    this.memory = options.memory ?? shortMemory();
+    this.say = options.say ?? (() => {});
+  }
+
+  /** Aborts, with a `Stopped`, on an interrupt or at `--max-time`. */
+  get signal(): AbortSignal {
+    return this.#stopper.signal;
+  }
+
+  get hasRunsLeft(): boolean {
+    return this.runs < (this.#options.maxRuns ?? Number.POSITIVE_INFINITY);
+  }
+
+  stop(reason: StopReason): void {
+    this.stopReason ??= reason;
+    this.#stopper.abort(new Stopped(reason));
+  }
+
+  /** Makes one test run, as soon as a job is free. */
+  async run<Result>(
+    test: (signal: AbortSignal) => Promise<Result>,
+    pass = CHECKS,
+    signal = this.signal,
+  ): Promise<Result> {
+    while (this.#busy >= this.jobs) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    this.signal.throwIfAborted();
+    signal.throwIfAborted();
+    if (!this.hasRunsLeft) throw new Stopped("max-runs");
+    this.#busy++;
+    this.runs++;
+    this.#options.onRun?.(pass);
+    try {
+      return await test(signal);
+    } finally {
+      this.#busy--;
+      for (const wake of this.#waiting.splice(0)) wake();
+    }
+  }
+
+  /** Computes a JSON value, or takes it from the call that is being resumed. */
+  async once<Value>(name: string, compute: () => Promise<Value>): Promise<Value> {
+    const key = `once ${name}`;
+    if (!this.memory.notes.has(key)) this.memory.note(key, { value: await compute(), isFlaky: this.isFlaky });
+    const { value, isFlaky } = this.memory.notes.get(key) as { value: Value; isFlaky: boolean };
+    this.isFlaky ||= isFlaky;
+    return value;
+  }
+}

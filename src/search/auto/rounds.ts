@@ -1,0 +1,105 @@
+// Where much must stay, edits at different places say little about each other. So they are tried side by side on one
+// base, and those that hold are merged. A round depends on the outcomes so far, never on the number of jobs.
+import { holds, lengthWithin, type Span } from "../../text/spans.js";
+import { type Model, neededPlaces, siblingsOf } from "./model.js";
+import type { MoveQueue } from "./queue.js";
+import { nextTurn, type Turn } from "./schedule.js";
+
+
+/** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
+const LEAST_PLACES = 12;
+/** Places count as apart from each other only while each has this much text around it. */
+const LEAST_ROOM = 0;
+/** Both halves of each place's surroundings can be tried at once. */
+const TRIALS_PER_PLACE = 2;
+/** An edit that is worth less than this share of the round's best waits, since the round may well remove its text. */
+const LEAST_WORTH_SHARE = 0.05;
+/** Siblings are tried together while they all hold at these odds. That is where a run tells the most. */
+const EVEN_ODDS = 0.5;
+/** For each sibling that has had an outcome, a round has at most this many trials of the others. */
+const TRIALS_PER_TRIED_SIBLING = 3;
+
+/** Edits that are tried in one candidate: one alone, or siblings. */
+export interface Group {
+  readonly turns: readonly [Turn, ...Turn[]];
+  readonly chance: number;
+}
+
+/** How many trials a round may have. */
+export function widthOf(model: Model): number {
+  const places = neededPlaces(model);
+  return places < LEAST_PLACES || model.marks.size < LEAST_ROOM * places ? 1 : Math.round(TRIALS_PER_PLACE * places);
+}
+
+/** The text that the edits of a round change. */
+class Claims {
+  /** In text order, and measured, so that edits which share only white space do not clash. */
+  readonly #spans: Span[] = [];
+
+  constructor(private readonly ruler: (span: Span) => Span) {}
+
+  readonly cover = (span: Span): boolean => holds(this.#spans, this.ruler(span));
+
+  /** Claims the spans, unless one of them clashes with an earlier claim. */
+  claim(spans: readonly Span[]): boolean {
+    const measured = spans.map(this.ruler);
+    const clashes = ({ start, end }: Span): boolean =>
+      start < end
+        ? lengthWithin(this.#spans, { start, end }) > 0
+        : holds(this.#spans, { start: start - 1, end: end + 1 });
+    if (measured.some(clashes)) return false;
+    this.#spans.push(...measured.filter(({ start, end }) => start < end));
+    this.#spans.sort((a, b) => a.start - b.start);
+    return true;
+  }
+}
+
+/**
+ * Takes a round off the queue: `first`, and the best moves that change other text. `admit` gives a turn as it is to be
+ * tried, or nothing if it is not to be. Of siblings that have had no outcome, one goes ahead and the others wait for it.
+ */
+export function roundFrom(
+  first: Turn,
+  queue: MoveQueue,
+  model: Model,
+  admit: (turn: Turn) => Turn | undefined,
+): Group[] {
+  const width = widthOf(model);
+  // Fresh names are the same for each renaming.
+  if (width === 1 || first.move.renames) return [{ turns: [first], chance: first.chance }];
+  const claims = new Claims(model.marks.ruler);
+  const groups: { turns: [Turn, ...Turn[]]; chance: number }[] = [];
+  const byKin = new Map<string, typeof groups>();
+  const waiting: Turn[] = [];
+  const place = (offered: Turn): void => {
+    const { tried, chance } = siblingsOf(offered, model);
+    const kin = byKin.get(offered.kin) ?? [];
+    const last = kin.at(-1);
+    const joins = last !== undefined && tried > 0 && chance ** (last.turns.length + 1) >= EVEN_ODDS;
+    if (offered.move.renames || !claims.claim(offered.move.edit)) return void waiting.push(offered);
+    if (!joins && kin.length > TRIALS_PER_TRIED_SIBLING * tried && !offered.move.isBulk)
+      return void waiting.push(offered);
+    const turn = offered === first ? first : admit(offered);
+    if (!turn) return;
+    if (joins) {
+      last.turns.push(turn);
+      last.chance = chance ** last.turns.length;
+      return;
+    }
+    const group: (typeof groups)[number] = { turns: [turn], chance: turn.chance };
+    groups.push(group);
+    byKin.set(turn.kin, [...kin, group]);
+  };
+
+  const floor = { ...first.rank, worth: first.rank.worth * LEAST_WORTH_SHARE };
+  queue.sparing(claims.cover, () => {
+    for (
+      let turn: Turn | undefined = first;
+      turn;
+      turn = groups.length < width ? nextTurn(queue, model, floor) : undefined
+    )
+      place(turn);
+  });
+  for (const { rank, move } of waiting) queue.add(rank, move);
+  return groups;
+}

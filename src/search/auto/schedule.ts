@@ -1,0 +1,64 @@
+// Whose turn it is: which moves are worth a run, and in what order.
+import { type Estimate, estimate, type Model } from "./model.js";
+import { gainOf, type Move } from "./moves.js";
+import type { MoveQueue, Rank } from "./queue.js";
+
+/** Edits less likely than this wait until the likelier ones of their stage are done, whatever they would gain. */
+const DOUBTFUL_CHANCE = 0.06;
+/** An edit is worth a run if it is at least this likely, or is expected to gain this share of the draft. */
+const LEAST_CHANCE = 0.02;
+const LEAST_SHARE = 0.002;
+/** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
+const SWEEP_LIMIT = 4000;
+
+/** A queue that took this little effort is simply made anew after a success. */
+const CHEAP_EFFORT = 400;
+/** Of a dearer one, a move is carried over for each this much effort, up to a bound past which moves are too stale. */
+const EFFORT_PER_CARRIED = 60;
+const MOST_CARRIED = 48;
+
+/** A move whose turn has come. */
+export interface Turn extends Estimate {
+  readonly rank: Rank;
+}
+
+function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model): Rank | undefined {
+  const worth = chance * gainOf(move, marks.ruler);
+  if (hope >= LEAST_CHANCE || worth >= LEAST_SHARE * marks.size) {
+    return { stage: move.pass.stage ?? "structure", doubtful: chance < DOUBTFUL_CHANCE, worth };
+  }
+  // Those that have waited longest go first, so that a success does not start the sweep all over.
+  return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT ? { stage: "sweep", worth: lastHope } : undefined;
+}
+
+/** Takes the best move off the queue, down to `floor`. A move's place there is only a bound until it has been estimated. */
+export function nextTurn(queue: MoveQueue, model: Model, floor?: Rank): Turn | undefined {
+  for (let move = queue.next(floor); move; move = queue.next(floor)) {
+    const guess = estimate(move, queue.draft, model);
+    const rank = rankOf(guess, model);
+    if (!rank) continue;
+    if (queue.isBest(rank, floor)) return { ...guess, rank };
+    queue.add(rank, move);
+  }
+  return undefined;
+}
+
+/** Moves that are carried over from an earlier draft, and the rank below which the new draft may offer better ones. */
+export interface Shortlist {
+  readonly moves: readonly Move[];
+  readonly floor: Rank;
+}
+
+/** The best moves that are left on the queue, which keeps them. `floor` is that of the shortlist that it was made of. */
+export function shortlistOf(queue: MoveQueue, model: Model, floor: Rank | undefined): Shortlist | undefined {
+  const earned = queue.effort < CHEAP_EFFORT ? 0 : Math.floor(queue.effort / EFFORT_PER_CARRIED);
+  const turns: Turn[] = [];
+  while (turns.length < Math.min(MOST_CARRIED, floor ? MOST_CARRIED : earned)) {
+    const turn = nextTurn(queue, model);
+    if (!turn) break;
+    turns.push(turn);
+  }
+  for (const { rank, move } of turns) queue.add(rank, move);
+  const last = turns.at(-1)?.rank;
+  return last && { moves: turns.map(({ move }) => move), floor: floor ?? { ...last, worth: last.worth / 2 } };
+}

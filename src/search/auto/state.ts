@@ -1,0 +1,87 @@
+// Where auto stands, and where outcomes take it.
+import type { Registry } from "../../passes/definition.js";
+import type { Draft } from "../../syntax/draft.js";
+import { type Edit, editOf } from "../../text/edit.js";
+import { keepApart } from "../../text/order.js";
+import type { Source, Sources } from "../../text/source.js";
+import { afterFailures, afterSuccesses, type Model } from "./model.js";
+import { type Move, survivorsOf } from "./moves.js";
+import type { Group } from "./rounds.js";
+import type { Shortlist } from "./schedule.js";
+import { afterTrials, type Tracing } from "./tracing.js";
+
+export interface State {
+  readonly registry: Registry;
+  readonly draft: Draft;
+  readonly model: Model;
+  readonly tracing: Tracing;
+  /** The moves to try before the passes are asked again. */
+  readonly carried?: Shortlist | undefined;
+  /** On a detour that has not paid yet, the size of the draft that it left. */
+  readonly sizeToBeat?: number | undefined;
+}
+
+/** Above this size, the tree after pruning is derived from the old one instead of parsed. */
+const RESHAPE_ABOVE = 4000;
+
+const movesOf = (groups: readonly Group[]): Move[] => groups.flatMap(({ turns }) => turns.map(({ move }) => move));
+
+/** A cut has no regard for tokens. Any other edit must not join two of them. */
+export const editIn = (draft: Draft, { pass, edit }: Move): Edit =>
+  pass.effect === "cut" ? edit : keepApart(draft.text, edit);
+
+export function mergedEdit(draft: Draft, groups: readonly Group[]): Edit {
+  const edits = movesOf(groups).map((move) => editIn(draft, move));
+  return edits.length === 1 ? (edits[0] as Edit) : editOf(edits.flat());
+}
+
+function withRenames(source: Source, renames: NonNullable<Move["renames"]>): Source {
+  const earlier = source.renames.map(
+    ([first, last]) => [first, renames.find(([old]) => old === last)?.[1] ?? last] as const,
+  );
+  return { ...source, renames: [...earlier, ...renames] };
+}
+
+/** The files with the edits of all the groups. */
+export function candidateOf(draft: Draft, groups: readonly Group[]): Sources {
+  const renames = movesOf(groups).flatMap((move) => move.renames ?? []);
+  const sources = draft.print(mergedEdit(draft, groups));
+  return renames.length > 0 ? sources.map((source) => withRenames(source, renames)) : sources;
+}
+
+/** The draft of that candidate. Its tree is worked out when it is first needed. */
+export function draftOf(draft: Draft, groups: readonly Group[], candidate = candidateOf(draft, groups)): Draft {
+  const prunes = movesOf(groups).every(({ pass }) => pass.effect === "pruned" || pass.effect === "replaced");
+  return draft.after(mergedEdit(draft, groups), candidate, prunes && draft.text.length > RESHAPE_ABOVE);
+}
+
+export const withFailures = (state: State, groups: readonly Group[]): State => ({
+  ...state,
+  model: afterFailures(
+    state.model,
+    groups.map(({ turns }) => turns),
+  ),
+  tracing: afterTrials(state.tracing, groups.length, false),
+});
+
+/** The state at `next`, the draft that the groups make together. */
+export function withSuccesses(state: State, groups: readonly Group[], next: Draft): State {
+  const { carried, sizeToBeat } = state;
+  const edit = mergedEdit(state.draft, groups);
+  const model = afterSuccesses(
+    state.model,
+    groups.map(({ turns }) => turns),
+    edit,
+    next,
+  );
+  const frees = movesOf(groups).some((move) => move.frees > 0);
+  return {
+    ...state,
+    draft: next,
+    model,
+    tracing: afterTrials(state.tracing, 0, frees),
+    // What has been freed is on no list yet.
+    carried: carried && !frees ? { ...carried, moves: survivorsOf(carried.moves, edit) } : undefined,
+    sizeToBeat: sizeToBeat !== undefined && model.marks.size >= sizeToBeat ? sizeToBeat : undefined,
+  };
+}

@@ -1,0 +1,90 @@
+// Searches made of other searches.
+import type { Search, Step, Strategy, Trial } from "./search.js";
+
+/**
+ * A step with each trial seen through `convert`, and each search that may take over through `follow`. That is also told
+ * of the candidate that the search goes on from, where the step has moved to one.
+ */
+function mapStep<From, To>(
+  step: Step<From>,
+  convert: (candidate: From) => To,
+  follow: (search: Search<From>, reached?: Trial<From>) => Search<To>,
+): Step<To> {
+  const converted = ({ candidate, pass, chance, isProvisional }: Trial<From>): Trial<To> => ({
+    candidate: convert(candidate),
+    pass,
+    chance,
+    isProvisional,
+  });
+  switch (step.kind) {
+    case "round":
+      return {
+        kind: "round",
+        trials: step.trials.map(({ chance, make }) => ({ chance, make: () => converted(make()) })),
+        ifAnyShows: (held) => follow(step.ifAnyShows(held)),
+      };
+    case "question":
+      return {
+        ...step,
+        candidate: convert(step.candidate),
+        ifAnswered: (answer: string) => follow(step.ifAnswered(answer)),
+      };
+    case "detour":
+      return { ...step, ...converted(step), ifShows: () => follow(step.ifShows(), { ...step, isProvisional: true }) };
+    default: {
+      const { ifGone } = step;
+      return {
+        ...converted(step),
+        ifShows: () => follow(step.ifShows(), step),
+        ifGone: ifGone && (() => follow(ifGone())),
+      };
+    }
+  }
+}
+
+/** The same search, with each candidate seen through `convert`. */
+export function* mapSearch<From, To>(search: Search<From>, convert: (candidate: From) => To): Search<To> {
+  for (const step of search) yield mapStep(step, convert, (next) => mapSearch(next, convert));
+}
+
+/**
+ * Runs `search` to its end, with its candidates seen through `convert`, and then `next` on the last of them that showed
+ * the bug. That starts as `best`. A detour that ends before it has paid has nothing to hand on.
+ */
+export function andThenAs<From, To>(
+  search: Search<From>,
+  best: From,
+  convert: (candidate: From) => To,
+  next: (best: From) => Search<To>,
+): Search<To> {
+  function* from(rest: Search<From>, last: Pick<Trial<From>, "candidate" | "isProvisional">): Search<To> {
+    for (const step of rest) yield mapStep(step, convert, (branch, reached) => from(branch, reached ?? last));
+    if (!last.isProvisional) yield* next(last.candidate);
+  }
+  return from(search, { candidate: best });
+}
+
+/** Runs `search` to its end, and then `next` on the last candidate that showed the bug, which starts as `best`. */
+export const andThen = <Candidate>(
+  search: Search<Candidate>,
+  best: Candidate,
+  next: Strategy<Candidate>,
+): Search<Candidate> => andThenAs(search, best, (candidate) => candidate, next);
+
+/** Runs strategies one after another, each on the best candidate of the one before. */
+export const inTurn =
+  <Candidate>(...[first, ...later]: readonly Strategy<Candidate>[]): Strategy<Candidate> =>
+  (from) =>
+    first ? andThen(first(from), from, inTurn(...later)) : [];
+
+/** Runs `first`, and then `next` only if that took something. */
+export const ifTaken =
+  <Candidate>(first: Strategy<Candidate>, next: Strategy<Candidate>): Strategy<Candidate> =>
+  (from) =>
+    andThen(first(from), from, (best) => (best === from ? [] : next(best)));
+
+/** Runs two strategies by turns, until the second takes nothing. */
+export const alternate =
+  <Candidate>(first: Strategy<Candidate>, second: Strategy<Candidate>): Strategy<Candidate> =>
+  (from) =>
+    inTurn(first, ifTaken(second, alternate(first, second)))(from);
