@@ -63,7 +63,8 @@ function attempt(state: State, group: Group, next: Draft, grows: boolean): Step<
 
 /** Goes on from as many of the groups that held alone as hold together. Those that do not are found by halving. */
 function* merge(state: State, held: readonly Group[]): Search<Sources> {
-  const gain = ({ turns }: Group): number => turns.reduce((sum, { move }) => sum + gainOf(move, state.model.marks.ruler), 0);
+  const gain = ({ turns }: Group): number =>
+    turns.reduce((sum, { move }) => sum + gainOf(move, state.model.marks.ruler), 0);
   const best = held.reduce((a, b) => (gain(b) > gain(a) ? b : a));
   const others = held.filter((group) => group !== best);
   const mergedWithout = (left: readonly Group[]): Group[] => [best, ...others.filter((group) => !left.includes(group))];
@@ -88,7 +89,10 @@ function round(state: State, groups: readonly Group[]): Step<Sources> {
     })),
     ifAnyShows(held) {
       const failed = groups.filter((_, index) => !held[index]);
-      return merge(withFailures(state, failed), groups.filter((_, index) => held[index]));
+      return merge(
+        withFailures(state, failed),
+        groups.filter((_, index) => held[index]),
+      );
     },
   };
 }

@@ -5,7 +5,6 @@ import { type Model, neededPlaces, siblingsOf } from "./model.js";
 import type { MoveQueue } from "./queue.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
-
 /** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
 const LEAST_PLACES = 12;
 /** Places count as apart from each other only while each has this much text around it. */
