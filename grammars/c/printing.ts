@@ -2,7 +2,7 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import type { Declaration } from "../../src/syntax/names.js";
+import type { Binding, Declaration } from "../../src/syntax/names.js";
 import { child, closest, findAll, type Node, ofType, walk } from "../../src/syntax/tree.js";
 import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { holds, outermost } from "../../src/text/spans.js";
@@ -38,9 +38,15 @@ const definitionOf = (call: Node, draft: Draft): Node | undefined =>
 const liveCalls = (draft: Draft): Node[] =>
   liveIn(draft).flatMap(({ node }) => (node.language === "c" && isCall(node) ? [node] : []));
 
+/** A header that declares one of these declares them all. */
+const isFromStdio = ({ name, declarations }: Binding): boolean =>
+  declarations.length === 0 && /^(?:f?printf|f?puts|putchar)$/.test(name);
+
 /** Declares a printer before a function, unless the file knows it already. */
 const declaring = ({ name, prototype }: Printer, host: Node, draft: Draft): Splice[] =>
-  draft.names.bindings.some((binding) => binding.name === name) ? [] : [insert(host.start, `${prototype}\n`)];
+  draft.names.bindings.some((binding) => binding.name === name || isFromStdio(binding))
+    ? []
+    : [insert(host.start, `${prototype}\n`)];
 
 const isRead = ofType("identifier", "field_expression", "subscript_expression", "pointer_expression");
 

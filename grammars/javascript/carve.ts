@@ -4,10 +4,10 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { replace } from "../../src/text/edit.js";
 import { nonBlankLength } from "../../src/text/order.js";
-import { isCall, isWritten } from "../shared/expressions.js";
+import { isCall, isOperatedOn, isWritten } from "../shared/expressions.js";
 import { isParenthesized } from "../shared/logic.js";
 import { codeStartOf } from "../shared/probes.js";
-import { liveIn, liveWithin, tracedPass } from "../traced/observed.js";
+import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
 import { carvedCall, carvedOperation, isOperation, operandsOf, type Turn } from "./carving.js";
 
 const scriptOf = (node: Node): Node => closest(node, ({ type }) => type === "program") ?? node;
@@ -35,8 +35,8 @@ export const carveCalls: Pass = tracedPass({ name: "carve-calls", chance: 0.5, e
     .map(({ node, text }, index) => ({ edit: becoming(scriptOf(node), text, draft), variant: String(index) }));
 });
 
-/** The first two values of each operand, and the last. */
-const TURNS: readonly Turn[] = [0, 1, -1];
+/** Which values of the operands are tried. A suspect expression gets more of them. */
+const TURNS: Readonly<Record<"plain" | "suspect", readonly Turn[]>> = { plain: [0, -1], suspect: [0, 1, 2, 3, -1] };
 /** The expressions are tried in batches, each of at most this share of the script, and only the first few batches. */
 const BATCH = { share: 0.25, most: 4 };
 /** Each batch is this much less likely to hold the bug than the one before. */
@@ -63,12 +63,28 @@ function suspicionOf(operation: Node, draft: Draft): number {
 }
 
 /** The function that a script prints with. One that prints nothing cannot fail by what it prints. */
-function printerOf({ names }: Draft): string | undefined {
-  const isGlobal = (word: string): boolean =>
-    names.bindings.some(
-      ({ name, kind, declarations }) => name === word && kind === "variable" && declarations.length === 0,
+function printerOf(draft: Draft): string | undefined {
+  const isCalled = (global: string): boolean =>
+    draft.names.bindings.some(
+      ({ name, kind, declarations, uses }) =>
+        name === global &&
+        kind === "variable" &&
+        declarations.length === 0 &&
+        uses.some(
+          (use) =>
+            seenOf(
+              closest(use, (node) => !isOperatedOn(node) || isCall(node)),
+              draft,
+            )?.hits,
+        ),
     );
-  return isGlobal("print") ? "print" : isGlobal("console") || isGlobal("process") ? "console.log" : undefined;
+  return isCalled("console")
+    ? "console.log"
+    : isCalled("print")
+      ? "print"
+      : isCalled("process")
+        ? "console.log"
+        : undefined;
 }
 
 /** Joins programs, in order, into texts of about some size. */
@@ -86,7 +102,9 @@ function operationCarvings(script: Node, print: string, draft: Draft): Proposal[
   const programs = operationsIn(script, draft)
     .map((operation) => ({ operation, suspicion: suspicionOf(operation, draft) }))
     .sort((a, b) => b.suspicion - a.suspicion)
-    .flatMap(({ operation }) => carvedOperation(operation, TURNS, print, draft));
+    .flatMap(({ operation, suspicion }) =>
+      carvedOperation(operation, suspicion > 0 ? TURNS.suspect : TURNS.plain, print, draft),
+    );
   const size = BATCH.share * nonBlankLength(draft.text, script.start, script.end);
   return batchesOf(new Set(programs), size).map((text, index) => ({
     edit: becoming(script, text, draft),

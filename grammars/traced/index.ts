@@ -3,6 +3,7 @@ import { takeBranches } from "./branches.js";
 import { bypassCalls } from "./calls.js";
 import { dropDeadCode } from "./dead-code.js";
 import { pickTurns } from "./loops.js";
+import { returnEarly } from "./returns.js";
 import { cutAtValues, foldValues, foldVariables } from "./values.js";
 
 /** The passes that read a trace, for C and JavaScript. */
@@ -14,4 +15,5 @@ export const TRACED_PASSES: readonly Pass[] = [
   foldVariables,
   cutAtValues,
   bypassCalls,
+  returnEarly,
 ];

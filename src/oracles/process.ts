@@ -36,6 +36,8 @@ export interface Subject<Candidate> {
 
 export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
+  /** The time limit for one run. */
+  readonly seconds: number;
 }
 
 interface Failure {
@@ -182,5 +184,5 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
     const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };
     return (await requirementsHold(subject.run, candidate, call.requirements, allowed)) ? "shows" : "unknown";
   };
-  return { oracle };
+  return { oracle, seconds };
 }

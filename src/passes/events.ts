@@ -24,6 +24,10 @@ const EVENT = new RegExp(String.raw`${MARK}(?::(\d*)|(\d+)(?: ([ -~]+))?)\r?\n`,
 /** The events among what a program wrote. */
 export const eventsIn = (output: string): string => output.match(EVENT)?.join("") ?? "";
 
+/** Events, in which each value that holds some text counts as having no literal. */
+export const withoutValuesThatHold = (text: string, events: string): string =>
+  events.replace(/ .*/g, (value) => (value.includes(text) ? " ?" : value));
+
 function record(execution: Execution, id: number, value: string | undefined, time: number): void {
   const history = execution.get(id) ?? { hits: 0, first: time, last: time, samples: [] };
   execution.set(id, history);

@@ -16,6 +16,7 @@ export function define(program: Command): void {
     .usage("[options] TEST FILE...\n       coppice reduce [options] FILE... -- COMMAND [ARG...]")
     .argument("[words...]");
   addStrategyOptions(addTestOptions(command).addOption(languageOption()))
+    .option("--run <command>", "a shell command that executes a candidate, to see its values where the test does not")
     .option("--reduce-args", "drop COMMAND's needless arguments too, which can change what it writes")
     .option("--preprocess", "start from the C preprocessor's output, if the bug shows there")
     .addOption(new Option("--in-place", "replace the input, and keep the original as FILE.orig").conflicts("output"));

@@ -3,7 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { GRAMMARS } from "../../../grammars/index.js";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
-import { type Program, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
+import { type Program, type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
 import { covers, filesOf, type Inputs, isOneFile, readInputs, restored } from "../../inputs/files.js";
 import { realPath, statOf } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
@@ -12,6 +12,7 @@ import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import { say } from "../../report/text.js";
+import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
 import { loadStrategy, type StrategyName } from "../../search/strategies.js";
@@ -26,12 +27,14 @@ import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { reproduction } from "./reproduce.js";
+import { traceRunner } from "./trace.js";
 
 export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly lang?: string;
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly preprocess?: boolean;
+  readonly run?: string;
   readonly inPlace?: boolean;
   readonly reduceArgs?: boolean;
 }
@@ -104,21 +107,28 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   await runSession({ options, identity, output }, async (session) => {
     const original: Candidate = { sources, argv: command };
     const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
+    // What `--run` reads has to be in a run's folder, like what a requirement reads.
+    const programs = {
+      ...call,
+      requirements: [...call.requirements, ...(options.run === undefined ? [] : [options.run])],
+    };
     const runFiles = options.reduceArgs
-      ? guardedRunner(session, layout, call)
-      : fileRunner(session.scratch, layout, call);
+      ? guardedRunner(session, layout, programs)
+      : fileRunner(session.scratch, layout, programs);
     const withArgv = (program: Program, { argv }: Candidate): Program =>
       program.kind === "command" ? { ...program, argv } : program;
+    const run: Runner<Candidate> = (candidate, program, limits) =>
+      runFiles(files(candidate), withArgv(program, candidate), limits);
     const learning = learnTest<Candidate>(session, {
       call,
       original,
       files,
-      run: (candidate, program, limits) => runFiles(files(candidate), withArgv(program, candidate), limits),
+      run,
       names: sources.map(({ path }) => path),
       renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
       what: named.length === 1 ? (named[0] as string) : "the input",
     });
-    const [{ oracle }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan, GRAMMARS)]);
+    const [{ oracle, seconds }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan, GRAMMARS)]);
     const read = originalReadBy(call, layout);
 
     if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
@@ -136,7 +146,14 @@ export async function reduceFiles(operands: string[], command: string[], given: 
       original,
       search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
       oracle,
-      informants: { [PREPROCESS]: preprocessor(session, layout, command) },
+      informants: {
+        [PREPROCESS]: preprocessor(session, layout, command),
+        [TRACE]: {
+          identity: options.run,
+          usesTest: true,
+          answer: traceRunner(session, { call, line: options.run, run, seconds }),
+        },
+      },
       prefetches: true,
       files,
       restore: (saved) => ({ ...original, sources: restored(sources, saved, session.failure) }),

@@ -8,6 +8,10 @@ export const TRACE = "trace";
 const FAILURES_BEFORE_FIRST = 6;
 /** A trace is renewed once the draft has shrunk to this share of its size. */
 const STALE_SHARE = 0.5;
+/** Before the polish, which is a trace's last chance to pay, a smaller loss is reason enough. */
+const STALE_SHARE_AT_POLISH = 0.75;
+/** In a draft this small, a value can replace nothing that plain cuts would not find. */
+const LEAST_SIZE = 40;
 
 export interface Tracing {
   /** A trace has come back empty, so the test does not execute the candidate, or hides what it does. */
@@ -23,9 +27,9 @@ export const NEVER_TRACED: Tracing = { isBlind: false, tracedSize: undefined, ha
 
 /** Whether to ask before the move of this rank is tried. */
 export function wantsTrace({ isBlind, tracedSize, hasFreed, failures }: Tracing, size: number, next: Rank): boolean {
-  if (isBlind) return false;
+  if (isBlind || size < LEAST_SIZE) return false;
   if (tracedSize === undefined) return failures >= FAILURES_BEFORE_FIRST;
-  return hasFreed || size <= STALE_SHARE * tracedSize || (size < tracedSize && next.stage === "polish");
+  return hasFreed || size <= tracedSize * (next.stage === "polish" ? STALE_SHARE_AT_POLISH : STALE_SHARE);
 }
 
 export const afterTrace = (tracing: Tracing, size: number, isEmpty: boolean): Tracing => ({
