@@ -16,7 +16,7 @@ export const isComma = ofType("comma_expression", "sequence_expression");
 export const isAssignment = ofType("assignment_expression", "augmented_assignment_expression");
 export const isCall = ofType("call_expression", "new_expression");
 export const isStatement = ({ type }: Node): boolean => /(?:statement|^(?!parameter|field)\w*declaration)$/.test(type);
-const isSelection = ofType("member_expression", "field_expression", "subscript_expression");
+export const isSelection = ofType("member_expression", "field_expression", "subscript_expression");
 
 /** The call that has `node` as the thing that it calls. */
 export const callOf = (node: Node): Node | undefined =>

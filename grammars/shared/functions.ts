@@ -11,9 +11,7 @@ import {
   argumentsOf,
   enclosed,
   hasEffects,
-  isAssignment,
   isBlock,
-  isCall,
   isStatement,
   isWritten,
   substitute,
@@ -227,33 +225,3 @@ export const emptyFunctions = (bodiesOf: (draft: Draft) => Node[], empty: string
         choiceOf(bodies.length > 1 ? bodies : [], (parts) => editOf(parts.map((body) => replace(body, empty)))),
     ),
 });
-
-/** Moves are tried only among this few statements, since each may go to the place of any other. */
-const FEW_STATEMENTS = 8;
-
-/** `if (a) seen = 1; print(seen);` → `if (a) print(seen);`: what shows an effect takes the place of its cause. */
-export const moveCalls: Pass = {
-  name: "move-calls",
-  on: "root",
-  chance: 0.15,
-  effect: "rewritten",
-  stage: "polish",
-  offers: (root, draft) => {
-    const statements = findAll(
-      root,
-      ({ type, children }) => type === "expression_statement" && children[0]?.named === true,
-    );
-    if (statements.length > FEW_STATEMENTS) return [];
-    const effects = findAll(root, (node) => isCall(node) || isAssignment(node));
-    return statements.flatMap((statement) => {
-      const call = statement.children[0] as Node;
-      const places = isCall(call)
-        ? effects.filter((place) => place.end <= call.start && place.parent?.parent !== statement.parent)
-        : [];
-      return places.map((place, index) => ({
-        edit: editOf([replace(place, draft.textOf(call)), ...pruning([statement], draft)]),
-        variant: String(index),
-      }));
-    });
-  },
-};
