@@ -1,4 +1,4 @@
-// Finding one's way in C's declarations.
+// The parts of C's declarations: names, declarators and types.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import type { Span } from "../../src/text/spans.js";

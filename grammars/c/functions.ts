@@ -5,7 +5,7 @@ import { child, closest, findAll, findOutermost, type Node, namedChildren, ofTyp
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
 import { callOf } from "../shared/expressions.js";
-import type { Callable, Dialect } from "../shared/functions.js";
+import type { FunctionDefinition, FunctionSyntax } from "../shared/functions.js";
 import { removable } from "../shared/variables.js";
 import { nameIn } from "./declarators.js";
 
@@ -13,7 +13,7 @@ const isFunction = ofType("function_definition");
 
 const parameterListOf = (name: Node | undefined): Node | undefined => child(name?.parent, "parameters");
 
-function callables(draft: Draft): Callable[] {
+function definitionsOf(draft: Draft): FunctionDefinition[] {
   return draft.names.bindings.flatMap(({ kind, declarations, uses, external }) => {
     const definition = kind === "function" ? declarations.find(({ whole }) => isFunction(whole)) : undefined;
     const body = child(definition?.whole, "body");
@@ -31,9 +31,9 @@ function callables(draft: Draft): Callable[] {
   });
 }
 
-export const C_DIALECT: Dialect = {
+export const C_FUNCTIONS: FunctionSyntax = {
   isFunction,
-  callables,
+  definitionsOf,
   declare: (parameter, value) => `${/^\w+$/.test(parameter) ? "int " : ""}${parameter} = ${value};`,
   noParameters: "void",
 };

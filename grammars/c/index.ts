@@ -1,15 +1,17 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, type Node, ofType } from "../../src/syntax/tree.js";
+import { emptyFunctions } from "../shared/bodies.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
-import { dropParameters, emptyFunctions, inlineFunctions } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
+import { inlineFunctions } from "../shared/inlining.js";
+import { dropParameters } from "../shared/parameters.js";
 import { moveCalls } from "../shared/sinks.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
-import { C_DIALECT, declareOnly, functionBodies, makeParameters } from "./functions.js";
+import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
 import { expandMacros, inlineIncludes, resolveConditions } from "./preprocessor.js";
@@ -165,8 +167,8 @@ export const C: LanguageDefinition = {
     resolveConditions,
     expandMacros,
     inlineIncludes,
-    inlineFunctions(C_DIALECT),
-    dropParameters(C_DIALECT),
+    inlineFunctions(C_FUNCTIONS),
+    dropParameters(C_FUNCTIONS),
     inlineVariables,
     mergeVariables(typeOf, scopeOf),
     propagateValues,

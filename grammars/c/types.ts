@@ -11,7 +11,7 @@ import type { Parameter } from "../shared/functions.js";
 import { operatorOf } from "../shared/logic.js";
 import { initialValueOf } from "../shared/variables.js";
 import { bare, declaratorOf, declaratorsOf, isAtFileLevel, isRecord, nameIn, specifiersOf } from "./declarators.js";
-import { C_DIALECT } from "./functions.js";
+import { C_FUNCTIONS } from "./functions.js";
 
 const ofKind = (kind: string, draft: Draft): Binding[] =>
   draft.names.bindings.filter((binding) => binding.kind === kind && binding.declarations.length === 1);
@@ -266,13 +266,11 @@ function directValue(value: Node | undefined): Splice[] {
 /** What the calls and prototypes of a function need when a parameter takes a value in place of its address. */
 function directArguments(name: Node, draft: Draft): Splice[] {
   const isOwn = (parameter: Parameter): boolean => parameter.name === name;
-  const callable = C_DIALECT.callables(draft).find(({ parameters }) => parameters.some(isOwn));
-  if (!callable) return [];
-  const index = callable.parameters.findIndex(isOwn);
-  const stars = callable.prototypes.flatMap((list) =>
-    findAll(namedChildren(list)[index] ?? list, ofType("*")).slice(-1),
-  );
-  const values = callable.calls.flatMap((call) => argumentsOf(call)[index] ?? []);
+  const owner = C_FUNCTIONS.definitionsOf(draft).find(({ parameters }) => parameters.some(isOwn));
+  if (!owner) return [];
+  const index = owner.parameters.findIndex(isOwn);
+  const stars = owner.prototypes.flatMap((list) => findAll(namedChildren(list)[index] ?? list, ofType("*")).slice(-1));
+  const values = owner.calls.flatMap((call) => argumentsOf(call)[index] ?? []);
   return [
     ...stars.map(remove),
     ...values.flatMap((value) => (operatorOf(value) === "&" ? directValue(value) : insert(value.start, "*"))),

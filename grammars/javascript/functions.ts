@@ -6,7 +6,7 @@ import { child, findAll, findOutermost, type Node, namedChildren, ofType } from 
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf, callOf, enclosed, isWritten, textWith } from "../shared/expressions.js";
-import type { Callable, Dialect, Parameter } from "../shared/functions.js";
+import type { FunctionDefinition, FunctionSyntax, Parameter } from "../shared/functions.js";
 import { FUNCTIONS, isFunction } from "./names.js";
 
 function parametersOf(node: Node): Parameter[] {
@@ -21,56 +21,56 @@ function parametersOf(node: Node): Parameter[] {
 }
 
 /** The name that a function is called by: its own, or that of the variable or property that holds it. */
-function handleOf(node: Node): Node | undefined {
+function calledNameOf(node: Node): Node | undefined {
   if (node.type.endsWith("_declaration") || node.type === "method_definition") return child(node, "name");
   const target = node.field === "value" || node.field === "right" ? node.parent?.children[0] : undefined;
   return target?.type === "member_expression" ? child(target, "property") : target;
 }
 
-function callableOf(node: Node, draft: Draft): Callable | undefined {
+function definitionOf(node: Node, draft: Draft): FunctionDefinition | undefined {
   const shape = { parameters: parametersOf(node), body: child(node, "body") as Node, prototypes: [] };
   let callee = node;
   while (callee.parent?.type === "parenthesized_expression") callee = callee.parent;
   const isBorrowed = callee.field === "object" && draft.textOf(child(callee.parent, "property")) === "call";
   const immediate = callOf(isBorrowed ? (callee.parent as Node) : callee);
-  if (immediate) return { ...shape, calls: [immediate], wholes: [], leading: Number(isBorrowed) };
-  const handle = handleOf(node);
-  const binding = draft.names.of(handle);
+  if (immediate) return { ...shape, calls: [immediate], wholes: [], receiverArguments: Number(isBorrowed) };
+  const name = calledNameOf(node);
+  const binding = draft.names.of(name);
   if (!binding || (binding.kind === "property" && binding.declarations.length > 1)) return undefined;
   // Inside a method, its own name more likely belongs to some other object than to a call of itself.
-  const uses = binding.uses.filter((use) => use !== handle && !(binding.kind === "property" && contains(node, use)));
+  const uses = binding.uses.filter((use) => use !== name && !(binding.kind === "property" && contains(node, use)));
   const calls = uses.flatMap((use) => callOf(binding.kind === "property" ? (use.parent as Node) : use) ?? []);
   const assigned =
-    handle && isWritten(handle) && node.parent?.parent?.type === "expression_statement" ? [node.parent.parent] : [];
+    name && isWritten(name) && node.parent?.parent?.type === "expression_statement" ? [node.parent.parent] : [];
   const wholes = [...assigned, ...binding.declarations.flatMap(({ whole }) => whole ?? [])];
   return { ...shape, calls, wholes: calls.length === uses.length && wholes.length > 0 ? wholes : undefined };
 }
 
-const functionsOf = (draft: Draft): Node[] =>
+const functionNodesOf = (draft: Draft): Node[] =>
   findAll(draft.root, (node) => isFunction(node) && child(node, "body") !== undefined);
 
-/** Each `this` of a function's own. */
-export const selvesIn = (body: Node): Node[] =>
+/** Each `this` in a body, but for those that an inner function binds anew. */
+export const thisUsesIn = (body: Node): Node[] =>
   findOutermost(body, (node) => node.type === "this" || (isFunction(node) && node.type !== "arrow_function")).filter(
     ofType("this"),
   );
 
-function receiving({ body, wholes = [], leading }: Callable, call: Node, draft: Draft): Splice[] {
-  const receiver = leading ? argumentsOf(call)[0] : child(child(call, "function"), "object");
+function bindThis({ body, wholes = [], receiverArguments }: FunctionDefinition, call: Node, draft: Draft): Splice[] {
+  const receiver = receiverArguments ? argumentsOf(call)[0] : child(child(call, "function"), "object");
   if (!receiver || (contains(receiver, body) && wholes.length === 0)) return [];
   const text = textWith(receiver, pruning(wholes, draft), draft);
-  return selvesIn(body).map((self) => replace(self, enclosed(text, receiver, self)));
+  return thisUsesIn(body).map((self) => replace(self, enclosed(text, receiver, self)));
 }
 
-export const JS_DIALECT: Dialect = {
-  receiving,
+export const JS_FUNCTIONS: FunctionSyntax = {
+  bindThis,
   isFunction,
-  callables: (draft) => functionsOf(draft).flatMap((node) => callableOf(node, draft) ?? []),
+  definitionsOf: (draft) => functionNodesOf(draft).flatMap((node) => definitionOf(node, draft) ?? []),
   declare: (parameter, value) => `var ${parameter} = ${value};`,
 };
 
 export const functionBodies = (draft: Draft): Node[] =>
-  functionsOf(draft)
+  functionNodesOf(draft)
     .flatMap((node) => child(node, "body") as Node)
     .filter(ofType("statement_block"));
 

@@ -1,15 +1,17 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { emptyFunctions } from "../shared/bodies.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isBlock, isOperatedOn, isStatement, isTight } from "../shared/expressions.js";
-import { dropParameters, emptyFunctions, inlineFunctions } from "../shared/functions.js";
 import { IDIOMS } from "../shared/idioms.js";
+import { inlineFunctions } from "../shared/inlining.js";
+import { dropParameters } from "../shared/parameters.js";
 import { moveCalls } from "../shared/sinks.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { carveCalls, carveOperations } from "./carve.js";
-import { functionBodies, JS_DIALECT, makeArrows, unwrapAsync } from "./functions.js";
+import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
 import {
   directCalls,
   plainKeys,
@@ -212,8 +214,8 @@ export const JAVASCRIPT: LanguageDefinition = {
     carveOperations,
     emptyFunctions(functionBodies, "{}"),
     dropWithUses(["variable"]),
-    inlineFunctions(JS_DIALECT),
-    dropParameters(JS_DIALECT),
+    inlineFunctions(JS_FUNCTIONS),
+    dropParameters(JS_FUNCTIONS),
     inlineVariables,
     propagateValues,
     inlineProperties,

@@ -1,4 +1,4 @@
-// Rewrites that take the long way out of JavaScript: loops over one item, patterns, and calls through `apply`.
+// Rewrites that remove indirection from JavaScript: loops over one item, patterns, and calls through `apply`.
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";

@@ -7,7 +7,7 @@ import { child, closest, findAll, findOutermost, type Node, namedChildren, ofTyp
 import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains, outermost } from "../../src/text/spans.js";
 import { enclosed, isBlock, isWritten, textWith } from "../shared/expressions.js";
-import { selvesIn } from "./functions.js";
+import { thisUsesIn } from "./functions.js";
 
 const selectionsAt = (names: readonly Node[]): Node[] =>
   names.flatMap(({ parent }) => (parent?.type === "member_expression" ? parent : []));
@@ -18,7 +18,7 @@ const arrowOf = (method: Node, draft: Draft): string =>
 const isGetter = (member: Node | undefined): boolean => member?.children.some(ofType("get")) === true;
 
 /** What a member or an assignment gives a property. A getter gives what its one statement returns. */
-function valueGivenBy(whole: Node | undefined): Node | undefined {
+function propertyValueOf(whole: Node | undefined): Node | undefined {
   if (!isGetter(whole)) return child(whole, "value") ?? child(whole?.children[0], "right");
   const [only, ...more] = namedChildren(child(whole, "body"));
   return more.length === 0 && only?.type === "return_statement" ? namedChildren(only)[0] : undefined;
@@ -34,13 +34,13 @@ export const inlineProperties: Pass = {
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const reads = kind === "property" ? selectionsAt(uses) : [];
       const whole = declarations.at(-1)?.whole;
-      const value = reads.length > 0 ? valueGivenBy(whole) : undefined;
+      const value = reads.length > 0 ? propertyValueOf(whole) : undefined;
       if (!value || reads.some((read) => isWritten(read) || contains(value, read))) return [];
       const wholes = outermost(declarations.flatMap((declaration) => declaration.whole ?? []));
-      const selves = isGetter(whole) ? selvesIn(value) : [];
+      const thisUses = isGetter(whole) ? thisUsesIn(value) : [];
       const inlined = (read: Node): Splice => {
-        const received = selves.map((self) => replace(self, draft.textOf(child(read, "object"))));
-        return replace(read, enclosed(textWith(value, received, draft), value, read));
+        const bound = thisUses.map((self) => replace(self, draft.textOf(child(read, "object"))));
+        return replace(read, enclosed(textWith(value, bound, draft), value, read));
       };
       return { edit: editOf([...pruning(wholes, draft), ...reads.map(inlined)]) };
     }),
@@ -70,7 +70,7 @@ export const selectItems: Pass = {
 function asVariable(member: Node, name: string, draft: Draft): Splice[] | undefined {
   const body = child(member, "body");
   const host = closest(member, ({ parent }) => isBlock(parent));
-  if (!host || isGetter(member) || (body && selvesIn(body).length > 0)) return undefined;
+  if (!host || isGetter(member) || (body && thisUsesIn(body).length > 0)) return undefined;
   const value = body ? arrowOf(member, draft) : draft.textOf(child(member, "value"));
   return [...pruning([member], draft), insert(host.start, value && `${name} = ${value};\n`)];
 }

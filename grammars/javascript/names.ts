@@ -75,7 +75,7 @@ function declared(name: Node, scope: Scope): { home: Scope; whole?: Node | undef
 }
 
 /** What gives a property its value, if `name` is the property there: a member of an object or a class, or an assignment. */
-function giverOf(name: Node): Node | undefined {
+function propertyDefinitionOf(name: Node): Node | undefined {
   const parent = name.parent as Node;
   if (["pair", "method_definition", "field_definition", "public_field_definition"].includes(parent.type)) return parent;
   const statement = parent.parent?.parent;
@@ -93,7 +93,7 @@ function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
     if (site) binder.declare(site.home, name, "variable", { name: node, whole: site.whole });
     else binder.use(scope, name, "variable", node);
   } else if (isProperty(node)) {
-    const whole = giverOf(node);
+    const whole = propertyDefinitionOf(node);
     if (whole) binder.declare(binder.global, `.${name}`, "property", { name: node, whole }, name === "constructor");
     else binder.use(scope, `.${name}`, "property", node);
   } else if (node.type === "statement_identifier") {

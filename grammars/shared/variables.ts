@@ -77,7 +77,7 @@ export const initialValueOf = (name: Node): Node | undefined => {
   return isInitialised(owner) ? child(owner, "value") : undefined;
 };
 
-/** The one value that a variable is given, and the splices that take the giving away. */
+/** The one value that a variable is given, and the splices that remove its assignment. */
 function onlyValueOf(
   binding: Binding,
   draft: Draft,
@@ -154,12 +154,12 @@ export const propagateValues: Pass = {
     }),
 };
 
-/** How many of the variables in sight are tried in the place of each. */
+/** How many of the variables in scope are tried in the place of each. */
 const PARTNERS = 2;
 
-/** `int a; int b; f() { a = b; }` → `int a; f() { a = a; }`. Variables with the same `sortOf` can stand for each other. */
+/** `int a; int b; f() { a = b; }` → `int a; f() { a = a; }`. Variables with the same `typeOf` can stand for each other. */
 export const mergeVariables = (
-  sortOf: (name: Node, draft: Draft) => string,
+  typeOf: (name: Node, draft: Draft) => string,
   scopeOf: (name: Node) => Node | undefined,
 ): Pass => ({
   name: "merge-variables",
@@ -171,7 +171,7 @@ export const mergeVariables = (
       ({ kind, declarations }) => kind === "variable" && declarations.length === 1,
     );
     const nameOf = ({ declarations: [first] }: Binding): Node => first?.name as Node;
-    const sorts = new Map(variables.map((binding) => [binding, sortOf(nameOf(binding), draft)]));
+    const types = new Map(variables.map((binding) => [binding, typeOf(nameOf(binding), draft)]));
     return removable(draft, ["variable"]).flatMap((binding) => {
       const wholes = wholesOf(binding);
       const seesAllUses = (other: Binding): boolean => {
@@ -184,7 +184,7 @@ export const mergeVariables = (
       const partners =
         binding.uses.length === 0
           ? []
-          : variables.filter((other) => other !== binding && sorts.get(other) === sorts.get(binding));
+          : variables.filter((other) => other !== binding && types.get(other) === types.get(binding));
       return partners
         .filter(seesAllUses)
         .slice(-PARTNERS)

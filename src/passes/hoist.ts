@@ -5,22 +5,23 @@ import { lengthOf, type Span } from "../text/spans.js";
 import type { Pass, Proposal } from "./pass.js";
 import { fits, isOptional } from "./places.js";
 
+/** How many of the nearest replacements are offered for one node. */
 const NEAREST = 5;
 /** How many nodes are looked at, on the way down from one node. */
-const LOOKS = 48;
+const MOST_VISITS = 48;
 /** Longer text is not searched for what a hoist would strand. The test will tell. */
 const STRANDING_LIMIT = 4000;
 
 /** Text that can take an ancestor's place: one node, or the items of a list. */
-interface Descendant extends Span {
+interface Replacement extends Span {
   readonly nodes: readonly Node[];
   readonly around: readonly [string, string];
 }
 
-const heaviest = (nodes: readonly Node[]): Node | undefined =>
+const largestOf = (nodes: readonly Node[]): Node | undefined =>
   nodes.reduce<Node | undefined>((best, node) => (best && lengthOf(best) >= lengthOf(node) ? best : node), undefined);
 
-function asReplacement(node: Node, place: Node, draft: Draft): Descendant | undefined {
+function asReplacement(node: Node, place: Node, draft: Draft): Replacement | undefined {
   if (node === place || !node.named || node.language !== place.language) return undefined;
   const adapted = draft.languageOf(place)?.adapt?.(place, node, draft.text);
   const around = adapted ?? (fits(place, node.type, draft) ? (["", ""] as const) : undefined);
@@ -28,7 +29,7 @@ function asReplacement(node: Node, place: Node, draft: Draft): Descendant | unde
 }
 
 /** The items of `list`, where they can all join the list that `place` is in. */
-function itemsAsReplacement(list: Node, place: Node, draft: Draft): Descendant | undefined {
+function itemsAsReplacement(list: Node, place: Node, draft: Draft): Replacement | undefined {
   if (list.children.length < 2 || list.language !== place.language || !isOptional(place, draft)) return undefined;
   const nodes = namedChildren(list).filter((node) => fits(place, node.type, draft) && isOptional(node, draft));
   const [first, last] = [nodes[0], nodes.at(-1)];
@@ -36,16 +37,16 @@ function itemsAsReplacement(list: Node, place: Node, draft: Draft): Descendant |
   return { start: first.start, end: last.end, nodes, around: ["", asReplacement(last, place, draft)?.around[1] ?? ""] };
 }
 
-/** The largest descendants that have no other above them. */
-function nearestDescendants(place: Node, draft: Draft): Descendant[] {
-  const descendants: Descendant[] = [];
+/** The largest replacements inside `place` that lie in no other. */
+function nearestReplacements(place: Node, draft: Draft): Replacement[] {
+  const replacements: Replacement[] = [];
   const pending = [place];
-  for (let looks = 0; looks < LOOKS && descendants.length < NEAREST; looks++) {
-    const node = heaviest(pending);
+  for (let visits = 0; visits < MOST_VISITS && replacements.length < NEAREST; visits++) {
+    const node = largestOf(pending);
     if (!node) break;
     pending.splice(pending.indexOf(node), 1);
     const [items, single] = [itemsAsReplacement(node, place, draft), asReplacement(node, place, draft)];
-    if (items ?? single) descendants.push((items ?? single) as Descendant);
+    if (items ?? single) replacements.push((items ?? single) as Replacement);
     // A block's statements are as near as the block, and the `a` of `a.b()` as near as `a.b`.
     const leads = node.parent === place && node.start === place.start;
     if (single && !items && namedChildren(node).length !== 1) {
@@ -55,34 +56,34 @@ function nearestDescendants(place: Node, draft: Draft): Descendant[] {
     const inner = namedChildren(node).filter(({ language }) => language === place.language);
     pending.push(...inner.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(0, NEAREST));
   }
-  return descendants;
+  return replacements;
 }
 
-/** Descendants ever further down the path of largest children, so that deep nesting goes in few steps. */
-function distantDescendants(place: Node, draft: Draft): Descendant[] {
-  const descendants: Descendant[] = [];
+/** Replacements ever further down the path of largest children, so that deep nesting goes in few steps. */
+function distantReplacements(place: Node, draft: Draft): Replacement[] {
+  const replacements: Replacement[] = [];
   let [met, due] = [0, 2];
-  for (let node = heaviest(place.children); node && !isComment(node); node = heaviest(node.children)) {
-    const descendant = asReplacement(node, place, draft);
-    if (!descendant || ++met < due) continue;
-    descendants.push(descendant);
+  for (let node = largestOf(place.children); node && !isComment(node); node = largestOf(node.children)) {
+    const replacement = asReplacement(node, place, draft);
+    if (!replacement || ++met < due) continue;
+    replacements.push(replacement);
     due = Math.ceil(due * 1.5);
   }
-  return descendants;
+  return replacements;
 }
 
-/** Whether the descendant holds something, such as a `return`, that needs a host which the hoist removes. */
-function strands(descendant: Descendant, place: Node, draft: Draft): boolean {
+/** Whether the replacement holds something, such as a `return`, that needs an ancestor which the hoist removes. */
+function strands(replacement: Replacement, place: Node, draft: Draft): boolean {
   const confined = draft.languageOf(place)?.confined;
-  if (!confined || lengthOf(descendant) > STRANDING_LIMIT) return false;
+  if (!confined || lengthOf(replacement) > STRANDING_LIMIT) return false;
   let stranded = false;
-  for (const root of descendant.nodes) {
+  for (const root of replacement.nodes) {
     walk(root, (node) => {
       const hosts = node.named ? confined[node.type] : undefined;
       if (!hosts || stranded) return !stranded;
       let host = node.parent;
       const goes = ({ start, end }: Node): boolean =>
-        (start < descendant.start || end > descendant.end) && start >= place.start && end <= place.end;
+        (start < replacement.start || end > replacement.end) && start >= place.start && end <= place.end;
       while (host && (!hosts.includes(host.type) || goes(host))) host = host.parent;
       stranded = host === undefined;
       return true;
@@ -98,21 +99,21 @@ export const hoist: Pass = {
   effect: "unwrapped",
   offers: (place, draft) => {
     if (place.children.length === 0 || place.parent?.language !== place.language) return [];
-    const nearest = nearestDescendants(place, draft);
+    const nearest = nearestReplacements(place, draft);
     const largest = Math.max(...nearest.map(lengthOf));
-    const propose = (descendant: Descendant, variant: string, boost: number): Proposal => ({
+    const propose = (replacement: Replacement, variant: string, boost: number): Proposal => ({
       edit: editOf([
-        replace({ start: place.start, end: descendant.start }, descendant.around[0]),
-        replace({ start: descendant.end, end: place.end }, descendant.around[1]),
+        replace({ start: place.start, end: replacement.start }, replacement.around[0]),
+        replace({ start: replacement.end, end: place.end }, replacement.around[1]),
       ]),
       variant,
-      boost: boost * (strands(descendant, place, draft) ? 0.1 : 1),
+      boost: boost * (strands(replacement, place, draft) ? 0.1 : 1),
     });
     return [
-      ...nearest.map((descendant) =>
-        propose(descendant, "near", Math.max(0.3, Math.sqrt(lengthOf(descendant) / largest))),
+      ...nearest.map((replacement) =>
+        propose(replacement, "near", Math.max(0.3, Math.sqrt(lengthOf(replacement) / largest))),
       ),
-      ...distantDescendants(place, draft).map((descendant) => propose(descendant, "far", 0.7)),
+      ...distantReplacements(place, draft).map((replacement) => propose(replacement, "far", 0.7)),
     ];
   },
 };

@@ -6,22 +6,22 @@ import { lengthOf, outermost, type Span } from "../text/spans.js";
 import type { Choice, Offer, Pass } from "./pass.js";
 
 /** A name at its first place, with all its places. */
-interface Spelling extends Span {
+interface Occurrences extends Span {
   readonly name: string;
   readonly places: readonly Span[];
 }
 
-function renaming(spellings: readonly Spelling[], draft: Draft, variant: string, boost: number): Offer[] {
-  const free = spellings.filter(
+function renaming(candidates: readonly Occurrences[], draft: Draft, variant: string, boost: number): Offer[] {
+  const free = candidates.filter(
     ({ name, places }) => name.length > 1 && !places.some((place) => draft.isLocked(place)),
   );
-  const paired = (parts: readonly Spelling[]): [Spelling, string][] => {
+  const paired = (parts: readonly Occurrences[]): [Occurrences, string][] => {
     const names = freshNames(draft.text);
     return parts
-      .map((part): [Spelling, string] => [part, names.next().value])
+      .map((part): [Occurrences, string] => [part, names.next().value])
       .filter(([{ name }, short]) => short.length < name.length);
   };
-  const choice: Choice<Spelling> = {
+  const choice: Choice<Occurrences> = {
     parts: outermost(free),
     combine: (parts) =>
       editOf(paired(parts).flatMap(([{ places }, short]) => places.map((place) => replace(place, short)))),
@@ -32,7 +32,7 @@ function renaming(spellings: readonly Spelling[], draft: Draft, variant: string,
   return free.length > 0 ? [choice] : [];
 }
 
-function spellingOf(name: string, places: readonly Span[]): Spelling {
+function occurrencesOf(name: string, places: readonly Span[]): Occurrences {
   const { start, end } = places[0] as Span;
   return { start, end, name, places };
 }
@@ -46,11 +46,11 @@ export const shortenNames: Pass = {
   stage: "spelling",
   offers: (_, draft) => {
     if (draft.settings.keepNames) return [];
-    const spellings = (own: boolean): Spelling[] =>
+    const candidates = (own: boolean): Occurrences[] =>
       draft.names.bindings
         .filter(({ declarations, external }) => own === (declarations.length > 0 && !external))
-        .map((binding) => spellingOf(binding.name, placesOf(binding)));
-    return [...renaming(spellings(true), draft, "declared", 1), ...renaming(spellings(false), draft, "outside", 0.5)];
+        .map((binding) => occurrencesOf(binding.name, placesOf(binding)));
+    return [...renaming(candidates(true), draft, "declared", 1), ...renaming(candidates(false), draft, "outside", 0.5)];
   },
 };
 
@@ -58,7 +58,7 @@ export const shortenNames: Pass = {
 const COMPOUND = new RegExp(`(?<![\\w$\\x80-\\uffff])${WORD.source}(?:-${WORD.source})+`, "g");
 
 /** The matches of a pattern in all leaves, but for those that are the places of one binding. */
-function wordsIn(leaves: readonly Node[], pattern: RegExp, draft: Draft): Spelling[] {
+function wordsIn(leaves: readonly Node[], pattern: RegExp, draft: Draft): Occurrences[] {
   const places = new Map<string, Span[]>();
   const owners = new Map<string, Set<Binding | undefined>>();
   for (const leaf of leaves) {
@@ -69,7 +69,7 @@ function wordsIn(leaves: readonly Node[], pattern: RegExp, draft: Draft): Spelli
     }
   }
   const isOneBinding = (word: string): boolean => owners.get(word)?.size === 1 && !owners.get(word)?.has(undefined);
-  return [...places].filter(([word]) => !isOneBinding(word)).map(([word, spans]) => spellingOf(word, spans));
+  return [...places].filter(([word]) => !isOneBinding(word)).map(([word, spans]) => occurrencesOf(word, spans));
 }
 
 /** `f("total", o.total)` → `f("a", o.a)`: for the words whose links no grammar knows. */

@@ -1,4 +1,4 @@
-// The way down without a grammar: lines, tokens and bytes.
+// Cuts that need no grammar: by lines, tokens and bytes.
 
 import type { Draft } from "../syntax/draft.js";
 import { placesOf } from "../syntax/names.js";
@@ -87,32 +87,32 @@ const tokensOf = (span: Span, draft: Draft, pattern: RegExp): Span[] =>
     end: span.start + index + token.length,
   }));
 
-/** Tokens that stand side by side, or a pair of brackets with the tokens between them. */
-interface Bundle extends Span {
-  readonly inner: readonly Bundle[];
+/** One token, or a pair of brackets with the tokens between them. */
+interface TokenTree extends Span {
+  readonly inner: readonly TokenTree[];
   readonly brackets?: readonly Span[];
 }
 
 /** Nests tokens by their brackets. A bracket without a partner is a token like any other. */
-function bundled(tokens: readonly Span[], text: string): Bundle[] {
-  const bundles: Bundle[] = [];
+function tokenTreesOf(tokens: readonly Span[], text: string): TokenTree[] {
+  const trees: TokenTree[] = [];
   const open: { readonly closer: string; readonly index: number }[] = [];
   for (const token of tokens) {
     const mark = text.charAt(token.start);
     const closer = ")]}".charAt("([{".indexOf(mark));
-    if (closer !== "") open.push({ closer, index: bundles.length });
+    if (closer !== "") open.push({ closer, index: trees.length });
     if (mark !== open.at(-1)?.closer) {
-      bundles.push({ ...token, inner: [] });
+      trees.push({ ...token, inner: [] });
       continue;
     }
-    const [opener, ...inner] = bundles.splice(open.pop()?.index ?? 0) as [Bundle, ...Bundle[]];
-    bundles.push({ start: opener.start, end: token.end, inner, brackets: [opener, token] });
+    const [opener, ...inner] = trees.splice(open.pop()?.index ?? 0) as [TokenTree, ...TokenTree[]];
+    trees.push({ start: opener.start, end: token.end, inner, brackets: [opener, token] });
   }
-  return bundles;
+  return trees;
 }
 
-function bracketedCuts(bundles: readonly Bundle[]): Offer[] {
-  const insides = bundles.flatMap(({ brackets, inner, start, end }) =>
+function bracketedCuts(trees: readonly TokenTree[]): Offer[] {
+  const insides = trees.flatMap(({ brackets, inner, start, end }) =>
     brackets
       ? {
           reach: end - start,
@@ -120,7 +120,7 @@ function bracketedCuts(bundles: readonly Bundle[]): Offer[] {
         }
       : [],
   );
-  return [...cutting(bundles, "words"), ...insides];
+  return [...cutting(trees, "words"), ...insides];
 }
 
 /** `"one (two [three]) four"` → `"([three])"`: cuts strings, patterns and text, and keeps their brackets paired. */
@@ -131,14 +131,14 @@ export const shrinkText: Pass = {
   offers: (node, draft) => {
     if (!isProse(node, draft)) return [];
     if (lengthOf(node) > WINDOW_LIMIT) return cuts(node, "tokens", draft);
-    return bracketedCuts(bundled(tokensOf(node, draft, PROSE_TOKEN), draft.text));
+    return bracketedCuts(tokenTreesOf(tokensOf(node, draft, PROSE_TOKEN), draft.text));
   },
 };
 
 const TOKEN = /[\w$\x80-\uffff]+|[^ \t\r\n]/g;
 
-function* bracketPairs(bundles: readonly Bundle[]): Generator<Offer> {
-  const pending = [...bundles];
+function* bracketPairs(trees: readonly TokenTree[]): Generator<Offer> {
+  const pending = [...trees];
   for (const { brackets, inner } of pending) {
     if (brackets) yield { edit: editOf(brackets.map(remove)), variant: "brackets" };
     pending.push(...inner);
@@ -156,7 +156,7 @@ export const slideWindows: Pass = {
     const free = content && !chosenUnit(content, draft) ? draft.unlocked(content) : [];
     for (const span of free.filter((part) => lengthOf(part) <= WINDOW_LIMIT)) {
       const tokens = tokensOf(span, draft, TOKEN);
-      yield* bracketPairs(bundled(tokens, draft.text));
+      yield* bracketPairs(tokenTreesOf(tokens, draft.text));
       for (const [index, { start }] of tokens.entries()) {
         for (const [more, { end }] of tokens.slice(index, index + WIDEST_WINDOW).entries()) {
           yield { edit: [remove({ start, end })], variant: `${more + 1} wide`, boost: 1 / (1 + more) };

@@ -34,11 +34,3 @@ export const squeezed = (text: string) =>
     .trim()
     .replace(/\s+/g, " ")
     .replace(/ (?!\w)|(?<!\w) /g, "");
-
-/** All that one pass makes of a text. */
-export async function candidatesOf(language: string, pass: string, content: string | Record<string, string>) {
-  const draft = await draftOf(language, content);
-  return movesOf(draft)
-    .filter((move) => move.pass.name === pass)
-    .map(({ edit }) => squeezed(printed(draft, edit)));
-}

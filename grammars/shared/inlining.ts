@@ -1,0 +1,146 @@
+// Puts a function's body in the place of its calls, in C and JavaScript.
+import type { Pass } from "../../src/passes/pass.js";
+import { pruning } from "../../src/passes/prune.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { freshNames, placesOf, WORD } from "../../src/syntax/names.js";
+import { closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { type Edit, editOf, insert, replace, type Splice } from "../../src/text/edit.js";
+import { contains, outermost } from "../../src/text/spans.js";
+import {
+  argumentsOf,
+  enclosed,
+  hasEffects,
+  isBlock,
+  isStatement,
+  isWritten,
+  substitute,
+  textWith,
+} from "./expressions.js";
+import type { FunctionDefinition, FunctionSyntax } from "./functions.js";
+
+interface InlineOptions {
+  readonly syntax: FunctionSyntax;
+  /** Whether arguments may take the place of parameters. A compiler can fold the bug away where they do. */
+  readonly substitutes: boolean;
+}
+
+/** More calls than this never shrink by inlining. */
+const MOST_CALLS = 4;
+
+/** Renames what the function declares, wherever the caller uses the same word for something else. */
+function avoidingCapture({ body, parameters }: FunctionDefinition, caller: Node, draft: Draft): Splice[] {
+  const own = { start: parameters[0]?.node.start ?? body.start, end: body.end };
+  const words = new Set(draft.printed([replace(own, "")], caller).match(WORD));
+  const locals = new Set(
+    findAll(body, (node) => node.children.length === 0).flatMap((leaf) => draft.names.of(leaf) ?? []),
+  );
+  const clashing = [...locals].filter(
+    ({ name, kind, declarations }) =>
+      words.has(name) &&
+      kind !== "property" &&
+      declarations.length > 0 &&
+      declarations.every((site) => contains(own, site.name)),
+  );
+  const names = clashing.length > 0 ? freshNames(draft.text) : undefined;
+  return clashing.flatMap((binding) => {
+    const name = names?.next().value ?? binding.name;
+    return placesOf(binding).map((place) => replace(place, name));
+  });
+}
+
+/** Hands each argument to the body: in place of the parameter's uses where that keeps the meaning, else as a variable. */
+function passArguments(
+  definition: FunctionDefinition,
+  call: Node,
+  renames: readonly Splice[],
+  { syntax, substitutes }: InlineOptions,
+  draft: Draft,
+): { before: string[]; splices: Splice[] } {
+  const values = argumentsOf(call).slice(definition.receiverArguments);
+  const before: string[] = [];
+  const splices: Splice[] = [];
+  for (const [index, { node, name }] of definition.parameters.entries()) {
+    const [value, uses] = [values[index], draft.names.of(name)?.uses];
+    const text = draft.textOf(value) || "0";
+    if (uses?.length === 0) {
+      if (value && hasEffects(value)) before.push(`${text};`);
+    } else if (
+      substitutes &&
+      uses &&
+      !uses.some(isWritten) &&
+      (uses.length === 1 || !value || value.children.length === 0)
+    ) {
+      splices.push(...uses.map((use) => substitute(use, value ? enclosed(text, value, use) : text, draft)));
+    } else before.push(syntax.declare(textWith(node, renames, draft), text));
+  }
+  const replaced = new Set(splices.map(({ start }) => start));
+  return { before, splices: [...splices, ...renames.filter(({ start }) => !replaced.has(start))] };
+}
+
+function inlineCall(
+  definition: FunctionDefinition,
+  call: Node,
+  options: InlineOptions,
+  draft: Draft,
+): Splice[] | undefined {
+  const [{ body }, { syntax }] = [definition, options];
+  const host = closest(call.parent, (node) => isStatement(node) || syntax.isFunction(node));
+  const caller = closest(host, (node) => syntax.isFunction(node) || node.parent?.language !== node.language) ?? call;
+  const { before, splices } = passArguments(
+    definition,
+    call,
+    avoidingCapture(definition, caller, draft),
+    options,
+    draft,
+  );
+  splices.push(...(syntax.bindThis?.(definition, call, draft) ?? []));
+  const statements = isBlock(body) ? namedChildren(body) : [];
+  const last = statements.at(-1)?.type === "return_statement" ? statements.pop() : undefined;
+  const result = isBlock(body) ? namedChildren(last)[0] : body;
+  // An early return becomes its bare value. The test says whether that matters.
+  const returns = statements
+    .flatMap((statement) =>
+      findOutermost(statement, (node) => node.type === "return_statement" || syntax.isFunction(node)),
+    )
+    .flatMap(({ type, children: [keyword] }) => (keyword && type === "return_statement" ? replace(keyword, "") : []));
+  const lines = [...before, ...statements.map((statement) => textWith(statement, [...splices, ...returns], draft))];
+  const value = result ? enclosed(textWith(result, splices, draft), result, call) : "0";
+  if (lines.length === 0) return [replace(call, value)];
+  const block = lines.map((line) => (/[;}]$/.test(line) ? line : `${line};`)).join("\n");
+  if (!host) return undefined;
+  // The call is in a function whose body is an expression.
+  if (!isStatement(host))
+    return call.field === "body" ? [replace(call, `{${block}${result ? `return ${value}` : ""}}`)] : undefined;
+  const [open, close] = isBlock(host.parent) ? ["", ""] : ["{", "}"];
+  const lead = open + block;
+  if (call.parent === host && host.type === "expression_statement" && !(result && hasEffects(result)))
+    return [replace(host, lead + close)];
+  return [insert(host.start, `${lead}\n`), replace(call, value), insert(host.end, close)];
+}
+
+function inlined(definition: FunctionDefinition, options: InlineOptions, draft: Draft): Edit | undefined {
+  const { wholes, calls, body } = definition;
+  if (!wholes || calls.length === 0 || calls.length > MOST_CALLS || outermost(calls).length < calls.length)
+    return undefined;
+  if (calls.some((call) => contains(body, call))) return undefined;
+  const splices = calls.map((call) => inlineCall(definition, call, options, draft));
+  return splices.includes(undefined)
+    ? undefined
+    : editOf([...splices.flatMap((own) => own ?? []), ...pruning(wholes, draft)]);
+}
+
+/** `int f(int a) { return a + 1; } g() { h(f(2)); }` → `g() { h(2 + 1); }`. It also lifts a body out, and unwraps an IIFE. */
+export const inlineFunctions = (syntax: FunctionSyntax): Pass => ({
+  name: "inline-functions",
+  on: "root",
+  chance: 0.6,
+  effect: "rewritten",
+  offers: (_, draft) =>
+    syntax.definitionsOf(draft).flatMap((definition) => {
+      const edit = inlined(definition, { syntax, substitutes: true }, draft);
+      if (!edit) return [];
+      const apart =
+        definition.parameters.length > 0 ? inlined(definition, { syntax, substitutes: false }, draft) : undefined;
+      return apart ? [{ edit }, { edit: apart, variant: "variables", boost: 0.5 }] : [{ edit }];
+    }),
+});
