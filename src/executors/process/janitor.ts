@@ -1,4 +1,5 @@
 // A shell that cleans up when Coppice has ended, even by `kill -9`.
+// Not execa, whose loading would hold up the start of every call, and which has nothing to add to one open pipe.
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Writable } from "node:stream";
 

@@ -1,3 +1,4 @@
+// Not execa, whose loading would hold up the first run of every call. The supervisor also inherits another child's pipe.
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
@@ -14,7 +15,6 @@ export class Supervisor {
   readonly #waiting = new Map<number, (answer: Run | Error) => void>();
   readonly #ended: Promise<void>;
   /** The error for every run, once the process has ended. */
-
   #loss: Error | undefined;
   #ids = 0;
 
@@ -24,7 +24,6 @@ export class Supervisor {
       execArgv: [],
       // JSON would lose a limit of `Infinity`.
       serialization: "advanced",
-
       detached: true,
       stdio: ["ignore", janitor.writable ? janitor : "ignore", "ignore", "ipc"],
     });

@@ -1,4 +1,5 @@
 // Real pipes for a run's output. Node's own are sockets, on which a script's `>/dev/stderr` fails.
+// `mkfifo` is not run through execa, since the supervisor has to stay small.
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { Socket } from "node:net";

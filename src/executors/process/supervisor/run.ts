@@ -1,3 +1,4 @@
+// Not execa: it would grow the supervisor, and with it the cost of each fork, and its limits end a process, not a session.
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
