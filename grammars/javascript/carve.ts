@@ -56,7 +56,7 @@ const operationsIn = (script: Node, draft: Draft): Node[] =>
 
 /** Wrong code is likeliest where executions disagree, and where operands have effects that must keep their order. */
 function suspicionOf(operation: Node, draft: Draft): number {
-  const operands = operandsOf([operation]);
+  const operands = operandsOf(operation);
   const hasOrder =
     operands.length > 1 && operands.some((each) => isCall(each) || (isWritten(each) && each.parent !== operation));
   return Number(liveWithin(operation, draft).some(({ seen }) => seen.isDisputed)) + Number(hasOrder);

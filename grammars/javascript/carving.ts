@@ -2,9 +2,18 @@
 import type { Draft } from "../../src/syntax/draft.js";
 import { freshNames } from "../../src/syntax/names.js";
 import type { Observation } from "../../src/syntax/trace.js";
-import { child, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
+import {
+  child,
+  closest,
+  findAll,
+  findOutermost,
+  isComment,
+  type Node,
+  namedChildren,
+  ofType,
+} from "../../src/syntax/tree.js";
 import { replace, type Splice } from "../../src/text/edit.js";
-import { isCall, isWritten } from "../shared/expressions.js";
+import { argumentsOf, isCall, isWritten } from "../shared/expressions.js";
 import { operatorOf, withParentheses } from "../shared/logic.js";
 import { seenOf } from "../traced/observed.js";
 
@@ -43,16 +52,10 @@ function argumentFor(operand: Node, turn: Turn, draft: Draft): string {
 }
 
 /** The operands of an expression: what lies below its operators and is no literal. */
-export function operandsOf(expressions: readonly Node[]): Node[] {
-  const operands: Node[] = [];
-  for (const expression of expressions) {
-    walk(expression, (node) => {
-      if (node.named && !isOperation(node) && !isLiteral(node) && node.type !== "comment") operands.push(node);
-      return isOperation(node);
-    });
-  }
-  return operands;
-}
+export const operandsOf = (expression: Node): Node[] =>
+  findOutermost(expression, (node) => !isOperation(node)).filter(
+    (node) => node.named && !isLiteral(node) && !isComment(node),
+  );
 
 function isDiscarded(node: Node): boolean {
   const place = withParentheses(node);
@@ -68,12 +71,12 @@ interface Abstraction {
   readonly written: readonly string[];
 }
 
-/** With `print`, a call among the operands shows that it is made, and when. */
-function abstracted(expression: Node, operands: readonly Node[], print: string | undefined, draft: Draft): Abstraction {
-  const [fresh, names] = [freshNames(print ?? ""), new Map<string, string>()];
+/** A call whose value is discarded becomes a print. If `showsAllCalls`, the others print too before they give their value. */
+function abstracted(expression: Node, print: string, showsAllCalls: boolean, draft: Draft): Abstraction {
+  const [fresh, names] = [freshNames(""), new Map<string, string>()];
   const [parameters, written] = [new Map<string, Node>(), new Set<string>()];
-  const splices = operands.map((operand, index): Splice => {
-    const shown = print && isCall(operand) ? `${print}(${index})` : undefined;
+  const splices = operandsOf(expression).map((operand, index): Splice => {
+    const shown = isCall(operand) && (showsAllCalls || isDiscarded(operand)) ? `${print}(${index})` : undefined;
     if (shown && isDiscarded(operand)) return replace(operand, shown);
     const name = names.get(draft.textOf(operand)) ?? fresh.next().value;
     names.set(draft.textOf(operand), name);
@@ -89,31 +92,49 @@ const applied = (body: string, { parameters }: Abstraction, turn: Turn, draft: D
   `(function (${[...parameters.keys()].join(", ")}) { ${body} })` +
   `(${Array.from(parameters.values(), (operand) => argumentFor(operand, turn, draft)).join(", ")});\n`;
 
-/** For each turn, a program that prints what an expression's operators do. A condition stays a condition. */
-export function carvedOperation(expression: Node, turns: readonly Turn[], print: string, draft: Draft): string[] {
-  const abstraction = abstracted(expression, operandsOf([expression]), print, draft);
-  const { text, written } = abstraction;
-  const isTest = withParentheses(expression).field === "condition" || expression.parent?.field === "condition";
+/** Statements that print what an expression's operators do. A condition stays a condition. */
+function showing(expression: Node, { text, written }: Abstraction, print: string): string {
+  const isTest = withParentheses(expression).field === "condition";
   const value = expression.type === "sequence_expression" ? `(${text})` : text;
   const use = isTest ? `if (${text}) ${print}(true);` : isDiscarded(expression) ? `${text};` : `${print}(${value});`;
-  const body = [use, ...written.map((name) => `${print}(${name});`)].join(" ");
-  return turns.map((turn) => applied(body, abstraction, turn, draft));
+  return [use, ...written.map((name) => `${print}(${name});`)].join(" ");
 }
 
-/** A program that makes a call of something built in with its last values, or nothing if one of them is unknown. */
+/** Programs of one expression, for each turn. Prints show the order of its calls but change its shape, so both ways count. */
+export const carvedOperation = (expression: Node, turns: readonly Turn[], print: string, draft: Draft): string[] =>
+  [false, true].flatMap((showsAllCalls) => {
+    const abstraction = abstracted(expression, print, showsAllCalls, draft);
+    return turns.map((turn) => applied(showing(expression, abstraction, print), abstraction, turn, draft));
+  });
+
+const isGlobal = (name: Node, draft: Draft): boolean => !draft.names.of(name)?.declarations.length;
+
+/** What makes a name stand for something outside the input: nothing for a global, or a declaration like `a = require("a")`. */
+function importOf(name: Node | undefined, draft: Draft): string | undefined {
+  if (name?.type !== "identifier") return undefined;
+  if (isGlobal(name, draft)) return "";
+  const declared = draft.names.of(name)?.declarations[0]?.name;
+  const source = closest(declared, ofType("variable_declarator", "import_statement"));
+  if (source?.type === "import_statement") return `${draft.textOf(source)}\n`;
+  const value = child(source, "value");
+  const names = value ? findAll(value, ofType("identifier")) : [];
+  const isOutside = names.length > 0 && names.every((each) => isGlobal(each, draft));
+  return isOutside && declared && value && declared.end < value.start ? `var ${draft.textOf(source)};\n` : undefined;
+}
+
+/** A program that makes a call of outside code with its last values, or nothing if one of them is unknown. */
 export function carvedCall(call: Node, draft: Draft): string | undefined {
   const callee = child(call, "function") ?? child(call, "constructor");
-  const receiver = callee?.type === "member_expression" ? child(callee, "object") : undefined;
-  const isGlobal = (name: Node | undefined): boolean =>
-    name?.type === "identifier" && draft.names.of(name)?.declarations.length === 0;
-  const inputs = [...(receiver && !isGlobal(receiver) ? [receiver] : []), ...namedChildren(child(call, "arguments"))];
-  const computed = inputs.filter((input) => !isLiteral(input));
-  const literals = computed.map((input) => seenOf(input, draft)?.samples.at(-1)?.literal);
-  if ((!receiver && !isGlobal(callee)) || literals.includes(undefined)) return undefined;
-  const spelled = (input: Node, index: number): string =>
-    input === receiver ? `(${literals[index]})` : `${literals[index]}`;
-  return `${draft.printed(
-    computed.map((input, index) => replace(input, spelled(input, index))),
-    call,
-  )};\n`;
+  let owner = callee;
+  while (owner?.type === "member_expression") owner = child(owner, "object");
+  const head = importOf(owner, draft);
+  const receiver = head === undefined ? child(callee, "object") : undefined;
+  const values = argumentsOf(call).flatMap((value) => (value.type === "spread_element" ? namedChildren(value) : value));
+  const computed = [...(receiver ? [receiver] : []), ...values].filter((input) => !isLiteral(input));
+  const splices = computed.flatMap((input) => {
+    const literal = seenOf(input, draft)?.samples.at(-1)?.literal;
+    return literal === undefined ? [] : replace(input, input === receiver ? `(${literal})` : literal);
+  });
+  const isKnown = (head !== undefined || receiver) && splices.length === computed.length;
+  return isKnown ? `${head ?? ""}${draft.printed(splices, call)};\n` : undefined;
 }

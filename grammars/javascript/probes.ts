@@ -61,6 +61,7 @@ function isValue(node: Node): boolean {
     return operatorOf(parent) !== "delete" && (operatorOf(parent) !== "typeof" || node.type !== "identifier");
   // Of the objects that something is taken from, only a method's receiver and a call's result are of interest.
   if (field === "object") return (callOf(parent) !== undefined || isCall(node)) && !isOptionalChain(node);
+  if (parent.type === "pair_pattern") return false;
   if (field === "body") return parent.type === "arrow_function";
   return ["right", "value", "index", "condition"].includes(field ?? "");
 }

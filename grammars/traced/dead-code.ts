@@ -44,7 +44,7 @@ function without(parts: readonly Node[], draft: Draft): Edit {
 }
 
 /** `function f() { g(); } if (a) f(); h();` → `if (a) {} h();`, where `a` was never true. All such code goes at once. */
-export const dropDeadCode: Pass = tracedPass({ name: "drop-dead-code", chance: 0.9, effect: "pruned" }, (draft) =>
-  // Failures say that the bug lies somewhere in the text, but the trace says that it is hardly here.
-  choiceOf(deadIn(draft), (parts) => without(parts, draft), { boost: 2 }),
+export const dropDeadCode: Pass = tracedPass({ name: "drop-dead-code", chance: 0.9, effect: "rewritten" }, (draft) =>
+  // It counts as a rewrite, since failed cuts that took live code along say nothing against it.
+  choiceOf(deadIn(draft), (parts) => without(parts, draft)),
 );

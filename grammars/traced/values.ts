@@ -98,7 +98,8 @@ function cutsAt({ node, seen }: Observed, draft: Draft): Proposal[] {
 }
 
 /** Where values pass from one part of a program to another: the results of calls, and their arguments. */
-const isHandedOver = ({ node }: Observed): boolean => isCall(node) || node.parent?.field === "arguments";
+const isHandedOver = ({ node }: Observed): boolean =>
+  isCall(node) || node.parent?.field === "arguments" || node.parent?.type === "spread_element";
 
 function cuts(draft: Draft): Offer[] {
   const places = liveIn(draft).filter((each) => isHandedOver(each) && isUsed(each.node) && !each.seen.isDisputed);

@@ -111,6 +111,7 @@ test("probes leave references, directives and the ends of lines as they are", as
     let o = { n: 1, m() { return this.n }, get g() { log("got"); return 1 } }, none
     log(o.m(), (o.m)(), o["m"](), typeof missing, typeof (missing), delete o.n, none?.a.b(), none?.[0].c, o)
     ;[o.a, { b: o.b = 2 }] = [1, {}]
+    const { a: renamed, c: [item = o.a] = [] } = o
     function strict() { 'use strict'
       return this }
     log(strict(), (function (a) { return eval("a") })(3), new (class { static A = Map }).A().size)
