@@ -137,6 +137,7 @@ export const C: LanguageDefinition = {
     ["compound_statement", "{}"],
     ["primitive_type", "int"],
   ],
+  blocks: ["translation_unit", "declaration_list"],
   joiners: ["="],
   atoms: ["string_literal", "char_literal", "preproc_arg"],
   prose: ["string_content", "preproc_arg"],

@@ -178,6 +178,7 @@ export const JAVASCRIPT: LanguageDefinition = {
   name: "js",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   parser: "javascript",
+  blocks: ["program", "statement_block"],
   standIns: [
     ["number", "0"],
     ["identifier", "a"],

@@ -1,7 +1,7 @@
 import type { Draft } from "../syntax/draft.js";
 import { ERROR, FILE, isComment, type Node, PIECE } from "../syntax/tree.js";
 import { type Edit, editOf, remove, replace, type Splice } from "../text/edit.js";
-import type { Span } from "../text/spans.js";
+import { firstEndingAfter, type Span } from "../text/spans.js";
 import { choiceOf, type Offer, type Pass } from "./pass.js";
 import { isOptional, standInsFor } from "./places.js";
 
@@ -22,25 +22,32 @@ export function withSpace({ start, end }: Span, draft: Draft): Span {
   return draft.isLocked(wider) ? { start, end } : wider;
 }
 
+/** The nearest sibling on one side of a node that `matches`. */
+function siblingOf(node: Node, step: 1 | -1, matches: (other: Node) => boolean): Node | undefined {
+  const { children } = node.parent as Node;
+  let index = children.indexOf(node, firstEndingAfter(children, node.start - 1)) + step;
+  while (children[index] && !matches(children[index] as Node)) index += step;
+  return children[index];
+}
+
 /** The separators and joiners that would be left hanging without some of a node's children. */
 function looseTokens(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node[] {
   const joiners = draft.languageOf(parent)?.joiners ?? [];
-  const children = parent.children.filter((node) => !isComment(node));
   const loose = new Set<Node>();
-  let lastSeparator: Node | undefined;
-  children.forEach((node, index) => {
-    if (!gone.has(node)) {
-      if (node.type === SEPARATOR && !loose.has(node)) lastSeparator = node;
-      else if (node.named) lastSeparator = undefined;
-      return;
-    }
-    const [before, after] = [children[index - 1], children[index + 1]];
+  const stays = (node: Node): boolean =>
+    !isComment(node) && !gone.has(node) && (node.named || (node.type === SEPARATOR && !loose.has(node)));
+  /** What stays before the last node that went, which spares a long run of them a look back from each. */
+  let [previous, staying]: (Node | undefined)[] = [];
+  for (const node of [...gone].filter((each) => !isComment(each)).sort((a, b) => a.start - b.start)) {
+    const [before, after] = ([-1, 1] as const).map((step) => siblingOf(node, step, (other) => !isComment(other)));
+    const found = siblingOf(node, -1, (other) => other === previous || stays(other));
+    [staying, previous] = [found === previous ? staying : found, node];
     if (before && !before.named && joiners.includes(before.type)) loose.add(before);
     // A node that only trails an item, as a bit-field's width does, has no separator of its own.
-    else if (before?.named && node.field === undefined) return;
+    else if (before?.named && node.field === undefined) continue;
     else if (after?.type === SEPARATOR) loose.add(after);
-    else if (lastSeparator) loose.add(lastSeparator);
-  });
+    else if (staying?.type === SEPARATOR) loose.add(staying);
+  }
   return [...loose];
 }
 

@@ -2,6 +2,7 @@ import { type Edit, localTo, print } from "../text/edit.js";
 import { protectedSpans } from "../text/protected.js";
 import type { Source, Sources } from "../text/source.js";
 import { firstEndingAfter, holds, lengthWithin, type Span } from "../text/spans.js";
+import { mend } from "./mend.js";
 import { Names } from "./names.js";
 import { hasOutline } from "./outline.js";
 import { joinedText, type Language, type Languages, parseSources } from "./parse.js";
@@ -16,6 +17,9 @@ export interface Settings {
   readonly keepFiles: readonly string[];
 }
 
+/** Shorter text is parsed whole after each edit, which costs next to nothing. */
+const DERIVE_ABOVE = 4000;
+
 /** The files at one step of a reduction, with their tree and what is known of it. All offsets are into `text`. */
 export class Draft {
   /** The files' texts, joined. */
@@ -24,11 +28,11 @@ export class Draft {
   readonly files: readonly Span[];
   /** The text that no edit may touch. */
   readonly locked: readonly Span[];
-  /** The tree was made without the parser, so its stand-ins have no structure. */
-  readonly isReshaped: boolean;
+  /** The tree was made from an earlier one, so it may differ from what the parser would give. */
+  readonly isDerived: boolean;
   /** What the text did at run time, where a run has told. */
   trace: Trace | undefined;
-  #derive: (() => Node) | undefined;
+  #derive: (() => Node | undefined) | undefined;
   #root: Node | undefined;
   #names: Names | undefined;
   #faults: number | undefined;
@@ -38,7 +42,7 @@ export class Draft {
   constructor(
     readonly sources: Sources,
     readonly settings: Settings,
-    derive?: () => Node,
+    derive?: () => Node | undefined,
   ) {
     this.text = joinedText(sources);
     let end = 0;
@@ -53,7 +57,7 @@ export class Draft {
       return marked.length === 0 && stays ? [{ start: file.end - 1, end: file.end }] : marked;
     });
     this.#derive = derive;
-    this.isReshaped = derive !== undefined;
+    this.isDerived = derive !== undefined;
   }
 
   get root(): Node {
@@ -76,10 +80,6 @@ export class Draft {
       ),
     );
     return this.#names;
-  }
-
-  get dependencies(): Names {
-    return this.names;
   }
 
   /** How many syntax errors the files have. Real files are rarely without, so only a rise means anything. */
@@ -170,7 +170,7 @@ export class Draft {
 
   /** The same files and tree, with what a run has told of them. */
   withTrace(trace: Trace): Draft {
-    const draft = new Draft(this.sources, this.settings, this.isReshaped ? () => this.root : undefined);
+    const draft = new Draft(this.sources, this.settings, this.isDerived ? () => this.root : undefined);
     draft.#root = this.root;
     draft.#names = this.#names;
     draft.trace = trace;
@@ -189,11 +189,14 @@ export class Draft {
     return draft;
   }
 
-  /** The draft of `sources`, which `edit` made of this one. If that `prunes`, the tree is not parsed again. */
+  /** The draft of `sources`, which `edit` made of this one. If that only `prunes`, nothing is parsed again. */
   after(edit: Edit, sources: Sources, prunes: boolean): Draft {
-    const derive = prunes ? (): Node => reshape(this.root, edit, (node) => this.#isRequired(node)) : undefined;
-    const draft = new Draft(sources, this.settings, derive);
-    if (prunes && !this.isOutlined) draft.#isOutlined = false;
+    const derive = (): Node | undefined =>
+      prunes
+        ? reshape(this.root, edit, (node) => this.#isRequired(node))
+        : mend(this.root, edit, draft.text, this.settings.languages);
+    const draft: Draft = new Draft(sources, this.settings, this.text.length > DERIVE_ABOVE ? derive : undefined);
+    if (!this.isOutlined) draft.#isOutlined = false;
     draft.trace = this.trace?.after(edit);
     return draft;
   }

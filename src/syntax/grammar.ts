@@ -27,6 +27,8 @@ export interface Grammar {
   /** The smallest texts of some node types, best first. A required child becomes one that fits its place. */
   readonly standIns: readonly (readonly [type: string, text: string])[];
 
+  /** Node types whose items parse as those of a file do. After an edit, only the items that it touched are parsed again. */
+  readonly blocks?: readonly string[];
   /** Tokens that go with the optional child after them, as `=` goes with an initial value. */
   readonly joiners?: readonly string[];
   /** Node types whose white space has meaning. The layout leaves their inside alone. */

@@ -49,17 +49,18 @@ export async function loadGrammars(sources: Sources, grammars: readonly Grammar[
 }
 
 /** Text of the same length that parsers can take: no byte order mark, no NUL, and no bytes of an unknown encoding. */
-const viewOf = (text: string): string =>
+export const viewOf = (text: string): string =>
   text.replace(/\xef\xbb\xbf|\ufeff/g, (mark) => " ".repeat(mark.length)).replace(/[\0\x80-\xff]/g, "x");
 
-function parseSpan(view: string, span: Span, parent: GrowingNode, language: Language, languages: Languages): void {
+/** Parses a span in one of the languages, as the next child of `parent`. */
+export function parseSpan(view: string, span: Span, parent: GrowingNode, name: string, languages: Languages): void {
+  const language = languages.get(name) as Language;
   if (isTooLarge(view.slice(span.start, span.end))) {
     outline(view, span, parent, language.opaque);
     return;
   }
   if (language.build) {
-    const embed: BuildContext["embed"] = (name, inner, host) =>
-      parseSpan(view, inner, host, languages.get(name) as Language, languages);
+    const embed: BuildContext["embed"] = (guest, inner, host) => parseSpan(view, inner, host, guest, languages);
     language.build(span, parent, { view, parse: language.parse, embed });
     return;
   }
@@ -100,7 +101,7 @@ export function parseSources(sources: Sources, text: string, languages: Language
     const content = { start, end: start + source.text.length };
     const file = sprout(root, FILE, PLAIN, start, content.end + 1);
     const language = languages.get(source.language ?? "");
-    if (language) parseSpan(view, content, file, language, languages);
+    if (language) parseSpan(view, content, file, language.name, languages);
     else sprout(file, UNPARSED, PLAIN, content.start, content.end);
     start = file.end;
   }

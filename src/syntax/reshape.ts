@@ -8,11 +8,16 @@ const STAND_IN = "stand_in";
 
 /**
  * The tree after an edit that only removes nodes or puts stand-ins in their place, made without the parser.
- * It is many times quicker than parsing, which matters  while a file is large.
+ * It is many times quicker than parsing, which matters while a file is large.
  * An edit may come from an earlier reading of the text, and take a node that `isRequired` here. Passes rely on finding
- * such a node, so it is left as missing, as the parser would leave it.
+ * such a node, so it is left as missing, as the parser would leave it. `copies` is given each touched node's copy.
  */
-export function reshape(root: Node, edit: Edit, isRequired: (node: Node) => boolean): Node {
+export function reshape(
+  root: Node,
+  edit: Edit,
+  isRequired: (node: Node) => boolean,
+  copies?: Map<Node, GrowingNode>,
+): Node {
   const move = moverOf(edit);
   const top = sprout(undefined, root.type, root.language, 0, move(root).end);
   const pending: [Node, GrowingNode][] = [[root, top]];
@@ -23,6 +28,7 @@ export function reshape(root: Node, edit: Edit, isRequired: (node: Node) => bool
       shiftChildren(node, copy);
       continue;
     }
+    copies?.set(node, copy);
     for (const inner of node.children) {
       const { start, end } = move(inner);
       const over = edit[firstEndingAfter(edit, inner.start)];

@@ -54,6 +54,42 @@ export const localTo = (edit: Edit, within: Span): Edit =>
     text: start < within.start ? "" : text,
   }));
 
+/** The one edit that does what `first` and then `second` do. */
+export function compose(first: Edit, second: Edit): Edit {
+  // All splices as spans of the text between the two edits, where those of `first` are what it wrote.
+  let shift = 0;
+  const written = first.map((splice) => {
+    const [start, growth] = [splice.start + shift, splice.text.length - lengthOf(splice)];
+    shift += growth;
+    return { start, end: start + splice.text.length, text: splice.text, growth, isFirst: true };
+  });
+  const all = [...written, ...second.map((splice) => ({ ...splice, growth: 0, isFirst: false }))];
+  const clusters: { start: number; end: number; members: typeof all }[] = [];
+  for (const splice of all.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    const last = clusters.at(-1);
+    if (!last || splice.start >= last.end) clusters.push({ start: splice.start, end: splice.end, members: [splice] });
+    else {
+      last.members.push(splice);
+      last.end = Math.max(last.end, splice.end);
+    }
+  }
+  shift = 0;
+  return clusters.map((cluster) => {
+    const start = cluster.start - shift;
+    // What `first` did not write here, `second` removes, so blanks can stand for it.
+    let between = "";
+    for (const member of cluster.members.filter(({ isFirst }) => isFirst)) {
+      between = between.padEnd(member.start - cluster.start) + member.text;
+      shift += member.growth;
+    }
+    const later = localTo(
+      cluster.members.filter(({ isFirst }) => !isFirst),
+      cluster,
+    );
+    return { start, end: cluster.end - shift, text: print(between.padEnd(lengthOf(cluster)), later) };
+  });
+}
+
 /** Finds where a span lies after an edit. A span that a splice removes, or replaces with its surroundings, is empty. */
 export function moverOf(edit: Edit): (span: Span) => Span {
   const shifts = [0];

@@ -28,7 +28,7 @@ const DETOUR_BUDGET = 6;
 const MERGE_CHANCE = 0.9;
 
 const isWornOut = ({ draft, model }: State, { rank }: Turn): boolean =>
-  draft.isReshaped && draft.isOutlined && rank.worth < LEAST_COARSE_SHARE * model.marks.size;
+  draft.isDerived && draft.isOutlined && rank.worth < LEAST_COARSE_SHARE * model.marks.size;
 
 function isChecked({ pass, faulty }: Move, { text, settings }: Draft): boolean {
   if (faulty || settings.languages.size === 0 || pass.effect === "respelled") return false;
@@ -70,7 +70,7 @@ function* merge(state: State, held: readonly Group[]): Search<Sources> {
   const mergedWithout = (left: readonly Group[]): Group[] => [best, ...others.filter((group) => !left.includes(group))];
   const goOn = (left: readonly Group[]): Search<Sources> => {
     const merged = mergedWithout(left);
-    return explore(withSuccesses(withFailures(state, left), merged, draftOf(state.draft, merged)));
+    return explore(withSuccesses(withFailures(state, left), merged, draftOf(state, merged)));
   };
   const halving = halve(others, { pass: "merge", oneRound: true, chance: MERGE_CHANCE });
   const print = (left: readonly Group[]): Sources => candidateOf(state.draft, mergedWithout(left));
@@ -127,7 +127,7 @@ function* explore(start: State): Search<Sources> {
     if (!draft.allows(editIn(draft, move)) || (grows(move) && (move.frees === 0 || sizeToBeat !== undefined)))
       return false;
     if (turn.refused || refused >= MOST_REFUSED || !isChecked(move, draft)) return true;
-    const next = draftOf(draft, [{ turns: [turn], chance: turn.chance }]);
+    const next = draftOf(state, [{ turns: [turn], chance: turn.chance }]);
     drafts.set(move, next);
     if (next.faults <= draft.faults) return true;
     refused += next.text.length;
@@ -156,20 +156,15 @@ function* explore(start: State): Search<Sources> {
     const [group, ...others] = groups as [Group, ...Group[]];
     if (others.length > 0) yield round({ ...state, carried: undefined }, groups);
     else {
-      const next = (group.turns.length === 1 && drafts.get(turn.move)) || draftOf(draft, groups);
-      yield attempt(
-        { ...state, carried: shortlistOf(queue, state.model, carried?.floor) },
-        group,
-        next,
-        grows(turn.move),
-      );
+      const next = (group.turns.length === 1 && drafts.get(turn.move)) || draftOf(state, groups);
+      yield attempt({ ...state, carried: shortlistOf(queue, state.model, carried) }, group, next, grows(turn.move));
     }
     [state, refused] = [withFailures(state, groups), 0];
     // Siblings that failed together may still hold apart.
     for (const { turns } of groups) if (turns.length > 1) for (const { rank, move } of turns) queue.add(rank, move);
   }
   if (carried) yield* explore({ ...state, carried: undefined });
-  else if (draft.isReshaped) yield* explore({ ...state, draft: draft.reparsed() });
+  else if (draft.isDerived) yield* explore({ ...state, draft: draft.reparsed() });
   else if (sizeToBeat === undefined) yield* tidy(draft);
 }
 

@@ -48,7 +48,7 @@ const REMNANT = 2;
 const TOLERANCE = { dangling: 0.4, syntax: 0.15 };
 /** What each trait's prior weighs, in edits that held. A test minds a flaw always or never, so that prior is light. */
 const PRIOR_WEIGHT = { pass: 3, subject: 1.5, precedent: 1, flaw: 0.15 };
-/** With each outcome the earlier ones of a trait count this much, since what holds changes as the input shrinks. */
+/** With each step the earlier outcomes of a trait count this much, since what holds changes as the input shrinks. */
 const FADING = 0.97;
 
 /** What the prior for siblings weighs, in outcomes. After one success, it lets some thirty be tried at even odds. */
@@ -95,6 +95,8 @@ export interface Estimate {
   readonly lastHope: number;
   /** The edit is remembered not to parse. */
   readonly refused: boolean;
+  /** The kinds of the names that the edit leaves undeclared. */
+  readonly dangling: readonly string[];
   /** The same for siblings, and only for them. */
   readonly kin: string;
   readonly traits: readonly Trait[];
@@ -167,7 +169,7 @@ function shapeOf(edit: Edit, text: string): string {
 export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: Model): Estimate {
   const { pass, edit, variant, boost } = move;
   const family = familyOf(pass, variant);
-  const dangling = takesAway(pass) ? [...draft.dependencies.danglingKinds(edit)] : [];
+  const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
   // An edit that no longer leaves a name dangling is a new edit.
   const signature = `${takesAway(pass) ? edit.map(({ text }) => text.trim()).join("") : ""} ${dangling}`;
   const { likelihood, precedent, novelty, refused } = evidenceOn(edit, family, signature, marks);
@@ -204,6 +206,7 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
     hope: isRenamedAgain ? 0 : Math.max(learned, pass.effect === "cut" ? 0 : unneeded / 2) * tolerance * outlook,
     lastHope: isSweepable ? novelty * pass.chance * boost * tolerance * outlook : 0,
     refused,
+    dangling,
     kin,
     traits: [...flaws, ...habits],
     ifFailed: { family, signature, strength, unexplained: 1, freshness: 1, refused: false },
@@ -255,9 +258,10 @@ function counted(model: Model, trials: readonly (readonly Estimate[])[], held: b
     // That siblings fail together says only that one of them does.
     for (const trait of held || members.length === 1 ? own : []) {
       const tally = traits.get(trait.name) ?? { held: 0, expected: 0 };
+      const fading = traits.get(trait.name) === model.traits.get(trait.name) ? FADING : 1;
       traits.set(trait.name, {
-        held: FADING * tally.held + Number(held),
-        expected: FADING * tally.expected + Math.min(1, chance / liftOf(traits, trait)),
+        held: fading * tally.held + Number(held),
+        expected: fading * tally.expected + Math.min(1, chance / liftOf(model.traits, trait)),
       });
     }
     const tally = siblings.get(kin) ?? { held: 0, failed: 0 };

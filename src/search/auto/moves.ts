@@ -14,6 +14,8 @@ export interface Move extends Required<Proposal> {
   readonly renames: readonly (readonly [string, string])[] | undefined;
   /** The result is known to have more syntax errors than the draft. */
   readonly faulty: boolean;
+  /** The kinds of the names that it leaves undeclared, once that has been worked out. */
+  readonly dangling?: readonly string[];
 }
 
 export const moveOf = (

@@ -6,13 +6,14 @@ import type { MoveQueue } from "./queue.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
 /** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
-const LEAST_PLACES = 12;
-/** Places count as apart from each other only while each has this much text around it. */
-const LEAST_ROOM = 0;
+const LEAST_PLACES = 3;
 /** Both halves of each place's surroundings can be tried at once. */
 const TRIALS_PER_PLACE = 2;
-/** An edit that is worth less than this share of the round's best waits, since the round may well remove its text. */
-const LEAST_WORTH_SHARE = 0.05;
+/**
+ * An edit that is worth much less than the round's best waits, since the round may well remove its text. The more places
+ * there are, the less likely that is: the least share of the best's worth is this, divided by the round's width.
+ */
+const WORTH_SPREAD = 4.5;
 /** Siblings are tried together while they all hold at these odds. That is where a run tells the most. */
 const EVEN_ODDS = 0.5;
 /** For each sibling that has had an outcome, a round has at most this many trials of the others. */
@@ -25,9 +26,9 @@ export interface Group {
 }
 
 /** How many trials a round may have. */
-export function widthOf(model: Model): number {
+function widthOf(model: Model): number {
   const places = neededPlaces(model);
-  return places < LEAST_PLACES || model.marks.size < LEAST_ROOM * places ? 1 : Math.round(TRIALS_PER_PLACE * places);
+  return places < LEAST_PLACES ? 1 : TRIALS_PER_PLACE * places;
 }
 
 /** The text that the edits of a round change. */
@@ -90,7 +91,7 @@ export function roundFrom(
     byKin.set(turn.kin, [...kin, group]);
   };
 
-  const floor = { ...first.rank, worth: first.rank.worth * LEAST_WORTH_SHARE };
+  const floor = { ...first.rank, worth: (first.rank.worth * WORTH_SPREAD) / width };
   queue.sparing(claims.cover, () => {
     for (
       let turn: Turn | undefined = first;

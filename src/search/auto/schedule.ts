@@ -1,4 +1,6 @@
 // Whose turn it is: which moves are worth a run, and in what order.
+import type { Draft } from "../../syntax/draft.js";
+import type { Edit } from "../../text/edit.js";
 import { type Estimate, estimate, type Model } from "./model.js";
 import { gainOf, type Move } from "./moves.js";
 import type { MoveQueue, Rank } from "./queue.js";
@@ -43,22 +45,33 @@ export function nextTurn(queue: MoveQueue, model: Model, floor?: Rank): Turn | u
   return undefined;
 }
 
-/** Moves that are carried over from an earlier draft, and the rank below which the new draft may offer better ones. */
-export interface Shortlist {
-  readonly moves: readonly Move[];
-  readonly floor: Rank;
+/** How a draft came from an earlier one. */
+export interface Origin {
+  readonly draft: Draft;
+  readonly edit: Edit;
+  readonly prunes: boolean;
 }
 
-/** The best moves that are left on the queue, which keeps them. `floor` is that of the shortlist that it was made of. */
-export function shortlistOf(queue: MoveQueue, model: Model, floor: Rank | undefined): Shortlist | undefined {
+/** Moves that are carried over from an earlier draft. While they last, no tree is needed, and no names. */
+export interface Shortlist {
+  readonly moves: readonly Move[];
+  /** Below this rank the new draft may offer better ones. */
+  readonly floor: Rank;
+  /** All that has held since the passes were asked. */
+  readonly origin?: Origin | undefined;
+}
+
+/** The best moves that are left on the queue, which keeps them. It may itself have been made of an `earlier` list. */
+export function shortlistOf(queue: MoveQueue, model: Model, earlier: Shortlist | undefined): Shortlist | undefined {
   const earned = queue.effort < CHEAP_EFFORT ? 0 : Math.floor(queue.effort / EFFORT_PER_CARRIED);
   const turns: Turn[] = [];
-  while (turns.length < Math.min(MOST_CARRIED, floor ? MOST_CARRIED : earned)) {
+  while (turns.length < Math.min(MOST_CARRIED, earlier ? MOST_CARRIED : earned)) {
     const turn = nextTurn(queue, model);
     if (!turn) break;
     turns.push(turn);
   }
   for (const { rank, move } of turns) queue.add(rank, move);
   const last = turns.at(-1)?.rank;
-  return last && { moves: turns.map(({ move }) => move), floor: floor ?? { ...last, worth: last.worth / 2 } };
+  const moves = turns.map(({ move, dangling }) => ({ ...move, dangling }));
+  return last && { floor: { ...last, worth: last.worth / 2 }, ...earlier, moves };
 }

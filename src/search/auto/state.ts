@@ -1,13 +1,13 @@
 // Where auto stands, and where outcomes take it.
 import type { Registry } from "../../passes/definition.js";
 import type { Draft } from "../../syntax/draft.js";
-import { type Edit, editOf } from "../../text/edit.js";
+import { compose, type Edit, editOf } from "../../text/edit.js";
 import { keepApart } from "../../text/order.js";
 import type { Source, Sources } from "../../text/source.js";
 import { afterFailures, afterSuccesses, type Model } from "./model.js";
 import { type Move, survivorsOf } from "./moves.js";
 import type { Group } from "./rounds.js";
-import type { Shortlist } from "./schedule.js";
+import type { Origin, Shortlist } from "./schedule.js";
 import { afterTrials, type Tracing } from "./tracing.js";
 
 export interface State {
@@ -20,9 +20,6 @@ export interface State {
   /** On a detour that has not paid yet, the size of the draft that it left. */
   readonly sizeToBeat?: number | undefined;
 }
-
-/** Above this size, the tree after pruning is derived from the old one instead of parsed. */
-const RESHAPE_ABOVE = 4000;
 
 const movesOf = (groups: readonly Group[]): Move[] => groups.flatMap(({ turns }) => turns.map(({ move }) => move));
 
@@ -49,10 +46,20 @@ export function candidateOf(draft: Draft, groups: readonly Group[]): Sources {
   return renames.length > 0 ? sources.map((source) => withRenames(source, renames)) : sources;
 }
 
-/** The draft of that candidate. Its tree is worked out when it is first needed. */
-export function draftOf(draft: Draft, groups: readonly Group[], candidate = candidateOf(draft, groups)): Draft {
+/** The way to the groups' candidate from the last draft whose tree was needed. */
+function originOf({ draft, carried }: State, groups: readonly Group[]): Origin {
+  const edit = mergedEdit(draft, groups);
   const prunes = movesOf(groups).every(({ pass }) => pass.effect === "pruned" || pass.effect === "replaced");
-  return draft.after(mergedEdit(draft, groups), candidate, prunes && draft.text.length > RESHAPE_ABOVE);
+  const earlier = carried?.origin;
+  return earlier
+    ? { ...earlier, edit: compose(earlier.edit, edit), prunes: earlier.prunes && prunes }
+    : { draft, edit, prunes };
+}
+
+/** The draft of that candidate. Its tree is worked out when it is first needed. */
+export function draftOf(state: State, groups: readonly Group[]): Draft {
+  const { draft, edit, prunes } = originOf(state, groups);
+  return draft.after(edit, candidateOf(state.draft, groups), prunes);
 }
 
 export const withFailures = (state: State, groups: readonly Group[]): State => ({
@@ -81,7 +88,10 @@ export function withSuccesses(state: State, groups: readonly Group[], next: Draf
     model,
     tracing: afterTrials(state.tracing, 0, frees),
     // What has been freed is on no list yet.
-    carried: carried && !frees ? { ...carried, moves: survivorsOf(carried.moves, edit) } : undefined,
+    carried:
+      carried && !frees
+        ? { ...carried, moves: survivorsOf(carried.moves, edit), origin: originOf(state, groups) }
+        : undefined,
     sizeToBeat: sizeToBeat !== undefined && model.marks.size >= sizeToBeat ? sizeToBeat : undefined,
   };
 }
