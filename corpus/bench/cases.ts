@@ -48,12 +48,19 @@ export function allCases(): Case[] {
   return [...casesIn("cases"), ...casesIn("held-out")];
 }
 
-/** A language picks no held-out case, so that nobody tunes on one by accident. */
-function answersTo({ name, heldOut, language }: Case, word: string): boolean {
-  return word === name || (heldOut ? word === "held-out" : word === "tuned" || word === language);
+/** A C++ case takes minutes, so these run only on request, and stay out of the others' ratios. */
+export function isLong({ language }: Case): boolean {
+  return language === "cpp";
 }
 
-/** The cases that the words pick: a case's name, a language, `tuned` or `held-out`. */
+/** A language picks no held-out case, so that nobody tunes on one by accident. */
+function answersTo(recipe: Case, word: string): boolean {
+  const { name, heldOut, language } = recipe;
+  if (word === name || word === (heldOut ? `held-out-${language}` : language)) return true;
+  return !isLong(recipe) && word === (heldOut ? "held-out" : "tuned");
+}
+
+/** The cases that the words pick: a case's name, a language, `tuned`, `held-out` or `held-out-LANGUAGE`. */
 export function pickCases(words: readonly string[]): Case[] {
   const cases = allCases();
   const unknown = words.find((word) => !cases.some((each) => answersTo(each, word)));

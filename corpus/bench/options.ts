@@ -5,7 +5,7 @@ export function suiteCommand(name: string, description: string): Command {
   return new Command(`npm run bench -- ${name}`).description(description);
 }
 
-export const CASES_HELP = "a case's name, a language (c, js, html), tuned or held-out";
+export const CASES_HELP = "a case's name, a language (c, cpp, js, html), tuned, held-out or held-out-cpp";
 
 export function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");

@@ -1,4 +1,4 @@
-// The reducers that the benchmark runs: the built command, and C-Reduce.
+// The reducers that the benchmark runs: the built command, and its peers.
 import { fileURLToPath } from "node:url";
 import type { PassProfile } from "../../src/report/figures.js";
 import type { StopReason } from "../../src/report/summary.js";
@@ -28,10 +28,14 @@ export async function runCoppice(job: Job, options: readonly string[] = [], limi
   return { ...run, peakMegabytes, cpuSeconds, stopReason, passes };
 }
 
-/** Runs Debian's C-Reduce with one job and its default passes. */
-export async function runCreduce(job: Job, language: string, limit: number): Promise<Measurement> {
-  await install({ apt: ["creduce"] });
-  const run = await measure("creduce", ["--n", "1", ...(language === "c" ? [] : ["--not-c"])], job, limit);
-  if (!run.showsBug) throw new Error(`C-Reduce's result for ${job.file} does not show the bug`);
+/** Debian's reducers, by the name of the package and its program. They take the same options. */
+export const PEERS = { creduce: "C-Reduce", cvise: "C-Vise" } as const;
+export type Peer = keyof typeof PEERS;
+
+/** Runs a peer with one job and its default passes. */
+export async function runPeer(peer: Peer, job: Job, language: string, limit: number): Promise<Measurement> {
+  await install({ apt: [peer] });
+  const run = await measure(peer, ["--n", "1", ...(["c", "cpp"].includes(language) ? [] : ["--not-c"])], job, limit);
+  if (!run.showsBug) throw new Error(`${PEERS[peer]}'s result for ${job.file} does not show the bug`);
   return run;
 }

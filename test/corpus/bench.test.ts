@@ -10,7 +10,7 @@ describe("recipes", () => {
   test.each(allCases())("$name is complete, and pins its npm packages", (recipe) => {
     for (const script of ["make-input", "test"]) accessSync(join(recipe.folder, script), constants.X_OK);
     expect(recipe).toMatchObject({
-      file: `input.${recipe.language}`,
+      file: `input.${recipe.language === "cpp" ? "ii" : recipe.language}`,
       bug: expect.any(String),
       source: expect.any(String),
       trigger: expect.stringMatching(/^(natural|planted)$/),
@@ -28,6 +28,13 @@ describe("recipes", () => {
     expect(new Set(pickCases(["held-out"]).map(({ heldOut }) => heldOut))).toEqual(new Set([true]));
   });
 
+  test("the C++ cases run only when they are asked for", () => {
+    const kinds = (...words) => new Set(pickCases(words).map(({ language, heldOut }) => `${language} ${heldOut}`));
+    expect(kinds("cpp")).toEqual(new Set(["cpp false"]));
+    expect(kinds("held-out-cpp")).toEqual(new Set(["cpp true"]));
+    expect(pickCases(["tuned", "held-out"]).map(({ language }) => language)).not.toContain("cpp");
+  });
+
   test("an unknown name is refused", () => {
     expect(() => pickCases(["c", "cobol"])).toThrow('There is no case "cobol"');
   });
@@ -39,6 +46,10 @@ describe("comparing", () => {
   test("the best peer is the smallest, then the quickest", () => {
     const peers = { quick: { size: 50, runs: 10 }, slow: { size: 40, runs: 900 }, best: { size: 40, runs: 400 } };
     expect(against(peers)).toMatchObject({ best: { name: "best" }, size: 0.5, runs: 0.25, known: 2 });
+  });
+
+  test("a case with no peer has only the ratio to the smallest known size", () => {
+    expect(against({})).toEqual({ known: 2 });
   });
 
   test("a capped peer's size gives no ratio", () => {

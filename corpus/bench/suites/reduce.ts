@@ -1,18 +1,17 @@
 // The main job: each case's size, runs, time and memory, against the peers.
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Case, type Figures, pickCases, prepare } from "../cases.js";
+import { type Case, type Figures, isLong, pickCases, prepare } from "../cases.js";
 import { type Comparison, compare, geometricMean } from "../compare.js";
 import { type Measurement, sizeOf } from "../measure.js";
 import { CASES_HELP, suiteCommand, wholeNumber } from "../options.js";
-import { type CoppiceRun, runCoppice, runCreduce } from "../reducers.js";
+import { type CoppiceRun, PEERS, type Peer, runCoppice, runPeer } from "../reducers.js";
 import { count, factor, markdownTable } from "../table.js";
 
-interface Options {
+interface Options extends Readonly<Partial<Record<Peer, boolean>>> {
   readonly seconds: number;
   readonly maxRuns?: number;
   readonly strategy?: string;
-  readonly creduce?: boolean;
   readonly save?: string;
 }
 
@@ -22,7 +21,8 @@ interface Row {
   readonly coppice: CoppiceRun;
   readonly own: Figures;
   readonly comparison: Comparison;
-  readonly creduce?: Measurement;
+  /** The peers that ran beside Coppice. */
+  readonly peers: ReadonlyMap<Peer, Measurement>;
 }
 
 export async function run(args: readonly string[]): Promise<void> {
@@ -32,6 +32,7 @@ export async function run(args: readonly string[]): Promise<void> {
     .option("--max-runs <n>", "stop Coppice after this many runs", wholeNumber)
     .option("--strategy <name>", "Coppice's strategy")
     .option("--creduce", "also run Debian's C-Reduce")
+    .option("--cvise", "also run Debian's C-Vise")
     .option("--save <folder>", "keep the results there")
     .parse(args, { from: "user" });
   const options = command.opts<Options>();
@@ -48,14 +49,21 @@ export async function run(args: readonly string[]): Promise<void> {
   }
   const tuned = rows.filter(({ recipe }) => !recipe.heldOut);
   const heldOut = rows.filter(({ recipe }) => recipe.heldOut);
-  printSection("Tuned cases", tuned, resultTable);
-  printSection("Held-out cases", heldOut, resultTable);
+  printResults("Tuned", tuned);
+  printResults("Held-out", heldOut);
   printSection("Time and memory", rows, costTable);
-  printSection("C-Reduce on this machine", options.creduce ? rows : [], creduceTable);
+  for (const peer of peersIn(options)) {
+    printSection(`${PEERS[peer]} on this machine`, rows, (all) => peerTable(peer, all));
+  }
   printSection("Passes, on the tuned cases", tuned, passTable);
 }
 
-async function measureCase(recipe: Case, { seconds, maxRuns, strategy, creduce, save }: Options): Promise<Row> {
+function peersIn(options: Options): Peer[] {
+  return (Object.keys(PEERS) as Peer[]).filter((peer) => options[peer]);
+}
+
+async function measureCase(recipe: Case, options: Options): Promise<Row> {
+  const { seconds, maxRuns, strategy, save } = options;
   const job = await prepare(recipe);
   const inputSize = sizeOf(job.input);
   // System headers differ a little from one machine to the next.
@@ -66,13 +74,14 @@ async function measureCase(recipe: Case, { seconds, maxRuns, strategy, creduce, 
   const coppice = await runCoppice(job, flags, seconds);
   const own = { ...figuresOf(coppice), capped: coppice.capped || coppice.stopReason === "max-runs" };
   console.error(`${recipe.name}: ${count(inputSize)} -> ${cell(own)} runs, ${coppice.seconds.toFixed(1)} s`);
-  const peer = creduce ? await runCreduce(job, recipe.language, seconds) : undefined;
+  const peers = new Map<Peer, Measurement>();
+  for (const peer of peersIn(options)) peers.set(peer, await runPeer(peer, job, recipe.language, seconds));
   if (save !== undefined) {
     await mkdir(save, { recursive: true });
     await writeFile(join(save, `${recipe.name}.${job.file}`), coppice.result);
-    if (peer) await writeFile(join(save, `${recipe.name}.creduce.${job.file}`), peer.result);
+    for (const [peer, { result }] of peers) await writeFile(join(save, `${recipe.name}.${peer}.${job.file}`), result);
   }
-  return { recipe, inputSize, coppice, own, comparison: compare(own, recipe.recorded), creduce: peer };
+  return { recipe, inputSize, coppice, own, comparison: compare(own, recipe.recorded), peers };
 }
 
 function figuresOf({ result, runs, capped }: Measurement): Figures {
@@ -85,6 +94,12 @@ function cell({ size, runs, capped }: Figures): string {
 
 function printSection(title: string, rows: readonly Row[], table: (rows: readonly Row[]) => string): void {
   if (rows.length > 0) console.log(`### ${title}\n\n${table(rows)}\n`);
+}
+
+function printResults(group: string, rows: readonly Row[]): void {
+  const [short, long] = [rows.filter(({ recipe }) => !isLong(recipe)), rows.filter(({ recipe }) => isLong(recipe))];
+  printSection(`${group} cases`, short, resultTable);
+  printSection(`${group} C++ cases`, long, resultTable);
 }
 
 function resultTable(rows: readonly Row[]): string {
@@ -117,15 +132,14 @@ function costTable(rows: readonly Row[]): string {
   );
 }
 
-function creduceTable(rows: readonly Row[]): string {
+function peerTable(peer: Peer, rows: readonly Row[]): string {
   return markdownTable(
-    ["case", "Coppice", "time (s)", "C-Reduce", "time (s)"],
-    rows.map(({ recipe, own, coppice, creduce }) => [
-      recipe.name,
-      cell(own),
-      coppice.seconds.toFixed(1),
-      ...(creduce ? [cell(figuresOf(creduce)), creduce.seconds.toFixed(1)] : []),
-    ]),
+    ["case", "Coppice", "time (s)", PEERS[peer], "time (s)"],
+    rows.map(({ recipe, own, coppice, peers }) => {
+      const theirs = peers.get(peer);
+      const figures = theirs ? [cell(figuresOf(theirs)), theirs.seconds.toFixed(1)] : [];
+      return [recipe.name, cell(own), coppice.seconds.toFixed(1), ...figures];
+    }),
   );
 }
 
