@@ -35,7 +35,7 @@ export const CSS: LanguageDefinition = {
   ],
   atoms: ["string_value", "integer_value", "float_value", "color_value", "arguments"],
   prose: ["string_content"],
-  opaque: /\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"/,
+  opaque: /\/\*[\s\S]*?\*\/|(?<!\\)".*?(?<!\\)(?:\\\\)*"/,
   // The declarations of a style attribute need no last semicolon.
   implied: (view) => (/[^\s;}/]\s*$/.test(view.slice(-80)) && !view.includes("{") ? [insert(view.length, ";")] : []),
   isOptional,

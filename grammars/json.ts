@@ -10,7 +10,7 @@ export const JSON_GRAMMAR: LanguageDefinition = {
   ],
   atoms: ["string"],
   prose: ["string_content"],
-  opaque: /"(?:\\.|[^"\\\n])*"/,
+  opaque: /(?<!\\)".*?(?<!\\)(?:\\\\)*"/,
   // A file holds one value.
   isOptional: ({ parent }) => (parent?.type === "document" ? parent.children.length > 1 : undefined),
   spacing: (left) => (left.type === "," || left.type === ":" ? " " : left.type === "comment" ? undefined : ""),

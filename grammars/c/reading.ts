@@ -40,7 +40,7 @@ export const disguise = (view: string): string =>
   DISGUISES.reduce((text, [form, mask]) => text.replace(form, mask), view);
 
 /** Comments and strings. */
-export const OPAQUE = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/;
+export const OPAQUE = /\/\*[\s\S]*?\*\/|\/\/.*|(?<!\\)".*?(?<!\\)(?:\\\\)*"|(?<!\\)'.*?(?<!\\)(?:\\\\)*'/;
 
 /** The start of `a, *b;` or `f(n) {`. A name in capitals is more likely a macro. */
 const UNTYPED = new RegExp(
@@ -67,7 +67,7 @@ export function implied(view: string): Edit {
 }
 
 const MACRO_TOKEN =
-  /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[\s\S]*?\*\/|\/\/.*|[A-Za-z_$][\w$]*|\.?\d[\w.]*|->|##|[^\s\\]/g;
+  /(?<!\\)".*?(?<!\\)(?:\\\\)*"|(?<!\\)'.*?(?<!\\)(?:\\\\)*'|\/\*[\s\S]*?\*\/|\/\/.*|[A-Za-z_$][\w$]*|\.?\d[\w.]*|->|##|[^\s\\]/g;
 
 /** The parser leaves a macro's body as one leaf. As tokens, its names can be followed. */
 function tokenise(body: GrowingNode, view: string): void {

@@ -198,7 +198,7 @@ export const JAVASCRIPT: LanguageDefinition = {
     break_statement: [...LOOPS, "switch_statement", "labeled_statement"],
     continue_statement: LOOPS,
   },
-  opaque: /\/\*[\s\S]*?\*\/|(?<![:\\])\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/,
+  opaque: /\/\*[\s\S]*?\*\/|(?<![:\\])\/\/.*|(?<!\\)".*?(?<!\\)(?:\\\\)*"|(?<!\\)'.*?(?<!\\)(?:\\\\)*'/,
   // V8's `%Native(…)` reads as the call of a function whose name starts with a dollar sign.
   disguise: (view) =>
     view.replace(/(?<![\w$\]] ?|\))%(?=_?[A-Z]\w*\()|(?<=\b(?:return|await|yield|typeof|else|do) )%(?=_?[A-Z])/g, "$"),

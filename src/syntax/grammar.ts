@@ -37,7 +37,10 @@ export interface Grammar {
   readonly prose?: readonly string[];
   /** Node types that are valid only somewhere inside one of some other types, as `return` is in a function. */
   readonly confined?: Readonly<Record<string, readonly string[]>>;
-  /** Matches comments and strings, whose brackets do not count when a huge file is outlined. */
+  /**
+   * Matches comments and strings, whose brackets do not count when a huge file is outlined. A group that repeats for
+   * each character would overflow the stack on a long literal.
+   */
   readonly opaque?: RegExp;
   /** The languages that can occur inside this one. */
   readonly embeds?: readonly string[];

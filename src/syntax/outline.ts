@@ -4,6 +4,9 @@ import { findOutermost, type GrowingNode, type Node, ofType, PIECE, PLAIN, sprou
 /** An outline has about this many pieces, however large the file. */
 const PIECES = 2048;
 const MAX_DEPTH = 32;
+/** A piece of this length with no structure, such as one string literal, is sliced evenly. */
+const LONGEST_PIECE = 100_000;
+const SLICES = 64;
 const GROUP = "group";
 
 interface Group {
@@ -48,11 +51,19 @@ function endsItem(text: string, at: number, mark: string): boolean {
   return mark === ";" || (mark === "," && /[}\]]/.test(text.charAt(at - 2)));
 }
 
+/** The middle of a long piece, in even slices. Its ends stay, since they hold the quotes. */
+function sliced(start: number, end: number): Group {
+  const step = Math.floor((end - start) / SLICES);
+  const [first = start, ...cuts] = Array.from({ length: SLICES - 1 }, (_, index) => start + (index + 1) * step);
+  return { start: first, end: cuts.pop() ?? end, cuts, inner: [] };
+}
+
 function grow(group: Group, parent: GrowingNode, offset: number): void {
   let start = group.start;
   for (const end of [...group.cuts, group.end]) {
     const piece = sprout(parent, PIECE, PLAIN, offset + start, offset + end);
-    for (const inner of group.inner.filter((candidate) => candidate.start > start && candidate.end < end)) {
+    const groups = group.inner.filter((candidate) => candidate.start > start && candidate.end < end);
+    for (const inner of groups.length === 0 && end - start > LONGEST_PIECE ? [sliced(start, end)] : groups) {
       grow(inner, sprout(piece, GROUP, PLAIN, offset + inner.start, offset + inner.end), offset);
     }
     start = end;

@@ -73,6 +73,16 @@ test("an outline gives way to the parser as soon as coarse cuts stop paying", as
   expect(largeRuns).toBeLessThan(25);
 });
 
+test.each([
+  ["js", 'needle();\nvar s = "', "x", '";\n'],
+  ["json", '{"needle": 1, "s": "', '\\"', '"}'],
+])("a literal of nine megabytes in %s is cut down", async (language, before, unit, after) => {
+  const input = before + unit.repeat(9e6 / unit.length) + after;
+  // Quotes stay paired, as a real tool would insist.
+  const test = (text: string) => hasNeedle(text) && text.replace(/\\.|[^"\\]+/g, "").length % 2 === 0;
+  expect((await reduce(input, { language, test })).result).toBe("needle");
+});
+
 test.each(["c", "js", "html", "css", "json"])("text that is not %s at all is still reduced", async (language) => {
   const { result } = await reduce("}} ]) @@ <<< '\n\\ ?? xxneedlexx ## \"\n%% {{{", { language, test: hasNeedle });
   expect(result).toBe("needle");
