@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { codeOf, EXIT, UserError } from "../report/errors.js";
+import { unwritableOutput } from "../report/standard-output.js";
 import { say, terminalSafe } from "../report/text.js";
 
 const FOLDER = new URL("./definitions/", import.meta.url);
@@ -53,18 +54,26 @@ async function run(words: readonly string[]): Promise<void> {
   await program.parseAsync(words, { from: "user" });
 }
 
+/** V8 reserves 10 GB of addresses for each WebAssembly memory, of which a parser uses little. */
+const NO_ADDRESS_SPACE = `there is too little address space for WebAssembly, as under "ulimit -v".
+Set NODE_OPTIONS=--disable-wasm-trap-handler (Node 20.15 or later), or lift the limit and give --max-memory for the test.`;
+
+const lacksAddressSpace = (error: unknown): boolean =>
+  error instanceof Error && /WebAssembly\.\w+\(\): (?:could not allocate|Out of) memory/.test(error.message);
+
 function statusOf(error: unknown): number {
+  if (lacksAddressSpace(error)) return statusOf(new UserError(NO_ADDRESS_SPACE, EXIT.cannotGoOn));
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.wrongCall;
   say(`coppice: ${error instanceof UserError ? error.message : error instanceof Error ? error.stack : error}`);
   return error instanceof UserError ? error.status : EXIT.cannotGoOn;
 }
 
 // A reader that has left, such as `head`, is no reason to lose a reduction.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (!["EPIPE", "EIO", "ENOSPC"].includes(codeOf(error) ?? "")) throw error;
-  });
-}
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") process.exitCode ||= statusOf(unwritableOutput(error));
+});
+// Nor is progress that cannot be shown.
+process.stderr.on("error", () => {});
 
 try {
   await run(longForm(process.argv.slice(2)));

@@ -1,8 +1,10 @@
 // One call of `coppice examples`: what it reads, writes and prints.
+
 import { Console } from "node:console";
 import { extname } from "node:path";
 import { statOf } from "../inputs/paths.js";
 import { EXIT, UserError } from "../report/errors.js";
+import { printOut } from "../report/standard-output.js";
 import { safeJson } from "../report/summary.js";
 import { duration, say } from "../report/text.js";
 import { checkReport } from "../session/session.js";
@@ -93,7 +95,7 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
     for (const note of moveAside(options.report)) say(note);
     replaceFiles([{ path: options.report, bytes: Buffer.from(examplesPage(findings, script)) }]);
   }
-  process.stdout.write(options.json ? `${safeJson(account)}\n` : terminalText(findings, script));
+  printOut(options.json ? `${safeJson(account)}\n` : terminalText(findings, script));
   if (stop.signal.aborted) say(account.stopReason === "interrupted" ? "Interrupted." : "Stopped at --max-time.");
   say(`Result: ${output.path}, in ${duration(seconds)}${options.report ? `\nReport: ${options.report}` : ""}`);
 }

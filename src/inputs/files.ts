@@ -2,9 +2,10 @@ import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { languageOf } from "../../grammars/index.js";
 import { reasonOf, UserError } from "../report/errors.js";
+import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 import { bytesOf, type Sources, sourceOf } from "../text/source.js";
-import { isOwnFile, isWithin, realPath, shortPath, statOf } from "./paths.js";
+import { isOwnFile, isRealFolder, isWithin, namesIn, realPath, shortPath, statOf } from "./paths.js";
 
 /** Where the inputs lie. Every path is absolute. */
 export interface Layout {
@@ -39,6 +40,8 @@ export interface ReadOptions {
 }
 
 const MOST_MEGABYTES = 256;
+/** What Node makes of a byte of an argument that is not UTF-8. */
+const UNDECODED = "\ufffd";
 const VERSION_CONTROL = [".git", ".hg", ".svn"];
 
 function reading<Result>(path: string, read: () => Result): Result {
@@ -51,14 +54,12 @@ function reading<Result>(path: string, read: () => Result): Result {
 
 /** The files under a folder, from its top. A link to a file counts; a link to a folder is not followed. */
 export function filesUnder(folder: string, skip: (path: string) => boolean = () => false): string[] {
-  return reading(folder, () => fs.readdirSync(folder, { withFileTypes: true }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (VERSION_CONTROL.includes(entry.name) || isOwnFile(path) || skip(path)) return [];
-      if (entry.isDirectory()) return filesUnder(path, skip).map((inner) => join(entry.name, inner));
-      return statOf(path)?.isFile() ? [entry.name] : [];
-    });
+  return reading(folder, () => namesIn(folder)).flatMap((name) => {
+    const path = join(folder, name);
+    if (VERSION_CONTROL.includes(name) || isOwnFile(path) || skip(path)) return [];
+    if (isRealFolder(path)) return filesUnder(path, skip).map((inner) => join(name, inner));
+    return statOf(path)?.isFile() ? [name] : [];
+  });
 }
 
 function baseOf(roots: readonly string[]): string {
@@ -75,14 +76,17 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
   const origins = new Map<string, string>();
   for (const root of roots) {
     const origin = options.readFrom?.(root) ?? root;
-    const stat = reading(origin, () => fs.statSync(origin));
+    if (origin.includes(UNDECODED) && !statOf(origin)) {
+      throw new UserError(`cannot read ${shortPath(origin)}: its name is not UTF-8. Name its folder, or rename it.`);
+    }
+    const stat = reading(origin, () => fs.statSync(onDisk(origin)));
     if (!stat.isFile() && !stat.isDirectory()) throw new UserError(`${root} is neither a file nor a folder`);
     for (const inner of stat.isFile() ? [""] : filesUnder(origin, options.skip)) {
       origins.set(join(root, inner), join(origin, inner));
     }
   }
 
-  const files = Array.from(origins, ([path, origin]) => ({ path, origin, stat: fs.statSync(origin) }));
+  const files = Array.from(origins, ([path, origin]) => ({ path, origin, stat: fs.statSync(onDisk(origin)) }));
   const size = files.reduce((sum, { stat }) => sum + stat.size, 0);
   const subject = `${named.join(", ")} ${named.length > 1 ? "are" : "is"}`;
   if (size === 0 && !options.mayBeEmpty) throw new UserError(`${subject} empty, so there is nothing to reduce`);
@@ -93,7 +97,7 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
   const base = baseOf(roots);
   const folder = base !== roots[0] || roots.length > 1 ? undefined : base === process.cwd() ? "" : basename(base);
   const sources = files.map(({ path, origin }) => {
-    const bytes = reading(origin, () => fs.readFileSync(origin));
+    const bytes = reading(origin, () => fs.readFileSync(onDisk(origin)));
     return sourceOf(relative(base, path), bytes, options.lang ?? languageOf(path));
   });
   const paths = [...origins.keys()];

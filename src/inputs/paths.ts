@@ -1,14 +1,22 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { nameOf, onDisk } from "../text/file-names.js";
 
 /** What is at a path, through any link, or nothing if it cannot be reached. */
 export function statOf(path: string): fs.Stats | undefined {
   try {
-    return fs.statSync(path, { throwIfNoEntry: false });
+    return fs.statSync(onDisk(path), { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
 }
+
+/** Whether a path is a folder, and not a link to one. */
+export const isRealFolder = (path: string): boolean =>
+  fs.lstatSync(onDisk(path), { throwIfNoEntry: false })?.isDirectory() === true;
+
+/** What a folder holds, sorted. */
+export const namesIn = (folder: string): string[] => fs.readdirSync(onDisk(folder), "buffer").map(nameOf).sort();
 
 /** Whether `path` is `folder` or lies under it. */
 export const isWithin = (folder: string, path: string): boolean => !/^\.\.(?:\/|$)/.test(relative(folder, path));
@@ -18,7 +26,8 @@ export function realPath(path: string): string {
   const absolute = resolve(path);
   const folder = dirname(absolute);
   if (folder === absolute) return absolute;
-  return join(statOf(folder) ? fs.realpathSync.native(folder) : realPath(folder), basename(absolute));
+  const isResolvable = onDisk(folder) === folder && statOf(folder);
+  return join(isResolvable ? fs.realpathSync.native(folder) : realPath(folder), basename(absolute));
 }
 
 /** A hidden file of Coppice's that belongs with `path`. */

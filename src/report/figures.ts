@@ -13,11 +13,14 @@ export interface Figures {
   readonly seconds: number;
   /** Each result's size, with the runs spent by then. */
   readonly curve: readonly (readonly [runs: number, size: number])[];
+  /** The size of the input with all that it includes, where the search went on from that. */
+  readonly preprocessedSize?: number | undefined;
   readonly passes: Readonly<Record<string, PassProfile>>;
 }
 
-export function statusLine({ unit, runs, seconds, curve }: Figures): string {
-  const [first, size] = [curve[0]?.[1] ?? 0, curve.at(-1)?.[1] ?? 0];
+export function statusLine({ unit, runs, seconds, curve, preprocessedSize = 0 }: Figures): string {
+  const [original, size] = [curve[0]?.[1] ?? 0, curve.at(-1)?.[1] ?? 0];
+  const first = size > original ? preprocessedSize : original;
   return `${count(size, unit)} (${percentSmaller(first, size)}), ${count(runs, "run")}, ${duration(seconds)}`;
 }
 

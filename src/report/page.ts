@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { type Account, confirmation, headline, type Shown } from "./summary.js";
 import { type Span, survivors } from "./survivors.js";
-import { count, escapeHtml, terminalSafe } from "./text.js";
+import { count, escapeHtml, oneLine, terminalSafe } from "./text.js";
 
 /** How much removed text stays in view on each side of what survived. */
 const CONTEXT = 240;
@@ -76,10 +76,18 @@ function marked(original: string, spans: readonly Span[], room: { characters: nu
   return `<div class="original">${pieces.join("")}${removed(spans.at(-1)?.[1] ?? 0, original.length)}</div>`;
 }
 
-/** A fence longer than any run of backticks in the content. */
+/** At least so many backticks, and more than any run of them in the content. */
+const backticksAround = (content: string, least: number): string =>
+  "`".repeat((content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+
+/** A name as code, in which a tracker finds no markup, link or mention. */
+function inlineCode(name: string): string {
+  const [ticks, pad] = [backticksAround(name, 1), name.includes("`") ? " " : ""];
+  return `${ticks}${pad}${oneLine(name)}${pad}${ticks}`;
+}
+
 function fenced(content: string, language = ""): string {
-  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = backticksAround(content, 3);
   return `${fence}${language}\n${clipped(content).trimEnd()}\n${fence}`;
 }
 
@@ -91,7 +99,7 @@ function markdown(account: Account): string {
       ? { ...shown, path: output }
       : shown;
   const file = ({ path, text: content }: Shown): string =>
-    `${path.replace(/[\\`*_[\]<>&]/g, "\\$&")}:\n\n${fenced(content, /\.(\w+)$/.exec(path)?.[1]?.toLowerCase())}`;
+    `${inlineCode(path)}:\n\n${fenced(content, /\.(\w+)$/.exec(path)?.[1]?.toLowerCase())}`;
   return [
     ...result.map(named).map(file),
     ...(reproduce ? [`To reproduce:\n\n${fenced(reproduce, "sh")}`] : []),

@@ -16,6 +16,7 @@ const screen = IS_LIVE ? (await import("log-update")).createLogUpdate(process.st
 export class Progress {
   unit = "byte";
   runs = 0;
+  preprocessedSize: number | undefined;
   private pass = "";
   private preview: (() => string) | undefined;
   private readonly startedAt = performance.now();
@@ -51,9 +52,9 @@ export class Progress {
   }
 
   figures(): Figures {
-    const { unit, runs, curve } = this;
+    const { unit, runs, curve, preprocessedSize } = this;
     const seconds = (performance.now() - this.startedAt) / 1000;
-    return { unit, runs, seconds, curve, passes: Object.fromEntries(this.passes) };
+    return { unit, runs, seconds, curve, preprocessedSize, passes: Object.fromEntries(this.passes) };
   }
 
   private show(): void {

@@ -49,10 +49,14 @@ const stopped = ({ stopReason }: Account): string =>
   stopReason === "interrupted" ? "Interrupted" : `Stopped at --${stopReason}`;
 
 export function headline(account: Account): string {
-  const { size = 0, unit, runs, seconds } = account;
-  const before = originalSize(account) ?? size;
-  const change = `${count(before, unit)} to ${count(size, unit)} (${percentSmaller(before, size)})`;
-  return `Reduced ${change} in ${count(runs, "run")} and ${duration(seconds)}.`;
+  const { size = 0, unit, runs, seconds, preprocessedSize = 0 } = account;
+  const original = originalSize(account) ?? size;
+  const cost = `in ${count(runs, "run")} and ${duration(seconds)}`;
+  const reduced = (before: number): string =>
+    `${count(before, unit)} to ${count(size, unit)} (${percentSmaller(before, size)}) ${cost}`;
+  if (size <= original) return `Reduced ${reduced(original)}.`;
+  if (size > preprocessedSize) return `Rewrote ${count(original, unit)} as ${count(size, unit)} ${cost}.`;
+  return `Reduced the preprocessed ${reduced(preprocessedSize)}. Without what it includes, the input has ${count(original, unit)}.`;
 }
 
 export function confirmation({ confirmed, isFlaky }: Account): string {

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { byteOf, STRAY_BYTE } from "../text/file-names.js";
 
 /** Controls other than tab and line feed, and the marks that reorder the text around them. */
 const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -9,7 +10,14 @@ function escapeCode(character: string): string {
 }
 
 /** Text that cannot steer a terminal: each control code is spelled out, as in `\x1b`. */
-export const terminalSafe = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, escapeCode);
+export const terminalSafe = (text: string): string =>
+  text
+    .replaceAll("\r\n", "\n")
+    .replace(UNSAFE, escapeCode)
+    .replace(STRAY_BYTE, (stray) => `\\x${byteOf(stray).toString(16)}`);
+
+/** A name that stays on its line. */
+export const oneLine = (name: string): string => name.replace(/[\r\n\u2028\u2029]/g, escapeCode);
 
 /** A tool's output as plain text: its colours are dropped, and other control codes are spelled out. */
 export const plainOutput = (text: string): string => terminalSafe(stripVTControlCharacters(text));
@@ -17,9 +25,12 @@ export const plainOutput = (text: string): string => terminalSafe(stripVTControl
 /** Text that stays text in an HTML element or a quoted attribute. */
 export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+/** A byte that text cannot hold, within single quotes. */
+const printedByte = (stray: string): string => `'"$(printf '\\${byteOf(stray).toString(8)}')"'`;
+
 /** One word for a POSIX shell, quoted only where it must be. */
 export const shellQuote = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''").replace(STRAY_BYTE, printedByte)}'`;
 
 /** A command line to paste into a POSIX shell. */
 export const shellLine = (words: readonly string[]): string => words.map(shellQuote).join(" ");

@@ -7,9 +7,11 @@ import { Scratch } from "../executors/process/scratch.js";
 import { isWithin, ownFile } from "../inputs/paths.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
 import { Progress } from "../report/progress.js";
+import { printOut } from "../report/standard-output.js";
 import { type Account, jsonOf, type Summary, summaryText } from "../report/summary.js";
 import { count, terminalSafe } from "../report/text.js";
 import { Journal } from "../store/journal.js";
+import { lock } from "../store/lock.js";
 import { checkFileOutput, moveAside, type Output, replaceFiles } from "../store/output.js";
 import { Results } from "../store/results.js";
 import { digest } from "../text/digest.js";
@@ -39,6 +41,11 @@ const TIMEOUT = { multiple: 10, least: 5 };
 /** The journal of the session whose output is at `home`. */
 export const journalPath = (home: string): string => ownFile(home, "resume");
 
+const callOf = ({ identity }: Setup): string => digest(JSON.stringify(identity) ?? "");
+
+const homeOf = (setup: Setup): string =>
+  setup.output?.home ?? setup.output?.path ?? `coppice-${callOf(setup).slice(0, 8)}`;
+
 /** One call of a command: an engine, with the files, the scratch folder and the terminal around it. */
 export class Session extends Engine implements Host {
   readonly options: SessionOptions;
@@ -53,10 +60,10 @@ export class Session extends Engine implements Host {
   cutShort = 0;
   private readonly cleanups: (() => unknown)[] = [];
 
-  constructor({ options, identity, output }: Setup) {
-    const call = digest(JSON.stringify(identity) ?? "");
-    const home = output?.home ?? output?.path ?? `coppice-${call.slice(0, 8)}`;
-    const journal = new Journal(journalPath(home), call, options.resume ?? false);
+  constructor(setup: Setup) {
+    const { options, output } = setup;
+    const home = homeOf(setup);
+    const journal = new Journal(journalPath(home), callOf(setup), options.resume ?? false);
     const progress = new Progress();
     super({
       jobs: options.jobs ?? availableParallelism(),
@@ -121,9 +128,9 @@ async function conclude(session: Session, account: Account): Promise<void> {
   }
   session.say(summaryText(account));
   const { print } = account;
-  if (session.options.json) process.stdout.write(`${jsonOf(account)}\n`);
+  if (session.options.json) printOut(`${jsonOf(account)}\n`);
   else if (print !== undefined) {
-    process.stdout.write((process.stdout.isTTY ? terminalSafe(print) : print).replace(/(?<=[^\n])$/, "\n"));
+    printOut((process.stdout.isTTY ? terminalSafe(print) : print).replace(/(?<=[^\n])$/, "\n"));
   }
 }
 
@@ -143,6 +150,7 @@ function explained(error: unknown, session: Session, { output }: Setup): unknown
 export async function runSession(setup: Setup, work: (session: Session) => Promise<Summary>): Promise<void> {
   const { options, output } = setup;
   if (options.report !== undefined) checkReport(options.report, output);
+  for (const path of output?.places ?? [homeOf(setup)]) await lock(path);
   let session: Session | undefined;
   let interrupt: (typeof SIGNALS)[number] | undefined;
   for (const name of SIGNALS) {

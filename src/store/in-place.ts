@@ -2,13 +2,17 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { filesUnder, type Layout } from "../inputs/files.js";
 import { ownFile, shortPath, statOf } from "../inputs/paths.js";
+import { onDisk } from "../text/file-names.js";
 import { checkWritable, moveAside, numbered, type Output, writing } from "./output.js";
+
+/** Each lock takes a file descriptor, and a shell pattern can name thousands of inputs. */
+const MOST_LOCKED = 64;
 
 export const backupOf = (path: string): string => `${path}.orig`;
 
 function sameContent(a: string, b: string): boolean {
   const [first, second] = [statOf(a), statOf(b)];
-  if (first?.isFile() && second?.isFile()) return fs.readFileSync(a).equals(fs.readFileSync(b));
+  if (first?.isFile() && second?.isFile()) return fs.readFileSync(onDisk(a)).equals(fs.readFileSync(onDisk(b)));
   if (!first?.isDirectory() || !second?.isDirectory()) return false;
   const names = filesUnder(a);
   return names.join() === filesUnder(b).join() && names.every((name) => sameContent(join(a, name), join(b, name)));
@@ -17,17 +21,17 @@ function sameContent(a: string, b: string): boolean {
 /** Copies a file, or a folder's files. The copy is whole, and on the disk itself, before it takes its name. */
 function copyWhole(from: string, to: string): void {
   const draft = ownFile(to, "new");
-  const clear = (): void => fs.rmSync(draft, { recursive: true, force: true });
+  const clear = (): void => fs.rmSync(onDisk(draft), { recursive: true, force: true });
   clear();
   try {
     for (const inner of statOf(from)?.isDirectory() ? filesUnder(from) : [""]) {
-      fs.mkdirSync(dirname(join(draft, inner)), { recursive: true });
-      fs.copyFileSync(join(from, inner), join(draft, inner));
-      const fd = fs.openSync(join(draft, inner), "r");
+      fs.mkdirSync(onDisk(dirname(join(draft, inner))), { recursive: true });
+      fs.copyFileSync(onDisk(join(from, inner)), onDisk(join(draft, inner)));
+      const fd = fs.openSync(onDisk(join(draft, inner)), "r");
       fs.fsyncSync(fd);
       fs.closeSync(fd);
     }
-    fs.renameSync(draft, to);
+    fs.renameSync(onDisk(draft), onDisk(to));
   } finally {
     clear();
   }
@@ -57,6 +61,7 @@ export function inPlaceOutput({ base, roots, paths }: Layout, isResumed: boolean
     inputs: paths,
     top: base,
     home: named[0] as string,
+    places: named.toSorted().slice(0, MOST_LOCKED),
     list: () => paths.filter(statOf),
     claim: (isOurs) => (isOurs ? [] : named.flatMap((root) => backUp(root, isResumed))),
     placeOf: (inner) => join(base, inner),

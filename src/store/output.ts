@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
-import { isWithin, ownFile, realPath, statOf } from "../inputs/paths.js";
+import { isRealFolder, isWithin, namesIn, ownFile, realPath, statOf } from "../inputs/paths.js";
 import { EXIT, reasonOf, UserError } from "../report/errors.js";
+import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 
 /** Where the best result so far is kept. */
@@ -24,6 +25,8 @@ export interface Output {
   readonly top: string;
   /** The path beside which the journal and other crashes go, if not `path`. */
   readonly home?: string;
+  /** The files and folders that the result takes up, if not `path`. */
+  readonly places?: readonly string[];
 }
 
 /** Does something to the disk, and turns its failure into an error for the user. */
@@ -35,7 +38,7 @@ export function writing<Result>(path: string, write: () => Result, status: numbe
   }
 }
 
-const exists = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+const exists = (path: string): boolean => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }) !== undefined;
 
 /** The first free name of `a.1.c`, `a.2.c` and so on. A backup and a folder take the number last. */
 export function numbered(path: string): string {
@@ -50,7 +53,7 @@ export function numbered(path: string): string {
 export function moveAside(path: string): string[] {
   if (!exists(path)) return [];
   const name = numbered(path);
-  writing(name, () => fs.renameSync(path, name));
+  writing(name, () => fs.renameSync(onDisk(path), onDisk(name)));
   return [`Moved the earlier ${path} to ${name}.`];
 }
 
@@ -59,13 +62,13 @@ export function replaceFiles(files: readonly OutputFile[]): void {
   try {
     for (const { path, bytes, mode } of files) {
       writing(path, () => {
-        fs.mkdirSync(dirname(path), { recursive: true });
-        fs.writeFileSync(ownFile(path, "new"), bytes, { mode });
+        fs.mkdirSync(onDisk(dirname(path)), { recursive: true });
+        fs.writeFileSync(onDisk(ownFile(path, "new")), bytes, { mode });
       });
     }
-    for (const { path } of files) writing(path, () => fs.renameSync(ownFile(path, "new"), path));
+    for (const { path } of files) writing(path, () => fs.renameSync(onDisk(ownFile(path, "new")), onDisk(path)));
   } catch (error) {
-    for (const { path } of files) if (statOf(ownFile(path, "new"))?.isFile()) fs.rmSync(ownFile(path, "new"));
+    for (const { path } of files) if (statOf(ownFile(path, "new"))?.isFile()) fs.rmSync(onDisk(ownFile(path, "new")));
     throw error;
   }
 }
@@ -74,9 +77,11 @@ export function replaceFiles(files: readonly OutputFile[]): void {
 export function checkWritable(path: string): void {
   let top = resolve(path);
   while (!statOf(dirname(top))) top = dirname(top);
+  // Not the draft of a result, which another call may be writing.
+  const trial = ownFile(`${top}.${process.pid}`, "new");
   const probe = (): void => {
-    fs.writeFileSync(ownFile(top, "new"), "");
-    fs.rmSync(ownFile(top, "new"));
+    fs.writeFileSync(onDisk(trial), "");
+    fs.rmSync(onDisk(trial));
   };
   writing(path, probe, EXIT.wrongCall);
 }
@@ -119,10 +124,10 @@ export function folderOutput(named: string, inputs: readonly string[]): Output {
   }
   if (stat && !stat.isDirectory()) throw new UserError(`cannot write the folder ${path}: a file is in the way`);
   checkWritable(path);
-  const list = (): string[] =>
-    (statOf(path) ? fs.readdirSync(path, { recursive: true, encoding: "utf8" }) : [])
-      .map((inner) => join(path, inner))
-      .filter((file) => statOf(file)?.isFile());
+  const list = (folder = path): string[] =>
+    (statOf(folder) ? namesIn(folder) : [])
+      .map((name) => join(folder, name))
+      .flatMap((inner) => (isRealFolder(inner) ? list(inner) : statOf(inner)?.isFile() ? [inner] : []));
   return {
     path,
     inputs,
@@ -130,7 +135,7 @@ export function folderOutput(named: string, inputs: readonly string[]): Output {
     list,
     claim(isOurs) {
       const notes = isOurs || list().length === 0 ? [] : moveAside(path);
-      writing(path, () => fs.mkdirSync(path, { recursive: true }));
+      writing(path, () => fs.mkdirSync(onDisk(path), { recursive: true }));
       return notes;
     },
     placeOf: (inner) => join(path, inner),

@@ -3,6 +3,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import type { ResultStore } from "../engine/trail.js";
 import { isOwnFile, isWithin, statOf } from "../inputs/paths.js";
 import { digest } from "../text/digest.js";
+import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 import type { Journal } from "./journal.js";
 import { type Output, replaceFiles, writing } from "./output.js";
@@ -70,7 +71,9 @@ export class Results implements ResultStore {
     const { output, start } = this;
     if (start) return start.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
     const files = paths.flatMap((path) =>
-      output && statOf(output.placeOf(path))?.isFile() ? { path, bytes: fs.readFileSync(output.placeOf(path)) } : [],
+      output && statOf(output.placeOf(path))?.isFile()
+        ? { path, bytes: fs.readFileSync(onDisk(output.placeOf(path))) }
+        : [],
     );
     return files.length > 0 && files.every(({ bytes }) => this.isOurs(digest(bytes))) ? files : undefined;
   }
@@ -88,7 +91,9 @@ export class Results implements ResultStore {
 
   private claim(output: Output): Map<string, string> {
     const digests = (): Map<string, string> =>
-      new Map(output.list().map((path) => [resolve(path), isOwnFile(path) ? "" : digest(fs.readFileSync(path))]));
+      new Map(
+        output.list().map((path) => [resolve(path), isOwnFile(path) ? "" : digest(fs.readFileSync(onDisk(path)))]),
+      );
     const isOurs =
       this.journal.isResumed &&
       !this.isForeign &&
@@ -128,8 +133,8 @@ export class Results implements ResultStore {
 
 /** Removes a file, and the folders under `top` that it leaves empty. */
 function drop(path: string, top: string): void {
-  fs.rmSync(path, { force: true });
+  fs.rmSync(onDisk(path), { force: true });
   const isSpare = (folder: string): boolean =>
-    folder !== top && isWithin(top, folder) && fs.readdirSync(folder).length === 0;
-  for (let folder = dirname(path); isSpare(folder); folder = dirname(folder)) fs.rmdirSync(folder);
+    folder !== top && isWithin(top, folder) && fs.readdirSync(onDisk(folder)).length === 0;
+  for (let folder = dirname(path); isSpare(folder); folder = dirname(folder)) fs.rmdirSync(onDisk(folder));
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { onDisk } from "./file-names.js";
 import { bytesOf, type Sources } from "./source.js";
 
 /** A short name for some content, the same only for the same parts. */
@@ -9,4 +10,4 @@ export function digest(...parts: readonly (string | Uint8Array)[]): string {
 }
 
 export const hashOf = (sources: Sources): string =>
-  digest(...sources.flatMap((source) => [source.path, bytesOf(source)]));
+  digest(...sources.flatMap((source) => [onDisk(source.path), bytesOf(source)]));

@@ -1,12 +1,14 @@
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { expect, test } from "vitest";
 import { scratch } from "../support/cli.js";
-import { haystack, script } from "../support/needle.js";
+import { haystack, QUICK, script } from "../support/needle.js";
 
 const FILES = { "in.txt": haystack(), "empty.txt": "", t: script(), "plain.sh": "true", dos: "#!/bin/sh\r\ntrue\r\n" };
 
 test.each([
   ["./t missing.txt", "cannot read missing.txt: no such file"],
+  ["./t caf\ufffd.txt", "its name is not UTF-8"],
   ["./t empty.txt", "empty.txt is empty"],
   ["./t huge.txt", "over the limit of 256 MB"],
   ["./t", "name a test and a file"],
@@ -58,4 +60,26 @@ test("spaces, quotes and shell syntax in a path stay text", async () => {
   const test = ["--require", "grep -q needle {}", "--match", "needle", name, "--", "cat", name];
   expect((await run(["--lang", "lines", "--in-place", ...test])).status).toBe(0);
   expect([read(name), list().length]).toEqual(["needle\n", 3]);
+});
+
+test.each([
+  [["./t", "./in"], "reduced"],
+  [["--in-place", "./t", "./in"], "in"],
+  [["./in", "--", "sh", "-c", "! ./t"], "reduced"],
+])("files and folders with Latin-1 names keep them: %j", async (words, result) => {
+  const { run, path, dir, notes, tmp } = scratch({
+    "in/b.txt": "other\n",
+    t: script(`cat in/"$(printf 'd\\351/caf\\351')".txt | grep -q needle`),
+  });
+  const latin1 = (name) => Buffer.from(path(name), "latin1");
+  fs.mkdirSync(latin1("in/d\xe9"));
+  fs.writeFileSync(latin1("in/d\xe9/caf\xe9.txt"), haystack(4));
+  fs.writeFileSync(latin1("in/d\xe9/caf\xe8.txt"), "spare\n");
+  const { stdout, stderr } = await run([...QUICK, "--json", ...words]);
+  expect(fs.readdirSync(latin1(`${result}/d\xe9`), "latin1")).toEqual(["caf\xe9.txt"]);
+  expect(fs.readFileSync(latin1(`${result}/d\xe9/caf\xe9.txt`), "utf8")).toBe("needle\n");
+  expect(stderr).toContain("d\\xe9/caf\\xe9.txt");
+  const env = { ...process.env, NOTES: notes, TMPDIR: tmp };
+  const again = spawnSync("sh", ["-c", JSON.parse(stdout).reproduce], { cwd: dir, env, encoding: "utf8" });
+  expect([again.status, again.stderr]).toEqual([words.includes("--") ? 1 : 0, ""]);
 });

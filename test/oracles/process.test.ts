@@ -124,6 +124,24 @@ describe.skipIf(!has("gcc"))("--preprocess", () => {
     expect(read("in.reduced.c")).not.toContain("#include");
   });
 
+  test("measures a result that is larger than the input against all that the input includes", async () => {
+    const header = `${"int spare;\n".repeat(20)}int needle_with_a_name_that_is_long;\n`;
+    const { run } = scratch({ "in.c": '#include "a.h"\n', "a.h": header });
+    const { stderr } = await run([
+      "--preprocess",
+      "--max-runs",
+      "8",
+      "--match",
+      "needle\\w{25}",
+      "in.c",
+      "--",
+      "gcc",
+      "-E",
+      "in.c",
+    ]);
+    expect(stderr).toMatch(/Reduced the preprocessed \d+ bytes to \d+ bytes \([\d.]+% smaller\).* has 15 bytes/);
+  });
+
   test("goes on from the input if the bug is gone", async () => {
     const { run, read } = scratch({ "in.c": "int a;\n#define needle\n", t: script() });
     const { stderr } = await run(["--preprocess", "--max-runs", "8", "./t", "in.c"]);

@@ -54,16 +54,16 @@ test("survivors are marked where they stood together, and not at their first loo
 
 test("the report holds the result, the marks, the curve and Markdown, and the input's markup stays text", async () => {
   const { run, read } = scratch({ "<b>.txt": filler(300) + HOSTILE + filler(3) });
-  await run([...QUICK, "--report", "r.html", "--match", "needle", "<b>.txt", "--", "cat"]);
+  await run([...QUICK, "--report", "r.html", "--match", "needle", "<b>.txt", "--", "cat", "{}"]);
   const nodes = [parse(read("r.html"))];
   for (const node of nodes) nodes.push(...(node.childNodes ?? []));
   const texts = (tag) => nodes.filter((node) => node.tagName === tag).map((node) => node.childNodes[0]?.value);
   const shown = HOSTILE.replace("\x1b", "\\x1b").replace("\x07", "\\x07");
   expect([texts("script"), texts("b")]).toEqual([[], []]);
-  expect(texts("pre")).toEqual([shown, "output that matches /needle/", "cat <'<b>.reduced.txt'"]);
+  expect(texts("pre")).toEqual([shown, "output that matches /needle/", "cat '<b>.reduced.txt'"]);
   expect(texts("mark")).toEqual([shown.trimEnd()]);
   expect(texts("path")).toHaveLength(1);
-  expect(texts("textarea")[0]).toMatch(/^\\<b\\>\.reduced\.txt:/);
+  expect(texts("textarea")[0]).toMatch(/^`<b>\.reduced\.txt`:/);
 
   expect(texts("textarea")[0]).toContain(`\`\`\`\`txt\n${shown}\`\`\`\``);
 });
@@ -77,4 +77,10 @@ test("the marks follow the edits, past look-alikes, wide characters and a renami
   const original = /<div class="original">(.*?)<\/div>/s.exec(read("r.html"))?.[1] ?? "";
   expect(read("in.reduced.js")).not.toContain("value");
   expect(original).toMatch(/^[^<]*\n<mark>function outer\(<\/mark>other, <mark>value\).*<mark>crash\(value\)/s);
+});
+
+test("a file's name puts no Markdown into the text for the tracker", async () => {
+  const { run, read } = scratch({ "in/# a\n\n# @b `c`.txt": "needle\n", t: script("grep -rq needle .") });
+  await run([...QUICK, "--report", "r.html", "./t", "./in"]);
+  expect(read("r.html")).toContain('tracker">\n`` # a\\x0a\\x0a# @b `c`.txt ``:\n\n```txt\nneedle');
 });

@@ -64,6 +64,23 @@ test.each([
   expect(read("in.reduced.txt")).toBe("needle\n");
 });
 
+test.runIf(process.platform === "linux").each([[[]], [["--in-place"]]])(
+  "a second call on one input is refused while the first runs: %j",
+  async (options) => {
+    const { start, run, read, note, notes } = scratch({
+      "in.txt": haystack(4),
+      t: script(`[ $n = 3 ] && while [ ! -e "$NOTES/go" ]; do sleep 0.05; done\n${HAS_NEEDLE}`),
+    });
+    const call = [...QUICK, "--timeout", "100", ...options, "./t", "in.txt"];
+    const { ended } = start(call);
+    await until(() => note("runs").length === 3);
+    expect(await run(call)).toMatchObject({ status: 2, stderr: expect.stringContaining("another call of Coppice") });
+    fs.writeFileSync(`${notes}/go`, "");
+    expect((await ended).status).toBe(0);
+    expect(read(options.length > 0 ? "in.txt" : "in.reduced.txt")).toBe("needle\n");
+  },
+);
+
 describe("--resume", () => {
   test.each([
     ["SIGINT", 130, "in.reduced.txt", []],

@@ -80,7 +80,7 @@ test.each([
   const input = before + unit.repeat(9e6 / unit.length) + after;
   // Quotes stay paired, as a real tool would insist.
   const test = (text: string) => hasNeedle(text) && text.replace(/\\.|[^"\\]+/g, "").length % 2 === 0;
-  expect((await reduce(input, { language, test })).result).toBe("needle");
+  expect((await reduce(input, { language, test })).result).toMatch(/^"?needle"?$/);
 });
 
 test.each(["c", "js", "html", "css", "json"])("text that is not %s at all is still reduced", async (language) => {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { cp, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Git, gitIn, NO_REPOSITORY, noAnswer, readable, refusal } from "./git.js";
 
@@ -22,11 +22,21 @@ export async function findRepository(): Promise<Repository> {
   return { git, top, store, objectFormat };
 }
 
-/** The settings that a checkout depends on: line breaks, and where a partial clone gets the objects that it lacks. */
+/** What a checkout depends on: how files are written out, and where a partial clone gets the objects that it lacks. */
+const CHECKOUT_SETTINGS = [
+  "core\\.(autocrlf|eol|symlinks|attributesfile)",
+  "filter\\..*",
+  "remote\\..*\\.(url|promisor|partialclonefilter)",
+];
+/** The files of a repository that a checkout depends on. */
+const CHECKOUT_FILES = ["shallow", "info/attributes"];
+
 async function checkoutSettings({ git }: Repository): Promise<string[][]> {
-  const pattern = "^(core\\.(autocrlf|eol)|remote\\..*\\.(url|promisor|partialclonefilter))$";
+  const pattern = `^(${CHECKOUT_SETTINGS.join("|")})$`;
   const listed = readable(await git(["config", "-z", "--get-regexp", pattern]).catch(noAnswer));
-  const settings = Array.from(listed.matchAll(/([^\n\0]+)\n([^\0]*)\0/g), ([, ...setting]) => setting);
+  // A key with no value is true.
+  const entries = listed.matchAll(/([^\n\0]+)(?:\n([^\0]*))?\0/g);
+  const settings = Array.from(entries, ([, key = "", value = "true"]) => [key, value]);
   const isPromisor = (urlKey: string): boolean => settings.some(([key]) => key === urlKey.replace(/url$/, "promisor"));
   return settings.filter(([key = ""]) => !key.endsWith(".url") || isPromisor(key));
 }
@@ -42,8 +52,9 @@ export async function cloneInto(folder: string, repository: Repository): Promise
   const git = gitIn(folder, { ...process.env, ...NO_REPOSITORY, GIT_DIR: store, GIT_WORK_TREE: folder });
   await git(["init", "--quiet", "--template=", `--object-format=${repository.objectFormat}`]);
   await writeFile(join(store, "objects/info/alternates"), `${join(repository.store, "objects")}\n`);
-  const shallow = join(repository.store, "shallow");
-  if (existsSync(shallow)) await copyFile(shallow, join(store, "shallow"));
+  for (const file of CHECKOUT_FILES.filter((name) => existsSync(join(repository.store, name)))) {
+    await cp(join(repository.store, file), join(store, file), { dereference: true });
+  }
   for (const setting of await checkoutSettings(repository)) await git(["config", "--", ...setting]);
   const refs = await repository.git(["for-each-ref", "--format=create %(refname) %(objectname)"]);
   await git(["update-ref", "--stdin"], refs);

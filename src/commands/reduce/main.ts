@@ -162,10 +162,10 @@ export async function reduceFiles(operands: string[], command: string[], given: 
       preview,
       empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
       covers: (rejected, later) => covers(rejected.sources, later.sources),
-      onOutcome({ pass }, outcome) {
-        if (pass === PREPROCESS && outcome !== "shows") {
-          session.say("The bug does not show after preprocessing. Going on from the input as it is.");
-        }
+      onOutcome({ pass, candidate }, outcome) {
+        if (pass !== PREPROCESS) return;
+        if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
+        else session.say("The bug does not show after preprocessing. Going on from the input as it is.");
       },
     });
 

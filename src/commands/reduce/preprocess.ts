@@ -9,6 +9,7 @@ import { transcript } from "../../oracles/explain-process.js";
 import { UserError } from "../../report/errors.js";
 import type { Search, Strategy } from "../../search/search.js";
 import type { Session } from "../../session/session.js";
+import { onDisk } from "../../text/file-names.js";
 import { isProtected } from "../../text/protected.js";
 import { bytesOf, type Source, type Sources, sourceOf } from "../../text/source.js";
 
@@ -53,8 +54,8 @@ async function preprocess(
     // The input on disk may be a result already, when a run in place is resumed. So the preprocessor reads a copy.
     const folder = session.scratch.newPath("preprocess");
     for (const file of sources) {
-      fs.mkdirSync(dirname(join(folder, file.path)), { recursive: true });
-      fs.writeFileSync(join(folder, file.path), bytesOf(file));
+      fs.mkdirSync(onDisk(dirname(join(folder, file.path))), { recursive: true });
+      fs.writeFileSync(onDisk(join(folder, file.path)), bytesOf(file));
     }
     const output = `${folder}.out`;
     const paths = ["-iquote", dirname(join(base, source.path)), "-o", output, join(folder, source.path)];
@@ -64,7 +65,7 @@ async function preprocess(
       session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
       return undefined;
     }
-    expanded.push(sourceOf(source.path, fs.readFileSync(output), source.language));
+    expanded.push(sourceOf(source.path, fs.readFileSync(onDisk(output)), source.language));
   }
   return expanded;
 }

@@ -10,7 +10,7 @@ import { killSession } from "../process/process-table.js";
 import type { Scratch } from "../process/scratch.js";
 import type { Build } from "./find.js";
 import { objectInWords } from "./messages.js";
-import { DOMAIN, type Loopback, openLoopback } from "./server.js";
+import { type Loopback, openLoopback } from "./server.js";
 
 export interface Setup extends Build {
   readonly flags: readonly string[];
@@ -43,11 +43,11 @@ const START_MS = 120_000;
 /** Chromium will not start as root with its sandbox on. */
 export const needsNoSandbox = ({ family }: Build): boolean => family === "chromium" && process.getuid?.() === 0;
 
-function chromiumOptions(setup: Setup, deadEnd: number): LaunchOptions {
+function chromiumOptions(setup: Setup, { deadEnd, ownHosts }: Loopback): LaunchOptions {
   const args = [
     ...(needsNoSandbox(setup) ? ["--no-sandbox"] : []),
     `--proxy-server=127.0.0.1:${deadEnd}`,
-    `--proxy-bypass-list=${["<-loopback>", `*.${DOMAIN}`, ...setup.allowedHosts].join(";")}`,
+    `--proxy-bypass-list=${["<-loopback>", ownHosts, ...setup.allowedHosts].join(";")}`,
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     // Errors only: the console is read through the protocol.
@@ -61,14 +61,14 @@ function chromiumOptions(setup: Setup, deadEnd: number): LaunchOptions {
   return { browser: "chrome", pipe: true, args };
 }
 
-function firefoxOptions(setup: Setup, deadEnd: number): LaunchOptions {
+function firefoxOptions(setup: Setup, { deadEnd, ownHosts }: Loopback): LaunchOptions {
   const extraPrefsFirefox = {
     "network.proxy.type": 1,
     "network.proxy.http": "127.0.0.1",
     "network.proxy.http_port": deadEnd,
     "network.proxy.ssl": "127.0.0.1",
     "network.proxy.ssl_port": deadEnd,
-    "network.proxy.no_proxies_on": [`*.${DOMAIN}`, ...setup.allowedHosts].join(","),
+    "network.proxy.no_proxies_on": [ownHosts, ...setup.allowedHosts].join(","),
     "network.proxy.allow_hijacking_localhost": true,
     "network.proxy.allow_bypass": false,
     "network.proxy.failover_direct": false,
@@ -144,7 +144,7 @@ export async function launch(setup: Setup, followRequests: boolean, { scratch, s
   };
   try {
     const browser = await puppeteer.launch({
-      ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback.deadEnd),
+      ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback),
       executablePath: setup.path,
       userDataDir: profile,
       env: { ...scratch.env, TMPDIR: folder },

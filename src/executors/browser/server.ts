@@ -7,7 +7,7 @@ import { mediaTypeOf } from "../../../grammars/page/media-types.js";
 import { bytesOf, type Sources } from "../../text/source.js";
 
 /** Browsers resolve all names under `localhost` to loopback themselves, and count them as secure. */
-export const DOMAIN = "coppice.localhost";
+const DOMAIN = "coppice.localhost";
 
 /** A candidate on the server. */
 export interface Hosted {
@@ -20,6 +20,8 @@ export interface Hosted {
 export interface Loopback {
   /** The port of a proxy that refuses everything. The browser is sent there for every host that is not allowed. */
   readonly deadEnd: number;
+  /** The pattern of the candidates' hosts. It has the port, since every port under these names is this machine's. */
+  readonly ownHosts: string;
   /** Serves these files, from memory, in place of the last ones. */
   host(files: Sources): Hosted;
   close(): void;
@@ -44,6 +46,7 @@ export async function openLoopback(): Promise<Loopback> {
   const [port, deadEnd] = await Promise.all([listen(site), listen(refuser)]);
   return {
     deadEnd,
+    ownHosts: `*.${DOMAIN}:${port}`,
     host(files) {
       // The name is also a secret, which keeps the files from other users of the machine.
       current = { host: `${randomBytes(8).toString("hex")}.${DOMAIN}:${port}`, files, asked: [] };

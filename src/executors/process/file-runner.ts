@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
 import { isOneFile, type Layout } from "../../inputs/files.js";
 import { isOwnFile, isWithin, realPath, statOf } from "../../inputs/paths.js";
 import { count, say } from "../../report/text.js";
+import { onDisk } from "../../text/file-names.js";
 import type { OutputFile } from "../../text/source.js";
 import { freshFolders, type Lend } from "./folders.js";
 import type { Launch } from "./launch.js";
@@ -21,8 +22,8 @@ const SCRIPT_FOLDER = "/work";
 const OUTPUT_OPTION = /^(?:-o|--out(?:put|file|dir)?)$/;
 
 function write(path: string, { bytes, mode }: OutputFile): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, bytes, { mode });
+  fs.mkdirSync(onDisk(dirname(path)), { recursive: true });
+  fs.writeFileSync(onDisk(path), bytes, { mode });
 }
 
 /** A path from the current folder that no tool takes for an option. */
@@ -61,10 +62,10 @@ export function relocate(argv: readonly string[], layout: Layout, locate: (input
 /** A compiled or linked tool runs where it is, since it finds its libraries from there. A script runs as its copy. */
 function toolPath(word: string): string {
   if (!word.includes("/") || !statOf(word)?.isFile()) return word;
-  const [start, fd] = [Buffer.alloc(2), fs.openSync(word, "r")];
+  const [start, fd] = [Buffer.alloc(2), fs.openSync(onDisk(word), "r")];
   fs.readSync(fd, start);
   fs.closeSync(fd);
-  return start.toString() === "#!" && isWithin(".", word) && !fs.lstatSync(word).isSymbolicLink()
+  return start.toString() === "#!" && isWithin(".", word) && !fs.lstatSync(onDisk(word)).isSymbolicLink()
     ? word
     : resolve(word);
 }
@@ -75,16 +76,32 @@ function confineOutputs(argv: readonly string[], root: string): string[] {
     const [prefix, path] = splitValue(word);
     const option = prefix ? prefix.slice(0, -1) : (argv[index - 1] ?? "");
     if (!OUTPUT_OPTION.test(option) || !isAbsolute(path) || isWithin("/dev", path)) return word;
-    fs.mkdirSync(dirname(root + resolve(path)), { recursive: true });
+    fs.mkdirSync(onDisk(dirname(root + resolve(path))), { recursive: true });
     return prefix + root + resolve(path);
   });
+}
+
+/** C-Reduce and C-Vise give a script its files by base name. These are the inputs that this script names only so. */
+export function namedByBase(script: string, { base, roots, paths }: Layout): string[] {
+  const words = new Set(
+    fs
+      .readFileSync(script, "utf8")
+      .match(/[\p{L}\p{N}_./+-]+/gu)
+      ?.map((word) => normalize(word)),
+  );
+  const isAlone = (path: string): boolean =>
+    paths.every((other) => other === path || basename(other) !== basename(path));
+  return roots
+    .filter((root) => words.has(basename(root)) && paths.includes(root) && isAlone(root))
+    .map((root) => relative(base, root))
+    .filter((path) => !words.has(path) && !words.has(dirname(path)) && path !== basename(path));
 }
 
 /** A script finds the candidate, and nothing else, in its folder. */
 function scriptLaunch(script: string, files: Files, layout: Layout, root: string): Launch {
   const cwd = root + SCRIPT_FOLDER;
   const top = join(cwd, layout.folder ?? "");
-  if (layout.folder) fs.mkdirSync(top, { recursive: true });
+  if (layout.folder) fs.mkdirSync(onDisk(top), { recursive: true });
   for (const file of files) write(join(top, file.path), file);
   if (layout.roots.length !== 1) return { argv: [script], cwd };
   const path = layout.folder === undefined ? join(cwd, files[0]?.path ?? "") : top;
@@ -124,12 +141,15 @@ function commandFolders(scratch: Scratch, layout: Layout, { program, rival, requ
 /** Runs programs on candidates that are files, each run in a fresh folder. */
 export function fileRunner(scratch: Scratch, layout: Layout, call: Programs, runCommand = runProcess): Runner<Files> {
   const forScripts = freshFolders(scratch, new Map([[SCRIPT_FOLDER, "folder"]]));
+  const moved = call.program.kind === "script" ? namedByBase(call.program.path, layout) : [];
+  const placed = (file: OutputFile): OutputFile =>
+    moved.includes(file.path) ? { ...file, path: basename(file.path) } : file;
   let forCommands: Lend | undefined;
   return (files, program, limits) => {
     const { env } = program;
     if (program.kind === "script") {
       return forScripts((root) =>
-        runProcess(scratch, { ...scriptLaunch(program.path, files, layout, root), env }, limits),
+        runProcess(scratch, { ...scriptLaunch(program.path, files.map(placed), layout, root), env }, limits),
       );
     }
     forCommands ??= commandFolders(scratch, layout, call);

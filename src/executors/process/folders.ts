@@ -1,6 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { namesIn } from "../../inputs/paths.js";
 import { codeOf } from "../../report/errors.js";
+import { onDisk } from "../../text/file-names.js";
 import { remove } from "./remove.js";
 import type { Scratch } from "./scratch.js";
 import type { Plan } from "./surroundings.js";
@@ -8,29 +10,31 @@ import type { Plan } from "./surroundings.js";
 /** For each path of a plan that is in place, what shows that a run has left it alone. */
 type Stamps = Map<string, string>;
 
+const FOLDER = "folder";
+
 function stampOf(path: string): string {
-  const stat = fs.lstatSync(path);
-  return stat.isDirectory() ? `${stat.mode}` : `${stat.mode} ${stat.ino} ${stat.size} ${stat.mtimeMs}`;
+  const stat = fs.lstatSync(onDisk(path));
+  return stat.isDirectory() ? `${FOLDER} ${stat.mode}` : `${stat.mode} ${stat.ino} ${stat.size} ${stat.mtimeMs}`;
 }
 
 /** Removes what a run has added or changed under `folder`, and notes in `intact` what it has not. */
 function sweep(root: string, folder: string, stamps: Stamps, intact: Stamps): void {
-  for (const entry of fs.readdirSync(root + folder, { withFileTypes: true })) {
-    const path = join(folder, entry.name);
+  for (const name of namesIn(root + folder)) {
+    const path = join(folder, name);
     const stamp = stamps.get(path);
-    if (stamp === undefined || stamp !== stampOf(root + path)) remove(root + path);
+    if (stamp === undefined || stamp !== stampOf(root + path)) remove(onDisk(root + path));
     else {
       intact.set(path, stamp);
-      if (entry.isDirectory()) sweep(root, path, stamps, intact);
+      if (stamp.startsWith(FOLDER)) sweep(root, path, stamps, intact);
     }
   }
 }
 
 function copy(from: string, to: string): void {
-  fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+  fs.copyFileSync(onDisk(from), onDisk(to), fs.constants.COPYFILE_FICLONE);
   // `make` goes by these times, and any write then shows as a new one.
-  const { atime, mtime } = fs.statSync(from);
-  fs.utimesSync(to, atime, mtime);
+  const { atime, mtime } = fs.statSync(onDisk(from));
+  fs.utimesSync(onDisk(to), atime, mtime);
 }
 
 /** Puts in place what the plan has and `stamps` lacks. */
@@ -38,8 +42,8 @@ function furnish(root: string, plan: Plan, stamps: Stamps): void {
   for (const [path, kind] of plan) {
     if (stamps.has(path) || dirname(path) === path) continue;
     try {
-      if (kind === "folder") fs.mkdirSync(root + path);
-      else if (kind === "link") fs.symlinkSync(path, root + path);
+      if (kind === "folder") fs.mkdirSync(onDisk(root + path));
+      else if (kind === "link") fs.symlinkSync(onDisk(path), onDisk(root + path));
       else copy(path, root + path);
       stamps.set(path, stampOf(root + path));
     } catch (error) {
@@ -58,8 +62,8 @@ export function freshFolders(scratch: Scratch, plan: Plan): Lend {
   return async (use) => {
     const root = scratch.newPath("run");
     const used = idle.pop();
-    if (used) fs.renameSync(used.root, root);
-    else fs.mkdirSync(root);
+    if (used) fs.renameSync(onDisk(used.root), onDisk(root));
+    else fs.mkdirSync(onDisk(root));
     const stamps = used?.stamps ?? new Map();
     furnish(root, plan, stamps);
     try {

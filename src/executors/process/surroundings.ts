@@ -2,7 +2,8 @@
 // writes never reaches the real ones; only what is too large to copy is linked.
 import * as fs from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { isWithin, statOf } from "../../inputs/paths.js";
+import { isWithin, namesIn, statOf } from "../../inputs/paths.js";
+import { onDisk } from "../../text/file-names.js";
 
 /** What to put at each absolute path, parents first. */
 export type Plan = ReadonlyMap<string, "folder" | "copy" | "link">;
@@ -24,9 +25,9 @@ function ancestorsOf(path: string): string[] {
   return dirname(path) === path ? [] : [...ancestorsOf(dirname(path)), dirname(path)];
 }
 
-function namesIn(folder: string): string[] {
+function readableNamesIn(folder: string): string[] {
   try {
-    return fs.readdirSync(folder).sort();
+    return namesIn(folder);
   } catch {
     return []; // The command could not list it either.
   }
@@ -44,7 +45,7 @@ function pathsIn(word: string): string[] {
 function pathsOutOf(file: string): string[] {
   const stat = statOf(file);
   if (!stat?.isFile() || stat.size > SEARCHED_BYTES) return [];
-  const paths = fs.readFileSync(file, "latin1").match(/(?<=["'\s])\.\.\/[\w./@+-]*\w/g) ?? [];
+  const paths = fs.readFileSync(onDisk(file), "latin1").match(/(?<=["'\s])\.\.\/[\w./@+-]*\w/g) ?? [];
   return paths.map((path) => resolve(dirname(file), path)).flatMap((path) => [path, dirname(path)]);
 }
 
@@ -94,7 +95,7 @@ export function surroundingsOf(
     if (isWithin(process.cwd(), folder) && plan.get(folder) === "folder") queue.add(folder);
 
   for (const folder of queue) {
-    const names = namesIn(folder);
+    const names = readableNamesIn(folder);
     if (!essential.has(folder) && copies + names.length > MOST_COPIES) {
       plan.set(folder, "link");
       tooLarge.push(folder);

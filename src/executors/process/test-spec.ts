@@ -63,7 +63,8 @@ function readScript(path: string): Buffer {
   try {
     content = fs.readFileSync(path);
   } catch (error) {
-    throw new UserError(`cannot read the test ${path}: ${reasonOf(error)}`);
+    const hint = /\s/.test(path) ? "\nA test is one executable file. Put a command with arguments in a script." : "";
+    throw new UserError(`cannot read the test ${path}: ${reasonOf(error)}${hint}`);
   }
   try {
     fs.accessSync(path, fs.constants.X_OK);

@@ -33,6 +33,17 @@ describe.skipIf(!has("git"))("coppice patch", () => {
     expect(repo.read("src/b.txt")).toBe("1\n2\nbug\n3\n");
   });
 
+  test("the repository's own filters and attributes shape the scratch trees", async () => {
+    const repo = history("#!/bin/sh\ngrep -q BUG src/b.txt\n");
+    repo.write(".git/info/attributes", "*.txt filter=shout\n");
+    repo.write(
+      ".git/config",
+      `${repo.read(".git/config")}[filter "shout"]\nrequired\nsmudge = tr a-z A-Z\nclean = tr A-Z a-z\n`,
+    );
+    expect((await repo.patch("good..bad")).status).toBe(0);
+    expect(repo.left()).toEqual(["+bug"]);
+  });
+
   test.each([
     ["as git writes it", [], "\n", (text: string) => text],
     ["without prefixes", ["--no-prefix"], "\n", (text: string) => text],

@@ -73,11 +73,14 @@ for (const name of ["chromium", "firefox"]) {
       expect(await said(html)).toEqual(["console: end"]);
     });
 
-    test("reaches no other host, and no file that is not the page's", async () => {
+    test("reaches no other host or port, and no file that is not the page's", async () => {
       const { host, asked } = await otherHost();
       const html = `<img src="http://${host}/image"><script type=module>
         await fetch("http://${host}/fetch", { mode: "no-cors" }).catch(() => {});
         await new Promise((done) => { new WebSocket("ws://${host}/").onclose = done });
+        const otherPort = location.hostname + ":${host.split(":")[1]}";
+        await fetch("//" + otherPort + "/port", { mode: "no-cors" }).catch(() => {});
+        await new Promise((done) => { new WebSocket("ws://" + otherPort).onclose = done });
         console.error((await fetch("/..%2fpackage.json")).status)</script>`;
       expect(await said(html, UNTIL_LOGGED)).toEqual(["console: 404"]);
       expect(asked).toEqual([]);

@@ -81,3 +81,43 @@ test.each([
   write("p/a.txt", "");
   expect(statusOf(JSON.parse(stdout).reproduce, dir, { NOTES: notes, TMPDIR: tmp })).toBe(words.includes("--") ? 1 : 0);
 });
+
+test.each([
+  ["a script that names it", "in.txt", ["sh", "run.sh"]],
+  ["a script that names it in the folder above", "../in.txt", ["sh", "run.sh"]],
+  ["a link", "link.txt", ["sh", "run.sh"]],
+  ...(has("make") ? [["make, whose target is up to date", "in.txt", ["make", "-s"]] as const] : []),
+])("the line that reproduces runs the result, where the command finds the input by %s", async (_, input, command) => {
+  const tool = `grep -q needle ${input} || exit 0; wc -c <${input}; echo "fatal: found" >&2; exit 3`;
+  const { run, dir, tmp, path, write, read } = scratch({
+    "in.txt": haystack(4),
+    "../in.txt": haystack(4),
+    "run.sh": tool,
+  });
+  write("Makefile", "out: in.txt\n\tsh run.sh\n");
+  write("out", "");
+  fs.symlinkSync(path("in.txt"), path("link.txt"));
+  const { stdout } = await run([...QUICK, "--json", input, "--", ...command]);
+  const line = JSON.parse(stdout).reproduce;
+  expect(spawnSync("sh", ["-c", line], { cwd: dir, env: { ...process.env, TMPDIR: tmp } }).stdout.toString()).toBe(
+    "7\n",
+  );
+  expect(read("in.txt")).toBe(haystack(4));
+});
+
+test("a script that names its files by base name, as for C-Reduce, finds them so", async () => {
+  const { run, read, dir, notes, tmp } = scratch({
+    ...PROJECT,
+    t: script("grep -q needle a.txt && grep -q pin ./b.txt"),
+  });
+  const { stdout } = await run([...QUICK, "--json", "./t", "p/a.txt", "p/sub/b.txt"]);
+  expect(read("reduced/p/a.txt") + read("reduced/p/sub/b.txt")).toBe("needle\npin\n");
+  expect(statusOf(JSON.parse(stdout).reproduce, dir, { NOTES: notes, TMPDIR: tmp })).toBe(0);
+});
+
+test("a file that a test writes under a name that is not UTF-8 is gone by the next run", async () => {
+  const body = `[ "$(ls -A)" = in.txt ] || echo >>"$NOTES/wrong"; touch "$(printf 'caf\\351')"; ${HAS_NEEDLE}`;
+  const { run, read, note } = scratch({ "in.txt": haystack(4), t: script(body) });
+  await run([...QUICK, "./t", "in.txt"]);
+  expect([read("in.reduced.txt"), note("wrong")]).toEqual(["needle\n", ""]);
+});
