@@ -3,7 +3,13 @@ import { setFlagsFromString } from "node:v8";
 import { GRAMMARS } from "../../../grammars/index.js";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
-import { type Program, type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
+import {
+  type Program,
+  type Runner,
+  type TestOptions,
+  type TestSpec,
+  testSpecOf,
+} from "../../executors/process/test-spec.js";
 import { covers, filesOf, type Inputs, isOneFile, readInputs, restored } from "../../inputs/files.js";
 import { realPath, statOf } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
@@ -11,12 +17,13 @@ import { learnTest } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
+import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
-import { loadStrategy, type StrategyName } from "../../search/strategies.js";
-import { journalPath, runSession, type SessionOptions } from "../../session/session.js";
+import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
+import { journalPath, runSession, type Session, type SessionOptions } from "../../session/session.js";
 import { backupOf, inPlaceOutput } from "../../store/in-place.js";
 import { Journal } from "../../store/journal.js";
 import { fileOutput, folderOutput, type Output } from "../../store/output.js";
@@ -43,6 +50,16 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
 interface Candidate {
   readonly sources: Sources;
   readonly argv: readonly string[];
+}
+
+/** One reduction of files. */
+export interface Job {
+  readonly call: TestSpec;
+  readonly inputs: Inputs;
+  readonly output: Output;
+  readonly options: ReduceOptions;
+  /** What messages call the inputs. */
+  readonly what: string;
 }
 
 const DEFAULT_FOLDER = "reduced";
@@ -75,6 +92,91 @@ function tuneEngineFor(inputBytes: number): void {
   else setFlagsFromString("--no-turbo-inlining");
 }
 
+export const planOf = ({ strategy, keepNames = false }: ReduceOptions): Plan => ({ strategy, keepNames });
+
+/** Learns how the test fails on the inputs, and reduces them. */
+export async function reduceInputs(session: Session, { call, inputs, output, options, what }: Job): Promise<Summary> {
+  const { sources, layout, modes } = inputs;
+  const command = call.program.kind === "command" ? call.program.argv : [];
+  const original: Candidate = { sources, argv: command };
+  const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
+  // What `--run` reads has to be in a run's folder, like what a requirement reads.
+  const programs = {
+    ...call,
+    requirements: [...call.requirements, ...(options.run === undefined ? [] : [options.run])],
+  };
+  const runFiles = options.reduceArgs
+    ? guardedRunner(session, layout, programs)
+    : fileRunner(session.scratch, layout, programs);
+  const withArgv = (program: Program, { argv }: Candidate): Program =>
+    program.kind === "command" ? { ...program, argv } : program;
+  const run: Runner<Candidate> = (candidate, program, limits) =>
+    runFiles(files(candidate), withArgv(program, candidate), limits);
+  const learning = learnTest<Candidate>(session, {
+    call,
+    original,
+    files,
+    run,
+    names: sources.map(({ path }) => path),
+    renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
+    what,
+  });
+  const [{ oracle, seconds }, searchFrom] = await Promise.all([
+    learning,
+    loadStrategy(sources, planOf(options), GRAMMARS),
+  ]);
+  const read = originalReadBy(call, layout);
+
+  if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
+  const cutFiles: Strategy<Candidate> = (from) =>
+    mapSearch(
+      options.preprocess && from.sources === sources
+        ? throughPreprocessor(sources, searchFrom)
+        : searchFrom(from.sources),
+      (next) => ({ ...from, sources: next }),
+    );
+  const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
+  const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
+  const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
+  const best = await reduce<Candidate>(session, {
+    original,
+    search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
+    oracle,
+    informants: {
+      [PREPROCESS]: preprocessor(session, layout, command),
+      [TRACE]: {
+        identity: options.run,
+        usesTest: true,
+        answer: traceRunner(session, { call, line: options.run, run, seconds }),
+      },
+    },
+    prefetches: true,
+    files,
+    restore: (saved) => ({ ...original, sources: restored(sources, saved, session.failure) }),
+    hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
+    size: (candidate) => byteSize(candidate.sources),
+    preview,
+    empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
+    covers: (rejected, later) => covers(rejected.sources, later.sources),
+    onOutcome({ pass, candidate }, outcome) {
+      if (pass !== PREPROCESS) return;
+      if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
+      else session.say("The bug does not show after preprocessing. Going on from the input as it is.");
+    },
+  });
+
+  if (session.results.isCatchingUp) return {};
+  return {
+    show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
+    reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
+    ...(options.reduceArgs && { json: { command: best.argv } }),
+    ...(options.report !== undefined && {
+      original: shownWithSurvivors(sources, best.sources),
+      result: shown(best.sources),
+    }),
+  };
+}
+
 /** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */
 export async function reduceFiles(operands: string[], command: string[], given: ReduceOptions): Promise<void> {
   const namesTest = given.test === undefined && command.length === 0 && !given.compare;
@@ -94,90 +196,23 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   const inputs = readNamed(named, options, isResumedInPlace);
   tuneEngineFor(byteSize(inputs.sources));
 
-  const { layout, modes } = inputs;
+  const { layout } = inputs;
   const sources = options.report === undefined ? inputs.sources : traced(inputs.sources);
   for (const { path } of sources.filter(hasOpenMarker)) {
     say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
   }
   if (options.preprocess) checkPreprocessable(sources);
   const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
-  const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
-  const identity = [call.identity, hashOf(sources), plan, options.lang, options.reduceArgs, options.preprocess];
+  const identity = [
+    call.identity,
+    hashOf(sources),
+    planOf(options),
+    options.lang,
+    options.reduceArgs,
+    options.preprocess,
+  ];
 
-  await runSession({ options, identity, output }, async (session) => {
-    const original: Candidate = { sources, argv: command };
-    const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
-    // What `--run` reads has to be in a run's folder, like what a requirement reads.
-    const programs = {
-      ...call,
-      requirements: [...call.requirements, ...(options.run === undefined ? [] : [options.run])],
-    };
-    const runFiles = options.reduceArgs
-      ? guardedRunner(session, layout, programs)
-      : fileRunner(session.scratch, layout, programs);
-    const withArgv = (program: Program, { argv }: Candidate): Program =>
-      program.kind === "command" ? { ...program, argv } : program;
-    const run: Runner<Candidate> = (candidate, program, limits) =>
-      runFiles(files(candidate), withArgv(program, candidate), limits);
-    const learning = learnTest<Candidate>(session, {
-      call,
-      original,
-      files,
-      run,
-      names: sources.map(({ path }) => path),
-      renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
-      what: named.length === 1 ? (named[0] as string) : "the input",
-    });
-    const [{ oracle, seconds }, searchFrom] = await Promise.all([learning, loadStrategy(sources, plan, GRAMMARS)]);
-    const read = originalReadBy(call, layout);
-
-    if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
-    const cutFiles: Strategy<Candidate> = (from) =>
-      mapSearch(
-        options.preprocess && from.sources === sources
-          ? throughPreprocessor(sources, searchFrom)
-          : searchFrom(from.sources),
-        (next) => ({ ...from, sources: next }),
-      );
-    const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
-    const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
-    const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
-    const best = await reduce<Candidate>(session, {
-      original,
-      search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
-      oracle,
-      informants: {
-        [PREPROCESS]: preprocessor(session, layout, command),
-        [TRACE]: {
-          identity: options.run,
-          usesTest: true,
-          answer: traceRunner(session, { call, line: options.run, run, seconds }),
-        },
-      },
-      prefetches: true,
-      files,
-      restore: (saved) => ({ ...original, sources: restored(sources, saved, session.failure) }),
-      hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
-      size: (candidate) => byteSize(candidate.sources),
-      preview,
-      empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
-      covers: (rejected, later) => covers(rejected.sources, later.sources),
-      onOutcome({ pass, candidate }, outcome) {
-        if (pass !== PREPROCESS) return;
-        if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
-        else session.say("The bug does not show after preprocessing. Going on from the input as it is.");
-      },
-    });
-
-    if (session.results.isCatchingUp) return {};
-    return {
-      show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
-      reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
-      ...(options.reduceArgs && { json: { command: best.argv } }),
-      ...(options.report !== undefined && {
-        original: shownWithSurvivors(sources, best.sources),
-        result: shown(best.sources),
-      }),
-    };
-  });
+  const what = named.length === 1 ? (named[0] as string) : "the input";
+  const job = { call, inputs: { ...inputs, sources }, output, options, what };
+  await runSession({ options, identity, output }, (session) => reduceInputs(session, job));
 }
