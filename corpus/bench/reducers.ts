@@ -35,7 +35,9 @@ export type Peer = keyof typeof PEERS;
 /** Runs a peer with one job and its default passes. */
 export async function runPeer(peer: Peer, job: Job, language: string, limit: number): Promise<Measurement> {
   await install({ apt: [peer] });
-  const run = await measure(peer, ["--n", "1", ...(["c", "cpp"].includes(language) ? [] : ["--not-c"])], job, limit);
+  const options = ["--n", "1", ...(["c", "cpp"].includes(language) ? [] : ["--not-c"])];
+  // C-Vise's workers outlive it. `timeout` with no limit of its own passes the signal at the cap on to all of them.
+  const run = await measure("timeout", ["0", peer, ...options], job, limit);
   if (!run.showsBug) throw new Error(`${PEERS[peer]}'s result for ${job.file} does not show the bug`);
   return run;
 }
