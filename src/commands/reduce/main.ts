@@ -20,7 +20,7 @@ import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { TRACE } from "../../search/auto/tracing.js";
-import { alternate, mapSearch } from "../../search/compose.js";
+import { alternate, andThen, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
 import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
 import { journalPath, runSession, type Session, type SessionOptions } from "../../session/session.js";
@@ -33,7 +33,9 @@ import { byteSize, type OutputFile, type Sources } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
+import { compilerCallIn } from "./preprocess-command.js";
 import { reproduction } from "./reproduce.js";
+import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
 export interface ReduceOptions extends SessionOptions, TestOptions {
@@ -41,6 +43,8 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly preprocess?: boolean;
+  readonly keepIncludes?: boolean;
+  readonly commandFrom?: string;
   readonly run?: string;
   readonly inPlace?: boolean;
   readonly reduceArgs?: boolean;
@@ -128,13 +132,18 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   const read = originalReadBy(call, layout);
 
   if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
-  const cutFiles: Strategy<Candidate> = (from) =>
-    mapSearch(
+  const cutFiles: Strategy<Candidate> = (from) => {
+    const asGiven =
       options.preprocess && from.sources === sources
         ? throughPreprocessor(sources, searchFrom)
-        : searchFrom(from.sources),
-      (next) => ({ ...from, sources: next }),
-    );
+        : searchFrom(from.sources);
+    // The preprocessor takes the flags of the whole command, so it has one turn, before any is dropped.
+    const expands = options.strategy === "auto" && !options.keepIncludes && from.argv === command;
+    const search = expands
+      ? andThen(asGiven, from.sources, (short) => standAlone(short, searchFrom, options.commandFrom !== undefined))
+      : asGiven;
+    return mapSearch(search, (next) => ({ ...from, sources: next }));
+  };
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
   const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
@@ -143,7 +152,8 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
     oracle,
     informants: {
-      [PREPROCESS]: preprocessor(session, layout, command),
+      [PREPROCESS]: preprocessor(session, layout, command, true),
+      [STAND_ALONE]: preprocessor(session, layout, compilerCallIn(call), false),
       [TRACE]: {
         identity: options.run,
         usesTest: true,
@@ -159,9 +169,12 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
     covers: (rejected, later) => covers(rejected.sources, later.sources),
     onOutcome({ pass, candidate }, outcome) {
-      if (pass !== PREPROCESS) return;
+      if (pass !== PREPROCESS && pass !== STAND_ALONE) return;
       if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
-      else session.say("The bug does not show after preprocessing. Going on from the input as it is.");
+      if (outcome === "shows" && pass === STAND_ALONE) session.say(standAloneNotice(candidate.sources));
+      if (outcome !== "shows" && pass === PREPROCESS) {
+        session.say("The bug does not show after preprocessing. Going on from the input as it is.");
+      }
     },
   });
 

@@ -2,7 +2,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { preprocessorOf } from "../../../grammars/index.js";
 import type { Informant } from "../../engine/task.js";
+import { namesInput } from "../../executors/process/file-runner.js";
 import { runProcess } from "../../executors/process/process.js";
+import type { Run } from "../../failures/run.js";
 import { succeeded } from "../../failures/signature.js";
 import type { Layout } from "../../inputs/files.js";
 import { transcript } from "../../oracles/explain-process.js";
@@ -12,22 +14,9 @@ import type { Session } from "../../session/session.js";
 import { onDisk } from "../../text/file-names.js";
 import { isProtected } from "../../text/protected.js";
 import { bytesOf, type Source, type Sources, sourceOf } from "../../text/source.js";
+import { preprocessCommand } from "./preprocess-command.js";
 
 const SECONDS = 300;
-const FLAG_WITH_VALUE = /^-(?:[IDU]|include|isystem|iquote|idirafter|imacros|isysroot)$/;
-/** Flags that change which files are found or which macros are defined. */
-const FLAG =
-  /^-(?:[IDU].|i(?:nclude|system|quote|dirafter|macros).|std=|O\w?$|m(?:32|64|arch=)|nostdinc|-sysroot=|pthread$)/;
-const COMPILER = /(?:^|[/-])(?:gcc|g\+\+|clang|clang\+\+|cc|c\+\+)(?:-[\d.]+)?$/;
-
-/** The preprocessor for a source, with the compiler and the flags of the user's command where it has them. */
-function commandFor(source: Source, [tool = "", ...words]: readonly string[]): string[] | undefined {
-  const [usual, ...options] = preprocessorOf(source.language) ?? [];
-  const flags = words.filter(
-    (word, index) => FLAG.test(word) || FLAG_WITH_VALUE.test(word) || FLAG_WITH_VALUE.test(words[index - 1] ?? ""),
-  );
-  return usual === undefined ? undefined : [COMPILER.test(tool) ? tool : usual, ...flags, ...options];
-}
 
 export function checkPreprocessable(sources: Sources): void {
   const marked = sources.find(isProtected);
@@ -41,12 +30,16 @@ export function checkPreprocessable(sources: Sources): void {
 async function preprocess(
   session: Session,
   sources: Sources,
-  { base }: Layout,
+  layout: Layout,
   command: readonly string[],
+  onFailure: (run: Run) => void,
 ): Promise<Sources | undefined> {
   const expanded: Source[] = [];
   for (const source of sources) {
-    const argv = /\.h(?:h|pp|xx)?$/i.test(source.path) && sources.length > 1 ? undefined : commandFor(source, command);
+    const isInput = (word: string): boolean =>
+      word === source.path || namesInput({ kind: "command", argv: [word] }, layout);
+    const isHeader = /\.h(?:h|pp|xx)?$/i.test(source.path) && sources.length > 1;
+    const argv = isHeader ? undefined : preprocessCommand(source.language, command, isInput);
     if (!argv) {
       expanded.push(source);
       continue;
@@ -58,29 +51,35 @@ async function preprocess(
       fs.writeFileSync(onDisk(join(folder, file.path)), bytesOf(file));
     }
     const output = `${folder}.out`;
-    const paths = ["-iquote", dirname(join(base, source.path)), "-o", output, join(folder, source.path)];
+    const paths = ["-iquote", dirname(join(layout.base, source.path)), "-o", output, join(folder, source.path)];
     const launch = { argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths], cwd: process.cwd() };
     const run = await runProcess(session.scratch, launch, { seconds: SECONDS, signal: session.signal });
     if (!succeeded(run)) {
-      session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
+      onFailure(run);
       return undefined;
     }
-    expanded.push(sourceOf(source.path, fs.readFileSync(onDisk(output)), source.language));
+    expanded.push({
+      ...sourceOf(source.path, fs.readFileSync(onDisk(output)), source.language),
+      renames: source.renames,
+    });
   }
   return expanded;
 }
 
 export const PREPROCESS = "preprocess";
 
-/** Answers with the texts of the files after preprocessing. */
+/** Answers with the texts of the files after preprocessing. Only one that `isAskedFor` says why it has none. */
 export const preprocessor = (
   session: Session,
   layout: Layout,
   command: readonly string[],
+  isAskedFor: boolean,
 ): Informant<{ readonly sources: Sources }> => ({
   usesTest: false,
   async answer({ sources }) {
-    const expanded = await preprocess(session, sources, layout, command);
+    const expanded = await preprocess(session, sources, layout, command, (run) => {
+      if (isAskedFor) session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
+    });
     return expanded ? JSON.stringify(expanded) : "";
   },
 });

@@ -1,0 +1,75 @@
+// Chooses the command that preprocesses a file as the user's test would.
+import { split } from "shlex";
+import { preprocessorOf } from "../../../grammars/index.js";
+import type { TestSpec } from "../../executors/process/test-spec.js";
+import { scriptText } from "../../oracles/explain-process.js";
+
+const COMPILER = /(?:^|[/-])(?:gcc|g\+\+|clang|clang\+\+|cc|c\+\+)(?:-[\d.]+)?$/;
+const FLAG_WITH_VALUE = /^-(?:[IDU]|include|isystem|iquote|idirafter|imacros|isysroot|target|-sysroot|Xclang)$/;
+/** Flags that change which files are found or which macros are defined. */
+const FLAG =
+  /^-(?:[IDU].|i(?:nclude|system|quote|dirafter|macros).|std=|O\w?$|m(?:32|64|arch=)|nostdinc|-sysroot=|pthread$)/;
+/** So do these, but only a compiler means them so. Those left out write files, or load code. */
+const COMPILER_FLAG =
+  /^-(?:stdlib=|-target=|-gcc-|ansi$|m(?!llvm)|f(?!syntax-only|preprocessed|plugin|dump|time|report|save|opt-info|module))/;
+/** What `clang -cc1` is to do, and to which file. It has no driver to pick among its flags, so it gets all the others. */
+const CC1_ACTION = /^(?:-emit-(?:obj|llvm|llvm-bc|llvm-only|codegen-only|pch)|-S|-fsyntax-only|-fdump.*)$/;
+const CC1_WITH_FILE = /^-(?:o|x|dependency-file|serialize-diagnostic-file)$/;
+
+function cc1Flags(words: readonly string[], isInput: (word: string) => boolean): string[] {
+  return words.filter((word, at) => {
+    const before = words[at - 1] ?? "";
+    if (before === "-main-file-name") return true;
+    return !isInput(word) && !CC1_ACTION.test(word) && !CC1_WITH_FILE.test(word) && !CC1_WITH_FILE.test(before);
+  });
+}
+
+/**
+ * The preprocessor for a language, with the compiler and the flags of `command` where it has them. It lacks only the
+ * file and the output.
+ */
+export function preprocessCommand(
+  language: string | undefined,
+  [tool = "", ...words]: readonly string[],
+  isInput: (word: string) => boolean,
+): string[] | undefined {
+  const [usual, ...options] = preprocessorOf(language) ?? [];
+  if (usual === undefined) return undefined;
+  const isCompiler = COMPILER.test(tool);
+  if (isCompiler && words[0] === "-cc1") return [tool, ...cc1Flags(words, isInput), ...options];
+  const flags = words.filter(
+    (word, at) =>
+      FLAG.test(word) ||
+      (isCompiler && COMPILER_FLAG.test(word)) ||
+      FLAG_WITH_VALUE.test(word) ||
+      FLAG_WITH_VALUE.test(words[at - 1] ?? ""),
+  );
+  return [isCompiler ? tool : usual, ...flags, ...options];
+}
+
+/** The words of each simple command in shell code, less those that only the shell could work out. */
+function commandsIn(code: string): string[][] {
+  return code
+    .replaceAll("\\\n", "")
+    .split(/[\n;|&()`]/)
+    .map((line) => {
+      try {
+        return split(line.replace(/\d?[<>].*/, "")).filter((word) => !word.includes("$"));
+      } catch {
+        return []; // The cut fell inside quotes.
+      }
+    });
+}
+
+/** The first call of a compiler in the test, or else its command as it is. */
+export function compilerCallIn({ program }: TestSpec): readonly string[] {
+  const argv = program.kind === "command" ? program.argv : [];
+  const code =
+    program.kind === "script" ? [scriptText(program.path)] : program.kind === "shell" ? [program.line] : argv;
+  const calls = [argv, ...code.flatMap(commandsIn)].map((words) => {
+    // A word before the compiler may be `timeout` or `!`. One that ends like it may be a flag or an assignment.
+    const at = words.findIndex((word) => COMPILER.test(word) && !/^-|=/.test(word));
+    return at < 0 ? [] : words.slice(at);
+  });
+  return calls.find((words) => words.length > 1) ?? argv;
+}

@@ -1,0 +1,71 @@
+// Takes a result that still includes a library through the preprocessor, and reduces it again, so that it stands alone.
+import { libraryHeadersOf } from "../../../grammars/c/headers.js";
+import { preprocessorOf } from "../../../grammars/index.js";
+import { type PlainStep, plainSteps } from "../../engine/detours.js";
+import { count } from "../../report/text.js";
+import type { Search, Strategy, Trial } from "../../search/search.js";
+import { isProtected } from "../../text/protected.js";
+import { byteSize, type Sources } from "../../text/source.js";
+
+export const STAND_ALONE = "stand-alone";
+
+/** About a screenful: what one would paste into a bug report. A larger result is worse than a short one with includes. */
+const PASTE_BYTES = 2000;
+/** A library that is still too large to paste after this many candidates is not going to come apart. */
+const MOST_TRIALS = 5000;
+
+export const standAloneNotice = (expanded: Sources): string =>
+  `The result includes headers. Reducing it with them, from ${count(byteSize(expanded), "byte")}, so that it stands alone.\n` +
+  "It is replaced only by a file that is small enough to paste. To do without this step, give --keep-includes.";
+
+function includesLibrary(sources: Sources, countsOwnHeaders: boolean): boolean {
+  const headers = sources.flatMap(({ language, text }) => (preprocessorOf(language) ? libraryHeadersOf(text) : []));
+  return headers.some((header) => countsOwnHeaders || header.startsWith("<"));
+}
+
+/** The step, with no candidate of over `limit` bytes as a result. Once there is a result, the search is left alone. */
+function heldBack(step: PlainStep<Sources>, limit: number): PlainStep<Sources> {
+  const goOn = (search: Search<Sources>): Search<Sources> => untilWithin(search, limit);
+  if (step.kind === "question") return { ...step, ifAnswered: (answer: string) => goOn(step.ifAnswered(answer)) };
+  if (step.kind === "round") {
+    // The candidate that a round goes on from is attempted again, and counts then.
+    const provisional = (trial: Trial<Sources>): Trial<Sources> => ({ ...trial, isProvisional: true });
+    return {
+      ...step,
+      trials: step.trials.map(({ chance, make }) => ({ chance, make: () => provisional(make()) })),
+      ifAnyShows: (held: readonly boolean[]) => goOn(step.ifAnyShows(held)),
+    };
+  }
+  const { ifShows, ifGone } = step;
+  const isProvisional = step.isProvisional || byteSize(step.candidate) > limit;
+  return {
+    ...step,
+    isProvisional,
+    ifShows: isProvisional ? () => goOn(ifShows()) : ifShows,
+    ifGone: ifGone && (() => goOn(ifGone())),
+  };
+}
+
+/** The search's own detours are spelled out first, so that they still pay by their own measure. */
+function* untilWithin(search: Search<Sources>, limit: number): Search<Sources> {
+  for (const step of plainSteps(search)) yield heldBack(step, limit);
+}
+
+/**
+ * The detour from a reduced file through its preprocessed text. The short result stays until one that stands alone is
+ * small enough to paste. With `countsOwnHeaders`, an `#include "…"` is reason enough.
+ */
+export function* standAlone(short: Sources, strategy: Strategy<Sources>, countsOwnHeaders: boolean): Search<Sources> {
+  function* ifAnswered(answer: string): Search<Sources> {
+    if (answer === "") return;
+    const candidate: Sources = JSON.parse(answer);
+    const limit = Math.max(PASTE_BYTES, byteSize(short));
+    // The text may be small enough as it is, and then need not shrink to be the result.
+    const ifShows = (): Search<Sources> =>
+      untilWithin([{ candidate, pass: "headers", chance: 1, ifShows: () => strategy(candidate) }], limit);
+    yield { kind: "detour", candidate, pass: STAND_ALONE, chance: 0.9, budget: MOST_TRIALS, ifShows };
+  }
+  if (includesLibrary(short, countsOwnHeaders) && !short.some(isProtected)) {
+    yield { kind: "question", topic: STAND_ALONE, candidate: short, ifAnswered };
+  }
+}
