@@ -4,16 +4,21 @@ import type { Source } from "../text/source.js";
 export type Renames = Source["renames"];
 
 /** What stands for any input's name. */
-export const INPUT = "<input>";
+const INPUT = "<input>";
 
 const LONGEST_LINE = 400;
 const QUOTED = /((?<!\w)'[^']*'|"[^"]*"|‘[^’]*’|`[^`']*[`'])/;
 const STANDARD_INPUT = /<stdin>|\[stdin\]|\/dev\/stdin/g;
 const PATH = /(?:file:\/\/)?[\w.@+~/$%-]+/g;
 
-/** Whether a place in a stack trace or a message lies in an input. */
-export const mentionsInput = (text: string, names: readonly string[]): boolean =>
-  maskInputs(text.slice(-LONGEST_LINE), names).includes(INPUT);
+/** Where installed code lies. A tool's `index.js` there is not the input of that name. */
+const INSTALLED = /(?:^|\/)(?:node_modules|(?:site|dist)-packages|\.cargo|lib\/python[\d.]+)\//;
+
+/** Whether a file in a stack trace or a message is an input. */
+export function isInputFile(file: string, names: readonly string[]): boolean {
+  const meant = INSTALLED.test(file) ? names.filter((name) => INSTALLED.test(name)) : names;
+  return maskInputs(file.slice(-LONGEST_LINE), meant).includes(INPUT);
+}
 
 function maskInputs(line: string, names: readonly string[]): string {
   const bases = new Set(names.map((name) => basename(name)));
@@ -31,7 +36,7 @@ const maskNumbers = (text: string): string =>
     .replace(/(?<=[\w>]\.\w+|>|\.\w+\))(?::\d+)+|(?<=>)\(\d+(?:,\d+)?\)|(?<=>), line \d+/g, "")
     .replace(/\b0x[\da-f]+\b/gi, "0xN")
     .replace(/\b(?=[a-f-]*\d)[\da-f]{8}[\da-f-]*\b/g, "N")
-    .replace(/(?<!\b(?:code|error|errno|status|signal|bug)[ :=#]*)(?<![\w.])-?\d+(?:\.\d+)*\b/gi, "N");
+    .replace(/(?<!\b(?:code|error|errno|status|signal|bug)[ :=#]*)(?<![\w.])-?\d+(?:\.\d+)*(?:e[+-]?\d+)?\b/gi, "N");
 
 /** A line of output, less what changes from run to run or as the input shrinks. Other quoted text stays. */
 export function normalize(line: string, names: readonly string[]): string {
@@ -45,6 +50,9 @@ export function normalize(line: string, names: readonly string[]): string {
     .replace(/\s+/g, " ")
     .trim();
 }
+
+/** A line up to its first quotation. */
+export const beforeQuotes = (line: string): string => line.split(/(?<!\w)['"‘`]/, 1)[0] ?? "";
 
 /** What stands for a word that differs between two runs on the same input. */
 const ANY_WORD = "$ANY";

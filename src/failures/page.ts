@@ -1,7 +1,7 @@
 // The ways that a page can fail, and which of them a reduction keeps.
 
 import { count, indent } from "../report/text.js";
-import { crashIn } from "./forms.js";
+import { crashIn } from "./crash.js";
 import { blend, normalize, sameWords } from "./normalize.js";
 
 /** Gravest first. A log line, a remark of the browser's and its standard error are failures only when `--match` says so. */
@@ -47,7 +47,7 @@ const isAlwaysFailure = ({ kind }: Failure): boolean => KINDS.indexOf(kind) <= K
 /** What died, with the assertion or sanitizer report that it left on standard error. */
 export function crashMessage(what: string, stderr: string): string {
   const lastWords = LAST_WORDS.exec(stderr)?.slice(1).join("");
-  const lines = crashIn(stderr, [])?.lines ?? (lastWords ? [normalize(lastWords, [])] : []);
+  const lines = crashIn(stderr, { names: [] })?.lines ?? (lastWords ? [normalize(lastWords, [])] : []);
   return [what, ...lines].join("\n");
 }
 

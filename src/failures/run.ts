@@ -8,4 +8,6 @@ export interface Run {
   readonly stderr: string;
   readonly seconds: number;
   readonly neverStarted?: boolean;
+  /** The files and folders that it wrote, by the absolute paths that its output has for them. */
+  readonly written?: readonly string[];
 }

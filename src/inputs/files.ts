@@ -108,6 +108,16 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
 export const filesOf = (sources: Sources, modes?: Inputs["modes"]): OutputFile[] =>
   sources.map((source) => ({ path: source.path, bytes: bytesOf(source), mode: modes?.get(source.path) }));
 
+/** Whether the sources quote a file's name, as an include or a line marker does. Its lines may then move into them. */
+export function quotedIn(sources: Sources): (file: string) => boolean {
+  const known = new Map<string, boolean>();
+  return (file) => {
+    const name = basename(file);
+    if (!known.has(name)) known.set(name, name !== "" && sources.some(({ text }) => text.includes(`${name}"`)));
+    return known.get(name) === true;
+  };
+}
+
 /** Whether each word of `best` that has not been renamed lies in `rejected` in the same order. */
 export function covers(rejected: Sources, best: Sources): boolean {
   return best.every(({ path, text, renames }) => {

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { nameOf, onDisk } from "../text/file-names.js";
 
 /** What is at a path, through any link, or nothing if it cannot be reached. */
@@ -44,3 +44,20 @@ export const isOffered = (root: string, path: string): boolean =>
   !/(?:^|\/)\./.test(path) &&
   statOf(join(root, path))?.isFile() === true &&
   isWithin(fs.realpathSync(root), fs.realpathSync(join(root, path)));
+
+function isProgram(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.X_OK);
+    return fs.statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+const placesOf = (program: string): string[] =>
+  program.includes("/")
+    ? [resolve(program)]
+    : (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+
+/** The file that a shell would run for a program's name or path. */
+export const programPath = (program: string): string | undefined => placesOf(program).find(isProgram);

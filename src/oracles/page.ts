@@ -13,6 +13,7 @@ import {
   sameAs,
   seenAgain,
 } from "../failures/page.js";
+import { SIGNATURE_VERSION } from "../failures/signature.js";
 import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Outcome } from "../search/search.js";
@@ -21,6 +22,7 @@ import { type PageRequest, whatWasWithheld, whyNoFailure } from "./explain-page.
 
 /** What the first visits taught. It is kept in the journal. Times are in milliseconds. */
 export interface Baseline {
+  readonly version: number;
   readonly kept: Failure;
   readonly slowest: number;
   readonly longestWait: number;
@@ -83,6 +85,7 @@ async function study(session: Session, jobs: Jobs, scene: Scene, request: PageRe
   for (const line of [...others, ...whatWasWithheld(first, request)]) session.say(line);
   if (first.obstacle) session.say(`The recording stops early: ${first.obstacle}`);
   return {
+    version: SIGNATURE_VERSION,
     kept,
     slowest: Math.max(...seen.map(({ slowest }) => slowest)),
     longestWait: Math.max(...seen.map(({ longestWait }) => longestWait)),
@@ -91,7 +94,14 @@ async function study(session: Session, jobs: Jobs, scene: Scene, request: PageRe
 
 /** Visits the original, and learns to tell its failure from any other. */
 export async function learnPage(session: Session, jobs: Jobs, scene: Scene, request: PageRequest): Promise<PageTest> {
-  const { kept, slowest, longestWait } = await session.once("page", () => study(session, jobs, scene, request));
+  const { kept, slowest, longestWait } = await session.learn<Baseline>(
+    "page",
+    () => study(session, jobs, scene, request),
+    {
+      isOutdated: (stored) => stored.kept.kind === "crash" && stored.version !== SIGNATURE_VERSION,
+      isStricter: (stored, learned) => stored.kept.message !== learned.kept.message,
+    },
+  );
   const until = sameAs(kept, request);
   const patient = { ...firstVisitOptions(session, scene, request), prints: () => kept.printing, until };
   const quick = {

@@ -1,12 +1,16 @@
 import { learnFailure } from "../engine/learn.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
+import type { Ownership } from "../failures/crash.js";
 import type { Renames } from "../failures/normalize.js";
 import type { Run } from "../failures/run.js";
 import {
   commonSignature,
   describe,
+  isNews,
+  losesValidity,
   outputsOf,
+  SIGNATURE_VERSION,
   type Signature,
   sameFailure,
   signatureOf,
@@ -18,6 +22,7 @@ import type { Oracle, Outcome } from "../search/search.js";
 import type { Session } from "../session/session.js";
 import type { OutputFile } from "../text/source.js";
 import { likelyCause, transcript } from "./explain-process.js";
+import { bareWarning, type Crasher, type Located, locate, needsStack, withStackOf } from "./stack.js";
 
 export interface Subject<Candidate> {
   readonly call: TestSpec;
@@ -25,6 +30,10 @@ export interface Subject<Candidate> {
   readonly run: Runner<Candidate>;
   /** The inputs' paths, which are no part of a failure. */
   readonly names?: readonly string[];
+  /** Whether a file that is no input may change with the candidate. */
+  readonly moves?: (file: string) => boolean;
+  /** Candidates are the tool's own source. No place in it lasts, and gdb is not asked. */
+  readonly isTool?: boolean;
   readonly renames?: (candidate: Candidate) => Renames;
   /** What to save of a candidate that crashes in another way. */
   readonly files?: (candidate: Candidate) => readonly OutputFile[];
@@ -49,6 +58,9 @@ interface Failure {
 
 /** What the first runs taught. It is kept in the journal. */
 interface Baseline extends Failure {
+  readonly version: number;
+  /** The process that gdb follows, where the signature's stack is from gdb. */
+  readonly child?: number;
   readonly seconds: number;
   readonly requirementSeconds: number;
 }
@@ -113,12 +125,37 @@ function noBug<Candidate>(subject: Subject<Candidate>, [run, other]: Runs): User
   return new UserError(lines.join("\n"), EXIT.noBug);
 }
 
+const ownershipOf = <Candidate>({ names = [], moves, isTool }: Subject<Candidate>): Ownership => ({
+  names,
+  moves: isTool ? () => true : moves,
+});
+
+const crasherOf = <Candidate>(subject: Subject<Candidate>, candidate: Candidate, limits: Limits): Crasher => ({
+  program: subject.call.program,
+  run: (program, within) => subject.run(candidate, program, within),
+  ownership: ownershipOf(subject),
+  limits,
+});
+
+/** The original's signature with a stack, if it needs one and gdb finds the same in two runs. */
+async function steadyStack(
+  session: Session,
+  crasher: Crasher,
+  bare: Signature | undefined,
+): Promise<Located | undefined> {
+  const located = bare && needsStack(bare) ? await locate(session, crasher, bare) : undefined;
+  if (!bare || !located || !session.hasRunsLeft) return located;
+  const again = await session.run(() => withStackOf(session, crasher, bare, located.child));
+  // Where the bug does not show at all, the test is flaky, which the search allows for.
+  return !again || sameFailure(located.signature, again) ? located : undefined;
+}
+
 async function study<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Baseline> {
-  const { call, original, names = [], what = "the input" } = subject;
+  const { call, original, what = "the input" } = subject;
   const limits = { seconds: session.options.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
   const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
   const failureIn = (runs: Runs): Failure | undefined => {
-    const signature = learnsSignature(call) ? signatureOf(runs[0], names) : undefined;
+    const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject)) : undefined;
     const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, runs[0].exceeded) === "shows";
     return shows && !runs[0].neverStarted ? { signature, exceeded: runs[0].exceeded } : undefined;
   };
@@ -138,12 +175,16 @@ async function study<Candidate>(session: Session, subject: Subject<Candidate>): 
     },
   });
 
+  const crasher = crasherOf(subject, original, { ...limits, signal: session.signal });
+  const located = subject.isTool ? undefined : await steadyStack(session, crasher, failure.signature);
+
   const started = performance.now();
   const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: session.signal };
   const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
   if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
   const seconds = Math.max(...seen[0].map((run) => run?.seconds ?? 0));
-  return { ...failure, seconds, requirementSeconds: (performance.now() - started) / 1000 };
+  const requirementSeconds = (performance.now() - started) / 1000;
+  return { ...failure, ...located, version: SIGNATURE_VERSION, seconds, requirementSeconds };
 }
 
 function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseline): string {
@@ -155,22 +196,34 @@ function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseli
 
 /** Runs the test on the original and learns how it fails there. The oracle then knows that failure from any other. */
 export async function learnTest<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Test<Candidate>> {
-  const { call, names = [] } = subject;
-  const baseline = await session.once("test", () => study(session, subject));
-  const { signature } = baseline;
+  const { call } = subject;
+  const baseline = await session.learn<Baseline>("test", () => study(session, subject), {
+    isOutdated: ({ signature, version }) => signature !== undefined && version !== SIGNATURE_VERSION,
+    isStricter: ({ signature: old }, { signature: now }) => !old || !now || now.isCrash || !sameFailure(old, now),
+  });
+  const { signature, child } = baseline;
   const isHang = baseline.exceeded === "time";
   const seconds = isHang ? (session.options.timeout ?? HANG_SECONDS) : session.timeoutAfter(baseline.seconds);
 
   session.failure = failureOf(call, baseline);
   if (call.program.kind !== "script") session.say(`Keeping this failure:\n${indent(session.failure)}`);
   if (isHang) session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
+  if (signature?.isBare) session.say(bareWarning(signature));
   if (signature) session.say("To keep another, or to be less strict, give --match REGEX.");
 
-  const learnedOutcome = (learned: Signature, candidate: Candidate, run: Run): Outcome => {
-    const seen = signatureOf(run, names);
-    if (!seen) return "gone";
-    if (sameFailure(learned, seen, subject.renames?.(candidate))) return "shows";
-    if (seen.isCrash && subject.files) session.results.saveAside(describe(seen), subject.files(candidate));
+  const learnedOutcome = async (
+    learned: Signature,
+    candidate: Candidate,
+    run: Run,
+    limits: Limits,
+  ): Promise<Outcome> => {
+    const told = signatureOf(run, ownershipOf(subject));
+    if (!told) return "gone";
+    const isAsked = child !== undefined && needsStack(told);
+    const seen = (isAsked && (await withStackOf(session, crasherOf(subject, candidate, limits), told, child))) || told;
+    if (sameFailure(learned, seen, subject.renames?.(candidate)))
+      return losesValidity(learned, seen) ? "unknown" : "shows";
+    if (isNews(seen) && subject.files) session.results.saveAside(describe(seen), subject.files(candidate));
     return "unknown";
   };
   const oracle: Oracle<Candidate> = async (candidate, signal) => {
@@ -178,7 +231,7 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
     const runs = await runCall(subject, candidate, limits);
     if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) session.cutShort++;
     const outcome = signature
-      ? learnedOutcome(signature, candidate, runs[0])
+      ? await learnedOutcome(signature, candidate, runs[0], limits)
       : statedOutcome(call, runs, baseline.exceeded);
     if (outcome !== "shows") return outcome;
     const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };

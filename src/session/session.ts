@@ -35,6 +35,12 @@ export interface Setup {
   readonly output: Output | undefined;
 }
 
+/** How to tell what an older version has learned from what this one does. */
+interface Versions<Value> {
+  readonly isOutdated: (stored: Value) => boolean;
+  readonly isStricter: (stored: Value, learned: Value) => boolean;
+}
+
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const TIMEOUT = { multiple: 10, least: 5 };
 
@@ -85,6 +91,24 @@ export class Session extends Engine implements Host {
   /** Has something done when the session ends, however it ends. */
   defer(cleanup: () => unknown): void {
     this.cleanups.push(cleanup);
+  }
+
+  /**
+   * Learns how the original fails, or takes that from the call that is being resumed. If an older version read the
+   * failure otherwise, it is learned again, and what that version kept must then show the bug anew.
+   */
+  async learn<Value>(
+    name: string,
+    study: () => Promise<Value>,
+    { isOutdated, isStricter }: Versions<Value>,
+  ): Promise<Value> {
+    const stored = await this.once(name, study);
+    if (!isOutdated(stored)) return stored;
+    return this.once(`${name} anew`, async () => {
+      const learned = await study();
+      if (isStricter(stored, learned)) this.journal.voidKept();
+      return learned;
+    });
   }
 
   /** The time limit for a run, given how long the first one took. */

@@ -13,7 +13,9 @@ type Entry =
   | readonly ["saved", hash: string, size: number]
   | readonly ["note", name: string, value: unknown]
   // The test broke, so the outcomes since the bug last showed mean nothing.
-  | readonly ["broken"];
+  | readonly ["broken"]
+  // The failure is now read more strictly, so a candidate that showed the bug may have shown another.
+  | readonly ["stricter"];
 
 /** A line that a kill or a full disk cut short is not JSON, and is passed over. */
 function parseLine(line: string): unknown[] {
@@ -52,11 +54,12 @@ export class Journal implements Memory {
       new UserError(`cannot resume: ${why}. Leave out --resume to start again.`);
     if (stored.format !== FORMAT) throw refuse(`${path} is not in format ${FORMAT}, which this version reads`);
     if (stored.call !== call) throw refuse("the input, the test or an option differs from the stopped run's");
-    const runs: Extract<Entry, { 0: "run" }>[] = [];
+    let runs: Extract<Entry, { 0: "run" }>[] = [];
     for (const entry of entries.filter(Array.isArray) as unknown as Entry[]) {
       if (entry[0] === "note") this.notes.set(entry[1], entry[2]);
       if (entry[0] === "saved") this.saved.push({ hash: entry[1], size: entry[2] });
       if (entry[0] === "run") runs.push(entry);
+      if (entry[0] === "stricter") runs = runs.filter(([, , outcome]) => outcome !== "shows");
       if (entry[0] === "broken") runs.length = runs.findLastIndex(([, , outcome]) => outcome === "shows") + 1;
     }
     for (const [, hash, outcome] of runs) this.outcomes.set(hash, [...(this.outcomes.get(hash) ?? []), outcome]);
@@ -81,6 +84,16 @@ export class Journal implements Memory {
 
   voidLatest(): void {
     this.add("broken");
+  }
+
+  voidKept(): void {
+    for (const [hash, outcomes] of this.outcomes) {
+      this.outcomes.set(
+        hash,
+        outcomes.filter((outcome) => outcome !== "shows"),
+      );
+    }
+    this.add("stricter");
   }
 
   add(...entry: Entry): void {

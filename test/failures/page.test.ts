@@ -35,9 +35,9 @@ test("a failure is the same only with the same words, less those that change bet
 });
 
 test.each([
-  ["[1:1:0101/101010.1:FATAL:box.cc(12)] Check failed: IsLaidOut().", "Check failed: IsLaidOut()."],
+  ["[1:1:0101/101010.1:FATAL:box.cc(12)] Check failed: IsLaidOut().", "Check failed: IsLaidOut().\nat box.cc:12"],
   ["[1:1:0101/101010.1:FATAL:box.cc(12)] NOTREACHED hit.", "NOTREACHED hit."],
-  ["[77] Assertion failure: mFrame, at Frame.cpp:40", "Assertion failure: mFrame, at Frame.cpp"],
+  ["[77] Assertion failure: mFrame, at Frame.cpp:40", "Assertion failure: mFrame, at Frame.cpp\nat Frame.cpp:40"],
   ["==9==ERROR: AddressSanitizer: heap-use-after-free on address 0x60", "AddressSanitizer: heap-use-after-free"],
 ])("a crash is known by %s", (stderr, words) => {
   expect(crashMessage("the tab crashed", `noise\n${stderr}\n`)).toBe(`the tab crashed\n${words}`);

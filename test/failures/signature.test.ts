@@ -8,10 +8,10 @@ import { has, scratch } from "../support/cli.js";
 /** The signature of a real tool's failure. The input is whichever file is called `input`. */
 function learn(line, files = {}) {
   const { dir } = scratch(files);
-  const env = { ...process.env, LC_ALL: "C", RUST_BACKTRACE: "0", NODE: process.execPath };
+  const env = { ...process.env, LC_ALL: "C", NODE: process.execPath };
   const run = spawnSync("sh", ["-c", `ulimit -c 0; ${line}`], { cwd: dir, env, encoding: "utf8" });
   const names = Object.keys(files).filter((name) => name.startsWith("input"));
-  return signatureOf({ ...run, signal: run.signal ?? undefined } as never, names);
+  return signatureOf({ ...run, signal: run.signal ?? undefined } as never, { names });
 }
 
 const clang = ["clang", "clang-14"].find(has);
@@ -58,20 +58,20 @@ int main(int n, char **words) {
   test.skipIf(!has("gcc"))("a failed assertion", () => {
     expect(learn("gcc tool.c && exec ./a.out", { "tool.c": TOOL })).toMatchObject({
       ending: "signal SIGABRT",
-      lines: [`main: Assertion \`n != 1 && "needs 1 word"' failed`],
+      lines: [`main: Assertion \`n != 1 && "needs 1 word"' failed`, "at tool.c:6"],
     });
   });
 
   test.skipIf(!has("gcc"))("sanitizer reports, even one that leaves the status at 0", () => {
     expect(learn("gcc -g -fsanitize=address tool.c && ./a.out h", { "tool.c": TOOL })?.lines).toEqual([
       "AddressSanitizer: heap-buffer-overflow",
-      "in peek",
+      "in peek (tool.c:3)",
       "in outer",
     ]);
     const overflow = "int main(int n, char **words) { volatile int sum = n + 2147483647; }";
     expect(learn("gcc -fsanitize=undefined tool.c && ./a.out", { "tool.c": overflow })).toMatchObject({
       ending: "exit status 0",
-      lines: ["runtime error: signed integer overflow: N + N cannot be represented in type 'int'"],
+      lines: ["runtime error: signed integer overflow: N + N cannot be represented in type 'int'", "at tool.c:1:54"],
     });
   });
 
@@ -87,7 +87,7 @@ int main(int n, char **words) {
     const code = "function a() { null.x; } function b() { a(); } function c() { b(); } c();";
     const message = "TypeError: Cannot read properties of null (reading 'x')";
     expect(learn('"$NODE" tool.js', { "tool.js": code })).toMatchObject({
-      lines: [message, "in a", "in b"],
+      lines: [message, "in a (tool.js:1:21)", "in b"],
       isCrash: true,
     });
     expect(learn('"$NODE" input.js', { "input.js": code })).toMatchObject({ lines: [message], isCrash: false });
@@ -102,29 +102,17 @@ int main(int n, char **words) {
     const code = 'def f(d):\n  return d["key"]\ndef g():\n  try: f({})\n  except KeyError: f(None)\ng()';
     expect(learn("python3 tool.py", { "tool.py": code })?.lines).toEqual([
       "TypeError: 'NoneType' object is not subscriptable",
-      "in f",
+      "in f (tool.py:2)",
       "in g",
     ]);
   });
 
-  test.skipIf(!has("rustc"))("a Rust panic", () => {
-    const code = "fn main() { let v = vec![1]; std::process::exit(v[std::env::args().count()]); }";
-    const signature = learn("rustc tool.rs && ./tool", { "tool.rs": code });
-    expect(signature?.form).toBe("Rust panic");
-    expect(signature?.lines[0]).toContain("index out of bounds: the len is N but the index is N");
-  });
-
-  test.skipIf(!has("go"))("a Go panic", () => {
-    const code = "package main\nfunc at(a []int, i int) int { return a[i] }\nfunc main() { println(at(nil, 4)) }";
-    expect(learn("go build tool.go && ./tool", { "tool.go": code })?.lines).toEqual([
-      "panic: runtime error: index out of range [N] with length N",
-      "in main.at",
-      "in main.main",
-    ]);
-  });
-
   test("a bare signal ignores what was printed before it, and success is no failure", () => {
-    expect(learn("echo step 7 >&2; kill -s SEGV $$")).toMatchObject({ ending: "signal SIGSEGV", lines: [] });
+    expect(learn("echo step 7 >&2; kill -s SEGV $$")).toMatchObject({
+      ending: "signal SIGSEGV",
+      lines: [],
+      isBare: true,
+    });
     expect(learn("echo error: all is well >&2")).toBeUndefined();
   });
 });

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { has, scratch } from "../support/cli.js";
 import { filler, HAS_NEEDLE, haystack, QUICK, script } from "../support/needle.js";
@@ -17,6 +19,71 @@ echo "$1:$(wc -l <"$1"): internal compiler error: in hard, at b.cc:2" >&2; exit 
     expect(read("in.other-crashes/1/in.txt")).toContain("needle");
     expect(read("in.other-crashes/1.txt")).toContain("in easy");
     expect(stderr).toMatch(/in hard, at b\.cc[\s\S]*--match[\s\S]*Reproduce: \.\/tool in\.reduced\.txt[\s\S]*in easy/);
+  });
+
+  test("keeps a crash on valid input valid, but not one that had errors to begin with", async () => {
+    const tool = `#!/bin/sh
+grep -q guard "$1" || echo "$1:1: error: no guard" >&2
+! grep -q needle "$1" || { echo "$1:2: internal compiler error: in fold, at a.cc:1" >&2; exit 1; }`;
+    const { run, read } = scratch({ "valid.txt": `guard\n${haystack(4)}`, "invalid.txt": haystack(4), tool });
+    for (const input of ["valid.txt", "invalid.txt"]) await run([...QUICK, input, "--", "./tool", "{}"]);
+    expect([read("valid.reduced.txt"), read("invalid.reduced.txt")]).toEqual(["guard\nneedle\n", "needle\n"]);
+  });
+
+  test("that runs a copy of the input leaves the copy's lines free to move", async () => {
+    const { run, read } = scratch({
+      "in.js": "1;\n2;\nnull.needle;\n",
+      tool: '#!/bin/sh\ncp "$1" copy.js; node copy.js',
+    });
+    await run([...QUICK, "in.js", "--", "./tool", "{}"]);
+    expect(read("in.reduced.js")).toBe("null.needle;\n");
+  });
+
+  test.each([["kill -s SEGV $$"], ["exit 3"]])("says at the start that %s is all that it can learn", async (end) => {
+    const { run } = scratch({ "in.txt": "a\nneedle\n", tool: `#!/bin/sh\n! ${HAS_NEEDLE} || ${end}` });
+    const { status, stderr } = await run([...QUICK, "in.txt", "--", "./tool", "{}"]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/bare failure does not say where[\s\S]*Reduced/)]);
+  });
+
+  test.skipIf(!has("gcc") || !has("gdb")).each([
+    ["-g", "./tool", /in main \(tool\.c:4\)/],
+    ["-s", "./wrapper", /at tool\+0x/],
+  ])("that dies of a bare signal has its bugs told apart by gdb: %s %s", async (flag, command, place) => {
+    const source = `#include <stdio.h>
+#include <string.h>
+int main() { char s[99] = {0}; fread(s, 1, 98, stdin); volatile int *none = 0;
+  if (strstr(s, "guard") && strstr(s, "needle")) return *none;
+  return strstr(s, "needle") ? *none : 0; }`;
+    const wrapper = '#!/bin/sh\n"$(dirname "$0")"/tool\nexit';
+    const { run, read, dir } = scratch({ "in.txt": "guard\nspare\nneedle\n", "tool.c": source, wrapper });
+    execFileSync("gcc", [flag, "tool.c", "-o", "tool"], { cwd: dir });
+    expect((await run([...QUICK, "in.txt", "--", command])).stderr).toMatch(place);
+    expect(read("in.reduced.txt")).toBe("guard\nneedle\n");
+  });
+
+  describe("resumes a journal from before signatures had places", () => {
+    const TWO_LINES = `#!/bin/sh
+grep -q needle "$1" || exit 0
+grep -q guard "$1" && line=1 || line=2
+echo "$1:1: internal compiler error: in fold, at a.cc:$line" >&2; exit 1`;
+    const call = [...QUICK, "--resume", "in.txt", "--", "./tool", "{}"];
+
+    test.each([
+      ["holds", "holds", "Going on from its result"],
+      ["shows another bug", "slid", "Moved the earlier in.reduced.txt"],
+    ])("whose result %s", async (_, name, words) => {
+      const stored = (file) => readFileSync(new URL(`journals/${name}/${file}`, import.meta.url));
+      const { run, read } = scratch({
+        "in.txt": stored("in.txt"),
+        tool: TWO_LINES,
+        ".in.reduced.txt.coppice-resume": stored("journal"),
+        "in.reduced.txt": stored("in.reduced.txt"),
+      });
+      const { status, stderr } = await run(call);
+      expect([status, stderr]).toEqual([0, expect.stringContaining(words)]);
+      expect(stderr).not.toContain("flaky");
+      expect(read("in.reduced.txt").trim().split("\n").sort()).toEqual(["guard", "needle"]);
+    });
   });
 
   test("with --match, fails whenever either stream matches, whatever its status", async () => {

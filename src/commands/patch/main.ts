@@ -108,6 +108,7 @@ export async function reducePatch(change: string, command: readonly string[], op
         call,
         original,
         run,
+        isTool: true,
         what: names.bad,
         explain: ({ exceeded }) => (exceeded ? undefined : statuses + WHERE),
       },

@@ -10,7 +10,7 @@ import {
   type TestSpec,
   testSpecOf,
 } from "../../executors/process/test-spec.js";
-import { covers, filesOf, type Inputs, isOneFile, readInputs, restored } from "../../inputs/files.js";
+import { covers, filesOf, type Inputs, isOneFile, quotedIn, readInputs, restored } from "../../inputs/files.js";
 import { realPath, statOf } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
@@ -122,6 +122,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     files,
     run,
     names: sources.map(({ path }) => path),
+    moves: quotedIn(sources),
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });

@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { basename, delimiter, join, resolve } from "node:path";
+import { basename } from "node:path";
+import { programPath } from "../../inputs/paths.js";
 import { EXIT, UserError } from "../../report/errors.js";
 
 export interface Build {
@@ -24,25 +24,11 @@ const HOW_TO_GET_ONE =
   "Install Chromium, Chrome or Firefox (on Debian: sudo apt-get install chromium-headless-shell), " +
   "or name a build with --browser PATH.";
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-const placesOf = (program: string): string[] =>
-  program.includes("/")
-    ? [resolve(program)]
-    : (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
-
 /** The browser that `--browser` names: `chromium`, `chrome`, `firefox` or a program. By default, any that is installed. */
 export function findBrowser(name?: string): Build {
   const known = Object.entries(PROGRAMS).filter(([key]) => key === (name?.toLowerCase() ?? key));
   const programs = name === undefined || known.length > 0 ? known.flatMap(([, list]) => list) : [name];
-  const path = programs.flatMap(placesOf).find(isProgram);
+  const path = programs.map(programPath).find(Boolean);
   if (path) return { path, family: /firefox/i.test(basename(path)) ? "firefox" : "chromium" };
   if (name !== undefined && known.length === 0 && !name.includes("/"))
     throw new UserError(`unknown browser "${name}": give ${Object.keys(PROGRAMS).join(", ")} or the path of a build`);

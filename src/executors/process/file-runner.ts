@@ -146,13 +146,15 @@ export function fileRunner(scratch: Scratch, layout: Layout, call: Programs, run
     moved.includes(file.path) ? { ...file, path: basename(file.path) } : file;
   let forCommands: Lend | undefined;
   return (files, program, limits) => {
-    const { env } = program;
+    const { env, under } = program;
     if (program.kind === "script") {
       return forScripts((root) =>
         runProcess(scratch, { ...scriptLaunch(program.path, files.map(placed), layout, root), env }, limits),
       );
     }
     forCommands ??= commandFolders(scratch, layout, call);
-    return forCommands((root) => runCommand(scratch, { ...commandLaunch(program, files, layout, root), env }, limits));
+    return forCommands((root) =>
+      runCommand(scratch, { ...commandLaunch(program, files, layout, root), env, under }, limits),
+    );
   };
 }

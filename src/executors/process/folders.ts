@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import type { Run } from "../../failures/run.js";
 import { namesIn } from "../../inputs/paths.js";
 import { codeOf } from "../../report/errors.js";
 import { onDisk } from "../../text/file-names.js";
@@ -17,17 +18,18 @@ function stampOf(path: string): string {
   return stat.isDirectory() ? `${FOLDER} ${stat.mode}` : `${stat.mode} ${stat.ino} ${stat.size} ${stat.mtimeMs}`;
 }
 
-/** Removes what a run has added or changed under `folder`, and notes in `intact` what it has not. */
-function sweep(root: string, folder: string, stamps: Stamps, intact: Stamps): void {
-  for (const name of namesIn(root + folder)) {
+/** Removes what a run has added or changed under `folder`, and lists it. Notes the rest in `intact`. */
+function sweep(root: string, folder: string, stamps: Stamps, intact: Stamps): string[] {
+  return namesIn(root + folder).flatMap((name) => {
     const path = join(folder, name);
     const stamp = stamps.get(path);
-    if (stamp === undefined || stamp !== stampOf(root + path)) remove(onDisk(root + path));
-    else {
-      intact.set(path, stamp);
-      if (stamp.startsWith(FOLDER)) sweep(root, path, stamps, intact);
+    if (stamp === undefined || stamp !== stampOf(root + path)) {
+      remove(onDisk(root + path));
+      return [path];
     }
-  }
+    intact.set(path, stamp);
+    return stamp.startsWith(FOLDER) ? sweep(root, path, stamps, intact) : [];
+  });
 }
 
 function copy(from: string, to: string): void {
@@ -54,11 +56,22 @@ function furnish(root: string, plan: Plan, stamps: Stamps): void {
 }
 
 /** Lends a folder that holds exactly what was planned, each absolute path under `root`. */
-export type Lend = <Result>(use: (root: string) => Promise<Result>) => Promise<Result>;
+export type Lend = (use: (root: string) => Promise<Run>) => Promise<Run>;
 
 /** Fresh folders for runs. Copying is slow, so a used one is put back as it was and given a new name. */
 export function freshFolders(scratch: Scratch, plan: Plan): Lend {
   const idle: { readonly root: string; readonly stamps: Stamps }[] = [];
+  const takeBack = (root: string, stamps: Stamps): string[] => {
+    try {
+      const intact = new Map();
+      const written = sweep(root, "/", stamps, intact);
+      idle.push({ root, stamps: intact });
+      return written;
+    } catch {
+      remove(root);
+      return [];
+    }
+  };
   return async (use) => {
     const root = scratch.newPath("run");
     const used = idle.pop();
@@ -66,16 +79,9 @@ export function freshFolders(scratch: Scratch, plan: Plan): Lend {
     else fs.mkdirSync(onDisk(root));
     const stamps = used?.stamps ?? new Map();
     furnish(root, plan, stamps);
-    try {
-      return await use(root);
-    } finally {
-      try {
-        const intact = new Map();
-        sweep(root, "/", stamps, intact);
-        idle.push({ root, stamps: intact });
-      } catch {
-        remove(root);
-      }
-    }
+    const run = use(root);
+    await Promise.allSettled([run]);
+    const written = takeBack(root, stamps);
+    return { ...(await run), written };
   };
 }

@@ -1,5 +1,7 @@
 export interface Launch {
   readonly argv: readonly string[];
+  /** The words before `argv` that start it under another program, such as a debugger. */
+  readonly under?: readonly string[] | undefined;
   readonly cwd: string;
   /** A file to read as standard input. */
   readonly stdin?: string | undefined;

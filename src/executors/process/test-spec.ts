@@ -5,7 +5,7 @@ import { reasonOf, UserError } from "../../report/errors.js";
 import { shellLine, shellQuote } from "../../report/text.js";
 import type { Outcome } from "../../search/search.js";
 import { digest } from "../../text/digest.js";
-import type { Limits } from "./launch.js";
+import type { Launch, Limits } from "./launch.js";
 import { HAS_PROCESS_TABLE } from "./process-table.js";
 
 export interface TestOptions {
@@ -17,11 +17,12 @@ export interface TestOptions {
 }
 
 /** Something of the user's to run on a candidate. */
-export type Program = { readonly env?: NodeJS.ProcessEnv } & (
-  | { readonly kind: "script"; readonly path: string }
-  | { readonly kind: "command"; readonly argv: readonly string[] }
-  | { readonly kind: "shell"; readonly line: string }
-);
+export type Program = Pick<Launch, "env" | "under"> &
+  (
+    | { readonly kind: "script"; readonly path: string }
+    | { readonly kind: "command"; readonly argv: readonly string[] }
+    | { readonly kind: "shell"; readonly line: string }
+  );
 
 /** Lays a candidate out, and runs a program on it. */
 export type Runner<Candidate> = (candidate: Candidate, program: Program, limits: Limits) => Promise<Run>;

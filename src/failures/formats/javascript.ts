@@ -1,0 +1,37 @@
+import { type Format, firstOf, formatOf } from "../format.js";
+import { framesBy } from "../frames.js";
+import { stacksIn } from "../thrown.js";
+
+const FORM = "uncaught exception";
+
+/** What a logger puts before each line of an error that the tool has caught, as prettier does. */
+const LOG_PREFIX = /^(?:\[(?:error|ERROR)\]|npm (?:ERR!|error)(?: stack)?) ?/gm;
+const FRAME_LINE = /^[ \t]+at \S/;
+const FRAME =
+  /^[ \t]+at (?:async )?(?:(?<name>[^(\n]*?) ?\()?(?<file>.*?)(?::(?<position>\d+(?::\d+)?))?\)?(?: \{|,)?$/gm;
+/** The error's class, perhaps after a file's name or other words. terser puts "ERROR" in its place. */
+const HEADING =
+  /^(?:Uncaught )?([\w.$]*(?:Error|Exception)\b.*)|^\S.*?[:\]] ([\w$]*(?:Error|Exception)\b(?::.*|$))|^(ERROR: .*)/;
+/** Frames of the engine's own, or of its library. */
+const BUILT_IN = /^(?:node:|<anonymous>$|native$|index \d+$)/;
+
+const withStack: Format = (output) => {
+  const text = output.replace(LOG_PREFIX, "");
+  const [thrown] = stacksIn(text, FRAME_LINE, HEADING);
+  if (!thrown) return undefined;
+  return {
+    form: FORM,
+    index: output.indexOf(thrown.heading),
+    message: thrown.message,
+    frames: framesBy(FRAME, thrown.stack).filter(({ file }) => !BUILT_IN.test(file)),
+    isException: true,
+    isRejection: /^Parse error at /m.test(text.slice(0, thrown.index)),
+    quotesInput: true,
+  };
+};
+
+export const javascript: Format = firstOf(
+  withStack,
+  // Node prints a thrown value that is not an Error with no stack.
+  formatOf(FORM, /^ *\^+\n+((?:.+\n){1,12}?)(?:\(Use .*\n)?\nNode\.js v/m, () => ({ isException: true })),
+);

@@ -1,0 +1,69 @@
+// Where a crash says nothing of its place, gdb is asked.
+import { type Debugged, hasGdb, underGdb } from "../executors/process/gdb.js";
+import type { Limits } from "../executors/process/launch.js";
+import type { Program } from "../executors/process/test-spec.js";
+import type { Ownership } from "../failures/crash.js";
+import { RUST_PANIC } from "../failures/formats/rust.js";
+import type { Run } from "../failures/run.js";
+import { type Signature, withStack } from "../failures/signature.js";
+import type { Session } from "../session/session.js";
+
+/** One input, and how to run the command on it. */
+export interface Crasher {
+  readonly program: Program;
+  readonly run: (program: Program, limits: Limits) => Promise<Run>;
+  readonly ownership: Ownership;
+  readonly limits: Limits;
+}
+
+export interface Located {
+  readonly signature: Signature;
+  /** Which of the command's children crashes, or 0 for the command itself. */
+  readonly child: number;
+}
+
+/** A wrapper script starts few programs before the tool, and each costs a run to rule out. */
+const MOST_CHILDREN = 8;
+/** What gdb may take to read a large program's symbols. */
+const GDB_SECONDS = 20;
+
+export const needsStack = ({ isBare, isCrash }: Signature): boolean => isBare === true && isCrash;
+
+export const debug = ({ scratch }: Session, { program, run, limits }: Crasher, child: number): Promise<Debugged> =>
+  underGdb(scratch, program, child, (wrapped) => run(wrapped, { ...limits, seconds: limits.seconds + GDB_SECONDS }));
+
+/** The signature with the stack of one run under gdb, if that gives any. */
+export async function withStackOf(
+  session: Session,
+  crasher: Crasher,
+  bare: Signature,
+  child: number,
+): Promise<Signature | undefined> {
+  const { run, log } = await debug(session, crasher, child);
+  return withStack(bare, run, log, crasher.ownership);
+}
+
+/** Looks for the process that crashes. Each try counts as a run. */
+export async function locate(session: Session, crasher: Crasher, bare: Signature): Promise<Located | undefined> {
+  const children = bare.ending.startsWith("signal")
+    ? [0]
+    : Array.from({ length: MOST_CHILDREN }, (_, index) => index + 1);
+  for (const child of hasGdb() ? children : []) {
+    if (!session.hasRunsLeft) break;
+    const { run, log } = await session.run(() => debug(session, crasher, child));
+    const signature = withStack(bare, run, log, crasher.ownership);
+    if (signature) return { signature, child };
+    if (!log.hasFollowed) break;
+  }
+  return undefined;
+}
+
+/** What the user is told of a signature that cannot tell bugs apart. */
+export function bareWarning({ isCrash, form }: Signature): string {
+  const remedy = (): string => {
+    if (!isCrash) return "Have the tool say why it fails.";
+    if (form === RUST_PANIC) return "Set RUST_BACKTRACE=1.";
+    return hasGdb() ? "gdb finds no stack either." : "Install gdb, or build the tool with a sanitizer.";
+  };
+  return `Warning: this bare failure does not say where the tool fails, so another bug that ends alike would pass for it. ${remedy()}`;
+}

@@ -1,0 +1,256 @@
+#!/bin/bash
+# Records the fixtures by running each tool. usage: record.sh [FIXTURE...]
+# Needs gcc, g++, pcc, clang-14 with its runtime and symbolizer, node, java, go 1.19, python3, cython3 and mypy.
+# OLD_RUSTC is a rustc before 1.73, NEW_RUSTC a later one, and NODE_TOOLS a node_modules with terser 5.7.0 and prettier 2.3.0.
+#
+# A fixture is runs, each under a line "=== BUG INPUT ENDING". Runs with the same BUG show one bug on different inputs.
+fixtures=$(realpath "$(dirname "$0")")/fixtures
+export LC_ALL=C RUST_BACKTRACE=0
+ulimit -c 0
+
+# run BUG INPUT TEXT COMMAND...: writes TEXT to INPUT, and records COMMAND on it.
+run() {
+  local bug=$1 input=$2
+  printf '%b\n' "$3" >"$input"
+  shift 3
+  { "$@" "$input" >output 2>&1; } 2>shell-notes
+  echo "=== $bug $input $?"
+  head -n "${lines:-32}" output | sed -e "s|$PWD|/work|g" -e "s|$NODE_TOOLS|/work/node_modules|g" \
+    -e "s|$(python3 -c 'import sys; print(sys.prefix)')/lib/python|/usr/lib/python|g"
+}
+
+# two_bugs COMMAND...: the tool has one bug for an input that starts with "a", and another for "b".
+two_bugs() {
+  run 1 in.txt alpha "$@"
+  run 1 other.txt 'a longer\none' "$@"
+  run 2 in.txt beta "$@"
+}
+
+# native FIRST SECOND [DEFINITIONS]: tool.cc, which evaluates one of the two expressions.
+native() {
+  cat >tool.cc <<END
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+$3
+extern "C" int LLVMFuzzerTestOneInput(const char *s, size_t n) {
+  if (*s == 'a') return $1;
+  if (*s == 'b') return $2;
+  return 0;
+}
+#ifndef FUZZER
+int main(int, char **v) { char s[99]; return LLVMFuzzerTestOneInput(s, fread(s, 1, 99, fopen(v[1], "r"))); }
+#endif
+END
+}
+built() { "$@" -w tool.cc -o tool && two_bugs ./tool; }
+
+TEMPLATES='template <class T> T last(T *p, int n) { return p[n]; }
+template <class T> T peek(T *p, int n) { return p[n]; }'
+record_asan() { native 'last(new int[n], n)' 'peek(new int[n], n)' "$TEMPLATES"; lines=12 built g++ -g -fsanitize=address; }
+record_asan_one_function() { native '(new int[n])[n]' '(new int[n])[n]'; lines=12 built clang++-14 -fsanitize=address; }
+record_asan_stripped() { native 'last(new int[n], n)' 'peek(new int[n], n)' "$TEMPLATES"; lines=12 built g++ -s -fsanitize=address; }
+record_asan_recursion() {
+  native 'ping(s)' 'pong(s)' 'int ping(const char *); int relay(const char *s) { return ping(s) + 1; }
+int ping(const char *s) { return relay(s) + 1; } int pong(const char *s) { return pong(s) + 1; }'
+  lines=44 built g++ -g -fsanitize=address
+}
+record_ubsan() { native '2147483647 + int(n)' '2147483647 + int(n)'; built g++ -fsanitize=undefined; }
+record_ubsan_stack() {
+  native 'first(n)' 'second(n)' 'int add(int x) { return x + 2147483647; }
+int first(int x) { return add(x); } int second(int x) { return add(x); }'
+  UBSAN_OPTIONS=print_stacktrace=1 built clang++-14 -g -fsanitize=undefined
+}
+record_libfuzzer() { native '(abort(), 0)' '(abort(), 0)'; lines=20 built clang++-14 -g -DFUZZER -fsanitize=fuzzer; }
+record_cpp_exception() {
+  native 'std::vector<int>().at(n)' 'std::vector<int>().at(n)'
+  lines=26 built clang++-14 -g -DFUZZER -fsanitize=fuzzer
+}
+record_assertion() { native '(assert(n < 2), 0)' '(assert(n < 2), 0)'; built g++; }
+
+LAMBDA='struct Row { int id; } row;\nint first() { []<class T>(T) requires requires { T::id; } {}(row); }'
+PACK='int f() { [](auto) { [](auto... a) { ([a] {}, ...); }(); }(0); }'
+record_clang() {
+  local lines=22 clang=(clang-14 -std=c++20 -w -fsyntax-only)
+  run 1 in.cpp "$LAMBDA" "${clang[@]}"
+  run 1 other.cpp "\n\n${LAMBDA//row/cell}" "${clang[@]}"
+  run 2 in.cpp "$PACK" "${clang[@]}"
+}
+record_clang_no_symbolizer() { LLVM_DISABLE_SYMBOLIZATION=1 record_clang; }
+
+VLA='void g(); void f(int n) { struct S { int a[n]; }; struct S h() { struct S s; return s; } g(({ h(); })); }'
+record_gcc() {
+  run 1 in.c "$VLA" gcc -w -c
+  run 1 other.c "\n\n${VLA/f(/go(}" gcc -w -c
+  run 2 in.c 'void f() {}' gcc -fdisable-rtl-expand -c
+  run 3 in.c "int e = x;\n$VLA" gcc -w -c
+  run 3 other.c "\nint e = y;\n\n$VLA" gcc -w -c
+}
+record_gcc_stripped() {
+  run 1 in.c 'void f() {}' gcc -fdisable-tree-cfg -c
+  run 1 other.c '\nint go(int a) { return a; }' gcc -fdisable-tree-cfg -c
+  run 2 in.c 'void f() {}' gcc -fdisable-rtl-ira -c
+}
+record_pcc() {
+  run 1 in.c 'int f() { return sizeof(({ for (;;); 1; })); }' pcc -S
+  run 1 other.c 'int g(int a) { if (a) a++;\nreturn sizeof(({ for (;;); 1; })); }' pcc -S
+  run 2 in.c 'void f() { __builtin_va_arg(1); }' pcc -S
+  run 2 other.c '\n\nvoid g() { __builtin_va_arg(2); }' pcc -S
+}
+
+rust_tool() {
+  cat >tool.rs <<'END'
+fn cut(text: &str) -> usize {
+    if text.starts_with('a') { return text.parse().unwrap(); }
+    text.parse().unwrap()
+}
+fn main() { cut(&std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap()); }
+END
+  "$1" tool.rs && two_bugs ./tool
+}
+record_rust_old() { rust_tool "$OLD_RUSTC"; }
+record_rust() { rust_tool "$NEW_RUSTC"; }
+record_rust_full_backtrace() { RUST_BACKTRACE=full lines=44 rust_tool "$NEW_RUSTC"; }
+CAPTURE='pub enum E { A(u8), B(u8, u8) }\npub fn f(e: E) { || { let (E::A(x) | E::B(x, _)) = e; x }; }'
+record_rustc() {
+  local rustc=("$OLD_RUSTC" --edition 2021 --crate-type lib --cap-lints allow)
+  run 1 in.rs "$CAPTURE" "${rustc[@]}"
+  run 1 other.rs "struct Before;\n${CAPTURE//E/Token}" "${rustc[@]}"
+  RUSTC_BOOTSTRAP=1 run 2 in.rs 'fn f() { x }' "${rustc[@]}" -Ztreat-err-as-bug
+  lines=20 run 3 in.rs 'fn main() { break rust; }' "$NEW_RUSTC"
+}
+
+record_v8() {
+  local node=(node --allow-natives-syntax)
+  run 1 in.js '%OptimizeFunctionOnNextCall(1)' "${node[@]}"
+  run 1 other.js '\nfunction go() { %OptimizeFunctionOnNextCall(2); }\ngo();' "${node[@]}"
+  run 2 in.js '%DeoptimizeFunction(1)' "${node[@]}"
+}
+
+UNSAFE='class Main { public static void main(String[] w) throws Exception {
+var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe"); field.setAccessible(true); ((sun.misc.Unsafe) field.get(null))'
+record_jvm() {
+  lines=10
+  run 1 in.java "$UNSAFE.putLong(8, 1); } }" java
+  run 1 other.java "\n${UNSAFE/Main/Other}.putLong(16, 2); } }" java
+  run 2 in.java "$UNSAFE.putInt(8, 1); } }" java
+}
+record_java() {
+  cat >Tool.java <<'END'
+class Tool {
+  static int read(String text) {
+    if (text.startsWith("a")) return Integer.parseInt(text);
+    return Integer.parseInt(text);
+  }
+  public static void main(String[] words) throws Exception {
+    var text = java.nio.file.Files.readString(java.nio.file.Path.of(words[0]));
+    try { read(text); } catch (RuntimeException cause) { throw new IllegalStateException("cannot read", cause); }
+  }
+}
+END
+  javac Tool.java && two_bugs java Tool
+}
+
+record_go() {
+  cat >tool.go <<'END'
+package main
+import "os"
+func at(text []byte) byte {
+	if text[0] == 'a' { return text[len(text)] }
+	return text[len(text)]
+}
+func main() { defer func() { panic(recover()) }(); text, _ := os.ReadFile(os.Args[1]); println(at(text)) }
+END
+  go build tool.go && two_bugs ./tool
+}
+RANGE='package main\ntype h[V any] struct{ v []V }\nfunc (x *h[V]) d() { var l any; for _, l = range x.v { println(l) } }\nfunc main() { (&h[int]{}).d() }'
+record_go_compiler() {
+  run 1 in.go "$RANGE" go tool compile -p main
+  run 1 other.go "\n${RANGE/\[int/[string}" go tool compile -p main
+  GOSSAFUNC=main GOSSADIR=in.go run 2 in.go 'package main\nfunc main() {}' go tool compile -p main
+  run 3 in.go 'package main\nvar a = b\nvar c int = "d"' go tool compile -p main
+}
+
+record_python() {
+  cat >tool.py <<'END'
+import json, sys
+def read(text):
+    if text[0] == "a": return json.loads(text)
+    return json.loads(text)
+read(open(sys.argv[1]).read())
+END
+  two_bugs python3 tool.py
+}
+record_python_fault() {
+  cat >tool.py <<'END'
+import ctypes, sys
+if open(sys.argv[1]).read()[0] == "a": ctypes.string_at(0)
+ctypes.string_at(0)
+END
+  two_bugs python3 -X faulthandler tool.py
+}
+record_mypy() {
+  cat >plugin.py <<'END'
+from mypy.plugin import Plugin
+class Faulty(Plugin):
+    def get_function_hook(self, name):
+        if name.endswith("len"): return {}[name]
+        if name.endswith("abs"): return {}[name]
+def plugin(version): return Faulty
+END
+  printf '[mypy]\nplugins = plugin.py\n' >mypy.ini
+  lines=60
+  run 1 in.py 'len("")' mypy --show-traceback
+  run 1 other.py 'def my_len(): pass\nx = [my_len()]' mypy --show-traceback
+  run 2 in.py 'abs(1)' mypy --show-traceback
+}
+
+record_cython() {
+  lines=400
+  run 1 in.pyx 'cdef class A(A): pass' cython3 -3
+  run 1 other.pyx 'x = 1\ncdef class Node(Node): pass' cython3 -3
+  run 2 in.pyx 'cdef struct S:\n  int a\ncdef class A(S.a): pass' cython3 -3
+}
+
+record_node() {
+  cat >tool.js <<'END'
+const text = require("fs").readFileSync(process.argv[2], "utf8");
+function look(table) {
+  if (text[0] === "a") return table[text.trim()];
+  return table[text.trim()];
+}
+look();
+END
+  two_bugs node tool.js
+}
+record_terser() {
+  local lines=8 terser=(node "$NODE_TOOLS/terser/bin/terser" -p spidermonkey)
+  tree() { echo '{"type": "Program", "body": ['"$1"']}'; }
+  run 1 in.json "$(tree '{"type": "VariableDeclaration"}')" "${terser[@]}"
+  run 1 other.json "$(tree '{"type": "EmptyStatement"},\n{"type": "VariableDeclaration", "kind": "let"}')" "${terser[@]}"
+  run 2 in.json "$(tree '{"type": "SwitchStatement"}')" "${terser[@]}"
+  run 3 in.js 'a(;' node "$NODE_TOOLS/terser/bin/terser"
+}
+record_prettier() {
+  cat >plugin.js <<'END'
+exports.languages = [{ name: "text", parsers: ["text"], extensions: [".txt"] }];
+exports.parsers = { text: { parse: (text) => ({ text }), astFormat: "text", locStart: () => 0, locEnd: () => 0 } };
+function print(path) {
+  const { text, first } = path.getValue();
+  if (text[0] === "a") return first.word;
+  return first.word;
+}
+exports.printers = { text: { print } };
+END
+  two_bugs node "$NODE_TOOLS/prettier/bin-prettier.js" --plugin ./plugin.js
+}
+
+names=("$@")
+[ $# -gt 0 ] || mapfile -t names < <(declare -F | sed -n 's/^declare -f record_//p' | tr _ -)
+for name in "${names[@]}"; do
+  folder=$(mktemp -d)
+  (cd "$folder" && "record_${name//-/_}") >"$fixtures/$name.txt"
+  rm -rf "$folder"
+done
