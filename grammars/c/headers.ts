@@ -1,4 +1,5 @@
 // Which headers a C or C++ file takes from outside.
+import type { Source } from "../../src/text/source.js";
 
 const INCLUDE = /^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*(<[^>\n]+>|"[^"\n]+")/gm;
 const ISO_C_NAMES =
@@ -7,6 +8,15 @@ const ISO_C_NAMES =
 /** They declare the same few things everywhere, so a reader needs no copy. C++ spells `<stdio.h>` also `<cstdio>`. */
 const ISO_C = new Set(ISO_C_NAMES.split(" ").flatMap((name) => [`<${name}.h>`, `<c${name}>`]));
 
-/** The headers that a text includes, each with its brackets or quotes, other than those of ISO C. */
-export const libraryHeadersOf = (text: string): string[] =>
+const headersOf = (text: string): string[] =>
   Array.from(text.matchAll(INCLUDE), ([, header = ""]) => header).filter((header) => !ISO_C.has(header));
+
+/** Whether the text includes any header but those of ISO C. */
+export const includesHeaders = ({ text }: Source): boolean => headersOf(text).length > 0;
+
+/**
+ * Whether the file includes a library whose code is in its headers, where it differs from one version to the next.
+ * C's headers only declare, and a result that spells their declarations out is the longer for it.
+ */
+export const includesLibraryCode = ({ language, text }: Source): boolean =>
+  language === "cpp" && headersOf(text).some((header) => header.startsWith("<"));

@@ -20,7 +20,7 @@ import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { TRACE } from "../../search/auto/tracing.js";
-import { alternate, andThen, mapSearch } from "../../search/compose.js";
+import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
 import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
 import { journalPath, runSession, type Session, type SessionOptions } from "../../session/session.js";
@@ -29,9 +29,10 @@ import { Journal } from "../../store/journal.js";
 import { fileOutput, folderOutput, type Output } from "../../store/output.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { hasOpenMarker } from "../../text/protected.js";
-import { byteSize, type OutputFile, type Sources } from "../../text/source.js";
+import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
+import type { Candidate } from "./candidate.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { compilerCallIn } from "./preprocess-command.js";
 import { reproduction } from "./reproduce.js";
@@ -48,12 +49,6 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly run?: string;
   readonly inPlace?: boolean;
   readonly reduceArgs?: boolean;
-}
-
-/** The files, and the words of COMMAND if there is one. */
-interface Candidate {
-  readonly sources: Sources;
-  readonly argv: readonly string[];
 }
 
 /** One reduction of files. */
@@ -133,18 +128,19 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   const read = originalReadBy(call, layout);
 
   if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
-  const cutFiles: Strategy<Candidate> = (from) => {
-    const asGiven =
+  const cutAsGiven: Strategy<Candidate> = (from) =>
+    mapSearch(
       options.preprocess && from.sources === sources
         ? throughPreprocessor(sources, searchFrom)
-        : searchFrom(from.sources);
-    // The preprocessor takes the flags of the whole command, so it has one turn, before any is dropped.
-    const expands = options.strategy === "auto" && !options.keepIncludes && from.argv === command;
-    const search = expands
-      ? andThen(asGiven, from.sources, (short) => standAlone(short, searchFrom, options.commandFrom !== undefined))
-      : asGiven;
-    return mapSearch(search, (next) => ({ ...from, sources: next }));
-  };
+        : searchFrom(from.sources),
+      (next) => ({ ...from, sources: next }),
+    );
+  // The preprocessor takes the flags of the whole command, so it has one turn, before any is dropped.
+  const cutFiles = inTurn(cutAsGiven, (short) =>
+    options.strategy === "auto" && !options.keepIncludes && short.argv === command
+      ? standAlone(short, searchFrom, options.commandFrom !== undefined)
+      : [],
+  );
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
   const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };

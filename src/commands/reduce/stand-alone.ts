@@ -1,11 +1,13 @@
 // Takes a result that still includes a library through the preprocessor, and reduces it again, so that it stands alone.
-import { libraryHeadersOf } from "../../../grammars/c/headers.js";
+import { includesHeaders, includesLibraryCode } from "../../../grammars/c/headers.js";
 import { preprocessorOf } from "../../../grammars/index.js";
 import { type PlainStep, plainSteps } from "../../engine/detours.js";
 import { count } from "../../report/text.js";
+import { mapSearch } from "../../search/compose.js";
 import type { Search, Strategy, Trial } from "../../search/search.js";
 import { isProtected } from "../../text/protected.js";
 import { byteSize, type Sources } from "../../text/source.js";
+import type { Candidate } from "./candidate.js";
 
 export const STAND_ALONE = "stand-alone";
 
@@ -17,11 +19,6 @@ const MOST_TRIALS = 5000;
 export const standAloneNotice = (expanded: Sources): string =>
   `The result includes headers. Reducing it with them, from ${count(byteSize(expanded), "byte")}, so that it stands alone.\n` +
   "It is replaced only by a file that is small enough to paste. To do without this step, give --keep-includes.";
-
-function includesLibrary(sources: Sources, countsOwnHeaders: boolean): boolean {
-  const headers = sources.flatMap(({ language, text }) => (preprocessorOf(language) ? libraryHeadersOf(text) : []));
-  return headers.some((header) => countsOwnHeaders || header.startsWith("<"));
-}
 
 /** The step, with no candidate of over `limit` bytes as a result. Once there is a result, the search is left alone. */
 function heldBack(step: PlainStep<Sources>, limit: number): PlainStep<Sources> {
@@ -51,21 +48,33 @@ function* untilWithin(search: Search<Sources>, limit: number): Search<Sources> {
   for (const step of plainSteps(search)) yield heldBack(step, limit);
 }
 
+/** The command less each `-include FILE`, whose text the preprocessor has put into the file. */
+function withoutForcedIncludes(argv: readonly string[]): readonly string[] {
+  const isForcing = (at: number): boolean => argv[at] === "-include" && argv[at - 1] !== "-Xclang";
+  return argv.filter((_, at) => !isForcing(at) && !isForcing(at - 1));
+}
+
 /**
  * The detour from a reduced file through its preprocessed text. The short result stays until one that stands alone is
- * small enough to paste. With `countsOwnHeaders`, an `#include "…"` is reason enough.
+ * small enough to paste. Where the command `isFromBuild`, the result is for a compiler's makers, who have none of the
+ * user's headers.
  */
-export function* standAlone(short: Sources, strategy: Strategy<Sources>, countsOwnHeaders: boolean): Search<Sources> {
-  function* ifAnswered(answer: string): Search<Sources> {
-    if (answer === "") return;
-    const candidate: Sources = JSON.parse(answer);
-    const limit = Math.max(PASTE_BYTES, byteSize(short));
+export function* standAlone(short: Candidate, strategy: Strategy<Sources>, isFromBuild: boolean): Search<Candidate> {
+  const argv = isFromBuild ? withoutForcedIncludes(short.argv) : short.argv;
+  function* detour(candidate: Sources): Search<Sources> {
+    const limit = Math.max(PASTE_BYTES, byteSize(short.sources));
     // The text may be small enough as it is, and then need not shrink to be the result.
     const ifShows = (): Search<Sources> =>
       untilWithin([{ candidate, pass: "headers", chance: 1, ifShows: () => strategy(candidate) }], limit);
     yield { kind: "detour", candidate, pass: STAND_ALONE, chance: 0.9, budget: MOST_TRIALS, ifShows };
   }
-  if (includesLibrary(short, countsOwnHeaders) && !short.some(isProtected)) {
+  const ifAnswered = (answer: string): Search<Candidate> =>
+    answer === "" ? [] : mapSearch(detour(JSON.parse(answer)), (sources) => ({ sources, argv }));
+
+  const files = short.sources.filter(({ language }) => preprocessorOf(language));
+  const needsHeaders =
+    files.some(isFromBuild ? includesHeaders : includesLibraryCode) || argv.length < short.argv.length;
+  if (needsHeaders && !short.sources.some(isProtected)) {
     yield { kind: "question", topic: STAND_ALONE, candidate: short, ifAnswered };
   }
 }

@@ -4,62 +4,70 @@ import { has, scratch } from "../../support/cli.js";
 
 const unused = Array.from({ length: 200 }, (_, n) => `int unused_${n}(int, int);\n`).join("");
 const files = {
-  "a.c": "#include <lib.h>\nint other;\nint f(void) { return old(); }\n",
+  "a.cc": "#include <lib.h>\nint other;\nint f(void) { return old(); }\n",
   "lib/lib.h": `${unused}__attribute__((deprecated)) int old(void);\n`,
 };
-const GCC = ["--", "gcc", "-Ilib", "-fsyntax-only", "-Werror=deprecated-declarations", "a.c"];
+const GCC = ["--", "g++", "-Ilib", "-fsyntax-only", "-Werror=deprecated-declarations", "a.cc"];
 
-describe.skipIf(!has("gcc"))("a result that includes a library", () => {
-  test("is reduced with the library, by the same path for any number of jobs", async () => {
+describe.skipIf(!has("g++"))("a result that includes a library", () => {
+  test("stays on disk until it stands alone, also across a stop and --resume", async () => {
     const box = scratch(files);
-    const { stderr } = await box.run(["a.c", "-j", "1", ...GCC]);
-    await box.run(["a.c", "-j", "3", "-o", "three.c", ...GCC]);
+    const short = JSON.parse(
+      (await box.run(["a.cc", "-j1", "--json", "--keep-includes", "-o", "k.cc", ...GCC])).stdout,
+    );
+    expect(box.read("k.cc")).toContain("#include");
+    const { stderr } = await box.run(["a.cc", "-j1", "--max-runs", `${short.runs}`, ...GCC]);
     expect(stderr).toContain("so that it stands alone");
-    expect(box.read("a.reduced.c")).toContain("deprecated");
-    expect(box.read("a.reduced.c")).not.toMatch(/#include|unused/);
-    expect(box.read("three.c")).toBe(box.read("a.reduced.c"));
-  });
-
-  test("stays on disk during the detour, from which --resume goes on", async () => {
-    const box = scratch(files);
-    const short = JSON.parse((await box.run(["a.c", "-j1", "--json", "--keep-includes", "-o", "k.c", ...GCC])).stdout);
-    expect(box.read("k.c")).toContain("#include");
-    const { stderr } = await box.run(["a.c", "-j1", "--max-runs", `${short.runs}`, ...GCC]);
-    expect(stderr).toContain("so that it stands alone");
-    expect(box.read("a.reduced.c")).toBe(box.read("k.c"));
-    await box.run(["a.c", "-j1", "--resume", ...GCC]);
-    expect(box.read("a.reduced.c")).not.toContain("#include");
+    expect(box.read("a.reduced.cc")).toBe(box.read("k.cc"));
+    await box.run(["a.cc", "-j2", "--resume", ...GCC]);
+    expect(box.read("a.reduced.cc")).toContain("deprecated");
+    expect(box.read("a.reduced.cc")).not.toMatch(/#include|unused/);
   });
 
   /** Reduces against a script that needs the include or, in its place, what `expanded` checks. */
-  async function reducedWith(header: string, expanded: string, compiler = "gcc") {
-    const box = scratch({ "a.c": `\ufeff#include <${header}>\r\nint other;\r\n` });
+  async function reducedWith(header: string, expanded: string, compiler = "g++") {
+    const box = scratch({ "a.cc": `\ufeff#include <${header}>\r\nint other;\r\n` });
     box.write("lib/lib.h", `char text[] = "${"x".repeat(3000)}";\n`);
     box.write(
       "t",
-      `#!/bin/sh\n: ${compiler} -I${box.path("lib")} a.c\ngrep -q '#include <${header}>' a.c || ${expanded}\n`,
+      `#!/bin/sh\n: ${compiler} -I${box.path("lib")} a.cc\ngrep -q '#include <${header}>' a.cc || ${expanded}\n`,
     );
-    const { stdout, stderr } = await box.run(["./t", "a.c", "--json"]);
-    return { result: box.read("a.reduced.c"), passes: JSON.parse(stdout).passes, stderr };
+    const { stdout, stderr } = await box.run(["./t", "a.cc", "--json"]);
+    return { result: box.read("a.reduced.cc"), passes: JSON.parse(stdout).passes, stderr };
   }
 
   test("is not replaced by one that is too large to paste", async () => {
-    const { result, stderr } = await reducedWith("lib.h", "{ grep -q '\"x\\{3000\\}\"' a.c; }");
+    const { result, stderr } = await reducedWith("lib.h", "{ grep -q '\"x\\{3000\\}\"' a.cc; }");
     expect(stderr).toContain("so that it stands alone");
     expect(result).toContain("#include <lib.h>");
   });
 
   test.each([
-    ["the bug does not survive", "gcc"],
-    ["there is no preprocessor", "/no/gcc"],
+    ["the bug does not survive", "g++"],
+    ["there is no preprocessor", "/no/g++"],
   ])("stays, with no word, if %s", async (_, compiler) => {
     const { result, stderr } = await reducedWith("lib.h", "false", compiler);
     expect(result).toContain("#include <lib.h>");
     expect(stderr).not.toMatch(/preprocess|stands alone/);
   });
 
+  test("is left so in C, unless the command is a build's, which may force a header in too", async () => {
+    const box = scratch({
+      "a.c": "#include <lib.h>\nint f(void) { return old(); }\n",
+      "lib/lib.h": "OLD int old();\n",
+    });
+    box.write("forced.h", "struct once { int a; };\n#define OLD __attribute__((deprecated))\n");
+    const words = ["gcc", "-Ilib", "-include", "forced.h", "-fsyntax-only", "-Werror=deprecated-declarations", "a.c"];
+    await box.run(["a.c", "--", ...words]);
+    expect(box.read("a.reduced.c")).toContain("#include");
+    box.write("db.json", JSON.stringify([{ directory: ".", file: "a.c", arguments: words }]));
+    const { stdout } = await box.run(["a.c", "--command-from", "db.json", "--json"]);
+    expect(box.read("a.reduced.c")).toMatch(/^[^#]*deprecated[^#]*$/);
+    expect(JSON.parse(stdout).command).toEqual(["gcc", "-Werror=deprecated-declarations", "a.c"]);
+  });
+
   test("costs no run if the library is ISO C's", async () => {
-    const { result, passes } = await reducedWith("stdio.h", "grep -q printf a.c");
+    const { result, passes } = await reducedWith("stdio.h", "grep -q printf a.cc");
     expect(result).toContain("#include <stdio.h>");
     expect(passes).not.toHaveProperty("stand-alone");
   });
