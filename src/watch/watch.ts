@@ -1,12 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { setFlagsFromString } from "node:v8";
 import { reasonOf, UserError } from "../report/errors.js";
-import { count, say } from "../report/text.js";
-import { loadParser, type Parse } from "../syntax/tree-sitter.js";
+import { say } from "../report/text.js";
 import type { Analyses } from "./instrument/relevance.js";
 import { PROBES } from "./instrument/sites.js";
 import { interceptModules } from "./load/intercept.js";
@@ -27,10 +24,9 @@ export interface WatchOptions {
   readonly analyses: Analyses;
   readonly maxReports: number;
   readonly stats: boolean;
+  /** Leaves out the warnings that a rule could not have fired. */
+  readonly quiet?: boolean;
 }
-
-/** That of Node 20. */
-const USUAL_TIERING_BUDGET = 1_800_000;
 
 /** Loads the rules, and then runs the program in this process, as Node would. */
 export async function watch(
@@ -39,27 +35,38 @@ export async function watch(
   args: readonly string[],
   options: WatchOptions,
 ): Promise<void> {
-  const [rulesFile, programFile] = [findRules(rules), findProgram(program)];
-  const parse = await loadQuickParser();
-  const [monitor, closures, reporter] = [new Monitor(), new Closures(parse), new Reporter(options.maxReports)];
+  if (PROBES in globalThis) throw new UserError("this process is already watched, through --import coppice/watch");
+  const programFile = findProgram(program);
+  await watchModules(rules, options, programFile);
+  process.argv = [process.execPath, resolve(program), ...args];
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error");
+  // From a fresh stack, so that what the program throws is uncaught, and its ticks run before its promises.
+  setImmediate(() => Module.runMain());
+}
+
+/** Loads the rules, and watches the modules that this process loads from then on. */
+export async function watchModules(rules: string, options: WatchOptions, programFile = ""): Promise<void> {
+  const rulesFile = findRules(rules);
+  const [monitor, closures, reporter] = [new Monitor(), new Closures(), new Reporter(options.maxReports)];
   const engine = new Engine(monitor, closures, reporter);
   const advisor = new Advisor(engine.book.advice, monitor, ({ when, definedAt }, error) =>
     reporter.fail(`the code of ${when}() at ${spell(definedAt)} failed`, error),
   );
   const ownPackages = [rulesFile, programFile].flatMap((file) => packageOf(file) ?? []);
-  const loader = new Loader(parse, monitor, closures, [...options.include, ...ownPackages]);
+  const loader = new Loader(monitor, closures, [...options.include, ...ownPackages]);
 
   // Fixed and hidden: V8 can then fold it into the code that uses it, and the program does not come across it.
   Object.defineProperty(globalThis, PROBES, { value: new Probes(monitor, advisor, closures) });
   watchBuiltIns(monitor);
-  showOriginals((code) => loader.originals.of(code));
-  interceptModules((source, loading) => loader.rewrite(source, loading));
+  showOriginals((code) => loader.originalOf(code));
+  interceptModules((loading) => loader.rewrite(loading));
 
-  await loadRules(rulesFile, engine.vocabulary());
+  await loadRules(rulesFile, engine.vocabulary(), loader);
   atExit(() => {
     const isWhole = !reporter.hasFailed && !reporter.hasStopped && engine.book.isClosed;
-    if (isWhole) {
-      monitor.agenda.stopWaitingForConstructors();
+    if (isWhole) monitor.agenda.stopWaitingForConstructors();
+    // A process that loads no watched file, such as npm or a test runner, is not the program.
+    if (isWhole && !options.quiet && loader.totals.files > 0) {
       for (const warning of audit(engine, monitor, loader)) warn(warning);
       for (const name of options.include) {
         if (name !== EVERY_PACKAGE && !loader.watchedPackages.has(name))
@@ -67,7 +74,7 @@ export async function watch(
       }
     }
     reporter.summarize();
-    if (options.stats) say(statistics(loader.totals));
+    if (options.stats) say(`coppice: ${loader.statistics}`);
     process.exitCode = reporter.status ?? process.exitCode;
   });
   try {
@@ -79,22 +86,6 @@ export async function watch(
   const checkpoints = new Set(queries.flatMap((rule) => rule.checkpoints));
   const points = advice.map(({ point }) => point);
   loader.start({ schema: engine.schema, points, checkpoints, analyses: options.analyses }, rulesFile);
-
-  process.argv = [process.execPath, resolve(program), ...args];
-  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error");
-  // From a fresh stack, so that what the program throws is uncaught, and its ticks run before its promises.
-  setImmediate(() => Module.runMain());
-}
-
-/**
- * V8 optimises the grammar's huge lexer after a few lines, which takes a third of the start's CPU time and pays only
- * for large programs. A WebAssembly module takes its budget when it is loaded, so the program's own keep the usual one.
- */
-async function loadQuickParser(): Promise<Parse> {
-  setFlagsFromString(`--wasm-tiering-budget=${1000 * USUAL_TIERING_BUDGET}`);
-  const parse = await loadParser("javascript");
-  setFlagsFromString(`--wasm-tiering-budget=${USUAL_TIERING_BUDGET}`);
-  return parse;
 }
 
 function findRules(path: string): string {
@@ -117,7 +108,7 @@ function findProgram(path: string): string {
   }
 }
 
-async function loadRules(file: string, vocabulary: object): Promise<void> {
+async function loadRules(file: string, vocabulary: object, loader: Loader): Promise<void> {
   try {
     const { default: define } = await import(pathToFileURL(file).href);
     if (typeof define !== "function") {
@@ -127,17 +118,9 @@ async function loadRules(file: string, vocabulary: object): Promise<void> {
     }
     await define(vocabulary);
   } catch (error) {
-    throw new UserError(
-      `the rules file ${shortPath(file)} does not load: ${syntaxFaultIn(file, error) ?? describeError(error)}`,
-    );
+    const place = error instanceof SyntaxError && loader.unparsed ? `\n    at ${loader.unparsed}` : "";
+    throw new UserError(`the rules file ${shortPath(file)} does not load: ${describeError(error)}${place}`);
   }
-}
-
-/** The error of a failed import has no place, but `node --check` prints one. */
-function syntaxFaultIn(file: string, error: unknown): string | undefined {
-  if (!(error instanceof SyntaxError)) return undefined;
-  const line = /^.*:(\d+)$/m.exec(spawnSync(process.execPath, ["--check", file], { encoding: "utf8" }).stderr)?.[1];
-  return line && `${error}\n    at ${spell({ file, line: Number(line) })}`;
 }
 
 /** Runs a task after the program's own listeners for the exit, which may still break a rule or set the status. */
@@ -162,11 +145,4 @@ function atExit(task: () => void): void {
     once();
     return reallyExit.call(this, process.exitCode ?? status);
   };
-}
-
-function statistics({ files, lines, sites, types, aliases, milliseconds }: Loader["totals"]): string {
-  return (
-    `coppice: instrumented ${count(sites, "place")} in ${count(files, "file")} of ${count(lines, "line")}, in ${Math.round(milliseconds)} ms; ` +
-    `type analysis spared ${types}, alias analysis ${aliases}`
-  );
 }

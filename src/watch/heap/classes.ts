@@ -14,8 +14,6 @@ export interface Lineage {
 
 /** Finds an object's extents from its prototypes. */
 export class Classes {
-  readonly #schema: Schema;
-  readonly #refuse: (reason: string) => never;
   readonly #lineages = new WeakMap<object, Lineage>();
   /** The last two are remembered, as most programs make objects of few classes at a time. */
   #last: object | null = null;
@@ -24,10 +22,10 @@ export class Classes {
   #lineageBeforeLast = this.#lastLineage;
   readonly #ofNoPrototype = this.#lastLineage;
 
-  constructor(schema: Schema, refuse: (reason: string) => never) {
-    this.#schema = schema;
-    this.#refuse = refuse;
-  }
+  constructor(
+    private readonly schema: Schema,
+    private readonly refuse: (reason: string) => never,
+  ) {}
 
   of(object: object): Lineage {
     const prototype: object | null = Object.getPrototypeOf(object);
@@ -46,10 +44,10 @@ export class Classes {
     if (isMember ? lineage.isVettedAsMember : lineage.isVetted) return;
     lineage.isVetted = true;
     lineage.isVettedAsMember ||= isMember;
-    for (const [name, { ofAnyObject }] of this.#schema.fields) {
+    for (const [name, { ofAnyObject }] of this.schema.fields) {
       const getter = ofAnyObject || isMember ? getterOf(object, name) : undefined;
       if (!getter || isPlainGetter(name, getter)) continue;
-      this.#refuse(
+      this.refuse(
         `"${name}" is a getter of ${describe(object)} that does more than return this._${name} or a private field. ` +
           "Read the fields that it reads, or read it in a function of the rules file, which is traced as it runs",
       );
@@ -60,7 +58,7 @@ export class Classes {
     let kinds = 0;
     for (let owner: object | null = prototype; owner; owner = Object.getPrototypeOf(owner)) {
       const name: unknown = Object.getOwnPropertyDescriptor(owner, "constructor")?.value?.name;
-      for (const { bit, className } of this.#schema.extents)
+      for (const { bit, className } of this.schema.extents)
         if (className !== undefined && className === name) kinds |= bit;
     }
     const isCollection = [Array, Set, Map].some((type) => prototype === type.prototype || prototype instanceof type);

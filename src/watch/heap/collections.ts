@@ -18,15 +18,11 @@ export const membersOf = (collection: object): readonly unknown[] =>
 
 /** How a query goes through the program's collections, and searches them. */
 export class Collections {
-  readonly #containers: Holders;
-  readonly #isIndexed: (array: object) => boolean;
-  readonly #refuse: (reason: string) => never;
-
-  constructor(containers: Holders, isIndexed: (array: object) => boolean, refuse: (reason: string) => never) {
-    this.#containers = containers;
-    this.#isIndexed = isIndexed;
-    this.#refuse = refuse;
-  }
+  constructor(
+    private readonly containers: Holders,
+    private readonly isIndexed: (array: object) => boolean,
+    private readonly refuse: (reason: string) => never,
+  ) {}
 
   /** What a join goes through. Nothing, if there is no collection yet. */
   members(collection: unknown): readonly unknown[] {
@@ -37,7 +33,7 @@ export class Collections {
 
   expectListed(collection: unknown): void {
     if (collection === undefined || collection === null || isCollection(collection)) return;
-    this.#refuse(
+    this.refuse(
       `a join goes through ${describe(collection)}, which is not an array, Set or Map. ` +
         "Move that test into a function of the rules file, which is traced as it runs",
     );
@@ -46,12 +42,12 @@ export class Collections {
   /** What `collection.includes(value)` or `collection.has(value)` gives, without a search through a long array. */
   contains(collection: unknown, value: unknown): boolean {
     if (Array.isArray(collection)) {
-      const useIndex = collection.length > SHORT && isObject(value) && this.#isIndexed(collection);
-      return useIndex ? this.#containers.has(value, collection) : collection.includes(value);
+      const useIndex = collection.length > SHORT && isObject(value) && this.isIndexed(collection);
+      return useIndex ? this.containers.has(value, collection) : collection.includes(value);
     }
     if (typeof collection === "string") return collection.includes(value as string);
     const isKeyed = collection instanceof Set || collection instanceof Map || isUnlisted(collection);
     if (isKeyed) return (collection as Set<unknown>).has(value);
-    return this.#refuse(`a condition searches ${describe(collection)}, which is not an array, Set, Map or string`);
+    return this.refuse(`a condition searches ${describe(collection)}, which is not an array, Set, Map or string`);
   }
 }

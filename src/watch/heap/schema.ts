@@ -53,6 +53,10 @@ export class Schema {
     return this.extents.reduce((kinds, { bit, keys }) => (keys.length > 0 && keys.every(has) ? kinds | bit : kinds), 0);
   }
 
+  kindsOfLiteral(literal: object): number {
+    return this.literalKinds((key) => key in literal);
+  }
+
   need(name: string, needs: Partial<FieldNeeds>): void {
     const field = this.fields.get(name) ?? { ofAnyObject: false, indexed: false, withPrimitives: false };
     field.ofAnyObject ||= needs.ofAnyObject ?? false;

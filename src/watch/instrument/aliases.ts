@@ -1,154 +1,124 @@
-import { isFunction } from "../../../grammars/javascript/names.js";
-import { child, closest, type Node, ofType } from "../../syntax/tree.js";
 import { contains } from "../../text/spans.js";
-import { closure, type Flow, functionAround, isChoice, isExported, returnsDirectly } from "./flow.js";
-import { argumentsOf, dressed, isAccess, parametersOf, partsOf, writerOf } from "./script.js";
-import type { Subjects } from "./types.js";
-
-const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
+import { closure, type Flow, isExported } from "./flow.js";
+import * as tree from "./tree.js";
+import { is, type Node } from "./tree.js";
+import { COLLECTION, type Subjects } from "./types.js";
 
 /** The methods of arrays, Sets and Maps, by what they do with their receiver. */
-const KEEP_IT = words(
-  "push pop shift unshift splice slice concat join at indexOf lastIndexOf includes has get delete clear keys values entries",
-);
-const RETURN_IT = words("sort reverse fill copyWithin add set");
-const PASS_IT_THIRD = words("forEach map flatMap filter some every find findIndex findLast findLastIndex");
+const KEEP_IT =
+  /^(push|pop|(un)?shift|sp?lice|concat|join|at|(lastI|i)ndexOf|includes|has|get|delete|clear|keys|values|entries)$/;
+const RETURN_IT = /^(sort|reverse|fill|copyWithin|add|set)$/;
+const PASS_IT_THIRD = /^(forEach|map|flatMap|filter|some|every|find(Last)?(Index)?)$/;
 
-const COLLECTIONS = words("Array Set Map WeakSet WeakMap");
-const onlyLooks = ofType("expression_statement", "unary_expression", "if_statement", "while_statement", "do_statement");
-const isLoop = ofType("for_statement", "for_in_statement", "while_statement", "do_statement");
+const LOOKERS = [
+  "ExpressionStatement",
+  "UnaryExpression",
+  "IfStatement",
+  "WhileStatement",
+  "DoWhileStatement",
+] as const;
+const LOOPS = ["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"] as const;
 
 /**
  * The alias analysis. A query reaches an object only through a field or a collection, so it cannot reach an array,
  * Set, Map or plain object that is made in this file and lives only in variables and private fields.
  */
 export class Aliases {
-  readonly #flow: Flow;
-  readonly #subjects: Subjects;
   readonly #confined = new Map<Node, boolean>();
 
-  constructor(flow: Flow, subjects: Subjects) {
-    this.#flow = flow;
-    this.#subjects = subjects;
-  }
+  constructor(
+    private readonly flow: Flow,
+    private readonly subjects: Subjects,
+  ) {}
 
   /** Whether no query can reach the value of `target` while `update` runs. */
   isOutOfReach(target: Node, update: Node): boolean {
-    const origins = this.#flow.originsOf(target);
+    const origins = this.flow.originsOf(target);
     if (!origins?.every((origin) => this.#kindOf(origin))) return false;
     return origins.every((origin) => this.#isConfined(origin)) || this.#isStillFresh(target, origins, update);
   }
 
   #kindOf(origin: Node): "collection" | "record" | "nothing" | undefined {
-    if (origin.type === "null" || origin.type === "undefined") return "nothing";
-    const builtIn = this.#flow.script.freeName(child(origin, "constructor")) ?? "";
-    if (this.#subjects.classes.has(builtIn)) return undefined;
-    if (origin.type === "array" || COLLECTIONS.has(builtIn)) return "collection";
-    if (origin.type !== "object" || this.#subjects.mayBeInExtent(origin)) return undefined;
+    const { script } = this.flow;
+    if ((is(origin, "Literal") && origin.raw === "null") || script.freeName(origin) === "undefined") return "nothing";
+    const builtIn = (is(origin, "NewExpression") && script.freeName(origin.callee)) || "";
+    if (this.subjects.classes.has(builtIn)) return undefined;
+    if (is(origin, "ArrayExpression") || COLLECTION.test(builtIn)) return "collection";
+    if (!is(origin, "ObjectExpression") || this.subjects.extentsOf(origin) !== 0) return undefined;
     // An accessor, its own or inherited, is handed the object as `this`.
-    const hasAccessors = partsOf(origin).some(
-      (part) => part.type === "method_definition" || this.#flow.script.textOf(child(part, "key")).includes("__proto__"),
-    );
-    return hasAccessors ? undefined : "record";
+    const isPlain = (part: Node): boolean => !tree.isMethod(part) && tree.keyName(part) !== "__proto__";
+    return origin.properties.every(({ children }) => children.every(isPlain)) ? "record" : undefined;
+  }
+
+  /** Whether the value of `origin`, from the expression `start` on, is stored nowhere that a query can look. */
+  #staysIn(origin: Node, start: Node): boolean {
+    const kind = this.#kindOf(origin);
+    return kind === "nothing" || closure(start, (node) => this.#onwardFrom(node, kind === "collection")) !== undefined;
   }
 
   #isConfined(origin: Node): boolean {
-    if (!this.#confined.has(origin)) {
-      const kind = this.#kindOf(origin);
-      const reached = closure(origin, (node) => this.#onwardFrom(node, kind === "collection"));
-      this.#confined.set(origin, kind === "nothing" || reached !== undefined);
-    }
+    if (!this.#confined.has(origin)) this.#confined.set(origin, this.#staysIn(origin, origin));
     return this.#confined.get(origin) as boolean;
   }
 
   /** As in `const found = []; found.push(x); return found`: the object does get out, but only after the update. */
   #isStillFresh(target: Node, [origin, ...others]: readonly Node[], update: Node): boolean {
-    const declarator = origin?.parent;
-    const cell = this.#flow.cellOf(target);
-    if (!origin || others.length > 0 || !cell || cell !== this.#flow.cellOf(child(declarator, "name"))) return false;
-    const home = functionAround(origin);
-    if (!home || functionAround(update) !== home || declarator?.parent?.type !== "lexical_declaration") return false;
+    const [declarator, cell, home] = [origin?.parent, this.flow.cellOf(target), tree.functionAround(update)];
+    if (!origin || others.length > 0 || !is(declarator, "VariableDeclarator") || !home) return false;
+    const isLexical = is(declarator.parent, "VariableDeclaration") && declarator.parent.kind !== "var";
+    if (!cell || cell !== this.flow.cellOf(declarator.id) || !isLexical || tree.functionAround(origin) !== home)
+      return false;
     const repeats = (node: Node): boolean => {
-      const loop = closest(update, (outer) => isLoop(outer) && contains(outer, node));
-      return loop !== undefined && !contains(child(loop, "body") as Node, origin);
+      const loop = tree.closest(update, (outer) => is(outer, ...LOOPS) && contains(outer, node));
+      return is(loop, ...LOOPS) && !contains(loop.body, origin);
     };
-    const isCollection = this.#kindOf(origin) === "collection";
-    return cell.uses.every((use) => {
-      const isLater = use.start >= update.end && functionAround(use) === home && !repeats(use);
-      // The right side of a destructuring runs first, though it is written last.
-      return (isLater && !isInPattern(update)) || closure(use, (node) => this.#onwardFrom(node, isCollection));
-    });
+    // The right side of a destructuring runs first, though it is written last.
+    const isLater = (use: Node): boolean =>
+      tree.isExpression(update) && use.start >= update.end && tree.functionAround(use) === home && !repeats(use);
+    return cell.uses.every((use) => isLater(use) || this.#staysIn(origin, use));
   }
 
   /** The expressions that take on the value of `node`, or undefined if it may be stored where a query can look. */
   #onwardFrom(node: Node, isCollection: boolean): readonly Node[] | undefined {
-    const { field } = node;
-    const parent = node.parent as Node;
-    if (isAccess(parent)) return field === "object" ? this.#afterAccess(parent, isCollection) : [];
-    if (onlyLooks(parent) || (writerOf(node) && parent.type === "assignment_expression")) return [];
-    switch (parent.type) {
-      case "parenthesized_expression":
-      case "sequence_expression":
-      case "ternary_expression":
-        return [parent];
-      case "binary_expression":
-        if (isChoice(parent)) return [parent];
-        return isCollection || /^([=!]==|in)$/.test(child(parent, "operator")?.type ?? "") ? [] : undefined;
-      case "for_in_statement":
-      case "spread_element":
-        return isCollection && field !== "left" ? [] : undefined;
-      case "variable_declarator":
-        return this.#readsOf(child(parent, "name"));
-      case "field_definition":
-        return this.#readsOf(child(parent, "property"));
-      case "assignment_pattern":
-        return this.#readsOf(child(parent, "left"));
-      case "assignment_expression":
-        return this.#readsOf(child(parent, "left"))?.concat(parent);
-      case "arguments":
-        return this.#asArgument(node, parent.parent as Node);
-      case "return_statement":
-      case "arrow_function": {
-        const code = functionAround(node);
-        return code && returnsDirectly(code) ? this.#flow.callsOf(code) : undefined;
-      }
-      default:
-        return undefined;
+    const { field, parent } = node;
+    if (is(parent, "MemberExpression")) return field === "object" ? this.#afterAccess(parent, isCollection) : [];
+    if (is(parent, ...LOOKERS) || (field === "left" && tree.operatorOf(parent) === "=")) return [];
+    if (is(parent, "SequenceExpression", "ConditionalExpression", "LogicalExpression")) return [parent];
+    if (is(parent, "BinaryExpression")) return isCollection || /^([=!]==|in)$/.test(parent.operator) ? [] : undefined;
+    if (is(parent, "ForInStatement", "ForOfStatement", "SpreadElement"))
+      return isCollection && field !== "left" ? [] : undefined;
+    if (is(parent, "VariableDeclarator", "PropertyDefinition", "AssignmentPattern"))
+      return this.#readsOf(parent.children[0]);
+    if (is(parent, "AssignmentExpression") && parent.operator === "=")
+      return this.#readsOf(parent.left)?.concat(parent);
+    if (is(parent, "CallExpression") && field === "arguments") {
+      const code = this.flow.definitionOf(parent.callee);
+      if (!tree.isFunction(code) || !this.flow.callsOf(code)) return undefined;
+      const parameter = code.params[(parent.arguments as Node[]).indexOf(node)];
+      return this.#readsOf(is(parameter, "AssignmentPattern") ? parameter.left : parameter);
     }
+    const code = is(parent, "ReturnStatement", "ArrowFunctionExpression") ? tree.functionAround(node) : undefined;
+    return code && tree.returnsDirectly(code) ? this.flow.callsOf(code) : undefined;
   }
 
   #afterAccess(access: Node, isCollection: boolean): readonly Node[] | undefined {
-    const name = this.#flow.script.propertyOf(access);
-    const { field, parent: call } = dressed(access);
-    if (field !== "function" || !call) {
-      const replacesMethod = writerOf(access) && name !== undefined && name !== "length" && isCollection;
+    const [name, call] = [tree.propertyOf(access), access.parent];
+    if (access.field !== "callee" && access.field !== "tag") {
+      const replacesMethod = tree.writerOf(access) && name !== undefined && name !== "length" && isCollection;
       return replacesMethod || name === "__proto__" ? undefined : [];
     }
-    if (!isCollection || name === undefined) return undefined;
-    if (KEEP_IT.has(name)) return [];
-    if (RETURN_IT.has(name)) return [call];
-    const [callback] = argumentsOf(call);
+    if (!isCollection || name === undefined || !is(call, "CallExpression")) return undefined;
+    if (KEEP_IT.test(name)) return [];
+    if (RETURN_IT.test(name)) return [call];
+    const [callback] = call.arguments;
     const ignoresIt =
-      callback?.type === "arrow_function" &&
-      parametersOf(callback).length < 3 &&
-      parametersOf(callback).every(({ type }) => type !== "rest_pattern");
-    return PASS_IT_THIRD.has(name) && ignoresIt ? [] : undefined;
-  }
-
-  #asArgument(argument: Node, call: Node): readonly Node[] | undefined {
-    const code = this.#flow.definitionOf(child(call, "function"));
-    if (!code || !isFunction(code) || !this.#flow.callsOf(code)) return undefined;
-    const parameter = parametersOf(code)[argumentsOf(call).indexOf(argument)];
-    return this.#readsOf(parameter?.type === "assignment_pattern" ? child(parameter, "left") : parameter);
+      is(callback, "ArrowFunctionExpression") &&
+      callback.params.every((each, at) => at < 2 && !is(each, "RestElement"));
+    return PASS_IT_THIRD.test(name) && ignoresIt ? [] : undefined;
   }
 
   #readsOf(name: Node | undefined): Node[] | undefined {
-    const cell = this.#flow.cellOf(name);
-    const isShared = cell?.declarations.some(
-      (declaration) => isExported(declaration.name) && !functionAround(declaration.name),
-    );
-    return cell && !isShared ? this.#flow.mentionsOf(cell) : undefined;
+    const cell = this.flow.cellOf(name);
+    return cell?.declarations.some(isExported) ? undefined : cell?.uses;
   }
 }
-
-const isInPattern = ({ type }: Node): boolean => type.endsWith("_pattern") || type === "for_in_statement";

@@ -1,9 +1,9 @@
-import { child, findAll, type Node } from "../../syntax/tree.js";
 import { backingField } from "../heap/getters.js";
 import type { Schema } from "../heap/schema.js";
 import { Aliases } from "./aliases.js";
 import { Flow, hidesFlow } from "./flow.js";
-import { hasToken, nameOf, partsOf, type Script } from "./script.js";
+import type { Script } from "./script.js";
+import { is, keyName, type Node, type Of } from "./tree.js";
 import { type Subjects, Types } from "./types.js";
 
 export interface Analyses {
@@ -14,47 +14,38 @@ export interface Analyses {
 /** Decides which of a file's updates can affect a query: first by name, and then by the analyses that are on. */
 export class Relevance implements Subjects {
   readonly classes: ReadonlySet<string>;
-  /** How many updates each analysis has proved harmless. */
-  readonly spared = { types: 0, aliases: 0 };
-  readonly #script: Script;
-  readonly #schema: Schema;
   readonly #types: Types | undefined;
   readonly #aliases: Aliases | undefined;
   /** For a private field, the getters that return it. */
   readonly #getters = new Map<string, string[]>();
 
-  constructor(script: Script, schema: Schema, analyses: Analyses) {
-    this.#script = script;
-    this.#schema = schema;
+  constructor(
+    script: Script,
+    private readonly schema: Schema,
+    analyses: Analyses,
+    private readonly spared: Record<keyof Analyses, number>,
+  ) {
     this.classes = new Set(schema.extents.flatMap(({ className }) => className ?? []));
     const flow = (analyses.types || analyses.aliases) && !hidesFlow(script) ? new Flow(script) : undefined;
     this.#types = flow && analyses.types ? new Types(flow, this) : undefined;
     this.#aliases = flow && analyses.aliases ? new Aliases(flow, this) : undefined;
-    for (const getter of findAll(script.root, (node) => node.type === "method_definition" && hasToken(node, "get"))) {
-      const name = nameOf(script, getter) ?? "";
+    for (const getter of script.nodes) {
+      if (!is(getter, "MethodDefinition") || getter.kind !== "get") continue;
+      const name = keyName(getter.key) ?? "";
       const backing = backingField(name, script.textOf(getter));
       if (backing?.startsWith("#")) this.#getters.set(backing, [...(this.#getters.get(backing) ?? []), name]);
     }
   }
 
-  mayBeInExtent(literal: Node): boolean {
-    return this.extentsOf(literal) !== 0;
-  }
-
-  /** The bits of a literal's extents, or undefined if only running it can tell. */
-  extentsOf(literal: Node): number | undefined {
-    if (this.#schema.extents.every(({ keys }) => keys.length === 0)) return 0;
-    const parts = partsOf(literal);
-    const keyOf = (part: Node): Node => child(part, "key") ?? child(part, "name") ?? part;
-    const isOpen = parts.some((part) => ["spread_element", "computed_property_name"].includes(keyOf(part).type));
-    const has = (key: string): boolean =>
-      parts.some((part) => this.#script.textOf(keyOf(part)).replace(/^["']|["']$/g, "") === key);
-    return isOpen ? undefined : this.#schema.literalKinds(has);
+  extentsOf({ properties }: Of<"ObjectExpression">): number | undefined {
+    if (this.schema.extents.every(({ keys }) => keys.length === 0)) return 0;
+    const keys = properties.map((part) => (is(part, "Property") ? keyName(part.key, part.computed) : undefined));
+    return keys.includes(undefined) ? undefined : this.schema.literalKinds((key) => keys.includes(key));
   }
 
   /** The names under which queries see a write to `object.name`. None, if it cannot affect them. */
   fieldsWritten(object: Node, name: string, update: Node): string[] {
-    const { fields, everything } = this.#schema;
+    const { fields, everything } = this.schema;
     const seenAs = name.startsWith("#")
       ? (this.#getters.get(name) ?? [])
       : [name, ...(/^_(.+)/.exec(name)?.slice(1) ?? [])];
@@ -67,7 +58,7 @@ export class Relevance implements Subjects {
 
   /** Whether `object[key] = …` matters. Without a key, the write is to `length`. */
   writesElement(object: Node, key: Node | undefined, update: Node): boolean {
-    const { fields, collections, everything } = this.#schema;
+    const { fields, collections, everything } = this.schema;
     if (!collections && fields.size === 0) return false;
     const ofAnyObject = everything || [...fields.values()].some((field) => field.ofAnyObject);
     return !this.#isSpared(object, update, (types) => {
@@ -83,13 +74,13 @@ export class Relevance implements Subjects {
 
   /** Whether a call that may be one of a built-in mutator matters. Without `object`, its receiver could be anything. */
   mutates(object: Node | undefined, call: Node): boolean {
-    if (!this.#schema.collections) return false;
+    if (!this.schema.collections) return false;
     return !object || !this.#isSpared(object, call, (types) => types.isAmong(object, "inert", "string", "record"));
   }
 
-  constructs(construction: Node): boolean {
-    if (this.classes.size === 0) return this.#schema.everything;
-    if (!this.#types?.makesNoSubject(construction)) return true;
+  constructs(name: Node): boolean {
+    if (this.classes.size === 0) return this.schema.everything;
+    if (!this.#types || this.#types.instanceType(name) === "unknown") return true;
     this.spared.types++;
     return false;
   }

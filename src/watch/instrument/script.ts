@@ -1,142 +1,102 @@
-import { bind } from "../../../grammars/javascript/names.js";
-import { type Binding, Names } from "../../syntax/names.js";
-import { child, type Node, namedChildren, ofType } from "../../syntax/tree.js";
-import type { Parse } from "../../syntax/tree-sitter.js";
-import { parseAsV8 } from "./misreadings.js";
+import { parse } from "acorn";
+import { analyze } from "eslint-scope";
+import { closest, is, keyName, type Node, nodesIn, propertyOf } from "./tree.js";
 
-/** A piece of JavaScript, parsed. */
+/** A variable or a private field: no other file can write either. */
+export interface Cell {
+  readonly declarations: readonly Node[];
+  /** For a private field, these are whole accesses. */
+  readonly uses: Node[];
+}
+
+/** Node reports what is wrong with a file, and a function's text is read without its surroundings. */
+const LENIENT = { checkPrivateFields: false, allowSuperOutsideMethod: true, allowImportExportEverywhere: true };
+/** Node 20 still takes `assert` for the `with` of an import. */
+const IMPORT_ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{)/g;
+
+/** A copy of a node with its links. Parentheses and the marks around optional chains drop out of the tree. */
+function linked(outer: Node, parent: Node | undefined, field: string): Node {
+  let inner = outer;
+  while (is(inner, "ParenthesizedExpression", "ChainExpression")) inner = inner.expression;
+  const node = { parent, field, children: [], outer } as unknown as Node & Record<string, unknown>;
+  const link = (part: unknown, key: string): unknown =>
+    (part as Node | null)?.type ? node.children[node.children.push(linked(part as Node, node, key)) - 1] : part;
+  for (const [key, part] of Object.entries(inner))
+    node[key] = Array.isArray(part) ? part.map((item) => link(item, key)) : link(part, key);
+  return node;
+}
+
+/** A piece of JavaScript, parsed. It throws a SyntaxError for any other text. */
 export class Script {
   readonly root: Node;
-  /** The source, with any semicolon spelled out that the grammar would miss. */
-  readonly text: string;
-  #names: Names | undefined;
-  #lineStarts: number[] | undefined;
+  readonly nodes: readonly Node[];
+  /** The ends of the statements that have no semicolon. */
+  readonly openEnds = new Set<number>();
+  #cells: Map<Node, Cell | "free"> | undefined;
 
-  constructor(parse: Parse, source: string) {
-    ({ text: this.text, root: this.root } = parseAsV8(parse, source));
+  constructor(
+    readonly text: string,
+    readonly sourceType: "module" | "commonjs",
+  ) {
+    const onInsertedSemicolon = (at: number): unknown => this.openEnds.add(at);
+    const options = {
+      ...LENIENT,
+      sourceType,
+      ranges: true,
+      locations: true,
+      preserveParens: true,
+      onInsertedSemicolon,
+    };
+    const program = parse(text.replace(IMPORT_ASSERTION, "with  "), { ...options, ecmaVersion: "latest" });
+    this.root = linked(program, undefined, "");
+    this.nodes = nodesIn(this.root);
   }
 
-  textOf(node: Node | undefined): string {
+  textOf(node: Node | null | undefined): string {
     return node ? this.text.slice(node.start, node.end) : "";
   }
 
-  bindingOf(identifier: Node | undefined): Binding | undefined {
-    this.#names ??= new Names(bind([this.root], this.text));
-    return this.#names.of(identifier);
+  /** The cell that an identifier declares or uses, or that an access to a private field names. */
+  cellOf(node: Node | null | undefined): Cell | undefined {
+    const cell = node ? this.#resolved().get(node) : undefined;
+    return cell === "free" ? undefined : cell;
   }
 
-  /** The name of an identifier that nothing here declares. */
-  freeName(node: Node | undefined): string | undefined {
-    return node && isReference(node) && this.bindingOf(node)?.declarations.length === 0 ? this.textOf(node) : undefined;
+  /** The name of a variable that nothing here declares. */
+  freeName(node: Node | null | undefined): string | undefined {
+    return node && this.#resolved().get(node) === "free" ? keyName(node) : undefined;
   }
 
-  /** The name after the dot, where `node` has one. */
-  propertyOf(node: Node | undefined): string | undefined {
-    return node?.type === "member_expression" ? this.textOf(child(node, "property")) : undefined;
-  }
-
-  /** Counts from 1, as V8 does. */
-  lineOf({ start }: Node): number {
-    this.#lineStarts ??= Array.from(this.text.matchAll(/\r\n?|[\n\u2028\u2029]/g), (end) => end.index + end[0].length);
-    let [low, high] = [0, this.#lineStarts.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.#lineStarts[middle] as number) <= start) low = middle + 1;
-      else high = middle;
+  #resolved(): Map<Node, Cell | "free"> {
+    if (this.#cells) return this.#cells;
+    const cells = new Map<Node, Cell | "free">();
+    const fallback = (node: object): string[] => [...new Set((node as Node).children.map(({ field }) => field))];
+    const options = { ecmaVersion: 2022, sourceType: this.sourceType, ignoreEval: true, fallback };
+    const { scopes } = analyze(this.root as never, options);
+    const declare = (declarations: readonly Node[]): void => {
+      // A class's name is declared both outside it and inside it.
+      const cell = cells.get(declarations[0] as Node) ?? { declarations, uses: [] };
+      for (const name of declarations) cells.set(name, cell);
+    };
+    const use = (node: Node, declaration: Node | undefined): void => {
+      const cell = (declaration && cells.get(declaration)) ?? "free";
+      if (cell !== "free" && !cells.has(node)) cell.uses.push(node);
+      cells.set(node, cell);
+    };
+    for (const { identifiers } of scopes.flatMap(({ variables }) => variables)) declare(identifiers as never);
+    for (const { identifier, resolved } of scopes.flatMap(({ references }) => references))
+      use(identifier as Node, resolved?.identifiers[0] as Node | undefined);
+    for (const node of this.nodes) {
+      if (is(node, "PropertyDefinition") && is(node.key, "PrivateIdentifier")) declare([node.key]);
     }
-    return low + 1;
+    for (const access of this.nodes.filter((node) => propertyOf(node)?.startsWith("#"))) {
+      const keyIn = (body: Node | undefined): Node | undefined =>
+        (is(body, "ClassBody") ? body.body : [])
+          .flatMap((member) => ("key" in member ? member.key : []))
+          .find((key) => keyName(key) === propertyOf(access));
+      use(access, keyIn(closest(access, (outer) => keyIn(outer) !== undefined)));
+    }
+    this.#cells = cells;
+    return cells;
   }
-}
-
-export const isReference = ofType(
-  "identifier",
-  "shorthand_property_identifier",
-  "shorthand_property_identifier_pattern",
-);
-export const isAccess = ofType("member_expression", "subscript_expression");
-export const isClass = ofType("class", "class_declaration");
-
-/** A node's named children, without the comments that can stand anywhere. */
-export const partsOf = (node: Node | undefined): Node[] =>
-  namedChildren(node).filter(({ type }) => type !== "comment" && type !== "optional_chain");
-
-export const hasToken = (node: Node, token: string): boolean => node.children.some(({ type }) => type === token);
-export const operatorOf = (node: Node | undefined): string | undefined => child(node, "operator")?.type;
-export const argumentsOf = (call: Node): Node[] => partsOf(child(call, "arguments"));
-
-export function parametersOf(code: Node): Node[] {
-  const single = child(code, "parameter");
-  return single ? [single] : partsOf(child(code, "parameters"));
-}
-
-/** What stands inside any parentheses. */
-export function bare(node: Node): Node {
-  let inner = node;
-  while (inner.type === "parenthesized_expression") inner = partsOf(inner)[0] ?? inner.children[0] ?? inner;
-  return inner;
-}
-
-/** A node with any parentheses around it. */
-export function dressed(node: Node): Node {
-  let outer = node;
-  while (outer.parent?.type === "parenthesized_expression") outer = outer.parent;
-  return outer;
-}
-
-/** Whether a call or an access has `?.` at its own step. */
-export const isOptional = (node: Node): boolean => hasToken(node, "optional_chain") || hasToken(node, "?.");
-
-/** The nearest step of a chain, at or before `node`, that has `?.`. */
-export function optionalStep(node: Node): Node | undefined {
-  let step: Node | undefined = node;
-  while (step && (isAccess(step) || step.type === "call_expression")) {
-    if (isOptional(step)) return step;
-    step = child(step, "object") ?? child(step, "function");
-  }
-  return undefined;
-}
-
-/** The construct that writes to `target`: an assignment, `++`, `delete`, a pattern or the head of a loop. */
-export function writerOf(target: Node): Node | undefined {
-  const { parent, field } = dressed(target);
-  switch (parent?.type) {
-    case "assignment_expression":
-    case "augmented_assignment_expression":
-    case "assignment_pattern":
-    case "object_assignment_pattern":
-    case "for_in_statement":
-      return field === "left" ? parent : undefined;
-    case "pair_pattern":
-      return field === "value" ? parent : undefined;
-    case "update_expression":
-    case "array_pattern":
-    case "object_pattern":
-    case "rest_pattern":
-      return parent;
-    case "unary_expression":
-      return operatorOf(parent) === "delete" ? parent : undefined;
-    default:
-      return undefined;
-  }
-}
-
-/** The name that a function or class has, or is given by what it is assigned to. */
-export function nameOf(script: Script, code: Node): string | undefined {
-  const { parent, field } = dressed(code);
-  const giver = field === "value" || field === "right" ? parent : undefined;
-  const name =
-    child(code, "name") ?? ["name", "key", "property", "left"].map((role) => child(giver, role)).find(Boolean);
-  return name && (script.propertyOf(name) ?? script.textOf(name).replace(/^["']|["']$/g, ""));
-}
-
-/** Whether this is a statement such as `this.size = 0` or `this.children = []` in a class's constructor. */
-export function setsDefault(script: Script, update: Node): boolean {
-  const [value, method] = [child(update, "right"), update.parent?.parent?.parent];
-  return (
-    update.type === "assignment_expression" &&
-    child(child(update, "left"), "object")?.type === "this" &&
-    method?.parent?.type === "class_body" &&
-    nameOf(script, method) === "constructor" &&
-    /^(null|undefined|true|false|\d+|""|''|\[\]|\{\}|new (Set|Map)\(\))$/.test(script.textOf(value))
-  );
 }

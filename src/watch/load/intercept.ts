@@ -1,34 +1,61 @@
-import Module, { register } from "node:module";
+import Module, { type LoadFnOutput, type LoadHookContext } from "node:module";
 import { fileURLToPath } from "node:url";
 import { MessageChannel } from "node:worker_threads";
-import type { Request } from "./hooks.js";
 
-export interface Loading {
-  readonly file: string;
-  readonly isModule: boolean;
-  /** Loaded by `require`, which takes an ES module's imports past the hooks. */
-  readonly isRequired: boolean;
+/** A file's text, and what Node takes it for. Without `module` or `commonjs` in the format, the text decides. */
+export interface Source {
+  readonly source: string;
+  readonly format: string | undefined;
 }
 
-type Compile = (this: unknown, source: string, file: string, ...rest: unknown[]) => unknown;
+export interface Loading extends Source {
+  readonly file: string;
+  /** On older Nodes, `require` takes an ES module's imports past the hooks. */
+  readonly hidesImports: boolean;
+}
 
-/** Passes the source of each file that Node loads from now on through `rewrite`. */
-export function interceptModules(rewrite: (source: string, loading: Loading) => string): void {
+type Compile = (this: unknown, source: string, file: string, format?: string) => unknown;
+type Load = (url: string, context: LoadHookContext) => LoadFnOutput;
+type RegisterHooks = (hooks: { load(url: string, context: LoadHookContext, next: Load): LoadFnOutput }) => void;
+
+/**
+ * The hooks' own thread can hang from Node 24.12 on, so `registerHooks` takes over in each line of releases as soon as
+ * it is sound. Before these, any such hook gives the CommonJS files that a module imports a lesser `require`.
+ */
+const SOUND_SINCE = ["22.22.3", "24.11.1", "25.1.0"];
+const { node } = process.versions;
+const HOOKS_ARE_SOUND = SOUND_SINCE.some(
+  (since) =>
+    node.localeCompare(since, "en", { numeric: true }) >= 0 &&
+    (node.startsWith(since.slice(0, 3)) || since === SOUND_SINCE.at(-1)),
+);
+
+/** Passes each file that Node loads from now on through `rewrite`, which gives nothing for one that is to stay as it is. */
+export function interceptModules(rewrite: (loading: Loading) => Source | undefined): void {
   const commonJs = Module.prototype as unknown as { _compile: Compile };
   const compile = commonJs._compile;
-  commonJs._compile = function (source, file, ...rest) {
-    return compile.call(
-      this,
-      rewrite(source, { file, isModule: rest[0] === "module", isRequired: true }),
-      file,
-      ...rest,
-    );
+  commonJs._compile = function (source, file, format) {
+    const result = rewrite({ source, format, file, hidesImports: !HOOKS_ARE_SOUND }) ?? { source, format };
+    return compile.call(this, result.source, file, result.format);
   };
 
+  const imported = (url: string, loaded: LoadFnOutput): LoadFnOutput => {
+    if (!loaded.format?.startsWith("module") || !url.startsWith("file:")) return loaded;
+    const source = typeof loaded.source === "string" ? loaded.source : new TextDecoder().decode(loaded.source as never);
+    return {
+      ...loaded,
+      ...(rewrite({ source, format: loaded.format, file: fileURLToPath(url), hidesImports: false }) as object),
+    };
+  };
+  if (HOOKS_ARE_SOUND) {
+    (Module as unknown as { registerHooks: RegisterHooks }).registerHooks({
+      // What `require` loads goes on to `_compile`.
+      load: (url, context, next) =>
+        [...(context.conditions ?? [])].includes("require") ? next(url, context) : imported(url, next(url, context)),
+    });
+    return;
+  }
   const { port1, port2 } = new MessageChannel();
-  port1.on("message", ({ url, source, reply }: Request) => {
-    reply.postMessage(rewrite(source, { file: fileURLToPath(url), isModule: true, isRequired: false }));
-  });
-  port1.unref();
-  register("./hooks.js", { parentURL: import.meta.url, data: port2, transferList: [port2] });
+  port1.on("message", ({ url, loaded, reply }) => reply.postMessage(imported(url, loaded))).unref();
+  Module.register("./hooks.js", { parentURL: import.meta.url, data: port2, transferList: [port2] });
 }

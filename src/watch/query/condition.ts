@@ -1,20 +1,18 @@
 import { UserError } from "../../report/errors.js";
-import { child, findAll, type Node } from "../../syntax/tree.js";
 import { editOf, print, replace, type Splice } from "../../text/edit.js";
 import { MUTATOR_NAMES } from "../heap/mutators.js";
 import { isObject } from "../heap/stamp.js";
-import { returnsDirectly } from "../instrument/flow.js";
 import {
-  argumentsOf,
-  bare,
-  isAccess,
-  isReference,
+  is,
+  keyName,
+  type Node,
+  nodesIn,
   operatorOf,
   optionalStep,
-  parametersOf,
-  partsOf,
+  propertyOf,
+  returnsDirectly,
   writerOf,
-} from "../instrument/script.js";
+} from "../instrument/tree.js";
 import type { Closure } from "./closures.js";
 import {
   type Atom,
@@ -44,8 +42,6 @@ interface Reads {
   readonly splices: Splice[];
 }
 
-const LITERALS = ["number", "string", "true", "false", "null", "undefined", "regex"];
-const OPERATIONS = ["binary_expression", "unary_expression", "ternary_expression", "parenthesized_expression"];
 /** Built-in functions that read no field of their arguments. */
 const SHALLOW_FUNCTION = /^(Math\.\w+|Number(\.is\w+)?|Boolean|isNaN|isFinite|Array\.isArray|Object\.is)$/;
 /** The methods that strings have and arrays lack. */
@@ -59,8 +55,6 @@ const NOT_FOUND = /^(===?-1|<0)$/;
  * its text. Any other part is left to be traced as it runs.
  */
 export class Condition {
-  readonly #closure: Closure;
-  readonly #context: Context;
   /** The paths that the parameter's pattern gives names to. */
   readonly #locals = new Map<string, Path>();
   /** The parameter, where it is a plain name for all the bindings. */
@@ -68,25 +62,28 @@ export class Condition {
   /** Undefined if the function does more than return one expression. */
   readonly #result: Node | undefined;
 
-  constructor(closure: Closure, context: Context) {
-    this.#closure = closure;
-    this.#context = context;
-    const { script, node } = closure;
-    const [parameter, ...others] = parametersOf(node);
+  constructor(
+    private readonly closure: Closure,
+    private readonly context: Context,
+  ) {
+    const { node } = closure;
+    const {
+      params: [parameter, ...others],
+      body,
+    } = node;
     if (!returnsDirectly(node)) throw new UserError("it is async or a generator");
     if (others.length > 0)
       throw new UserError("it takes one parameter, an object of the variables, as in ({ n, m }) =>");
-    if (parameter?.type === "identifier") this.#bindings = script.textOf(parameter);
+    if (is(parameter, "Identifier")) this.#bindings = parameter.name;
     const isUnderstood = !parameter || this.#bindings !== undefined || this.#destructure(parameter, undefined);
-    const body = child(node, "body") as Node;
-    const [statement, ...more] = partsOf(body);
-    const returned = statement?.type === "return_statement" && more.length === 0 ? partsOf(statement)[0] : undefined;
-    if (isUnderstood) this.#result = body.type === "statement_block" ? returned : body;
+    const [statement, ...more] = body.children;
+    const returned = is(statement, "ReturnStatement") && more.length === 0 ? statement.children[0] : undefined;
+    if (isUnderstood) this.#result = is(body, "BlockStatement") ? returned : body;
     this.#refuseEffects(body);
   }
 
   formula(): Formula {
-    const { script, node } = this.#closure;
+    const { script, node } = this.closure;
     return this.#result ? this.#formulaOf(this.#result) : this.#traced(script.textOf(node));
   }
 
@@ -97,7 +94,7 @@ export class Condition {
 
   #step(owner: Path | undefined, name: string): Path {
     if (owner) return { root: owner.root, fields: [...owner.fields, name] };
-    const { variables } = this.#context;
+    const { variables } = this.context;
     const root = variables.find(({ label }) => label === name);
     if (!root)
       throw new UserError(`"${name}" is not among its variables (${variables.map(({ label }) => label).join(", ")})`);
@@ -105,47 +102,40 @@ export class Condition {
   }
 
   #destructure(pattern: Node, owner: Path | undefined): boolean {
-    const { script } = this.#closure;
-    if (isReference(pattern) && owner) this.#locals.set(script.textOf(pattern), owner);
-    else if (pattern.type !== "object_pattern") return false;
-    return partsOf(pattern).every((part) => {
-      const key = child(part, "key") ?? part;
-      return (
-        key.type.includes("identifier") &&
-        this.#destructure(child(part, "value") ?? part, this.#step(owner, script.textOf(key)))
-      );
-    });
+    if (is(pattern, "Identifier") && owner) return Boolean(this.#locals.set(pattern.name, owner));
+    const isUnderstood = (part: Node): boolean => {
+      const name = is(part, "Property") && keyName(part.key, part.computed);
+      return is(part, "Property") && typeof name === "string" && this.#destructure(part.value, this.#step(owner, name));
+    };
+    return is(pattern, "ObjectPattern") && pattern.properties.every(isUnderstood);
   }
 
   #refuseEffects(body: Node): void {
-    const { script } = this.#closure;
-    for (const access of findAll(body, isAccess)) {
-      const mutates = access.field === "function" && MUTATOR_NAMES.has(script.propertyOf(access) ?? "");
-      if ((mutates || writerOf(access)) && this.#pathOf(child(access, "object") as Node)) {
-        throw new UserError(`it is not pure: ${script.textOf(access.parent)} changes an object`);
-      }
+    for (const access of nodesIn(body).filter((node) => is(node, "MemberExpression"))) {
+      const mutates = access.field === "callee" && MUTATOR_NAMES.has(propertyOf(access) ?? "");
+      if ((mutates || writerOf(access)) && this.#pathOf(access.object))
+        throw new UserError(`it is not pure: ${this.closure.script.textOf(access.parent)} changes an object`);
     }
   }
 
-  #formulaOf(expression: Node): Formula {
-    const node = bare(expression);
+  #formulaOf(node: Node): Formula {
     const operator = operatorOf(node);
-    const operands = partsOf(node);
+    const operands = operator ? node.children : [];
     if (operator === "!") return { kind: "not", part: this.#formulaOf(operands[0] as Node) };
     if (operator === "&&" || operator === "||") {
       return { kind: operator === "&&" ? "and" : "or", parts: operands.map((part) => this.#formulaOf(part)) };
     }
     const [left, right] = operands.map((operand) => this.#pathOf(operand));
-    if (left && right && /^[=!]==?$/.test(operator ?? "")) {
+    if (left && right && /^[=!]==?$/.test(operator)) {
       // `==` is identity too when one side is an object.
-      const isIdentity = operator?.length === 3 || [left, right].some(isExtentMember);
+      const isIdentity = operator.length === 3 || [left, right].some(isExtentMember);
       const atom = { ...this.#atomOf(node), join: isIdentity ? { kind: "equal" as const, left, right } : undefined };
-      return operator?.startsWith("=") ? atom : { kind: "not", part: { ...atom, code: `!(${atom.code})` } };
+      return operator.startsWith("=") ? atom : { kind: "not", part: { ...atom, code: `!(${atom.code})` } };
     }
     const [first, second] = operator === "===" ? operands.map((operand) => this.#keyOf(operand)) : [];
     if (first && second && first.root !== second.root)
       return { ...this.#atomOf(node), join: { kind: "keys", keys: [first, second] } };
-    const test = `${operator}${this.#closure.script.textOf(operands[1])}`;
+    const test = `${operator}${this.closure.script.textOf(operands[1])}`;
     const searched =
       FOUND.test(test) || NOT_FOUND.test(test) ? this.#membershipOf(operands[0] as Node, "indexOf") : undefined;
     if (searched) return FOUND.test(test) ? searched : { kind: "not", part: searched };
@@ -157,29 +147,26 @@ export class Condition {
     if (!this.#gather(node, reads) || reads.memberships.length > 0) return undefined;
     const [root, ...others] = new Set(reads.paths.filter((path) => !isConstant(path)).map((path) => path.root));
     if (!root?.isVariable || others.length > 0) return undefined;
-    return { root, code: print(this.#closure.script.text, editOf(reads.splices), node) };
+    return { root, code: print(this.closure.script.text, editOf(reads.splices), node) };
   }
 
   /** `list.some((item) => item === m)` is `list.includes(m)`, where `m` is sure to be an object. */
   #searchOf(call: Node): Atom | undefined {
-    const { script } = this.#closure;
-    const [callee, [code]] = [child(call, "function"), argumentsOf(call)];
-    if (script.propertyOf(callee) !== "some" || code?.type !== "arrow_function" || optionalStep(call)) return undefined;
-    const [test, [item, ...more]] = [child(code, "body"), parametersOf(code)];
-    const [other, ...rest] = partsOf(test).filter((side) => script.textOf(side) !== script.textOf(item));
-    if (operatorOf(test) !== "===" || !returnsDirectly(code) || !other || rest.length + more.length > 0)
-      return undefined;
-    const [collection, member] = [this.#pathOf(child(callee, "object") as Node), this.#pathOf(other)];
+    if (!is(call, "CallExpression") || propertyOf(call.callee) !== "some" || optionalStep(call)) return undefined;
+    const [code] = call.arguments;
+    if (!is(code, "ArrowFunctionExpression") || operatorOf(code.body) !== "===" || code.async) return undefined;
+    const [item, ...more] = code.params;
+    const [other, ...rest] = code.body.children.filter((side) => keyName(side, false) !== keyName(item));
+    if (!is(item, "Identifier") || rest.length + more.length > 0) return undefined;
+    const [collection, member] = [this.#pathOf(call.callee.children[0]), this.#pathOf(other)];
     return collection && member && isExtentMember(member) ? membershipAtom(collection, member) : undefined;
   }
 
   #membershipOf(call: Node, ...methods: readonly string[]): Atom | undefined {
-    const callee = child(call, "function");
-    const [argument, ...others] = argumentsOf(call);
-    if (!methods.includes(this.#closure.script.propertyOf(callee) ?? "") || !argument || others.length > 0)
-      return undefined;
-    const [collection, member] = [this.#pathOf(child(callee, "object") as Node), this.#pathOf(argument)];
-    if (!collection || !member || optionalStep(argument)) return undefined;
+    if (!is(call, "CallExpression") || !methods.includes(propertyOf(call.callee) ?? "")) return undefined;
+    const [argument, ...others] = call.arguments;
+    const [collection, member] = [this.#pathOf(call.callee.children[0]), this.#pathOf(argument)];
+    if (!collection || !member || others.length > 0 || optionalStep(argument as Node)) return undefined;
     const atom = membershipAtom(collection, member);
     if (!optionalStep(call)) return atom;
     return methods.includes("indexOf")
@@ -188,10 +175,10 @@ export class Condition {
   }
 
   #atomOf(node: Node): Atom {
-    const { script, node: code } = this.#closure;
+    const { script, node: code } = this.closure;
     const reads: Reads = { paths: [], memberships: [], splices: [] };
     if (!this.#gather(node, reads)) {
-      return this.#traced(`(${script.textOf(parametersOf(code)[0])}) => (${script.textOf(node)})`);
+      return this.#traced(`(${script.textOf(code.params[0])}) => (${script.textOf(node)})`);
     }
     const { paths, memberships, splices } = reads;
     return { kind: "atom", code: print(script.text, editOf(splices), node), paths, memberships };
@@ -200,7 +187,7 @@ export class Condition {
   #traced(source: string): Atom {
     return {
       kind: "atom",
-      code: this.#context.traced(source, this.#closure),
+      code: this.context.traced(source, this.closure),
       paths: [],
       memberships: [],
       isTraced: true,
@@ -209,9 +196,9 @@ export class Condition {
 
   /** Adds what an expression reads to `reads`, and says whether that is sure to be all. */
   #gather(node: Node, reads: Reads): boolean {
-    const { script } = this.#closure;
+    const { script } = this.closure;
     const all = (parts: readonly Node[]): boolean => parts.every((part) => this.#gather(part, reads));
-    if (LITERALS.includes(node.type) || this.#isGlobal(node)) return true;
+    if (is(node, "Literal") || this.#isGlobal(node)) return true;
     const path = this.#pathOf(node);
     if (path) {
       reads.paths.push(path);
@@ -225,37 +212,32 @@ export class Condition {
       reads.splices.push(replace(node, `(${membership.code})`));
       return true;
     }
-    if (OPERATIONS.includes(node.type)) return operatorOf(node) !== "in" && all(partsOf(node));
-    const callee = child(node, "function");
-    if (!callee || !all(argumentsOf(node))) return false;
+    if (is(node, "BinaryExpression", "LogicalExpression", "UnaryExpression", "ConditionalExpression"))
+      return operatorOf(node) !== "in" && all(node.children);
+    if (!is(node, "CallExpression") || !all(node.arguments)) return false;
+    const { callee } = node;
     if (this.#isGlobal(callee)) return SHALLOW_FUNCTION.test(script.textOf(callee));
-    const [object, method] = [child(callee, "object"), script.propertyOf(callee) ?? ""];
-    return object !== undefined && (isStringMethod(method) || object.type === "regex") && this.#gather(object, reads);
+    if (!is(callee, "MemberExpression")) return false;
+    return (isStringMethod(propertyOf(callee) ?? "") || "regex" in callee.object) && this.#gather(callee.object, reads);
   }
 
   #isGlobal(node: Node): boolean {
-    const name = this.#closure.script.freeName(node.type === "member_expression" ? child(node, "object") : node);
-    return name !== undefined && !this.#closure.captured.has(name);
+    const name = this.closure.script.freeName(propertyOf(node) === undefined ? node : node.children[0]);
+    return name !== undefined && !this.closure.captured.has(name);
   }
 
-  #pathOf(expression: Node): Path | undefined {
-    const { script, captured, node: code } = this.#closure;
-    const node = bare(expression);
+  #pathOf(node: Node | undefined): Path | undefined {
+    const { script, captured, node: code } = this.closure;
     const text = script.textOf(node);
-    const isParameter = (name: Node): boolean =>
-      name.type === "identifier" &&
-      script
-        .bindingOf(name)
-        ?.declarations.some((declared) => declared.name.end <= (child(code, "body") as Node).start) === true;
-    const fixed = (value: unknown): Path => ({ root: this.#context.constant(value), fields: [] });
-    if (LITERALS.includes(node.type)) {
-      const value: unknown = new Function(`return ${text}`)();
-      return isObject(value) ? undefined : fixed(value);
-    }
+    const isParameter = (name: Node | undefined): boolean =>
+      script.cellOf(name)?.declarations.some(({ end }) => end <= code.body.start) === true;
+    const fixed = (value: unknown): Path => ({ root: this.context.constant(value), fields: [] });
+    if (is(node, "Literal")) return isObject(node.value) ? undefined : fixed(node.value);
     if (isParameter(node)) return this.#locals.get(text);
-    if (script.freeName(node) !== undefined) return captured.has(text) ? fixed(captured.get(text)) : undefined;
-    const [object, name] = [child(node, "object"), script.propertyOf(node)];
-    if (!object || name === undefined) return undefined;
+    if (script.freeName(node) !== undefined)
+      return captured.has(text) || text === "undefined" ? fixed(captured.get(text)) : undefined;
+    const [object, name] = [node?.children[0], propertyOf(node)];
+    if (name === undefined) return undefined;
     if (isParameter(object) && script.textOf(object) === this.#bindings) return this.#step(undefined, name);
     const owner = this.#pathOf(object);
     return owner && this.#step(owner, name);

@@ -44,24 +44,16 @@ const READS_NOTHING =
 
 /** A query's result, kept up to date by the listeners that its plan leaves with the heap. */
 export class Query {
-  readonly #heap: Heap;
-  readonly #tracer: Tracer;
-  readonly #readers: Readers | undefined;
-  readonly #listener: Listener;
   readonly #table: Table<Row>;
   readonly #plan: Plan;
 
   constructor(
     { labels, code, constants }: CompiledQuery,
-    heap: Heap,
-    tracer: Tracer,
-    readers: Readers | undefined,
-    listener: Listener,
+    private readonly heap: Heap,
+    private readonly tracer: Tracer,
+    private readonly readers: Readers | undefined,
+    private readonly listener: Listener,
   ) {
-    this.#heap = heap;
-    this.#tracer = tracer;
-    this.#readers = readers;
-    this.#listener = listener;
     this.#table = new Table(labels.length);
     const install = new Function("$heap", "$query", "$tools", ...constants.map(({ name }) => name), code);
     this.#plan = install(heap, this, TOOLS, ...constants.map(({ value }) => value));
@@ -87,7 +79,7 @@ export class Query {
   /** Evaluates the condition for one tuple, and adds it to the result or takes it out. */
   consider(values: readonly unknown[], known?: Row): void {
     const holds = this.#evaluate(values);
-    const { reads } = this.#tracer;
+    const { reads } = this.tracer;
     const stays = holds || reads.length > 0;
     if (!stays && this.#table.size === 0) return;
     let row = known ?? this.#table.get(values);
@@ -98,10 +90,10 @@ export class Query {
     }
     const enters = holds && !row.holds;
     row.holds = holds;
-    if (enters) this.#listener.entered(row);
+    if (enters) this.listener.entered(row);
     if (reads.length > 0) {
-      this.#tracer.reads = [];
-      this.#readers?.subscribe(row, reads);
+      this.tracer.reads = [];
+      this.readers?.subscribe(row, reads);
     } else if (!holds) {
       this.#table.delete(row);
       row.values = GONE;
@@ -118,8 +110,8 @@ export class Query {
     } catch (error) {
       if (error instanceof TypeError && READS_NOTHING.test(error.message)) return false;
       // The end of the construction brings the tuple here again.
-      if (values.some((value) => this.#heap.kindsOf(value) & UNDER_CONSTRUCTION)) return false;
-      return this.#listener.failed(error);
+      if (values.some((value) => this.heap.kindsOf(value) & UNDER_CONSTRUCTION)) return false;
+      return this.listener.failed(error);
     }
   }
 }

@@ -9,11 +9,9 @@ export interface Reader {
 
 /** For each field that a traced condition has read, the tuples for which it did. */
 export class Readers {
-  readonly #heap: Heap;
   readonly #byObject = new WeakMap<object, Map<PropertyKey, Bag<Reader>>>();
 
-  constructor(heap: Heap) {
-    this.#heap = heap;
+  constructor(private readonly heap: Heap) {
     heap.onChange = (object, key) => this.#notify(object, key);
   }
 
@@ -25,7 +23,7 @@ export class Readers {
       this.#byObject.set(object, byKey.set(key, readers));
     }
     // Following an object can run queries, so it comes last.
-    for (const [object] of reads) this.#heap.follow(object);
+    for (const [object] of reads) this.heap.follow(object);
   }
 
   #notify(object: object, key: PropertyKey): void {

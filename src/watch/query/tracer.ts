@@ -1,6 +1,5 @@
 import { types } from "node:util";
 import { UserError } from "../../report/errors.js";
-import { findAll } from "../../syntax/tree.js";
 import { getterOf, isNative, isPlainGetter, sourceOf } from "../heap/getters.js";
 import { ANY_KEY } from "../heap/heap.js";
 import { type Callable, MUTATORS } from "../heap/mutators.js";
@@ -23,13 +22,10 @@ const hasSlots = (object: object): boolean =>
 export class Tracer {
   /** The reads since this was last emptied. */
   reads: Read[] = [];
-  readonly #closures: Closures;
   readonly #views = new WeakMap<object, unknown>();
   readonly #originals = new WeakMap<object, object>();
 
-  constructor(closures: Closures) {
-    this.#closures = closures;
-  }
+  constructor(private readonly closures: Closures) {}
 
   /** Compiles `source` again, with views in place of the closure's outer variables. */
   compile(source: string, { captured }: Closure): Callable {
@@ -68,9 +64,9 @@ export class Tracer {
   }
 
   #recompile(code: Callable): Callable {
-    const closure = this.#closures.open(code);
+    const closure = this.closures.open(code);
     const { script, node, captured } = closure;
-    const [hidden] = findAll(node, ({ type }) => type === "private_property_identifier");
+    const hidden = script.nodes.find(({ type }) => type === "PrivateIdentifier");
     if (hidden) throw new UserError(`${code.name} reads ${script.textOf(hidden)}, and private fields cannot be traced`);
     return captured.size === 0 ? code : this.compile(script.textOf(node), closure);
   }

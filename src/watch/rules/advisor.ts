@@ -23,18 +23,15 @@ function isQuietToRead(target: unknown, name: PropertyKey): boolean {
 
 /** Runs the code that rules have attached before, after or instead of calls and updates. */
 export class Advisor {
-  readonly #advice: readonly Advice[];
   readonly #bySite = new Map<Site, readonly Advice[]>();
-  readonly #monitor: Monitor;
-  readonly #failed: (advice: Advice, error: unknown) => never;
   /** Set while code that is attached before or after runs. What that calls is not advised in turn. */
   #isBusy = false;
 
-  constructor(advice: readonly Advice[], monitor: Monitor, failed: (advice: Advice, error: unknown) => never) {
-    this.#advice = advice;
-    this.#monitor = monitor;
-    this.#failed = failed;
-  }
+  constructor(
+    private readonly advice: readonly Advice[],
+    private readonly monitor: Monitor,
+    private readonly failed: (advice: Advice, error: unknown) => never,
+  ) {}
 
   call(site: Site, target: unknown, args: unknown[], proceed: (args: unknown[]) => unknown): unknown {
     const [name] = site.names;
@@ -61,7 +58,7 @@ export class Advisor {
     if (!this.#bySite.has(site))
       this.#bySite.set(
         site,
-        this.#advice.filter(({ point }) => point.isAt(site)),
+        this.advice.filter(({ point }) => point.isAt(site)),
       );
     return (this.#bySite.get(site) as Advice[]).filter(({ point }) => point.isFor(kind, name));
   }
@@ -72,14 +69,14 @@ export class Advisor {
     operands: unknown[],
     proceed: (operands: unknown[]) => unknown,
   ): unknown {
-    const { cause } = this.#monitor;
+    const { cause } = this.monitor;
     /** The first `instead` is the outermost. What it throws is the program's to catch. */
     const from = (at: number, current: unknown[]): unknown => {
       const advice = chosen[at];
-      if (!advice) return this.#monitor.onBehalfOf(cause, () => proceed(current));
+      if (!advice) return this.monitor.onBehalfOf(cause, () => proceed(current));
       if (advice.when !== "instead") return from(at + 1, current);
       const next = (...given: unknown[]): unknown => from(at + 1, given.length > 0 ? given : current);
-      return this.#monitor.onBehalfOf(event.at, () => advice.code(event, next));
+      return this.monitor.onBehalfOf(event.at, () => advice.code(event, next));
     };
     for (const advice of chosen) if (advice.when === "before") this.#observe(advice, event);
     let result: unknown;
@@ -95,9 +92,9 @@ export class Advisor {
   #observe(advice: Advice, event: Event): void {
     this.#isBusy = true;
     try {
-      this.#monitor.onBehalfOf(event.at, () => advice.code(event));
+      this.monitor.onBehalfOf(event.at, () => advice.code(event));
     } catch (error) {
-      this.#failed(advice, error);
+      this.failed(advice, error);
     } finally {
       this.#isBusy = false;
     }

@@ -44,15 +44,12 @@ export class Checkpoint {
 export class Agenda {
   readonly due: Finding[] = [];
   readonly checkpoints: Checkpoint[] = [];
-  readonly #heap: Heap;
   /** Under the object whose constructor they wait for. */
   readonly #held = new Map<object, Finding[]>();
   #isSettling = false;
   #isSweepDue = false;
 
-  constructor(heap: Heap) {
-    this.#heap = heap;
-  }
+  constructor(private readonly heap: Heap) {}
 
   /** Runs what is due. An action's own updates can make more due. */
   settle(): void {
@@ -100,14 +97,14 @@ export class Agenda {
   /** No constructor outlasts its turn. One whose end was not seen threw, or was called by code that is not watched. */
   stopWaitingForConstructors(): void {
     for (const object of this.#held.keys()) {
-      this.#heap.assumeConstructed(object);
+      this.heap.assumeConstructed(object);
       this.constructed(object);
       this.settle();
     }
   }
 
   #actOrHold(finding: Finding): void {
-    const unfinished = finding.row.values.find((value) => this.#heap.kindsOf(value) & UNDER_CONSTRUCTION) as
+    const unfinished = finding.row.values.find((value) => this.heap.kindsOf(value) & UNDER_CONSTRUCTION) as
       | object
       | undefined;
     if (!unfinished) finding.act(finding);

@@ -1,12 +1,13 @@
 import type { Extent } from "../heap/schema.js";
-import type { Survey } from "../load/loader.js";
+import type { Loader } from "../load/loader.js";
 import type { Monitor } from "../runtime/monitor.js";
 import { spell } from "../runtime/stack.js";
 import type { Engine } from "./engine.js";
 
 /** The reasons, known only once the program has run, for which a rule could not have fired. */
-export function audit({ book, schema, compiled }: Engine, { heap, agenda }: Monitor, survey: Survey): string[] {
-  const packages = [...survey.skippedPackages];
+export function audit({ book, schema, compiled }: Engine, { heap, agenda }: Monitor, loader: Loader): string[] {
+  const { definitions, points } = loader.tally;
+  const packages = [...loader.skippedPackages];
   const hint =
     packages.length === 0
       ? ""
@@ -17,7 +18,7 @@ export function audit({ book, schema, compiled }: Engine, { heap, agenda }: Moni
     const { className } = extent;
     if (className === undefined)
       return isPopulated(extent) ? [] : [`no object literal with the keys ${extent} appeared${hint}`];
-    const isDefined = survey.definitions.has(className);
+    const isDefined = definitions.has(className);
     if (!isPopulated(extent)) {
       return [
         isDefined
@@ -33,12 +34,12 @@ export function audit({ book, schema, compiled }: Engine, { heap, agenda }: Moni
   for (const [rule, { expected }] of compiled) {
     const subject = `the rule at ${spell(rule.definedAt)}`;
     for (const [extent, field] of expected) {
-      if (!isPopulated(extent) || survey.mentions(field)) continue;
+      if (!isPopulated(extent) || loader.mentions(field)) continue;
       warnings.push(`${subject} reads "${field}" of ${extent}, a field that no watched file mentions`);
     }
   }
   for (const { rule, functions, wasReached, unchecked } of agenda.checkpoints) {
-    const unknown = functions.filter((name) => !survey.definitions.has(name));
+    const unknown = functions.filter((name) => !definitions.has(name));
     for (const name of unknown)
       warnings.push(`the rule at ${rule} waits for the end of "${name}", a function that never appeared${hint}`);
     if (unknown.length === 0 && !wasReached)
@@ -49,7 +50,7 @@ export function audit({ book, schema, compiled }: Engine, { heap, agenda }: Moni
       );
   }
   for (const { point, definedAt } of book.advice) {
-    if (!survey.points.has(point)) warnings.push(`the rule at ${spell(definedAt)} found no ${point}${hint}`);
+    if (!points.has(point)) warnings.push(`the rule at ${spell(definedAt)} found no ${point}${hint}`);
   }
   return [...new Set(warnings)];
 }

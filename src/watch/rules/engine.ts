@@ -18,22 +18,19 @@ export class Engine {
   readonly schema = new Schema();
   readonly compiled = new Map<Rule, CompiledQuery>();
   readonly #queries = new Map<Rule, Query>();
-  readonly #monitor: Monitor;
-  readonly #closures: Closures;
-  readonly #reporter: Reporter;
 
-  constructor(monitor: Monitor, closures: Closures, reporter: Reporter) {
-    this.#monitor = monitor;
-    this.#closures = closures;
-    this.#reporter = reporter;
-  }
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly closures: Closures,
+    private readonly reporter: Reporter,
+  ) {}
 
   vocabulary(): object {
     return vocabulary(this.book, this.schema, {
       here: callerPlace,
       matches: (rule, wanted) => this.#matches(rule, wanted),
-      fire: (kind, definedAt, message, { bindings = {}, at = this.#monitor.cause ?? definedAt }) =>
-        this.#reporter.fire(kind, spell(definedAt), message, { bindings, at }),
+      fire: (kind, definedAt, message, { bindings = {}, at = this.monitor.cause ?? definedAt }) =>
+        this.reporter.fire(kind, spell(definedAt), message, { bindings, at }),
     });
   }
 
@@ -41,25 +38,25 @@ export class Engine {
     const { rules, advice } = this.book;
     this.book.isClosed = true;
     if (rules.length + advice.length === 0) throw new UserError("the rules file states no rule");
-    const tracer = new Tracer(this.#closures);
+    const tracer = new Tracer(this.closures);
     for (const rule of rules) this.compiled.set(rule, this.#compile(rule, tracer));
 
     const heap = new Heap(this.schema, (reason) =>
-      this.#reporter.fail("a rule cannot be maintained", new UserError(reason)),
+      this.reporter.fail("a rule cannot be maintained", new UserError(reason)),
     );
-    this.#monitor.start(heap);
+    this.monitor.start(heap);
     const readers = this.schema.everything ? new Readers(heap) : undefined;
     for (const { anchors } of this.compiled.values()) for (const anchor of anchors) heap.follow(anchor);
     for (const [rule, compiled] of this.compiled) {
       const failed = (error: unknown): never =>
-        this.#reporter.fail(`the condition of the rule at ${this.#nameOf(rule)} cannot be maintained`, error);
+        this.reporter.fail(`the condition of the rule at ${this.#nameOf(rule)} cannot be maintained`, error);
       this.#queries.set(rule, new Query(compiled, heap, tracer, readers, { entered: this.#entering(rule), failed }));
     }
     for (const [rule, query] of this.#queries) {
-      this.#monitor.site = { ...rule.definedAt, names: [] };
+      this.monitor.site = { ...rule.definedAt, names: [] };
       query.start();
     }
-    this.#monitor.settle();
+    this.monitor.settle();
   }
 
   #compile(rule: Rule, tracer: Tracer): CompiledQuery {
@@ -68,7 +65,7 @@ export class Engine {
       throw new UserError(`${subject} does nothing: end it with report(), stop(), run() or track()`);
     }
     try {
-      return compileQuery(rule, this.schema, this.#closures, tracer);
+      return compileQuery(rule, this.schema, this.closures, tracer);
     } catch (error) {
       throw new UserError(`${subject} cannot be maintained: ${describeError(error)}`);
     }
@@ -83,7 +80,7 @@ export class Engine {
 
   /** What happens when a row enters the rule's result. */
   #entering(rule: Rule): (row: Row) => void {
-    const [monitor, name] = [this.#monitor, this.#nameOf(rule)];
+    const [monitor, name] = [this.monitor, this.#nameOf(rule)];
     const { agenda } = monitor;
     const checkpoint = rule.checkpoints.length > 0 ? new Checkpoint(rule.checkpoints, name) : undefined;
     if (checkpoint) agenda.checkpoints.push(checkpoint);
@@ -92,10 +89,10 @@ export class Engine {
       try {
         for (const { kind, code } of rule.actions) {
           const message = monitor.onBehalfOf(match.at, () => code(match.bindings, match));
-          if (kind !== "run") this.#reporter.fire(kind, name, message, match);
+          if (kind !== "run") this.reporter.fire(kind, name, message, match);
         }
       } catch (error) {
-        this.#reporter.fail(`the action of the rule at ${name} failed`, error);
+        this.reporter.fail(`the action of the rule at ${name} failed`, error);
       }
     };
     return (row) => {

@@ -13,7 +13,6 @@ const show = (value: unknown): string =>
 
 /** Prints reports, and decides how the process ends. */
 export class Reporter {
-  readonly #limit: number;
   readonly #counts = new Map<string, number>();
   readonly #exit = process.exit.bind(process);
   /** Set when a rule could not go on. */
@@ -21,9 +20,7 @@ export class Reporter {
   hasStopped = false;
 
   /** `limit` is the number of reports that are printed for each rule. */
-  constructor(limit: number) {
-    this.#limit = limit;
-  }
+  constructor(private readonly limit: number) {}
 
   /** The status that takes the place of the program's own. */
   get status(): number | undefined {
@@ -34,7 +31,7 @@ export class Reporter {
   fire(kind: "report" | "stop", rule: string, message: unknown, { bindings, at }: Match): void {
     const seen = (this.#counts.get(rule) ?? 0) + 1;
     this.#counts.set(rule, seen);
-    if (seen <= this.#limit || kind === "stop") {
+    if (seen <= this.limit || kind === "stop") {
       const frames = userFrames();
       const lines = [
         `${spell(at)}: ${typeof message === "string" ? message : show(message)}`,
@@ -60,8 +57,8 @@ export class Reporter {
 
   summarize(): void {
     for (const [rule, seen] of this.#counts) {
-      if (seen <= this.#limit) continue;
-      say(`coppice: ${count(seen - this.#limit, "more report")} of the rule at ${rule} (see --max-reports)`);
+      if (seen <= this.limit) continue;
+      say(`coppice: ${count(seen - this.limit, "more report")} of the rule at ${rule} (see --max-reports)`);
     }
   }
 }

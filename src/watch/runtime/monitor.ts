@@ -46,24 +46,13 @@ export class Monitor {
     }
   }
 
-  add(sites: readonly Site[]): void {
-    for (const { file, line, names, callee, isStrict, isAdvised } of sites.slice(this.sites.length)) {
-      const fields = names.map((name) => this.heap.fields.get(name));
-      const checkpoints = this.agenda.checkpoints.filter(({ functions }) => functions.includes(names[0] ?? ""));
-      // Spelled out, so that all sites have one hidden class.
-      this.sites.push({
-        file,
-        line,
-        names,
-        callee,
-        isStrict,
-        isAdvised,
-        fields,
-        checkpoints,
-        original: undefined,
-        standIn: undefined,
-      });
-    }
+  /** Gives the number by which the probes know the site. */
+  add({ file, line, names, callee, isStrict, isAdvised }: Site): number {
+    const fields = names.map((name) => this.heap.fields.get(name));
+    const checkpoints = this.agenda.checkpoints.filter(({ functions }) => functions.includes(names[0] ?? ""));
+    // Spelled out, so that all sites have one hidden class.
+    const site = { file, line, names, callee, isStrict, isAdvised, fields, checkpoints };
+    return this.sites.push({ ...site, original: undefined, standIn: undefined }) - 1;
   }
 
   start(heap: Heap): void {

@@ -14,61 +14,50 @@ export class Probes {
   /** Temporaries of the rewritten code: an object and a key. */
   t: unknown;
   k: unknown;
-  readonly #monitor: Monitor;
   readonly #sites: readonly LinkedSite[];
-  readonly #advisor: Advisor;
-  readonly #closures: Closures;
   #isChainCut = false;
   #isClearingDue = false;
 
-  constructor(monitor: Monitor, advisor: Advisor, closures: Closures) {
-    this.#monitor = monitor;
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly advisor: Advisor,
+    private readonly closures: Closures,
+  ) {
     this.#sites = monitor.sites;
-    this.#advisor = advisor;
-    this.#closures = closures;
   }
 
   closure(id: number, capture: () => object, code: Callable): Callable {
-    this.#closures.note(id, capture, code);
-    return code;
+    return this.closures.note(id, capture, code);
   }
 
   made(site: number, object: object): object {
-    this.#monitor.constructed(this.#sites[site], object);
+    this.monitor.constructed(this.#sites[site], object);
     return object;
   }
 
-  literal(site: number, object: object, kinds: number): object {
-    const monitor = this.#monitor;
+  /** A literal with spread or computed keys comes without its `kinds`. */
+  literal(site: number, object: object, kinds?: number): object {
+    const monitor = this.monitor;
     monitor.site = this.#sites[site];
-    monitor.heap.evaluated(object, kinds);
+    monitor.heap.evaluated(object, kinds ?? monitor.heap.schema.kindsOfLiteral(object));
     monitor.settle();
     return object;
   }
 
-  /** For a literal with spread or computed keys. */
-  openLiteral(site: number, object: object): object {
-    return this.literal(
-      site,
-      object,
-      this.#monitor.heap.schema.literalKinds((key) => key in object),
-    );
-  }
-
   wrote(site: number, object: unknown, result: unknown): unknown {
     if (!this.#isClearingDue) this.#clearAtTurnEnd();
-    if (isObject(object)) this.#monitor.wrote(this.#sites[site] as LinkedSite, object);
+    if (isObject(object)) this.monitor.wrote(this.#sites[site] as LinkedSite, object);
     return result;
   }
 
   /** Like a class field, a default counts from the end of the `new`, unless a query has met the object already. */
   initialized(site: number, object: object, result: unknown): unknown {
-    return this.#monitor.heap.hasMetEarly(object) ? this.wrote(site, object, result) : result;
+    return this.monitor.heap.hasMetEarly(object) ? this.wrote(site, object, result) : result;
   }
 
   pushed(site: number, list: unknown[], result: unknown): unknown {
     if (!this.#isClearingDue) this.#clearAtTurnEnd();
-    const monitor = this.#monitor;
+    const monitor = this.monitor;
     // Any other `push` is the program's own, and tells of its updates itself.
     if (!monitor.heap.follows(list) || list.push !== push) return result;
     monitor.site = this.#sites[site];
@@ -79,28 +68,28 @@ export class Probes {
   }
 
   on(site: number, object: unknown, key: unknown): unknown {
-    const matters = this.#monitor.heap.concerns(object);
+    const matters = this.monitor.heap.concerns(object);
     this.k = matters ? "value" : key;
     return matters ? this.ref(site, object, key) : object;
   }
 
   ref(id: number, object: unknown, key: unknown): Reference {
     const site = this.#sites[id] as LinkedSite;
-    return new Reference(this.#monitor, this.#advisor, site, object, key, accessAt(site));
+    return new Reference(this.monitor, this.advisor, site, object, key, accessAt(site));
   }
 
   closed(id: number, object: unknown, key: unknown, get: Access["get"], set: Access["set"]): Reference {
-    return new Reference(this.#monitor, this.#advisor, this.#sites[id] as LinkedSite, object, key, { get, set });
+    return new Reference(this.monitor, this.advisor, this.#sites[id] as LinkedSite, object, key, { get, set });
   }
 
   remove(id: number, object: unknown, rawKey: unknown): boolean {
     const site = this.#sites[id] as LinkedSite;
     const [access, key] = [accessAt(site), propertyKey(rawKey)];
     if (!isObject(object)) return access.remove(object, key);
-    const remove = (): boolean => this.#monitor.alter(site, object, key, () => access.remove(object, key));
+    const remove = (): boolean => this.monitor.alter(site, object, key, () => access.remove(object, key));
     if (!site.isAdvised) return remove();
     const old = (): unknown => access.get(object, key);
-    return this.#advisor.update(site, { target: object, name: key, value: undefined }, old, remove) !== false;
+    return this.advisor.update(site, { target: object, name: key, value: undefined }, old, remove) !== false;
   }
 
   removeIfThere(site: number, object: unknown, key: unknown): boolean {
@@ -135,8 +124,8 @@ export class Probes {
   }
 
   leave(site: number, levels: number): void {
-    this.#monitor.agenda.reached((this.#sites[site] as LinkedSite).checkpoints, levels);
-    this.#monitor.settle();
+    this.monitor.agenda.reached((this.#sites[site] as LinkedSite).checkpoints, levels);
+    this.monitor.settle();
   }
 
   /** The function itself, or a stand-in if its calls must be seen or its `call` cannot be used. */
@@ -153,14 +142,14 @@ export class Probes {
   /** A bound mutator is called elsewhere, so it has no site. */
   borrowed(site: number, code: unknown): unknown {
     if (!MUTATORS.has(code)) return code;
-    const [monitor, at] = [this.#monitor, this.#sites[site]];
+    const [monitor, at] = [this.monitor, this.#sites[site]];
     return function (this: unknown, ...args: unknown[]): unknown {
       return monitor.mutate(at, code as Callable, this, args);
     };
   }
 
   #standIn(site: LinkedSite, code: unknown): Callable {
-    const [monitor, advisor, isMutator] = [this.#monitor, this.#advisor, MUTATORS.has(code)];
+    const [monitor, advisor, isMutator] = [this.monitor, this.advisor, MUTATORS.has(code)];
     const run = (self: unknown, args: unknown[]): unknown => {
       if (typeof code !== "function") throw new TypeError(`${site.callee} is not a function`);
       return isMutator ? monitor.mutate(site, code as Callable, self, args) : Reflect.apply(code, self, args);

@@ -13,7 +13,10 @@ const START_FOLDER = process.cwd();
 /** Room for the frames of the probes too, which are left out. */
 const DEPTH = 40;
 
-export const pathOf = (location: string): string => (location.startsWith("file:") ? fileURLToPath(location) : location);
+/** For a file that was transformed before it was watched: the written line of a place in the running code. */
+export const movedLines = new Map<string, (line: number, column: number) => number>();
+
+const pathOf = (location: string): string => (location.startsWith("file:") ? fileURLToPath(location) : location);
 
 /** `file:line`, with the path from the folder in which the command started, if the file lies below it. */
 export function spell({ file, line }: Place): string {
@@ -43,7 +46,12 @@ export function userFrames(): Frame[] {
     const file = pathOf(site.getFileName() ?? "");
     if (!isAbsolute(file) || file.startsWith(OWN_FOLDER)) return [];
     const name = site.getFunctionName() ?? "";
-    return { file, line: site.getLineNumber() ?? 0, name: site.isConstructor() ? `new ${name}` : name };
+    const [running, column] = [site.getLineNumber() ?? 0, (site.getColumnNumber() ?? 1) - 1];
+    return {
+      file,
+      line: movedLines.get(file)?.(running, column) ?? running,
+      name: site.isConstructor() ? `new ${name}` : name,
+    };
   });
 }
 
