@@ -2,13 +2,13 @@ import type { Holders } from "./holders.js";
 import type { FieldNeeds } from "./schema.js";
 import type { Column } from "./stamp.js";
 
-export type Listener<Args extends unknown[]> = (...args: Args) => void;
+export type Listener<Detail> = (object: object, detail: Detail) => void;
 
 export interface Field extends Readonly<FieldNeeds> {
   readonly name: string;
   readonly read: (object: object) => unknown;
   /** Called with each object in which the field may have changed. */
-  listener: Listener<[object]> | undefined;
+  listener: Listener<void> | undefined;
 }
 
 export interface IndexedField extends Field {
@@ -18,16 +18,12 @@ export interface IndexedField extends Field {
 }
 
 /** Listeners are joined into one function, as a loop over them would keep V8 from inlining the usual only one. */
-export function both<Args extends unknown[]>(
-  first: Listener<Args> | undefined,
-  second: Listener<Args>,
-): Listener<Args> {
-  return !first
-    ? second
-    : (...args) => {
-        first(...args);
-        second(...args);
-      };
+export function both<Detail>(first: Listener<Detail> | undefined, second: Listener<Detail>): Listener<Detail> {
+  if (!first) return second;
+  return (object, detail) => {
+    first(object, detail);
+    second(object, detail);
+  };
 }
 
 /** A function for each field, so that each read has an inline cache of its own. */

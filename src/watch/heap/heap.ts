@@ -5,9 +5,8 @@ import { Holders } from "./holders.js";
 import { type Schema, UNDER_CONSTRUCTION } from "./schema.js";
 import { type Column, createStamp, isObject, type Stamp } from "./stamp.js";
 
-/** In a column of indexed values, where `undefined` says that the stamp is missing: none yet, and `undefined` itself. */
+/** In a column of indexed values: none yet. */
 const NOTHING = Symbol("nothing");
-const ABSENT = Symbol("absent");
 /** In place of the extents of a collection that has the stamp but is no longer followed. It has no extent's bit. */
 const RELEASED = -2 * UNDER_CONSTRUCTION;
 /** Stands for the key of a change that has no single one. */
@@ -18,54 +17,59 @@ export const ANY_KEY = Symbol("any key");
  * Every update runs through here, so loops are plain and nothing is allocated that need not be.
  */
 export class Heap {
-  readonly schema: Schema;
   readonly fields = new Map<string, Field>();
   /** For a value, the collections that hold it. */
   readonly containers: Holders;
   readonly collections: Collections;
   /** Called for every change to a followed object. */
-  onChange: Listener<[object, PropertyKey]> | undefined;
+  onChange: Listener<PropertyKey> | undefined;
   /** The bits of the extents that have had a member. */
   populated = 0;
+  /** Whether the indexes note all that queries read, so that they show if a constructor has changed any of it unseen. */
+  knowsAllFields: boolean;
 
   readonly #classes: Classes;
-  /** On every followed object: its extents, and its slot in each index. */
+  /** On every followed object: its extents, its slot in each index, and the values that it is indexed under. */
   readonly #stamp: Stamp;
-  readonly #put: (object: object) => void;
-  /** A second stamp, which most arrays do without. */
-  readonly #putIndexedValues: (object: object) => void;
+  readonly #putOnArray: Stamp["put"];
+  /** One column, with a reader for each kind of object. Apart, each meets few enough classes to be quick. */
   readonly #kinds: Column<number>;
   readonly #kindsOfArrays: Column<number>;
   readonly #kindsOfUnfinished: Column<number>;
+  readonly #kindsOfHeld: Column<number>;
+  readonly #kindsOfConstructed: Column<number>;
   readonly #indexed: IndexedField[] = [];
-  readonly #indexesAnyObject: boolean;
   readonly #sizes: Field[];
   readonly #unexplored: object[] = [];
   readonly #joined: object[] = [];
   /** Made by `Object.create`, so no constructor will finish them. */
   #created: WeakSet<object> | undefined;
   readonly #pinned = new WeakSet<object>();
-  #onJoin: Listener<[object, number]> | undefined;
-  #onMember: Listener<[object, unknown]> | undefined;
+  #onJoin: Listener<number> | undefined;
+  #onMember: Listener<unknown> | undefined;
 
-  constructor(schema: Schema, refuse: (reason: string) => never) {
-    this.schema = schema;
+  constructor(
+    readonly schema: Schema,
+    refuse: (reason: string) => never,
+  ) {
     this.#classes = new Classes(schema, refuse);
     const indexed = [...schema.fields.values()].filter((needs) => needs.indexed);
-    const [stamp, values] = [createStamp(2 + indexed.length, undefined), createStamp(indexed.length, NOTHING)];
+    const stamp = createStamp(2 + indexed.length, indexed.length, NOTHING);
+    this.knowsAllFields = indexed.length === schema.fields.size && !schema.everything;
     this.#stamp = stamp;
-    this.#put = stamp.put;
-    this.#putIndexedValues = values.put;
+    const hasArrays = schema.extents.some(({ className }) => className === "Array" || className === "Object");
+    this.#putOnArray = hasArrays || indexed.some(({ ofAnyObject }) => ofAnyObject) ? stamp.put : stamp.putFirst;
     this.#kinds = stamp.column(0);
     this.#kindsOfArrays = stamp.column(0);
     this.#kindsOfUnfinished = stamp.column(0);
-    this.#indexesAnyObject = indexed.some(({ ofAnyObject }) => ofAnyObject);
+    this.#kindsOfHeld = stamp.column(0);
+    this.#kindsOfConstructed = stamp.column(0);
     this.containers = new Holders(() => stamp.column(1), schema.primitiveMembers);
     this.collections = new Collections(this.containers, (array) => this.follows(array), refuse);
     for (const [name, needs] of schema.fields) {
       const column = this.#indexed.length;
       const holders = needs.indexed ? new Holders(() => stamp.column(2 + column), needs.withPrimitives) : undefined;
-      const indexedValue = needs.indexed ? values.column(column) : undefined;
+      const indexedValue = needs.indexed ? stamp.column(2 + indexed.length + column) : undefined;
       const field = { name, ...needs, read: readerOf(name), listener: undefined, holders, indexedValue };
       if (needs.indexed) this.#indexed.push(field as IndexedField);
       this.fields.set(name, field);
@@ -74,17 +78,17 @@ export class Heap {
   }
 
   /** The listener is given an object and its extents when it has joined them, and again when it is fully constructed. */
-  onJoin(listener: Listener<[object, number]>): void {
+  onJoin(listener: Listener<number>): void {
     this.#onJoin = both(this.#onJoin, listener);
   }
 
-  onWrite(name: string, listener: Listener<[object]>): void {
+  onWrite(name: string, listener: Listener<void>): void {
     const field = this.fields.get(name) as Field;
     field.listener = both(field.listener, listener);
   }
 
   /** The listener is given a collection, and each value that has entered or left it. */
-  onMember(listener: Listener<[object, unknown]>): void {
+  onMember(listener: Listener<unknown>): void {
     this.#onMember = both(this.#onMember, listener);
   }
 
@@ -134,13 +138,18 @@ export class Heap {
 
   /** Tells of the end of a `new`. Class fields and unwatched constructors have set fields without a word. */
   constructed(object: object): void {
+    const early = this.#kindsOfConstructed.get(object);
+    if (early && early & UNDER_CONSTRUCTION && this.knowsAllFields && this.#isIndexCurrent(object)) {
+      this.#kindsOfConstructed.set(object, early & ~UNDER_CONSTRUCTION);
+      return;
+    }
     const lineage = this.#classes.of(object);
-    if (lineage.kinds !== 0) this.#join(object, lineage, lineage.kinds);
+    if (lineage.kinds !== 0) this.#join(object, lineage, lineage.kinds, early);
   }
 
   /** Tells of an object literal, with the extents whose keys it has. */
   evaluated(literal: object, kinds: number): void {
-    if (kinds !== 0) this.#join(literal, this.#classes.of(literal), kinds);
+    if (kinds !== 0) this.#join(literal, this.#classes.of(literal), kinds, undefined);
   }
 
   /** Tells of `Object.create`. The object joins its extents when it is first used, as it may be meant as a prototype. */
@@ -155,15 +164,15 @@ export class Heap {
   }
 
   wrote(object: object, key: PropertyKey, field: Field | undefined): void {
-    const kinds = this.#noted(object);
-    if (kinds === undefined) {
+    const stamped = Array.isArray(object) ? this.#kindsOfArrays.get(object) : this.#kinds.get(object);
+    if (stamped === undefined || stamped === RELEASED) {
       const lineage = this.#classes.of(object);
-      if (lineage.kinds !== 0) this.#join(object, lineage, this.#kindsOnMeeting(object, lineage));
+      if (lineage.kinds !== 0) this.#join(object, lineage, this.#kindsOnMeeting(object, lineage), stamped);
       return;
     }
     if (field !== undefined) {
       if (field.indexed) {
-        this.#index(object, kinds, field as IndexedField);
+        this.#index(object, stamped, field as IndexedField);
         this.#settle();
       }
       field.listener?.(object);
@@ -204,18 +213,17 @@ export class Heap {
     this.onChange?.(collection, ANY_KEY);
   }
 
-  /** An object's extents, or undefined if it is not followed. Apart, each reader meets few enough classes to be quick. */
+  /** An object's extents, or undefined if it is not followed. */
   #noted(object: object): number | undefined {
     const kinds = this.#stamped(object);
     return kinds === RELEASED ? undefined : kinds;
   }
 
   #stamped(object: object): number | undefined {
-    return Array.isArray(object) ? this.#kindsOfArrays.get(object) : this.#kinds.get(object);
+    return Array.isArray(object) ? this.#kindsOfArrays.get(object) : this.#kindsOfHeld.get(object);
   }
 
-  #join(object: object, lineage: Lineage, kinds: number): void {
-    const old = this.#kinds.get(object);
+  #join(object: object, lineage: Lineage, kinds: number, old: number | undefined): void {
     const all = ((old ?? 0) & ~UNDER_CONSTRUCTION) | kinds;
     if (old === undefined) {
       this.#admit(object, lineage, all);
@@ -244,9 +252,9 @@ export class Heap {
     }
     if (stamped !== undefined) return;
     if (Array.isArray(object) && object.constructor === Array) {
-      this.#put(object);
+      this.#putOnArray(object);
       this.#kindsOfArrays.set(object, 0);
-      if (object.length > 0 || this.#indexesAnyObject) this.#unexplored.push(object);
+      if (object.length > 0 || this.#putOnArray === this.#stamp.put) this.#unexplored.push(object);
       return;
     }
     const lineage = this.#classes.of(object);
@@ -257,7 +265,7 @@ export class Heap {
   }
 
   #admit(object: object, lineage: Lineage, kinds: number): void {
-    this.#put(object);
+    this.#stamp.put(object);
     this.#kinds.set(object, kinds);
     this.populated |= kinds;
     this.#classes.vet(object, lineage, kinds !== 0);
@@ -267,7 +275,7 @@ export class Heap {
   #settle(): void {
     while (this.#unexplored.length > 0) {
       const object = this.#unexplored.pop() as object;
-      this.#indexAll(object, this.#noted(object) as number);
+      this.#indexAll(object, this.#kindsOfArrays.read(object));
       if (!this.schema.members || !isCollection(object)) continue;
       const members = membersOf(object);
       for (let at = 0; at < members.length; at++) this.#link(this.containers, members[at], object);
@@ -278,6 +286,14 @@ export class Heap {
     }
   }
 
+  #isIndexCurrent(object: object): boolean {
+    for (let at = 0; at < this.#indexed.length; at++) {
+      const field = this.#indexed[at] as IndexedField;
+      if (readIfReady(object, field) !== field.indexedValue.read(object)) return false;
+    }
+    return true;
+  }
+
   #indexAll(object: object, kinds: number): void {
     for (let at = 0; at < this.#indexed.length; at++) this.#index(object, kinds, this.#indexed[at] as IndexedField);
   }
@@ -285,15 +301,13 @@ export class Heap {
   #index(object: object, kinds: number, field: IndexedField): void {
     if (kinds === 0 && !field.ofAnyObject) return;
     const value = readIfReady(object, field);
-    const noted = value !== undefined ? value : field.withPrimitives ? ABSENT : NOTHING;
-    const old = field.indexedValue.get(object);
-    if (noted === (old === undefined ? NOTHING : old)) return;
-    if (old === undefined) this.#putIndexedValues(object);
-    else if (old !== NOTHING) {
-      field.holders.remove(old === ABSENT ? undefined : old, object);
+    const old = field.indexedValue.read(object);
+    if (value === old) return;
+    if (old !== NOTHING) {
+      field.holders.remove(old, object);
       if (this.schema.members && isObject(old) && isCollection(old)) this.#release(old);
     }
-    field.indexedValue.set(object, noted);
+    field.indexedValue.set(object, value);
     this.#link(field.holders, value, object);
   }
 

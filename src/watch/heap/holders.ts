@@ -15,34 +15,38 @@ export class Indirect {
 
 /**
  * The holders of one value. Nearly always there is one, which stands here bare until the turn ends.
- * Null means none, like undefined, and also that the value is already listed as young.
+ * Null means none, like undefined, and also that the value has had its chance to be listed.
  */
 export type Slot = object | Indirect | null | undefined;
 
-/** One long list would be copied as it grows. */
-const CHUNK = 4096;
+/**
+ * To be weakened when the turn ends, a link has to be listed, and that keeps its objects alive until then, at great cost
+ * to the garbage collector. So of a turn's links only the first are all listed, and then one in a prime number. That
+ * still cuts every long chain of dead holders, whatever the period of the program's loop.
+ */
+const LISTED = { first: 4096, thenOneIn: 509 };
 
 /** The index behind every join: for a value, the objects that hold it in one field, or the collections that hold it. */
 export class Holders {
-  readonly #newColumn: () => Column<Slot>;
   readonly #column: Column<Slot>;
   readonly #primitives: Map<unknown, Slot> | undefined;
-  /** The values whose slots may hold on strongly, in chunks. */
-  #young: unknown[][] = [];
-  #newest: unknown[] = [];
-  #filled = 0;
+  /** Values whose slots may hold on strongly, and how many there have been in this turn. */
+  readonly #young: unknown[] = [];
+  #links = 0;
   #sweepAt = 1024;
 
   /** An object must have the column's stamp before it is added. */
-  constructor(newColumn: () => Column<Slot>, withPrimitives: boolean) {
-    this.#newColumn = newColumn;
+  constructor(
+    private readonly newColumn: () => Column<Slot>,
+    withPrimitives: boolean,
+  ) {
     this.#column = newColumn();
     this.#primitives = withPrimitives ? new Map() : undefined;
   }
 
   add(value: unknown, holder: object): void {
     if (!this.#primitives && !isObject(value)) return;
-    const slot = this.#get(value);
+    const slot = isObject(value) ? this.#column.read(value) : this.#get(value);
     if (slot === undefined || slot === null) this.#hold(value, holder, slot === null);
     else this.#share(value, slot, holder);
   }
@@ -68,7 +72,7 @@ export class Holders {
 
   /** A reader of the slots of objects, for one place in a plan. */
   objectReader(): (value: object) => Slot {
-    return this.#newColumn().get;
+    return this.newColumn().get;
   }
 
   slotOfPrimitive(value: unknown): Slot {
@@ -87,15 +91,9 @@ export class Holders {
 
   #hold(value: unknown, holder: object, isListed: boolean): void {
     this.#set(value, holder);
-    if (isListed) return;
-    if (this.#filled >= this.#newest.length) this.#addChunk();
-    this.#newest[this.#filled++] = value;
-  }
-
-  #addChunk(): void {
-    this.#newest = new Array(Math.min(CHUNK, 2 * this.#newest.length + 16));
-    this.#filled = 0;
-    if (this.#young.push(this.#newest) === 1) atTurnEnd(() => this.#weaken());
+    // The map of primitives holds on anyway.
+    if (isListed || (++this.#links > LISTED.first && this.#links % LISTED.thenOneIn !== 0 && isObject(value))) return;
+    if (this.#young.push(value) === 1) atTurnEnd(() => this.#weaken());
   }
 
   #share(value: unknown, slot: object, holder: object): void {
@@ -112,14 +110,12 @@ export class Holders {
   }
 
   #weaken(): void {
-    for (const chunk of this.#young) {
-      for (const value of chunk) {
-        const slot = this.#get(value);
-        if (slot === undefined || slot instanceof Indirect) continue;
+    for (const value of this.#young.splice(0)) {
+      const slot = this.#get(value);
+      if (slot !== undefined && !(slot instanceof Indirect))
         this.#set(value, slot ? new Indirect(new WeakRef(slot)) : undefined);
-      }
     }
-    [this.#young, this.#newest] = [[], []];
+    this.#links = 0;
     if (!this.#primitives || this.#primitives.size < this.#sweepAt) return;
     for (const [value, slot] of this.#primitives)
       if ((slot as Indirect).list().length === 0) this.#primitives.delete(value);

@@ -2,11 +2,15 @@
 export interface Column<Value> {
   /** Undefined for an object without the stamp. */
   readonly get: (object: object) => Value | undefined;
+  /** Several times quicker than `get` where objects have several classes, but only for one that has the stamp. */
+  readonly read: (object: object) => Value;
   readonly set: (object: object, value: Value | undefined) => void;
 }
 
 export interface Stamp {
   readonly put: (object: object) => void;
+  /** Puts on only the first columns, which is all that most arrays need. */
+  readonly putFirst: (object: object) => void;
   /** Each call makes new functions, so that V8 can optimise each for the few classes that it meets. */
   column<Value>(index: number): Column<Value>;
 }
@@ -21,26 +25,31 @@ let serial = 0;
  * and they cost a tenth of a WeakMap's entry. A constructor that returns its argument makes a subclass add its fields
  * to that argument. All the columns go on at once, so that the program's objects keep sharing their hidden classes.
  */
-export function createStamp(width: number, initial: unknown): Stamp {
-  const names = Array.from({ length: width }, (_, index) => `#column${index}`);
+export function createStamp(first: number, later: number, initial: unknown): Stamp {
+  const fields = Array.from({ length: first + later }, (_, at) => `#column${at}${at < first ? "" : " = initial"};`);
+  // The second class lies within the first, so that it can name the fields of both.
   const inside: (source: string) => never = new Function(
     "initial",
-    `
-    class Stamp${serial++} extends class extends null { constructor(o) { return o; } } {
-      ${names.map((name) => `${name} = initial;`).join(" ")}
+    `return class First extends class extends null { constructor(o) { return o; } } {
+      ${fields.slice(0, first).join(" ")}
       constructor(o) { super(o); }
-      static inside(source) { const Stamp = this; return eval(source); }
-    }
-    return (source) => Stamp${serial - 1}.inside(source);
-  `,
+      static inside = class All extends First {
+        ${fields.slice(first).join(" ")}
+        constructor(o) { super(o); }
+        static inside = (source) => eval(source);
+      }.inside;
+    }.inside; // ${serial++}`,
   )(initial);
   // V8 would share the code of equal sources.
   const compile = (source: string): never => inside(`(${source}) // ${serial++}`);
   return {
-    put: compile("(o) => { new Stamp(o); }"),
+    put: compile("(o) => { new All(o); }"),
+    putFirst: compile("(o) => { new First(o); }"),
     column(index) {
-      const name = names[index];
-      return compile(`{ get: (o) => (${name} in o ? o.${name} : undefined), set(o, value) { o.${name} = value; } }`);
+      const name = `#column${index}`;
+      return compile(
+        `{ get: (o) => (${name} in o ? o.${name} : undefined), read: (o) => o.${name}, set(o, v) { o.${name} = v; } }`,
+      );
     },
   };
 }

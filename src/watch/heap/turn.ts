@@ -6,14 +6,24 @@ const STREAMS = ["PipeWrap", "TTYWrap"];
 /** A loop that is winding down can still fire a timer or two. One that fires this many is waiting for a stream. */
 const LAST_ROUNDS = 4;
 
+/** Turns that follow each other within this many milliseconds end together, as each end has a cost of its own. */
+const BUSY_MS = 10;
+/** So many turns end one by one in any case. */
+const FIRST_TURNS = 100;
+
+/** The program may put a fake clock in its place. */
+const { now } = Date;
+
 let tasks: (() => void)[] = [];
+let [turns, lastEnd] = [0, 0];
 
 /** Runs a task once this turn of the event loop is over, without keeping the program running for it. */
 export function atTurnEnd(task: () => void): void {
   if (tasks.push(task) > 1) return;
+  const isBusy = ++turns > FIRST_TURNS && now() - lastEnd < BUSY_MS;
   // Which of the two comes first depends on the loop's phase.
-  setImmediate(endTurnUnlessExiting).unref();
-  setTimeout(endTurnUnlessExiting).unref();
+  if (!isBusy) setImmediate(endTurnUnlessExiting).unref();
+  setTimeout(endTurnUnlessExiting, isBusy ? BUSY_MS : 0).unref();
 }
 
 /** Letting go of a million objects takes time, which a program that is about to exit need not spend. */
@@ -28,5 +38,5 @@ function endTurnUnlessExiting(rounds = 0): void {
 function endTurn(): void {
   // This also runs the tasks that tasks add.
   for (const task of tasks) task();
-  tasks = [];
+  [tasks, lastEnd] = [[], now()];
 }

@@ -1,6 +1,9 @@
+import { createRequire } from "node:module";
 import { parse } from "acorn";
-import { analyze } from "eslint-scope";
 import { closest, is, keyName, type Node, nodesIn, propertyOf } from "./tree.js";
+
+// As CommonJS it loads in a third of the time, and every watched process waits for it.
+const { analyze }: typeof import("eslint-scope") = createRequire(import.meta.url)("eslint-scope");
 
 /** A variable or a private field: no other file can write either. */
 export interface Cell {

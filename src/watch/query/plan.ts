@@ -220,8 +220,12 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
     if (free.length === 0) return `if (${mayHold()}) $query.consider([${names}]);`;
     const ready = pending.filter(({ paths }) => paths.every((path) => isKnown(path, bound)));
     const rest = pending.filter((atom) => !ready.includes(atom));
-    const next: Continuation = (more) => search(rest, more);
-    const [step] = rest.flatMap((atom) => stepsOf(atom, bound)).sort((a, b) => a.rank - b.rank);
+    const [step] = rest
+      .flatMap((atom) => stepsOf(atom, bound).map((step) => ({ ...step, atom })))
+      .sort((a, b) => a.rank - b.rank);
+    // What a step finds meets its own join.
+    const left = rest.filter((atom) => atom !== step?.atom);
+    const next: Continuation = (more) => search(left, more);
     const code = step
       ? step.write(next)
       : fromPool(free.find(({ extent }) => extent) as Variable, "undefined", "", bound, next);

@@ -110,8 +110,9 @@ export class Query {
     } catch (error) {
       if (error instanceof TypeError && READS_NOTHING.test(error.message)) return false;
       // The end of the construction brings the tuple here again.
-      if (values.some((value) => this.heap.kindsOf(value) & UNDER_CONSTRUCTION)) return false;
-      return this.listener.failed(error);
+      if (!values.some((value) => this.heap.kindsOf(value) & UNDER_CONSTRUCTION)) this.listener.failed(error);
+      this.heap.knowsAllFields = false;
+      return false;
     }
   }
 }

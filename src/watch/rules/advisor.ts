@@ -85,7 +85,7 @@ export class Advisor {
     } catch (error) {
       throw blameCaller(error);
     }
-    for (const advice of chosen) if (advice.when === "after") this.#observe(advice, { ...event, result } as Event);
+    for (const advice of chosen) if (advice.when === "after") this.#observe(advice, { result, ...event } as Event);
     return result;
   }
 
