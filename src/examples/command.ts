@@ -15,6 +15,7 @@ import { startEngine } from "./engine.js";
 import { sourcesOf } from "./graph/graph.js";
 import type { Line } from "./graph/lines.js";
 import { type JobOptions, readJob } from "./job.js";
+import { checkInstalled } from "./solver/z3.js";
 import { type Account, findingsOf, loadOf } from "./view/account.js";
 import { examplesPage } from "./view/page.js";
 import { terminalText } from "./view/terminal.js";
@@ -50,6 +51,7 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
   globalThis.console = new Console(process.stderr);
   if (options.data && !statOf(options.data)?.isDirectory())
     throw new UserError(`--data ${options.data} is not a folder`);
+  checkInstalled();
   const job = await readJob(script, options);
   const { program, samples } = job;
   const inputs = [
@@ -63,8 +65,12 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
     inputs,
   );
   if (options.report) checkReport(options.report, output);
-  for (const [{ path }, { files, rows }] of samples) {
-    if (rows === 0)
+  for (const [{ path, unknownLoader }, { files, rows }] of samples) {
+    if (unknownLoader)
+      say(
+        `The loader ${unknownLoader} is not known, so the rows of ${path} will be made up, and written as PigStorage text.`,
+      );
+    else if (rows === 0)
       say(`${files.length > 0 ? `${path} is empty` : `Found no file ${path}`}, so its rows will be made up.`);
   }
 
@@ -84,18 +90,13 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
   );
   const findings = findingsOf(program, examples, judge.run(examples.lines), loads);
   const seconds = Math.round(performance.now()) / 1000;
-  const account: Account = {
-    runs: judge.runs,
-    output: output.path,
-    stopReason: stop.signal.reason ?? "done",
-    seconds,
-    ...findings,
-  };
+  const stopReason = stop.signal.reason ?? "done";
+  const account: Account = { runs: judge.runs, output: output.path, stopReason, seconds, ...findings };
   if (options.report) {
     for (const note of moveAside(options.report)) say(note);
     replaceFiles([{ path: options.report, bytes: Buffer.from(examplesPage(findings, script)) }]);
   }
-  printOut(options.json ? `${safeJson(account)}\n` : terminalText(findings, script));
+  printOut(options.json ? `${safeJson(account)}\n` : terminalText(findings));
   if (stop.signal.aborted) say(account.stopReason === "interrupted" ? "Interrupted." : "Stopped at --max-time.");
   say(`Result: ${output.path}, in ${duration(seconds)}${options.report ? `\nReport: ${options.report}` : ""}`);
 }

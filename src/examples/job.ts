@@ -1,16 +1,19 @@
 // A script with its functions and a sample of its data, read from disk.
-import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { reasonOf, UserError } from "../report/errors.js";
+import { say } from "../report/text.js";
 import { readableText, sourceOf } from "../text/source.js";
-import { checkDelimiter } from "./data/delimiter.js";
+import { checkFormat } from "./data/delimiter.js";
 import { filesOf } from "./data/files.js";
 import { type Sample, sampleOf } from "./data/sample.js";
 import { Program } from "./graph/cases.js";
 import type { Source } from "./graph/graph.js";
-import { cellsOf, columnsOf } from "./graph/lines.js";
-import { parsePig } from "./pig/script.js";
+import { cellsOf, columnsOf, objectIn } from "./graph/lines.js";
+import type { Schema } from "./graph/values.js";
+import { parsePig, type Setting } from "./pig/script.js";
 import { unquoted } from "./pig/text.js";
+import { Mismatch } from "./pig/typing.js";
 import { UserFunctions } from "./user-functions.js";
 
 export interface JobOptions {
@@ -35,7 +38,9 @@ function textOf(path: string): string {
   try {
     const bytes = readFileSync(path);
     if (bytes.length > LONGEST_SCRIPT) throw new Error("it is longer than 1 MiB, which is too long for a script");
-    return readableText(sourceOf(path, bytes, undefined)).replace(/^\ufeff/, "");
+    return readableText(sourceOf(path, bytes, undefined))
+      .replace(/^\ufeff/, "")
+      .replace(/\r\n?/g, "\n");
   } catch (error) {
     throw new UserError(`cannot read ${path}: ${reasonOf(error)}`);
   }
@@ -60,21 +65,30 @@ export async function readJob(script: string, options: JobOptions): Promise<Job>
   for (const path of options.udf ?? []) await functions.register(path);
 
   const samples = new Map<Source, Sample>();
-  const sampled = async (source: Source, leastWidth: number): Promise<Sample> => {
+  const sampled = async (source: Source, schema: Schema): Promise<Sample> => {
     const files = (): string[] => filesOf(source, options.data ? [options.data] : [".", dirname(script)]);
     // Sources of one length would otherwise keep the same line numbers, and seem to join better than they do.
     const sample =
       samples.get(source) ?? (await sampleOf(source, files(), options.sample, options.seed + 7919 * samples.size));
+    const warning = checkFormat(source, sample, schema);
+    if (warning && !samples.has(source)) say(`Warning: ${warning}`);
     samples.set(source, sample);
-    checkDelimiter(source, sample, leastWidth);
     return sample;
   };
-  const widthOf = async (source: Source, leastWidth: number): Promise<number | undefined> => {
-    const { lines } = await sampled(source, leastWidth);
-    const width = lines.reduce((most, line) => Math.max(most, cellsOf(line.text, source).length), 0);
-    return width || undefined;
+  const widthOf: Setting["widthOf"] = async (source, least) => {
+    const cellsIn = (text: string): unknown[] =>
+      source.isJson ? Object.keys(objectIn(text) ?? {}) : cellsOf(text, source);
+    return (
+      (await sampled(source, least)).lines.reduce((most, { text }) => Math.max(most, cellsIn(text).length), 0) ||
+      undefined
+    );
   };
-  const graph = await parsePig(script, text, { parameters: parametersOf(options), functions, widthOf });
-  for (const [source, columns] of columnsOf(graph)) await sampled(source, columns.length);
+  const imported: Setting["imported"] = (name) => {
+    const path = [name, join(dirname(script), name)].find((place) => existsSync(place));
+    if (path === undefined) throw new Mismatch(`cannot find ${name}, here or beside the script`);
+    return { path, text: textOf(path) };
+  };
+  const graph = await parsePig(script, text, { parameters: parametersOf(options), functions, widthOf, imported });
+  for (const [source, columns] of columnsOf(graph)) await sampled(source, columns);
   return { program: new Program(graph), functions, samples };
 }

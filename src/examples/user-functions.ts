@@ -4,21 +4,19 @@ import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createContext, Script } from "node:vm";
 import { reasonOf, UserError } from "../report/errors.js";
-import { cast, narrow, read, writeCells } from "./graph/cast.js";
+import { cast, writeCells } from "./graph/cast.js";
 import { type Call, type Callable, CallFailure, type Expression } from "./graph/graph.js";
+import { fromJs, toJs } from "./graph/javascript.js";
 import {
   Bag,
   BOOLEAN,
   DATETIME,
   DOUBLE,
+  type Field,
   fieldsOf,
-  isMap,
-  isNumber,
-  isRow,
   keyOf,
   LONG,
   type Row,
-  type Schema,
   TEXT,
   type Type,
   typeAt,
@@ -31,43 +29,6 @@ type UserFunction = ((...args: unknown[]) => unknown) & { readonly outputSchema?
 /** Made-up arguments can send a function into an endless loop. */
 const MOST_MILLISECONDS = 1000;
 const MOST_REMEMBERED = 100_000;
-
-/** A tuple is an array whose items also go by their fields' names. */
-function rowToJs(row: Row, schema: Schema): unknown[] {
-  const items = row.map((value, index) => toJs(value, typeAt(schema, index)));
-  const names = schema.map(({ name }, index) => [name?.replace(/.*::/, "") ?? "length", items[index]] as const);
-  return Object.assign(items, Object.fromEntries(names.filter(([name]) => name !== "length")));
-}
-
-function toJs(value: Value, type: Type): unknown {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  if (isRow(value)) return rowToJs(value, fieldsOf(type));
-  if (value instanceof Bag) return value.rows.map((row) => rowToJs(row, fieldsOf(type)));
-  if (isMap(value))
-    return Object.fromEntries(Array.from(value, ([key, item]) => [key, toJs(item, "of" in type ? type.of : type)]));
-  return type.kind === "datetime" && value !== null ? new Date(Number(value)) : value;
-}
-
-function rowFromJs(value: unknown, schema: Schema): Row {
-  const named =
-    typeof value === "object" && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : undefined;
-  const items = named ? [...named.values()] : Array.isArray(value) ? value : [value];
-  return Array.from({ length: schema.length || items.length }, (_, index) => {
-    const name = schema[index]?.name ?? "";
-    return fromJs(named?.has(name) ? named.get(name) : items[index], typeAt(schema, index));
-  });
-}
-
-function fromJs(value: unknown, type: Type): Value {
-  if (value === null || value === undefined) return null;
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : cast(value.getTime(), DATETIME, type);
-  if (type.kind === "tuple") return rowFromJs(value, type.fields);
-  if (type.kind === "bag") return new Bag([value].flat().map((item) => rowFromJs(item, type.fields)));
-  if (type.kind === "map") return new Map(Object.entries(value).map(([key, item]) => [key, fromJs(item, type.of)]));
-  if (typeof value === "number" && isNumber(type)) return narrow(value, type);
-  // Pig's own JavaScript functions wrap a result as { name: result }.
-  return typeof value === "object" ? fromJs(Object.values(value)[0], type) : read(String(value), type);
-}
 
 /** The type that a result suggests, for a function that declares none. */
 function typeOfJs(value: unknown): Type {
@@ -110,12 +71,22 @@ async function functionsIn(path: string, code: string): Promise<[string, unknown
   return [...Object.entries(module.default ?? {}), ...Object.entries(module), [module.default?.name, module.default]];
 }
 
+/** Whether a module could give a variable this name. */
+function isFreeName(name: string): boolean {
+  try {
+    return /^\w+$/.test(name) && Boolean(new Script(`"use strict"; async () => { let ${name}; }`));
+  } catch {
+    return false;
+  }
+}
+
 export class UserFunctions {
   /** The modules that have been read. */
   readonly paths: string[] = [];
   /** Whether each call has a time limit. Real rows need none, and the limit makes a call many times slower. */
   guarded = true;
   readonly #functions = new Map<string, { readonly run: UserFunction; readonly callee: Callable }>();
+  readonly #unknown = new Map<string, Callable>();
   readonly #guard = { context: createContext({}), script: new Script("work()") };
 
   /** A module's path may be relative to any of `folders`. */
@@ -154,6 +125,20 @@ export class UserFunctions {
       if (result !== null) return { kind: "call", callee, args, type: typeOfJs(result) };
     }
     return { kind: "call", callee, args, type: untyped() };
+  }
+
+  /** A call to a function that has no stand-in, with a stub for the user to fill in. */
+  unknownCall(written: string, args: readonly (Expression & Partial<Field>)[], result = "its result"): Call {
+    const name = written.replace(/.*\./, "");
+    const names = args.map((arg) => arg.name?.replace(/.*::/, "") ?? "");
+    const parameters = names.map((own, at) => (isFreeName(own) && names.indexOf(own) === at ? own : `$${at}`));
+    const code = `(${parameters.join(", ")}) {\n  throw new Error("${written} has yet to return ${result}");\n}`;
+    const stub = isFreeName(name)
+      ? `export function ${name}${code}`
+      : `function $${name}${code}\nexport { $${name} as ${name} };`;
+    const callee = this.#unknown.get(name) ?? { name, apply: () => null, userLiterals: [], stub };
+    this.#unknown.set(name, callee);
+    return { kind: "call", callee, args, type: { kind: "untyped", isOpen: true } };
   }
 
   #attempt(run: UserFunction, args: readonly unknown[]): { result?: unknown; fault?: string } {

@@ -11,13 +11,17 @@ test.each([
   ["b = FILTER a BY y > 1;", '2:17: there is no field "y". The fields are x, s'],
   ["b = FOREACH a GENERATE $2;", '2:24: there is no field "$2"'],
   ["b = FILTER a BY x > s;", "2:19: int and chararray do not go together"],
-  ["b = FILTER a BY Odd(x);", '2:17: there is no function "Odd"'],
+  ["b = FILTER a BY UPPER(s, x) == s;", "2:17: UPPER takes 1 argument, not 2"],
   ["b = FILTER a BY x > $least;", "2:21: $least has no value"],
   ["b = FILTER a BY s MATCHES '(';", "2:19: this pattern cannot be used"],
-  ["b = STREAM a THROUGH `cat`;", "2:5: STREAM is not supported"],
-  ["b = LOAD 'b' USING JsonLoader();", "2:20: the loader JsonLoader is not supported"],
-  ["DEFINE m(r) RETURNS o { $o = LIMIT $r 1; };", "2:1: a macro is not supported"],
-  ["b = LIMIT a 2 * 3;", "2:13: a LIMIT that is computed is not supported"],
+  ["b = MAPREDUCE 'job.jar';", "2:5: MAPREDUCE is not supported"],
+  ["b = top(a);", '2:5: there is no macro "top"'],
+  ["DEFINE m(r) RETURNS o { $o = LIMIT $r 1;", "2:1: this macro has no closing brace"],
+  ["DEFINE m(r) RETURNS o { $o = LIMIT $r 1; }; b = m(a, 2);", "2:49: m takes (r) and returns o"],
+  ["DEFINE m(r) RETURNS o { $o = m($r); }; b = m(a);", "2:30: the macro m calls itself"],
+  ["DEFINE m(r) RETURNS o {\n$o = FILTER $r BY y > 1; }; b = m(a);", '3:19: there is no field "y"'],
+  ["DEFINE m(r) RETURNS o { t = DISTINCT $r; $o = t; }; b = m(a); c = t;", '2:67: there is no alias "t"'],
+  ["b = LIMIT a s;", '2:13: there is no field "s"'],
   ["b = FILTER a BY x NOT IN (1);", "2:19: NOT goes before the whole condition"],
   ["b = FOREACH a GENERATE ToDate(s, 'yyyy', 'Asia/Tokyo');", "2:24: a time zone other than 'UTC'"],
   ["b = LOAD 'a' USING CSVLoader();", "2:20: a is already loaded with another delimiter or loader"],
@@ -39,6 +43,7 @@ test.each<[string, string | Uint8Array]>([
   ["CR", "1,2\r3,4\r"],
   ["a BOM", "\ufeff1,2\n3,4"],
   ["UTF-16", Buffer.from("\ufeff1,2\r\n3,4\r\n", "utf16le")],
+  ["a spreadsheet's first line", "sep=,\r\n1,2\r\n3,4\r\n"],
   ["blank lines", "\n1,2\n \n\n3,4\n\n"],
 ])("data and a script with %s read like clean ones", async (_, data) => {
   const result = await examples({ "q.pig": `\ufeff${SCRIPT.replaceAll("\n", "\r\n")}`, "a.csv": data });
@@ -51,6 +56,14 @@ test("a short row has nulls, and keeps its bytes", async () => {
   const { box, operators } = await examples({ "q.pig": SCRIPT, "a.csv": data });
   expect(operators[0]?.rows[1]?.cells).toEqual(["1", null]);
   expect(box.read("q.examples/a.csv", "latin1")).toBe(data.toString("latin1"));
+});
+
+test("decimal commas do not pass for the delimiter, and a comma in a text does not pass for another", async () => {
+  const script = (mark: string) =>
+    `a = LOAD 'a' USING PigStorage('${mark}') AS (id:int, name:chararray, score:double);`;
+  const stderrOf = async (mark: string, a: string) => (await examples({ "q.pig": script(mark), a })).stderr;
+  expect(await stderrOf(",", "1;Ann;10,5\n2;Bo;7,25\n")).toContain("separated by semicolons");
+  expect(await stderrOf(";", "1;Ann, Bo, Cy\n2;Di, Ed, Flo\n")).not.toContain("delimiter");
 });
 
 const EXCEL = `a = LOAD 'a.csv' USING CSVExcelStorage(',', 'YES_MULTILINE', 'NOCHANGE', 'SKIP_INPUT_HEADER')
@@ -71,6 +84,9 @@ test("a folder of parts is one source", async () => {
 
 test.each<[string, Record<string, string>, string[], string]>([
   ["another delimiter", { "a.csv": "1\t2\n3\t4\n" }, [], "a.csv seems to have another delimiter"],
+  ["a first line that names another", { "a.csv": "sep=;\n1;2,5\n" }, [], "separated by semicolons"],
+  ["what is not JSON", { "q.pig": "a = LOAD 'a.csv' USING JsonLoader('x:int');", "a.csv": "1,2" }, [], "JSON object"],
+  ["an import that is not there", { "q.pig": "IMPORT 'm.pig';" }, [], "q.pig:1:1: cannot find m.pig"],
   ["an open quote", { "q.pig": EXCEL, "a.csv": 'x,s\n1,"p\n2,q\n' }, [], "a.csv:2: a quote in this row is not closed"],
   ["an empty script", { "q.pig": "-- nothing\n" }, [], "q.pig has no LOAD"],
   ["a module that is not there", {}, ["--udf", "gone.mjs"], "cannot load gone.mjs"],

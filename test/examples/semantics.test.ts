@@ -20,7 +20,8 @@ describe.each<[string, Record<string, string>]>([
       "(double)(n / 2)": "3.0",
       "n / 0": "null",
       "n / 0.0": "null",
-      "n % 0": "null",
+      "none % 0": "null",
+      "SQRT(-1.0) == SQRT(-1.0), SQRT(-1.0) > 1e300": "true|true",
       "u / 2": "3",
       "u / 2.0": "3.5",
       "u / u": "1.0",
@@ -54,6 +55,10 @@ describe.each<[string, Record<string, string>]>([
       "(int)3.9, (int)-3.9": "3|-3",
       "(int)'12', (int)'3.7', (int)s": "12|3|null",
       "(int)'3000000000', (long)'3000000000'": "null|3000000000",
+      "(int)'-3000000000', (int)'2147483648', (int)'NaN'": "-2147483648|2147483647|0",
+      "(double)'1.5f', (int)' 2d ', (double)'infinity'": "1.5|2|null",
+      "(boolean)' true', (boolean)SQRT(-1.0)": "null|true",
+      "(biginteger)u + 1BI, (bigdecimal)u / 2BD": "8|3.5",
       "(int)4294967297L": "1",
       "(int)1e20": "2147483647",
       "(chararray)1e7, (chararray)0.1f": "1.0E7|0.1",
@@ -74,6 +79,7 @@ describe.each<[string, Record<string, string>]>([
       "t.y, t.$0, FLATTEN(t)": "2|1|1|2",
       "CASE n WHEN 1 THEN 'one' WHEN 7 THEN 'seven' END": "seven",
       "GetMonth(ToDate('31/12/2020', 'dd/MM/yyyy')), ToDate('31/04/2020', 'dd/MM/yyyy')": "12|null",
+      "{n, s}, TOBAG((n, s), (1.5))": "{(7),(Hello, world)}|{(7.0,Hello, world),(1.5)}",
       "FLATTEN(m)": "k|5",
     },
   ],
@@ -91,6 +97,17 @@ describe.each<[string, Record<string, string>]>([
   test.each(Object.entries(table))("%s is %s", async (expression, value) => {
     expect(await evaluated(expression)).toBe(value);
   });
+});
+
+test.each([
+  ["r = FOREACH a GENERATE n % (n - 7);", "7 % 0 is an error"],
+  ["r = FILTER a BY none > 1 AND n % 0 == 1;", "7 % 0 is an error"],
+  ["r = FILTER a BY n < 1 AND n % 0 == 1;", undefined],
+  ["r = FILTER a BY n > 1 OR n % 0 == 1;", undefined],
+  ["ASSERT a BY none > 0, 'none is positive';", "an ASSERT does not hold: none is positive"],
+  ["ASSERT a BY Unknown(n);", undefined],
+])("%s fails with %s", async (statement, failure) => {
+  expect((await interpret(ONE_ROW + statement, { a: [LINE] })).failure).toBe(failure);
 });
 
 const TWO = "a = LOAD 'a' USING PigStorage(',') AS (k:int, x); b = LOAD 'b' USING PigStorage(',') AS (k:int, y);";
@@ -115,6 +132,23 @@ test.each<[string, string[]]>([
     "g = GROUP a BY k; r = FOREACH g { o = ORDER a BY x DESC; l = LIMIT o 1; GENERATE FLATTEN(l.x); };",
     ["q", "s", "t"],
   ],
+  ["r = RANK b;", ["1|1|u", "2|null|v", "3|3|w"]],
+  ["k = RANK a BY k DESC; r = FOREACH k GENERATE rank_a, k;", ["1|2", "2|1", "2|1", "4|null", "4|null"]],
+  ["k = RANK a BY k DESC DENSE; r = FOREACH k GENERATE rank_a;", ["1", "2", "2", "3", "3"]],
+  ["g = GROUP a ALL; c = FOREACH g GENERATE COUNT_STAR(a) AS n; r = LIMIT b c.n / 2;", ["1|u", "null|v"]],
+  ["r = SAMPLE b 1 - 1;", []],
+  [
+    "f = FILTER a BY k == 1; c = CUBE f BY CUBE(k, x); r = FOREACH c GENERATE FLATTEN(group), COUNT_STAR(cube);",
+    ["1|p|1", "1|null|2", "null|p|1", "null|null|2", "1|q|1", "null|q|1"],
+  ],
+  [
+    "f = LIMIT b 1; n = FOREACH f GENERATE k, (chararray)null AS y; c = CUBE n BY ROLLUP(y, k); r = FOREACH c GENERATE group;",
+    ["(unknown,1)", "(unknown,)", "(,)"],
+  ],
+  [
+    "DEFINE m(r, v) RETURNS o { b = FILTER $r BY k == $v; $o = UNION b, $r; }; r = m(b, 3);",
+    ["3|w", "1|u", "null|v", "3|w"],
+  ],
   ["f = FILTER (a) BY a::k == 2; r = FOREACH @ GENERATE x;", ["t"]],
   ["g = GROUP a ALL; m = FOREACH g GENERATE MAX(a.k) AS k; r = FILTER b BY k > m.k;", ["3|w"]],
 ])("%s", async (script, rows) => {
@@ -129,6 +163,8 @@ test.each<[string, string[]]>([
   ["r = COGROUP a BY x, b BY y;", ["a group has rows of every input"]],
   ["r = DISTINCT a;", ["a duplicate is removed"]],
   ["r = ORDER a BY k;", ["two rows differ in their keys"]],
+  ["r = RANK a BY k;", ["two rows differ in their keys", "two rows share a rank"]],
+  ["r = SAMPLE a 0.1; ASSERT r BY k > 0;", []],
   ["r = CROSS a, b;", []],
 ])("one row of each input leaves cases of %s", async (script, missed) => {
   expect((await interpret(TWO + script, { a: ["1,p"], b: ["1,u"] })).missed).toEqual(missed);

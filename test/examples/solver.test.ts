@@ -43,3 +43,21 @@ test("copies of rows fill a group and hold an average down, where the solver has
   const files = { "q.pig": script, a: "1\t1\n2\t1\n3\t1000\n" };
   expect(await examples(files, "--timeout", "0.001")).toMatchObject({ missed: [], size: 6, madeUp: 3 });
 });
+
+test("the order of texts is solved, between columns and beside a pattern", async () => {
+  const script = `a = LOAD 'a' AS (name, city);
+    b = FILTER a BY name > 'm' AND name < 'mb' AND city > name;
+    never = FILTER b BY city < 'k';
+    c = LOAD 'c' AS (s:chararray);
+    d = FILTER c BY s >= 'x' AND s MATCHES '.*on';`;
+  const { missed, cells } = await examples({ "q.pig": script });
+  expect(missed).toEqual(["never: a row passes: unreachable"]);
+  expect(cells("a").some(([name, city]) => name > "m" && name < "mb" && city > name)).toBe(true);
+});
+
+test("rows are made up to reach a rank and a computed limit", async () => {
+  const script = `a = LOAD 'a' AS (x:int); r = RANK a BY x DENSE; f = FILTER r BY rank_a == 4;
+    b = LOAD 'b' AS (x:int); g = GROUP b ALL; c = FOREACH g GENERATE COUNT(b) AS n; l = LIMIT b c.n / 6;`;
+  const { missed, cells } = await examples({ "q.pig": script });
+  expect([missed, cells("a").length, cells("b").length]).toEqual([[], 5, 6]);
+});

@@ -13,6 +13,7 @@ export const parse = (script: string, parameters: Record<string, string> = {}) =
     parameters: new Map(Object.entries(parameters)),
     functions: new UserFunctions([]),
     widthOf: async () => undefined,
+    imported: (path) => ({ path, text: "" }),
   });
 
 /** Runs a script on the lines of each path. It gives the last operator's rows, with bars between cells, and the cases missed. */
@@ -27,7 +28,13 @@ export async function interpret(script: string, data: Record<string, readonly st
   const rows = ((last && run.rows.get(last)) ?? []).map(({ values }) =>
     values.map((value, at) => (value === null ? "null" : write(value, typeAt(last?.schema ?? [], at)))).join("|"),
   );
-  return { rows, missed: program.cases.filter((item) => !run.witnesses.has(item)).map(({ text }) => text) };
+  const shown = Array.from(program.needs.keys(), (item) => run.witnesses.has(item));
+  return {
+    rows,
+    shown,
+    failure: run.failure,
+    missed: program.cases.filter((item) => !run.witnesses.has(item)).map(({ text }) => text),
+  };
 }
 
 /** Runs the built command on `q.pig` among these files. It has to succeed. */

@@ -32,3 +32,16 @@ test("lists that have been replaced do not pile up in the index", async () => {
   const result = await watch({ "rules.mjs": VALID_PARENT, "main.js": program }, [], [], env);
   expect(result.reports, result.stderr).toEqual(["main.js:4: wrong parent for 0"]);
 });
+
+test("garbage that is made within one turn is collected within it, and so is a chain behind a living object", async () => {
+  const program = `${NODE}
+    let last = new Node("first");
+    const grow = (parent) => { const child = new Node("child"); child.parent = parent; parent.children.push(child); child.parent = null; return child; };
+    for (let n = 0; n < 400000; n++) grow(new Node("garbage"));
+    for (let n = 0; n < 20000; n++) { last = grow(last); if (n === 10000) globalThis.middle = new WeakRef(last); }
+    setTimeout(() => setTimeout(() => { gc(); console.log(middle.deref(), last.name); }, 5), 5);`;
+  const rule = VALID_PARENT.replace("m.parent !== n", "m.parent === m");
+  const env = { NODE_OPTIONS: "--max-old-space-size=48 --expose-gc" };
+  const result = await watch({ "rules.mjs": rule, "main.js": program }, [], [], env);
+  expect(result.stdout, result.stderr).toBe("undefined child\n");
+});

@@ -15,6 +15,8 @@ export interface Sample {
   readonly lines: readonly Line[];
   /** The bytes of the first header, where the source has them. */
   readonly header: string | undefined;
+  /** The delimiter that a first line such as `sep=;` names, as spreadsheets write it. That line is no row. */
+  readonly declared: string | undefined;
 }
 
 const LONGEST_LINE = 2 ** 20;
@@ -62,9 +64,11 @@ export async function sampleOf(source: Source, files: readonly string[], size: n
   const random = new Random(seed);
   const kept: Line[] = [];
   let rows = 0;
-  let header: string | undefined;
-  for (const file of files) {
-    let [linesRead, line] = [0, 0];
+  let [header, declared]: (string | undefined)[] = [];
+  for (const file of source.unknownLoader ? [] : files) {
+    if (/\.bz2?$/i.test(file))
+      throw new UserError(`cannot read ${file}: unpack it with bunzip2 first, and load the result`);
+    let [linesRead, line, headerLine] = [0, 0, 1];
     let unfinished: string | undefined;
     for await (const batch of batchesOf(file)) {
       for (const part of batch) {
@@ -74,7 +78,10 @@ export async function sampleOf(source: Source, files: readonly string[], size: n
         unfinished = source.quoting === "multiline" && isOpen(part) === (unfinished === undefined) ? bytes : undefined;
         if (unfinished !== undefined && unfinished.length > LONGEST_LINE) throw unclosed(file, line);
         if (unfinished !== undefined || isBlank(bytes, source.delimiter)) continue;
-        if (source.hasHeader && line === 1) {
+        const hint = line === 1 && source.delimiter !== undefined && /^"?sep=(.)"?$/i.exec(bytes);
+        if (hint) [declared, headerLine] = [hint[1], 2];
+        if (hint) continue;
+        if (source.hasHeader && line === headerLine) {
           header ??= bytes;
           continue;
         }
@@ -82,15 +89,11 @@ export async function sampleOf(source: Source, files: readonly string[], size: n
         if (place >= size) continue;
         // A copy, since a slice of a string keeps the whole chunk alive.
         const copy = Buffer.from(bytes, "latin1");
-        kept[place] = {
-          source,
-          text: copy.toString(),
-          order: rows,
-          origin: { file, line, bytes: copy.toString("latin1") },
-        };
+        const origin = { file, line, bytes: copy.toString("latin1") };
+        kept[place] = { source, text: copy.toString(), order: rows, origin };
       }
     }
     if (unfinished !== undefined) throw unclosed(file, line);
   }
-  return { files, rows, lines: inOrder(kept), header };
+  return { files, rows, lines: inOrder(kept), header, declared };
 }

@@ -1,11 +1,12 @@
-import { type Choice, expressionsOf, type Graph, inputOf, type Operator } from "./graph.js";
+import { Doubts } from "./doubts.js";
+import { type Callable, type Choice, expressionsOf, type Graph, inputOf, type Operator } from "./graph.js";
 
 /**
  * What a site can be seen to do. `row`: it gives a row. `reject`: it turns one away. `match`: all inputs meet on a key.
- * `pair`: two rows share a key or, for a sort, differ in it. `only N`: a row of input N has no partner.
+ * `pair`: two rows share a key. `apart`: two differ in it. `only N`: a row of input N has no partner.
  * `from N`: a row comes from input N, or a choice gives result N.
  */
-export type Goal = "row" | "reject" | "match" | "pair" | `only ${number}` | `from ${number}`;
+export type Goal = "row" | "reject" | "match" | "pair" | "apart" | `only ${number}` | `from ${number}`;
 export type Site = Operator | Choice;
 
 /** One behaviour that examples should show. */
@@ -18,16 +19,16 @@ export interface Case {
 
 type Wording = readonly [Goal, string];
 
+const PASSES: Wording = ["row", "a row passes"];
+const APART: Wording = ["apart", "two rows differ in their keys"];
+
 const nameOf = (operator: Operator): string => operator.label?.alias ?? nameOf(inputOf(operator));
 
 function goalsOf(operator: Operator): readonly Wording[] {
   const { inputs } = operator;
   switch (operator.kind) {
     case "filter":
-      return [
-        ["row", "a row passes"],
-        ["reject", "a row does not pass"],
-      ];
+      return operator.mustPass ? [PASSES] : [PASSES, ["reject", "a row does not pass"]];
     case "join": {
       const unmatched = inputs.flatMap((input, side): Wording[] =>
         operator.required[1 - side] === false ? [[`only ${side}`, `a row of ${nameOf(input)} has no partner`]] : [],
@@ -43,7 +44,9 @@ function goalsOf(operator: Operator): readonly Wording[] {
     case "distinct":
       return [["pair", "a duplicate is removed"]];
     case "sort":
-      return [["pair", "two rows differ in their keys"]];
+      return [APART];
+    case "rank":
+      return operator.by.length > 0 ? [APART, ["pair", "two rows share a rank"]] : [["row", "it has a row"]];
     default:
       return [["row", "it has a row"]];
   }
@@ -59,18 +62,32 @@ function branchesOf(operator: Operator): Case[] {
   );
 }
 
+/** The unknown functions that decide whether some rows show a case. */
+function needsOf({ operator, site, goal }: Case, doubts: Doubts): readonly Callable[] {
+  const { own, keys, emptiness } = doubts.of(operator);
+  if (site.kind === "choice") return [...new Set([...own, ...(doubts.expressions.get(site) ?? [])])];
+  if (operator.kind === "union") return doubts.of(inputOf(operator, Number(goal.slice("from ".length)))).emptiness.own;
+  return goal === "row" ? emptiness.own : [...new Set([...own, ...keys.own])];
+}
+
 /** A graph with its cases, which are in the order of the graph. */
 export class Program {
+  /** Those that rows can be found for. */
   readonly cases: readonly Case[];
+  /** Every case, with the unknown functions that it depends on. */
+  readonly needs = new Map<Case, readonly Callable[]>();
+  readonly doubts: Doubts;
   readonly #bySite = new Map<Site, Map<Goal, Case>>();
 
   constructor(readonly graph: Graph) {
+    this.doubts = new Doubts(graph);
     for (const operator of graph.filter(({ label }) => label)) {
       const own = goalsOf(operator).map(([goal, text]): Case => ({ operator, site: operator, goal, text }));
-      for (const item of [...own, ...branchesOf(operator)]) {
-        this.#bySite.set(item.site, (this.#bySite.get(item.site) ?? new Map()).set(item.goal, item));
-      }
+      for (const item of [...own, ...branchesOf(operator)]) this.needs.set(item, needsOf(item, this.doubts));
     }
+    for (const [item, needed] of this.needs)
+      if (needed.length === 0)
+        this.#bySite.set(item.site, (this.#bySite.get(item.site) ?? new Map()).set(item.goal, item));
     this.cases = [...this.#bySite.values()].flatMap((goals) => [...goals.values()]);
   }
 

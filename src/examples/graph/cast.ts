@@ -13,7 +13,8 @@ import {
 } from "./values.js";
 
 const WHOLE = /^[+-]?\d+$/;
-const DECIMAL = /^[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|Infinity)$|^NaN$/i;
+/** What Java's `parseDouble` takes, but for hexadecimal. */
+const DECIMAL = /^[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[fFdD]?|Infinity|NaN)$/;
 const ISO_DATE = /^\d{4}(?:-\d\d(?:-\d\d(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?)?)?(Z|[+-]\d\d:?\d\d)?$/;
 
 /** One more than the greatest value of a whole type. */
@@ -29,15 +30,12 @@ export function narrow(value: number | bigint, type: Type): number | bigint {
   return BigInt(Math.trunc(value) || 0);
 }
 
+/** Pig reads a whole number that does not fit as a double, and minds only one that is too large. */
 function readNumber(text: string, type: Type): Value {
   if (!DECIMAL.test(text)) return null;
-  const number = type.kind === "long" && WHOLE.test(text) ? BigInt(text) : Number(text);
-  const fits =
-    !isWhole(type) ||
-    (type.kind === "int"
-      ? (number as number) < 2 ** 31 && number >= -(2 ** 31)
-      : number < 2n ** 63n && number >= -(2n ** 63n));
-  return fits ? narrow(number, type) : null;
+  if (type.kind === "long" && WHOLE.test(text) && BigInt(text) === narrow(BigInt(text), type)) return BigInt(text);
+  const number = Number.parseFloat(text);
+  return isWhole(type) && number > (type.kind === "int" ? 2 ** 31 : 2 ** 63) ? null : narrow(number, type);
 }
 
 /** A date without a zone is in UTC, so that results are the same on every machine. */
@@ -76,7 +74,7 @@ export function read(text: string, type: Type): Value {
     case "null":
       return null;
     case "boolean":
-      return /^(true|false)$/i.test(bare) ? bare.length === 4 : null;
+      return /^(true|false)$/i.test(text) ? bare.length === 4 : null;
     case "datetime":
       return readDate(bare);
     case "tuple": {
@@ -138,6 +136,6 @@ export function cast(value: Value, from: Type, to: Type): Value {
     if (to.kind !== "map" || from.kind !== "map") return null;
     return new Map(Array.from(value, ([key, item]) => [key, cast(item, from.of, to.of)]));
   }
-  if (to.kind === "boolean") return Boolean(value);
+  if (to.kind === "boolean") return Number(value) !== 0;
   return "fields" in to || "of" in to ? null : narrow(typeof value === "boolean" ? Number(value) : value, to);
 }

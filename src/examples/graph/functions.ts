@@ -1,7 +1,7 @@
 // The functions that every front end can use. Arguments arrive already cast to the types that a function takes.
 import { cast, narrow, write } from "./cast.js";
 import { partsOf, readDate, writeDate } from "./dates.js";
-import type { Call, Callable } from "./graph.js";
+import { type Call, type Callable, CallFailure } from "./graph.js";
 import { regexOf } from "./patterns.js";
 import { Bag, compare, fieldsOf, isMap, isRow, keyOf, type Row, type Type, typeAt, type Value } from "./values.js";
 
@@ -20,19 +20,23 @@ const typed = <Args extends unknown[]>(apply: (args: Args, call: Call) => Value)
 const nullable = (apply: Callable["apply"]): Body => ({ apply, seesNulls: true });
 
 /** Whole numbers are computed as bigints, which divide towards zero, and then wrap around as Java's do. */
-function arithmetic(operate: (a: number, b: number) => number, nullAtZero = false): Body {
+function arithmetic(operate: (a: number, b: number) => number, byZero?: (a: Numeric) => null): Body {
   return typed(([a, b]: [Numeric, Numeric], { type }) => {
-    if (nullAtZero && Number(b) === 0) return null;
+    if (byZero && Number(b) === 0) return byZero(a);
     const [x, y] = type.kind === "int" ? [BigInt(a), BigInt(b)] : [a, b];
     return narrow(operate(x as number, y as number), type);
   });
 }
 
-const equal = (a: Value, b: Value): boolean => (typeof a === "object" ? keyOf(a) === keyOf(b) : a === b);
+function fail(reason: string): never {
+  throw new CallFailure(reason);
+}
 
 /** Three-valued logic: the `decisive` value wins over null, and null over the other. */
-const logic = (decisive: boolean): Body =>
-  nullable((args) => (args.includes(decisive) ? decisive : args.includes(null) ? null : !decisive));
+const logic = (decisive: boolean): Body => ({
+  ...nullable((args) => (args.includes(decisive) ? decisive : args.includes(null) ? null : !decisive)),
+  decisive,
+});
 
 const firstColumn = (bag: Bag): Value[] => bag.rows.map((row) => row[0] ?? null).filter((value) => value !== null);
 
@@ -90,15 +94,26 @@ function without(bag: Bag, other: Bag): Row[] {
   return bag.rows.filter((row) => !seen.has(keyOf(row)) && seen.add(keyOf(row)));
 }
 
+const TRIGONOMETRIC = ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"] as const;
+/** The functions from a double to a double, which `Math` has under the same names. */
+export const OF_A_DOUBLE = ["floor", "ceil", "sqrt", "cbrt", "exp", "log", "log10", ...TRIGONOMETRIC] as const;
+
 const BODIES = {
   add: arithmetic((a, b) => a + b),
   subtract: arithmetic((a, b) => a - b),
   multiply: arithmetic((a, b) => a * b),
-  divide: arithmetic((a, b) => a / b, true),
-  remainder: arithmetic((a, b) => a % b, true),
-  equal: strict(equal),
-  less: strict((a: number, b: number) => a < b),
-  atMost: strict((a: number, b: number) => a <= b),
+  divide: arithmetic(
+    (a, b) => a / b,
+    () => null,
+  ),
+  remainder: arithmetic(
+    (a, b) => a % b,
+    (a) => fail(`${a} % 0 is an error`),
+  ),
+  equal: strict((a: Value, b: Value) => (typeof a === "object" ? keyOf(a) === keyOf(b) : compare(a, b) === 0)),
+  less: strict((a: Value, b: Value) => compare(a, b) < 0),
+  atMost: strict((a: Value, b: Value) => compare(a, b) <= 0),
+  assert: nullable(([holds, message]) => holds === true || fail(`an ASSERT does not hold: ${message}`)),
   and: logic(false),
   or: logic(true),
   not: strict((a: boolean) => !a),
@@ -136,23 +151,11 @@ const BODIES = {
   abs: typed(([value]: [Numeric], { type }) => narrow(value < 0 ? -value : value, type)),
   round: typed(([value]: [number], { type }) => narrow(Math.round(value), type)),
   roundTo: typed(([value, digits]: [number, number], { type }) => narrow(roundHalfEven(value, digits), type)),
-  floor: strict(Math.floor),
-  ceil: strict(Math.ceil),
   pow: strict(Math.pow),
-  sqrt: strict(Math.sqrt),
-  cbrt: strict(Math.cbrt),
-  exp: strict(Math.exp),
-  log: strict(Math.log),
-  log10: strict(Math.log10),
-  sin: strict(Math.sin),
-  cos: strict(Math.cos),
-  tan: strict(Math.tan),
-  asin: strict(Math.asin),
-  acos: strict(Math.acos),
-  atan: strict(Math.atan),
-  sinh: strict(Math.sinh),
-  cosh: strict(Math.cosh),
-  tanh: strict(Math.tanh),
+  ...(Object.fromEntries(OF_A_DOUBLE.map((name) => [name, strict(Math[name])])) as Record<
+    (typeof OF_A_DOUBLE)[number],
+    Body
+  >),
 
   concat: strict((...parts: string[]) => parts.join("")),
   substring: strict((text: string, start: number, end: number) =>

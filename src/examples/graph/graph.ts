@@ -2,6 +2,7 @@
 import type { Row, Schema, Type, Value } from "./values.js";
 
 export interface Position {
+  readonly file: string;
   readonly line: number;
   readonly column: number;
 }
@@ -14,6 +15,10 @@ export interface Callable {
   readonly seesNulls?: boolean;
   /** For a user's function: the literals in its code, which are likely to matter to it. */
   readonly userLiterals?: readonly Value[];
+  /** For AND and OR: the operand that settles the result, after which no other is evaluated. */
+  readonly decisive?: boolean;
+  /** For a function that nobody has supplied: JavaScript to fill in. */
+  readonly stub?: string;
 }
 
 export class CallFailure extends Error {}
@@ -52,6 +57,10 @@ export interface Format {
   readonly quoting?: "line" | "multiline" | undefined;
   /** The first row of each file is not data. */
   readonly hasHeader?: boolean;
+  /** Each line is a JSON object. */
+  readonly isJson?: boolean;
+  /** The data is for this loader, which cannot be run, so it is not read. */
+  readonly unknownLoader?: string;
 }
 
 export interface Source extends Format {
@@ -79,12 +88,15 @@ export type Step =
   | { readonly kind: "load"; readonly source: Source }
   /** Where nested operators start: the rows of a bag of the current row. */
   | { readonly kind: "unnest"; readonly bag: Expression }
-  | { readonly kind: "filter"; readonly condition: Expression }
+  /** With `mustPass`, turning a row away is nothing that examples should show. */
+  | { readonly kind: "filter"; readonly condition: Expression; readonly mustPass?: boolean }
   | { readonly kind: "project"; readonly outputs: readonly Output[] }
   | ({ readonly kind: "join" } & Keyed)
   | ({ readonly kind: "group" } & Keyed)
   | { readonly kind: "sort"; readonly by: readonly SortKey[] }
-  | { readonly kind: "limit"; readonly count: number }
+  /** Puts each row's place in front of it. Rows with equal keys share one, and `isDense` leaves no gap after them. */
+  | { readonly kind: "rank"; readonly by: readonly SortKey[]; readonly isDense: boolean }
+  | { readonly kind: "limit"; readonly count: Expression }
   | { readonly kind: "cross" | "union" | "distinct" | "store" };
 
 export type Operator = Step & {
@@ -116,7 +128,8 @@ function rootsOf(operator: Operator): readonly Expression[] {
   if ("keys" in operator) return operator.keys;
   if (operator.kind === "unnest") return [operator.bag];
   if (operator.kind === "filter") return [operator.condition];
-  const parts = operator.kind === "project" ? operator.outputs : operator.kind === "sort" ? operator.by : [];
+  if (operator.kind === "limit") return [operator.count];
+  const parts = operator.kind === "project" ? operator.outputs : "by" in operator ? operator.by : [];
   return parts.map(({ expression }) => expression);
 }
 

@@ -1,5 +1,6 @@
 import { readRow, writeCells } from "./cast.js";
 import { type Format, type Graph, loadsOf, type OperatorOf, type Source } from "./graph.js";
+import { rowFromJs, toJson } from "./javascript.js";
 import { type Row, type Schema, untyped } from "./values.js";
 
 /** One line of a source: real if it has an origin, and otherwise made up. */
@@ -32,7 +33,21 @@ export function cellsOf(text: string, { delimiter, quoting }: Format): string[] 
   return cells.map((cell) => cell.join(delimiter).replace(QUOTED, (_, inner: string) => inner.replaceAll('""', '"')));
 }
 
-export const rowOf = ({ text, source }: Line, schema: Schema): Row => readRow(cellsOf(text, source), schema);
+/** The object on a line of JSON, if there is one. */
+export function objectIn(text: string): object | undefined {
+  try {
+    // A long would lose digits as a JavaScript number.
+    const exact = text.replace(/"(?:\\.|[^"\\])*"|(?<![\w.-])(-?\d{16,})(?![\w.])/g, (all, long) =>
+      long ? `"${long}"` : all,
+    );
+    return /^\s*\{/.test(text) ? JSON.parse(exact) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const rowOf = ({ text, source }: Line, schema: Schema): Row =>
+  source.isJson ? rowFromJs(objectIn(text) ?? [], schema) : readRow(cellsOf(text, source), schema);
 
 /** Made-up lines come after all real ones, in the order that they were made. */
 let nextOrder = 2 ** 48;
@@ -40,6 +55,7 @@ let nextOrder = 2 ** 48;
 /** A made-up line, or nothing where a value would break out of its cell. */
 export function madeUpLine(source: Source, row: Row, schema: Schema, order = nextOrder++): Line | undefined {
   const { delimiter, quoting } = source;
+  if (source.isJson) return { source, text: toJson(row, { kind: "tuple", fields: schema }), order };
   const splits = (cell: string): boolean => delimiter !== undefined && cell.includes(delimiter);
   const bare = writeCells(row, schema);
   if (bare.some((cell) => /[\r\n]/.test(cell) || (!quoting && splits(cell)))) return undefined;

@@ -1,15 +1,7 @@
 // Runs a program on lines of data, noting which rows cause which, and which cases they show.
 import type { Case, Goal, Program, Site } from "./cases.js";
 import { invoke } from "./functions.js";
-import {
-  type Call,
-  CallFailure,
-  type Expression,
-  inputOf,
-  type Operator,
-  type OperatorOf,
-  type Output,
-} from "./graph.js";
+import { type Call, CallFailure, type Expression, inputOf, type Operator, type OperatorOf } from "./graph.js";
 import { type Line, loaded } from "./lines.js";
 import { Bag, compare, fitted, groupBy, isRow, keyOf, type Row, type Value } from "./values.js";
 
@@ -109,14 +101,13 @@ export class Run {
         return this.#value(expression.results[branch] as Expression, frame);
       }
       case "call":
-        return this.#call(
-          expression,
-          expression.args.map((arg) => this.#value(arg, frame)),
-        );
+        return this.program.doubts.expressions.has(expression) ? null : this.#call(expression, frame);
     }
   }
 
-  #call(call: Call, args: Row): Value {
+  #call(call: Call, frame: Frame): Value {
+    const args: Value[] = [];
+    for (const arg of call.args) if (args.push(this.#value(arg, frame)) && args.at(-1) === call.callee.decisive) break;
     try {
       const result = invoke(call, args);
       this.observe?.(call, args, result);
@@ -171,7 +162,7 @@ export class Run {
       case "project":
         return rows.flatMap((row) => {
           const frame = frameOf(row);
-          const parts = operator.outputs.map((output) => this.#spread(output, frame));
+          const parts = operator.outputs.map(({ expression, spread }) => this.#spread(expression, spread, frame));
           return this.#product(parts, (4 * MOST_ROWS) / rows.length).map((cells) => traced(cells.flat(), [row]));
         });
       case "cross":
@@ -190,16 +181,17 @@ export class Run {
           return first;
         });
       case "sort":
+      case "rank":
         return this.#sort(operator, rows, frameOf);
       case "limit":
-        return rows.slice(0, operator.count);
+        return rows.slice(0, Math.max(0, Number(this.#value(operator.count, frameOf(traced([], []))))));
       case "store":
         return [...rows];
     }
   }
 
   /** The runs of cells that one output can contribute to a row. */
-  #spread({ expression, spread }: Output, frame: Frame): readonly Row[] {
+  #spread(expression: Expression, spread: number | undefined, frame: Frame): readonly Row[] {
     const value = this.#value(expression, frame);
     if (spread === undefined) return [[value]];
     return (value instanceof Bag ? value.rows : [isRow(value) ? value : []]).map((row) => fitted(row, spread));
@@ -280,7 +272,7 @@ export class Run {
     });
   }
 
-  #sort(operator: OperatorOf<"sort">, rows: readonly Traced[], frameOf: (row: Traced) => Frame): Traced[] {
+  #sort(operator: OperatorOf<"sort" | "rank">, rows: readonly Traced[], frameOf: (row: Traced) => Frame): Traced[] {
     const keyed = rows.map((row) => ({
       row,
       key: operator.by.map(({ expression }) => this.#value(expression, frameOf(row))),
@@ -291,10 +283,14 @@ export class Run {
         0,
       );
     keyed.sort((a, b) => order(a.key, b.key));
-    for (const [index, { row, key }] of keyed.entries()) {
-      const next = keyed[index + 1];
-      if (next && order(key, next.key) !== 0) this.#show(operator, "pair", traced([], [row, next.row]));
-    }
-    return keyed.map(({ row }) => row);
+    let rank = 0;
+    return keyed.map(({ row, key }, index) => {
+      const before = keyed[index - 1];
+      const isTied = before !== undefined && key.length > 0 && order(before.key, key) === 0;
+      this.#show(operator, isTied ? "pair" : "apart", before && traced([], [before.row, row]));
+      if (operator.kind === "sort") return row;
+      if (!isTied) rank = 1 + (operator.isDense ? rank : index);
+      return traced([BigInt(rank), ...row.values], [row]);
+    });
   }
 }

@@ -5,7 +5,9 @@ export type NumberKind = "int" | "long" | "float" | "double";
  * which follows the column through the graph, so that its uses can be traced back to it.
  */
 export type Type =
-  | { readonly kind: NumberKind | "boolean" | "text" | "datetime" | "untyped" | "null" }
+  | { readonly kind: NumberKind | "boolean" | "text" | "datetime" | "null" }
+  /** One that `isOpen` comes from an unknown function, and may have any fields. */
+  | { readonly kind: "untyped"; readonly isOpen?: boolean }
   | { readonly kind: "tuple" | "bag"; readonly fields: Schema }
   | { readonly kind: "map"; readonly of: Type };
 
@@ -35,6 +37,7 @@ export const untyped = (): Type => ({ kind: "untyped" });
 export const NUMBER_KINDS: readonly string[] = ["int", "long", "float", "double"];
 export const isNumber = (type: Type): boolean => NUMBER_KINDS.includes(type.kind);
 export const isWhole = (type: Type): boolean => type.kind === "int" || type.kind === "long";
+export const isOpenType = (type: Type): boolean => type.kind === "untyped" && type.isOpen === true;
 export const fieldsOf = (type: Type): Schema => ("fields" in type ? type.fields : []);
 export const typeAt = (schema: Schema, index: number): Type => schema[index]?.type ?? untyped();
 export const isRow = (value: Value): value is Row => Array.isArray(value);
@@ -53,14 +56,14 @@ export function keyOf(value: Value): string {
   return `[${Array.from(value, keyOf).sort()}]`;
 }
 
-/** The order of two values of one type. Null comes first. */
+/** The order of two values of one type. Null comes first and, as for Java's `compareTo`, NaN last. */
 export function compare(a: Value, b: Value): number {
   if (a === null || b === null) return Number(b === null) - Number(a === null);
   if (isRow(a) && isRow(b)) {
     return a.reduce<number>((order, item, index) => order || compare(item, b[index] ?? null), 0) || a.length - b.length;
   }
   if (typeof a === "object" || typeof b === "object") return compare(keyOf(a), keyOf(b));
-  return a < b ? -1 : a > b ? 1 : 0;
+  return a < b ? -1 : a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b));
 }
 
 /** The items under each key, in the order that the keys first come. */

@@ -1,12 +1,13 @@
 // Pig's built-in functions, each as the graph's functions.
 import { unknownPiece } from "../graph/dates.js";
-import type { FunctionName } from "../graph/functions.js";
+import { type FunctionName, OF_A_DOUBLE } from "../graph/functions.js";
 import type { Expression } from "../graph/graph.js";
 import { regexOf } from "../graph/patterns.js";
 import {
   BOOLEAN,
   DATETIME,
   DOUBLE,
+  type Field,
   fieldsOf,
   INT,
   isNumber,
@@ -22,7 +23,6 @@ import {
   arithmetic,
   call,
   castTo,
-  commonType,
   comparison,
   constant,
   isLoose,
@@ -31,6 +31,7 @@ import {
   numeric,
   sameType,
   tupleOf,
+  wider,
 } from "./typing.js";
 
 interface Builtin {
@@ -95,24 +96,19 @@ const lower = (arg: Expression): Expression => call("lower", TEXT, needing(TEXT,
 const ofTwoBags = (name: FunctionName): Builtin =>
   taking(2, 2, (a, b) => call(name, asBag(a).type, asBag(a), asBag(b)));
 
-const OF_A_DOUBLE = [
-  "floor",
-  "ceil",
-  "sqrt",
-  "cbrt",
-  "exp",
-  "log",
-  "log10",
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-] as const;
+/** Tuples may differ in their lengths and types. A field that has no one type is untyped. */
+function toBag(args: readonly Expression[]): Expression {
+  const rows = args.map((arg) => (arg.type.kind === "tuple" ? arg : tupleOf([arg])));
+  const fields: Field[] = [];
+  for (const [at, { name, type }] of rows.flatMap((row) => [...fieldsOf(row.type).entries()])) {
+    const known = fields[at] ?? { name, type };
+    const isMixed = known.type.kind === "untyped" || type.kind === "untyped";
+    fields[at] = { name: known.name ?? name, type: isMixed ? untyped() : (wider(known.type, type) ?? untyped()) };
+  }
+  const fitting = (row: Expression): Expression =>
+    castTo({ kind: "tuple", fields: fields.slice(0, fieldsOf(row.type).length) }, row);
+  return call("bag", { kind: "bag", fields }, ...rows.map(fitting));
+}
 
 /** By name in capitals. */
 const BUILTINS: Readonly<Record<string, Builtin>> = {
@@ -158,12 +154,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   TOKENIZE: fixed("tokenize", bagOf(TEXT, "token"), [TEXT, TEXT], 1),
 
   TOTUPLE: taking(0, Infinity, (...args) => tupleOf(args)),
-  TOBAG: taking(0, Infinity, (...args) => {
-    if (args.length === 0) return call("bag", ANY_BAG);
-    const rows = args.map((arg) => (arg.type.kind === "tuple" ? arg : tupleOf([arg])));
-    const type = commonType(rows.map(({ type }) => type));
-    return call("bag", { kind: "bag", fields: fieldsOf(type) }, ...rows.map((row) => castTo(type, row)));
-  }),
+  TOBAG: taking(0, Infinity, (...args) => toBag(args)),
   TOMAP: taking(0, Infinity, (...args) => {
     if (args.length % 2 !== 0) throw new Mismatch("expected a value for each key");
     const first = args[1]?.type ?? untyped();

@@ -1,6 +1,17 @@
 import { read } from "../graph/cast.js";
 import type { Expression, Operator } from "../graph/graph.js";
-import { BOOLEAN, DOUBLE, fieldsOf, INT, LONG, type Schema, TEXT, type Type, typeAt } from "../graph/values.js";
+import {
+  BOOLEAN,
+  DOUBLE,
+  fieldsOf,
+  INT,
+  isOpenType,
+  LONG,
+  type Schema,
+  TEXT,
+  type Type,
+  typeAt,
+} from "../graph/values.js";
 import { asMap, builtinCall, itemType } from "./builtins.js";
 import { isTypeName, parseType, placesOf } from "./schemas.js";
 import type { Token, Tokens } from "./tokens.js";
@@ -35,7 +46,7 @@ export interface Scope {
 export interface Surroundings {
   readonly tokens: Tokens;
   readonly relations: ReadonlyMap<string, Operator>;
-  callTo(name: string, args: readonly Expression[]): Expression;
+  callTo(name: string, args: readonly Named[]): Expression;
 }
 
 const ARITHMETIC = { "+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder" } as const;
@@ -49,6 +60,12 @@ export const fieldAt = (schema: Schema, index: number, inner = false): Named => 
   index,
   inner,
 });
+
+/** Several expressions as a tuple, and one as itself. */
+export function together(items: readonly Named[]): Named {
+  const fields = items.map(({ name, type }) => ({ name, type }));
+  return items.length === 1 ? (items[0] as Named) : call("tuple", { kind: "tuple", fields }, ...items);
+}
 
 /** Runs `build`, and reports a mismatch of types at a token. */
 export function checked<Result>(tokens: Tokens, token: Token, build: () => Result): Result {
@@ -80,7 +97,11 @@ export class Expressions {
   }
 
   condition(): Expression {
-    return checked(this.#tokens, this.#tokens.peek(), () => needing(BOOLEAN, this.one()));
+    return this.oneOf(BOOLEAN);
+  }
+
+  oneOf(type: Type): Named {
+    return checked(this.#tokens, this.#tokens.peek(), () => needing(type, this.one()));
   }
 
   /** An expression, or the fields that `*` or `first .. last` stands for. */
@@ -97,16 +118,6 @@ export class Expressions {
     return all.slice(first, closed ? this.#place(schema) + 1 : undefined);
   }
 
-  /** The key of a GROUP or JOIN. Several fields make a tuple. */
-  key(): Named {
-    return this.#together(this.several());
-  }
-
-  #together(items: readonly Named[]): Named {
-    const fields = items.map(({ name, type }) => ({ name, type }));
-    return items.length === 1 ? (items[0] as Named) : call("tuple", { kind: "tuple", fields }, ...items);
-  }
-
   #choice(first: Token): Named {
     const test = this.#chain("or", () => this.#chain("and", () => this.#negation()));
     if (!this.#tokens.accept("?")) return test;
@@ -118,13 +129,8 @@ export class Expressions {
   #choose(first: Token, tests: readonly Expression[], branches: readonly Expression[]): Named {
     const results = unified(branches);
     const { type } = results[0] as Expression;
-    return {
-      kind: "choice",
-      type,
-      tests: tests.map((test) => needing(BOOLEAN, test)),
-      results,
-      at: this.#tokens.position(first),
-    };
+    const at = this.#tokens.position(first);
+    return { kind: "choice", type, tests: tests.map((test) => needing(BOOLEAN, test)), results, at };
   }
 
   #chain(name: "and" | "or", operand: () => Named): Named {
@@ -150,11 +156,8 @@ export class Expressions {
       if (tokens.accept("MATCHES")) return builtinCall("MATCHES", [left, this.#sum()]) as Expression;
       if (tokens.accept("IS", "NULL")) return call("isNull", BOOLEAN, left);
       if (tokens.accept("IS", "NOT", "NULL")) return not(call("isNull", BOOLEAN, left));
-      if (!tokens.accept("IN", "(")) return left;
-      return logic(
-        "or",
-        tokens.listUntil(")", () => comparison("==", left, this.one())),
-      );
+      const tests = tokens.accept("IN", "(") && tokens.listUntil(")", () => comparison("==", left, this.one()));
+      return tests ? logic("or", tests) : left;
     });
   }
 
@@ -178,11 +181,8 @@ export class Expressions {
       if (tokens.peek().kind === "number") return this.#number("-");
       return arithmetic("subtract", constant(0, INT), numeric(this.#unary()));
     }
-    if (
-      tokens.at("(") &&
-      isTypeName(tokens.peek(1).text) &&
-      placesOf(tokens.peek(1).text, this.scope.schema).length === 0
-    ) {
+    const { text: word } = tokens.peek(1);
+    if (tokens.at("(") && isTypeName(word) && placesOf(word, this.scope.schema).length === 0) {
       tokens.next();
       const type = parseType(tokens);
       tokens.expect(")");
@@ -202,22 +202,20 @@ export class Expressions {
     return call("lookup", itemType(map), map, castTo(TEXT, this.#primary()));
   }
 
-  #part(whole: Expression): Named {
+  #part(whole: Named): Named {
     const tokens = this.#tokens;
+    if (isOpenType(whole.type)) {
+      const names = tokens.accept("(") ? tokens.listUntil(")", () => tokens.next()) : [tokens.next()];
+      return { ...whole, name: names[0]?.text };
+    }
     const container = whole.type.kind === "bag" ? whole : needing({ kind: "tuple", fields: [] }, whole);
     const schema = fieldsOf(container.type);
     const places = tokens.accept("(") ? tokens.listUntil(")", () => this.#place(schema)) : [this.#place(schema)];
     const fields = places.map((index) => ({ name: schema[index]?.name, type: typeAt(schema, index) }));
-    if (container.type.kind === "bag") {
-      const columns = call(
-        "columns",
-        { kind: "bag", fields },
-        container,
-        ...places.map((index) => constant(index, INT)),
-      );
-      return { ...columns, name: (whole as Named).name };
-    }
-    return this.#together(fields.map(({ name, type }, at) => ({ ...member(container, places[at] ?? 0, type), name })));
+    const indices = places.map((index) => constant(index, INT));
+    if (container.type.kind === "bag")
+      return { ...call("columns", { kind: "bag", fields }, container, ...indices), name: whole.name };
+    return together(fields.map(({ name, type }, at) => ({ ...member(container, places[at] ?? 0, type), name })));
   }
 
   /** Reads a field's name or position. Where a schema is not known, any position will do. */
@@ -225,7 +223,9 @@ export class Expressions {
     const tokens = this.#tokens;
     const token = tokens.peek().kind === "position" ? tokens.next() : tokens.take("word", "a field");
     const places = token.kind === "position" ? [Number(token.text.slice(1))] : placesOf(token.text, schema);
-    const [place] = places;
+    // Only an unknown function could say what its fields are called.
+    const open = schema.findIndex(({ name, type }) => name === undefined && isOpenType(type));
+    const [place = open < 0 ? undefined : open] = places;
     const names = schema.map(({ name }, index) => name ?? `$${index}`);
     if (places.length > 1)
       throw tokens.error(token, `"${token.text}" could be ${places.map((at) => names[at]).join(" or ")}`);
@@ -236,9 +236,13 @@ export class Expressions {
 
   #number(sign = ""): Named {
     const token = this.#tokens.next();
-    const text = sign + token.text.replace(/[lf]$/i, "");
-    const whole: readonly Type[] = /l$/i.test(token.text) ? [LONG] : [INT, LONG];
-    const types: readonly Type[] = /f$/i.test(token.text) ? [{ kind: "float" }] : /[.e]/i.test(text) ? [DOUBLE] : whole;
+    const text = sign + token.text.replace(/(b[id]|[lf])$/i, "");
+    const whole: readonly Type[] = /[li]$/i.test(token.text) ? [LONG] : [INT, LONG];
+    const types: readonly Type[] = /f$/i.test(token.text)
+      ? [{ kind: "float" }]
+      : /[.ed]/i.test(token.text)
+        ? [DOUBLE]
+        : whole;
     const type = types.find((candidate) => Number.isFinite(Number(read(text, candidate) ?? Number.NaN)));
     if (!type) throw this.#tokens.error(token, "this number is too large");
     return constant(read(text, type), type);
@@ -252,14 +256,11 @@ export class Expressions {
     if (tokens.accept("NULL")) return NULL;
     if (tokens.oneOf("TRUE", "FALSE")) return constant(token.text.length === 4, BOOLEAN);
     if (tokens.accept("CASE")) return this.#case(token);
-    if (tokens.accept("{"))
-      return builtinCall(
-        "TOBAG",
-        tokens.listUntil("}", () => this.one()),
-      ) as Expression;
+    const items = tokens.accept("{") && tokens.listUntil("}", () => this.several());
+    if (items) return builtinCall("TOBAG", items.flat()) as Expression;
     if (tokens.accept("["))
       return builtinCall("TOMAP", tokens.listUntil("]", () => this.#mapItem()).flat()) as Expression;
-    if (tokens.accept("(")) return this.#together(tokens.listUntil(")", () => this.several()).flat());
+    if (tokens.accept("(")) return together(tokens.listUntil(")", () => this.several()).flat());
     if (token.kind !== "word" && token.kind !== "position") throw tokens.expected("an expression");
     let ahead = 1;
     while (tokens.peek(ahead).text === "." && tokens.peek(ahead + 1).kind === "word") ahead += 2;

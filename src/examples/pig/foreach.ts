@@ -1,10 +1,10 @@
 // FOREACH, with its GENERATE clause and its nested block.
 import type { Expression, Operator, Output, SortKey, Step } from "../graph/graph.js";
-import { type Field, fieldsOf, type Schema, TEXT, type Type, untyped } from "../graph/values.js";
+import { type Field, fieldsOf, isOpenType, LONG, type Schema, TEXT, type Type } from "../graph/values.js";
 import { checked, Expressions, type Named, type Scope, type Surroundings } from "./expressions.js";
 import { parseFields, prefixed } from "./schemas.js";
 import type { Token, Tokens } from "./tokens.js";
-import { call, castTo, isLoose, Mismatch, needing } from "./typing.js";
+import { call, castTo, isLoose, Mismatch } from "./typing.js";
 
 /** An operator as a statement describes it, before it has a label. */
 export type Draft = Step & { readonly inputs: readonly Operator[]; readonly schema: Schema };
@@ -23,7 +23,8 @@ interface Item {
 
 type Declared = ReturnType<typeof parseFields>;
 
-export const unnamedFields = (width: number): Schema => Array.from({ length: width }, () => ({ type: untyped() }));
+export const unnamedFields = (width: number, isOpen = false): Schema =>
+  Array.from({ length: width }, () => ({ type: { kind: "untyped", isOpen } }));
 
 /** The fields as AS renames them and, where it gives types, retypes them. */
 const redeclared = (fields: Schema, declared: Declared): Field[] =>
@@ -44,7 +45,7 @@ function flattened(value: Named, declared: Declared, defaultWidth: number): Item
   }
   const kind = value.type.kind === "bag" ? "bag" : "tuple";
   const known = prefixed(value.name, fieldsOf(value.type));
-  const own = known.length > 0 ? known : unnamedFields(declared.length || defaultWidth);
+  const own = known.length > 0 ? known : unnamedFields(declared.length || defaultWidth, isOpenType(value.type));
   if (declared.length > 0 && declared.length !== own.length) {
     throw new Mismatch(`FLATTEN gives ${own.length} fields here, but AS names ${declared.length}`);
   }
@@ -71,7 +72,7 @@ function generateItems(script: Builder, expressions: Expressions): Item[] {
     const [value] = values;
     if (!value || values.length > 1) return values.map((each, index) => plain(each, declared.slice(index, index + 1)));
     const { type } = value;
-    if (flatten && ("fields" in type || "of" in type || (isLoose(type) && declared.length > 1))) {
+    if (flatten && ("fields" in type || "of" in type || isOpenType(type) || (isLoose(type) && declared.length > 1))) {
       return [flattened(value, declared, script.defaultWidth)];
     }
     if (declared.length < 2) return [plain(value, declared)];
@@ -88,19 +89,13 @@ function generate(script: Builder, input: Operator, scope: Scope): Draft {
   return { kind: "project", outputs, inputs: [input], schema: items.flatMap(({ fields }) => fields) };
 }
 
-function sortKeys(tokens: Tokens, expressions: Expressions): SortKey[] {
+export function sortKeys(tokens: Tokens, expressions: Expressions): SortKey[] {
   const keys = tokens.list(() => {
     const fields = expressions.several();
     const descending = tokens.oneOf("ASC", "DESC") === "DESC";
     return fields.map((expression) => ({ expression, descending }));
   });
   return keys.flat();
-}
-
-function rowCount(tokens: Tokens): number {
-  const count = tokens.take("number", "a number of rows");
-  if (/^[-+*/%]$/.test(tokens.peek().text)) throw tokens.error(count, "a LIMIT that is computed is not supported");
-  return Number.parseInt(count.text, 10);
 }
 
 export const ONE_INPUT = ["FILTER", "DISTINCT", "ORDER", "LIMIT", "FOREACH"] as const;
@@ -121,18 +116,18 @@ export function oneInput(script: Builder, keyword: (typeof ONE_INPUT)[number], i
       tokens.expect("BY");
       return { kind: "sort", by: sortKeys(tokens, expressions), ...same };
     case "LIMIT":
-      return { kind: "limit", count: rowCount(tokens), ...same };
+      if (tokens.at(";")) throw tokens.expected("a number of rows");
+      return { kind: "limit", count: new Expressions(script, { ...scope, schema: [] }).oneOf(LONG), ...same };
     case "FOREACH":
       return !outer && tokens.accept("{") ? block(script, input) : generate(script, input, scope);
   }
 }
 
 export const productOf = (
-  inputs: readonly Operator[],
-  names: readonly (string | undefined)[],
+  sides: readonly { operator: Operator; name?: string | undefined }[],
 ): Pick<Draft, "inputs" | "schema"> => ({
-  inputs,
-  schema: inputs.flatMap(({ schema }, side) => prefixed(names[side], schema)),
+  inputs: sides.map(({ operator }) => operator),
+  schema: sides.flatMap(({ operator, name }) => prefixed(name, operator.schema)),
 });
 
 function block(script: Builder, input: Operator): Draft {
@@ -140,21 +135,13 @@ function block(script: Builder, input: Operator): Draft {
   const aliases = new Map<string, Named>();
   const scope: Scope = { schema: input.schema, aliases };
   const expressions = new Expressions(script, scope);
-  const bag = (): Named =>
-    checked(tokens, tokens.peek(), () => needing({ kind: "bag", fields: [] }, expressions.one()));
-  const rowsOf = (value: Named): Operator => {
-    if (value.kind === "nested") return value.operator;
-    const known = fieldsOf(value.type);
-    const schema = known.length > 0 ? known : unnamedFields(script.defaultWidth);
-    return script.add({ kind: "unnest", bag: value, inputs: [], schema }, true);
+  const rows = (): { operator: Operator; name?: string | undefined } => {
+    const bag = expressions.oneOf({ kind: "bag", fields: [] });
+    if (bag.kind === "nested") return bag;
+    const [known, origin] = [fieldsOf(bag.type), bag.kind === "call" ? bag.args[0] : undefined];
+    const schema = known.length > 0 ? known : unnamedFields(script.defaultWidth, origin && isOpenType(origin.type));
+    return { operator: script.add({ kind: "unnest", bag, inputs: [], schema }, true), name: bag.name };
   };
-  const cross = (bags: readonly Named[]): Draft => ({
-    kind: "cross",
-    ...productOf(
-      bags.map(rowsOf),
-      bags.map(({ name }) => name),
-    ),
-  });
 
   while (!tokens.at("GENERATE")) {
     const first = tokens.take("word", "an alias or GENERATE");
@@ -162,12 +149,14 @@ function block(script: Builder, input: Operator): Draft {
     tokens.expect("=");
     const keyword = tokens.oneOf(...ONE_INPUT, "CROSS");
     if (keyword) {
-      const draft = keyword === "CROSS" ? cross(tokens.list(bag)) : oneInput(script, keyword, rowsOf(bag()), scope);
+      const draft: Draft =
+        keyword === "CROSS"
+          ? { kind: "cross", ...productOf(tokens.list(rows)) }
+          : oneInput(script, keyword, rows().operator, scope);
+      tokens.skipHints();
       const operator = script.add(draft, true, { alias: name, keyword, first });
       aliases.set(name, { kind: "nested", type: { kind: "bag", fields: operator.schema }, operator, name });
-    } else {
-      aliases.set(name, { ...expressions.one(), name });
-    }
+    } else aliases.set(name, { ...expressions.one(), name });
     tokens.expect(";");
   }
   const draft = generate(script, input, scope);

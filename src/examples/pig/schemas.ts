@@ -21,8 +21,10 @@ const SCALARS: Readonly<Record<string, Type>> = {
   BOOLEAN,
   CHARARRAY: TEXT,
   DATETIME,
+  BIGINTEGER: LONG,
+  BIGDECIMAL: DOUBLE,
 };
-const OTHERS = ["BYTEARRAY", "TUPLE", "BAG", "MAP", "BIGINTEGER", "BIGDECIMAL"];
+const OTHERS = ["BYTEARRAY", "TUPLE", "BAG", "MAP"];
 
 export const isTypeName = (word: string): boolean => [...Object.keys(SCALARS), ...OTHERS].includes(word.toUpperCase());
 
@@ -30,12 +32,10 @@ export const typeName = ({ kind }: Type): string =>
   kind === "text" ? "chararray" : kind === "untyped" ? "bytearray" : kind;
 
 export function parseType(tokens: Tokens): Type {
-  const token = tokens.peek();
   const word = tokens.oneOf(...Object.keys(SCALARS), ...OTHERS);
   const scalar = word && SCALARS[word];
   if (scalar) return scalar;
   if (word === "BYTEARRAY") return untyped();
-  if (word?.startsWith("BIG")) throw tokens.error(token, `the type ${token.text} is not supported`);
   if (tokens.accept("(")) return { kind: "tuple", fields: tokens.listUntil(")", () => parseField(tokens)) };
   if (tokens.accept("{")) {
     const fields = tokens.listUntil("}", () => parseField(tokens));
@@ -71,6 +71,9 @@ export function placesOf(name: string, schema: Schema): number[] {
   const where = (fits: (other: string) => boolean): number[] =>
     schema.flatMap((field, index) => (field.name !== undefined && fits(field.name) ? [index] : []));
   const exact = where((other) => other === name || (other === "group" && name === "GROUP"));
-  const shortened = where((other) => other.endsWith(`::${name}`));
-  return [exact, shortened].find((places) => places.length > 0) ?? where((other) => name.endsWith(`::${other}`));
+  const [shortened, lengthened] = [
+    where((other) => other.endsWith(`::${name}`)),
+    where((other) => name.endsWith(`::${other}`)),
+  ];
+  return [exact, shortened].find((places) => places.length > 0) ?? lengthened;
 }

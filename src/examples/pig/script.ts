@@ -2,111 +2,177 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../report/errors.js";
 import { type Expression, type Graph, hostOf, type Operator, type Source } from "../graph/graph.js";
-import { BOOLEAN, type Field, type Schema, TEXT, type Type, untyped } from "../graph/values.js";
+import { BOOLEAN, DOUBLE, type Field, LONG, type Schema, TEXT, type Type } from "../graph/values.js";
 import type { UserFunctions } from "../user-functions.js";
 import { builtinCall } from "./builtins.js";
-import { checked, Expressions, fieldAt } from "./expressions.js";
-import { type Builder, type Draft, ONE_INPUT, oneInput, productOf, unnamedFields } from "./foreach.js";
+import { checked, Expressions, fieldAt, type Named } from "./expressions.js";
+import { type Builder, type Draft, ONE_INPUT, oneInput, productOf, sortKeys, unnamedFields } from "./foreach.js";
 import { formatOf } from "./loaders.js";
+import { cube, type Input, keyed, union } from "./relations.js";
 import { parseField, parseFields } from "./schemas.js";
-import { type Parameters, ScriptText, unquoted } from "./text.js";
+import { type Macro, type Parameters, type Passage, ScriptText, unquoted } from "./text.js";
 import { type Token, Tokens } from "./tokens.js";
-import { call, castTo, constant, logic, Mismatch, NULL, not, sameType, unified, wider } from "./typing.js";
+import { call, comparison, constant, logic, Mismatch, not } from "./typing.js";
 
 export interface Setting {
   readonly parameters: Parameters;
   readonly functions: UserFunctions;
   /** How many fields a source's data has, if there is any. It is asked where a LOAD has no schema. */
-  readonly widthOf: (source: Source, leastWidth: number) => Promise<number | undefined>;
+  readonly widthOf: (source: Source, least: Schema) => Promise<number | undefined>;
+  /** The file that an IMPORT names. */
+  readonly imported: (path: string) => Passage;
 }
 
-const IGNORED = ["SET", "DESCRIBE", "EXPLAIN", "ILLUSTRATE", "FS", "RM", "RMF", "MKDIR", "EXEC"];
-const UNSUPPORTED = ["STREAM", "SAMPLE", "RANK", "CUBE", "MAPREDUCE", "NATIVE", "ASSERT", "IMPORT", "RUN", "SH"];
-const UNREPEATABLE = ["RANDOM", "CURRENTTIME"];
+const IGNORED = "SET DESCRIBE EXPLAIN ILLUSTRATE FS SH RM RMF MKDIR CP MV LS CAT COPYFROMLOCAL COPYTOLOCAL EXEC".split(
+  " ",
+);
+const UNSUPPORTED = ["MAPREDUCE", "NATIVE", "RUN"];
+const OPERATORS = [
+  ...ONE_INPUT,
+  "LOAD",
+  "GROUP",
+  "COGROUP",
+  "JOIN",
+  "CROSS",
+  "UNION",
+  "CUBE",
+  "RANK",
+  "SAMPLE",
+  "STREAM",
+] as const;
+const WIDEST = 1000;
+
+/** The fields of a schema that is written in a string. */
+function fieldsIn(path: string, text: string): Field[] {
+  const tokens = new Tokens(new ScriptText({ path, text }, new Map()));
+  return tokens.list(() => parseField(tokens));
+}
 
 class Script implements Builder {
   readonly graph: Operator[] = [];
-  readonly relations = new Map<string, Operator>();
-  readonly defaultWidth: number;
+  relations = new Map<string, Operator>();
+  defaultWidth = 1;
+  /** Those of the file or macro that is being read. */
+  tokens!: Tokens;
   /** The functions that DEFINE has named, with the arguments that it gave them. */
   readonly #defined = new Map<string, { name: string; args: readonly string[] }>();
+  readonly #macros = new Map<string, Macro>();
+  readonly #expanding = new Set<Macro>();
+  readonly #imported = new Set<string>();
   readonly #sources = new Map<string, Source>();
+  readonly #stored = new Map<string, Schema>();
 
-  constructor(
-    readonly tokens: Tokens,
-    private readonly setting: Setting,
-  ) {
-    const positions = tokens.all.filter(({ kind }) => kind === "position").map(({ text }) => Number(text.slice(1)));
-    this.defaultWidth = Math.min(1000, 1 + Math.max(0, ...positions));
+  constructor(private readonly setting: Setting) {}
+
+  async read(text: ScriptText): Promise<void> {
+    const outer = this.tokens;
+    this.tokens = new Tokens(text);
+    for (const [name, macro] of text.macros) this.#macros.set(name, macro);
+    const bodies = Array.from(text.macros.values(), (macro) => macro.text.slice(macro.start, macro.end));
+    for (const [, position] of [text.expanded, ...bodies].join().matchAll(/'[^'\n]*'|`[^`]*`|\$(\d+)/g))
+      this.defaultWidth = Math.max(this.defaultWidth, Math.min(WIDEST, 1 + Number(position ?? 0)));
+    while (this.tokens.peek().kind !== "end") await this.#statement();
+    this.tokens = outer;
   }
 
   add(draft: Draft, nested: boolean, written?: { alias: string; keyword: string; first: Token }): Operator {
     const { tokens } = this;
-    const label = written && {
-      alias: written.alias,
-      keyword: written.keyword,
-      text: tokens.textFrom(written.first),
-      at: tokens.position(written.first),
-    };
+    const label = written && { ...written, text: tokens.textFrom(written.first), at: tokens.position(written.first) };
     const operator = { ...draft, nested, label };
     this.graph.push(operator);
     return operator;
   }
 
-  callTo(written: string, args: readonly Expression[]): Expression {
-    const name = this.#defined.get(written)?.name ?? written;
+  callTo(written: string, args: readonly Named[]): Expression {
+    const [{ functions }, name] = [this.setting, this.#defined.get(written)?.name ?? written];
     const declaredType = (schema: string): Type => {
-      const tokens = new Tokens(new ScriptText(`${name}.outputSchema`, schema, new Map()));
-      const fields = tokens.list(() => parseField(tokens));
+      const fields = fieldsIn(`${name}.outputSchema`, schema);
       return fields.length === 1 ? (fields[0] as Field).type : { kind: "tuple", fields };
     };
-    const found = this.setting.functions.callTo(name, args, declaredType) ?? builtinCall(name, args);
-    if (found) return found;
-    if (UNREPEATABLE.includes(name.toUpperCase()))
-      throw new Mismatch(`${name} is not supported: its result differs from run to run`);
-    throw new Mismatch(
-      `there is no function "${name}". Export it from a JavaScript module, and name that with REGISTER or --udf`,
-    );
+    try {
+      const own = functions.callTo(written, args, declaredType) ?? functions.callTo(name, args, declaredType);
+      return own ?? builtinCall(name, args) ?? functions.unknownCall(written, args);
+    } catch (error) {
+      // Someone's own function may have the name of a built-in one, and other parameters.
+      if (error instanceof Mismatch && /^(?!org\.apache\.pig\.builtin).*\./.test(name))
+        return functions.unknownCall(written, args);
+      throw error;
+    }
   }
 
-  async statement(): Promise<void> {
+  async #statement(): Promise<void> {
     const { tokens } = this;
     const first = tokens.peek();
-    if (tokens.accept(";")) return;
+    if (tokens.accept(";") || (await this.#macroCall())) return;
     if (first.kind === "word" && tokens.peek(1).text === "=") {
       tokens.index += 2;
-      const start = tokens.peek();
-      const renamed = this.relations.get(start.text);
-      const alone = renamed && tokens.peek(1).text === ";" && tokens.next();
-      this.relations.set(first.text, alone ? renamed : await this.#operator(first.text, first));
-    } else if (tokens.oneOf(...IGNORED)) {
-      tokens.skipStatement();
-      return;
-    } else if (tokens.accept("REGISTER")) {
-      return this.#register(first);
-    } else if (tokens.accept("DEFINE")) {
-      this.#define(first);
-    } else if (tokens.accept("SPLIT")) {
-      await this.#split();
-    } else if (tokens.oneOf("STORE", "DUMP")) {
-      const input = await this.#input();
-      if (tokens.accept("INTO")) tokens.string("a path");
-      if (tokens.accept("USING")) this.#invocation();
-      this.#hints();
-      const written = { alias: input.alias ?? "", keyword: first.text.toUpperCase(), first };
-      this.add({ kind: "store", inputs: [input.operator], schema: input.operator.schema }, false, written);
-      tokens.accept(";");
-      return;
-    } else {
-      this.#refuseUnsupported();
-      throw tokens.expected('a statement, such as "alias = LOAD …"');
-    }
+      const isAlias = tokens.peek(1).text === ";" && tokens.peek().kind === "word";
+      this.relations.set(
+        first.text,
+        isAlias ? (await this.#input()).operator : await this.#operator(first.text, first),
+      );
+    } else if (tokens.oneOf(...IGNORED)) return void tokens.skipStatement();
+    else if (tokens.accept("REGISTER")) return this.#register(first);
+    else if (tokens.accept("IMPORT")) return this.#import(first);
+    else if (tokens.accept("DEFINE")) this.#define();
+    else if (tokens.accept("SPLIT")) await this.#split();
+    else if (tokens.accept("ASSERT")) await this.#assert(first);
+    else if (tokens.oneOf("STORE", "DUMP")) return this.#store(first);
+    else throw this.#unexpected('a statement, such as "alias = LOAD …"');
     if (tokens.peek(-1).text !== "}" && tokens.peek().kind !== "end") tokens.expect(";");
   }
 
-  #refuseUnsupported(): void {
-    const keyword = this.tokens.oneOf(...UNSUPPORTED);
-    if (keyword) throw this.tokens.error(this.tokens.peek(-1), `${keyword} is not supported`);
+  #unexpected(wanted: string): UserError {
+    const { tokens } = this;
+    const token = tokens.peek();
+    if (tokens.oneOf(...UNSUPPORTED)) return tokens.error(token, `${token.text.toUpperCase()} is not supported`);
+    return tokens.peek(1).text === "("
+      ? tokens.error(token, `there is no macro "${token.text}"`)
+      : tokens.expected(wanted);
+  }
+
+  /** Reads `x, y = name(a, 'b', 1)` or `name(a)`, if that comes next. The aliases of a macro's body are its own. */
+  async #macroCall(): Promise<boolean> {
+    const { tokens } = this;
+    const targets: string[] = [];
+    while (/^[,=]$/.test(tokens.peek(2 * targets.length + 1).text)) targets.push(tokens.peek(2 * targets.length).text);
+    const name = tokens.peek(2 * targets.length);
+    const macro = this.#macros.get(name.text);
+    if (!macro || tokens.peek(2 * targets.length + 1).text !== "(") return false;
+    tokens.index += 2 * targets.length + 2;
+    const args = tokens.listUntil(")", () => (tokens.accept("-") ? "-" : "") + unquoted(tokens.next().text));
+    const { parameters, results, text, start, end } = macro;
+    if (args.length !== parameters.length || targets.length !== results.length)
+      throw tokens.error(
+        name,
+        `${name.text} takes (${parameters.join(", ")}) and returns ${results.join(", ") || "nothing"}`,
+      );
+    if (this.#expanding.has(macro)) throw tokens.error(name, `the macro ${name.text} calls itself`);
+    const given = [...args, ...targets];
+    const values = [...parameters, ...results].map((parameter, at) => [parameter, given[at] ?? ""] as const);
+    const locals = text.slice(start, end).match(/(?<![$\w])\w+(?=\s*=[^=]|\s+(IF|OTHERWISE)\b)/gi) ?? [];
+    const clashing = locals.filter(
+      (local) => given.includes(local) && (this.relations.has(local) || targets.includes(local)),
+    );
+    const outer = new Map(this.relations);
+    this.#expanding.add(macro);
+    await this.read(new ScriptText(macro, new Map([...tokens.script.values, ...values]), clashing));
+    this.#expanding.delete(macro);
+    this.relations = new Map([...outer, ...[...this.relations].filter(([alias]) => targets.includes(alias))]);
+    return true;
+  }
+
+  async #import(first: Token): Promise<void> {
+    const { tokens } = this;
+    const path = tokens.string("a path");
+    if (this.#imported.has(path)) return;
+    this.#imported.add(path);
+    await this.read(
+      new ScriptText(
+        checked(tokens, first, () => this.setting.imported(path)),
+        tokens.script.values,
+      ),
+    );
   }
 
   async #register(first: Token): Promise<void> {
@@ -119,11 +185,12 @@ class Script implements Builder {
     }
   }
 
-  #define(first: Token): void {
+  /** A streaming command is never run, so it needs no note. */
+  #define(): void {
     const { tokens } = this;
     const alias = tokens.take("word", "a name").text;
-    if (tokens.at("`")) throw tokens.error(first, "a streaming command is not supported");
-    this.#defined.set(alias, this.#invocation());
+    if (tokens.peek().kind !== "command") this.#defined.set(alias, this.#invocation());
+    else while (!tokens.at(";") && tokens.peek().kind !== "end") tokens.next();
   }
 
   #invocation(): { name: string; args: readonly string[] } {
@@ -134,15 +201,32 @@ class Script implements Builder {
     return { name: defined?.name ?? name, args: defined?.args.length ? defined.args : args };
   }
 
-  /** Passes over advice on how to run an operator on a cluster. */
-  #hints(): void {
+  async #store(first: Token): Promise<void> {
     const { tokens } = this;
-    if (tokens.accept("USING")) tokens.next();
-    if (tokens.accept("PARTITION", "BY")) tokens.dottedName("a class");
-    if (tokens.accept("PARALLEL")) tokens.take("number", "a number");
+    const { operator, name = "" } = await this.#input();
+    if (tokens.accept("INTO")) this.#stored.set(tokens.string("a path"), operator.schema);
+    if (tokens.accept("USING")) this.#invocation();
+    tokens.skipHints();
+    const written = { alias: name, keyword: first.text.toUpperCase(), first };
+    this.add({ kind: "store", inputs: [operator], schema: operator.schema }, false, written);
   }
 
-  async #input(): Promise<{ operator: Operator; alias?: string }> {
+  async #assert(first: Token): Promise<void> {
+    const { tokens } = this;
+    const { operator: input, name = "" } = await this.#input();
+    tokens.expect("BY");
+    const test = new Expressions(this, input).condition();
+    const condition = call(
+      "assert",
+      BOOLEAN,
+      test,
+      constant(tokens.accept(",") ? tokens.string("a message") : name, TEXT),
+    );
+    const draft: Draft = { kind: "filter", condition, mustPass: true, inputs: [input], schema: input.schema };
+    this.relations.set(name, this.add(draft, false, { alias: name, keyword: "ASSERT", first }));
+  }
+
+  async #input(): Promise<Input> {
     const { tokens } = this;
     if (tokens.accept("(")) {
       const isAlias = tokens.peek(1).text === ")";
@@ -151,27 +235,69 @@ class Script implements Builder {
       return input;
     }
     const latest = this.graph.findLast(({ kind }) => kind !== "store");
-    if (latest && tokens.accept("@")) return { operator: latest, alias: latest.label?.alias };
+    if (latest && tokens.accept("@")) return { operator: latest, name: latest.label?.alias };
     const token = tokens.take("word", "an alias");
     const operator = this.relations.get(token.text);
-    if (operator) return { operator, alias: token.text };
+    if (operator) return { operator, name: token.text };
     const known = this.relations.size > 0 ? `. The aliases so far are ${[...this.relations.keys()].join(", ")}` : "";
     throw tokens.error(token, `there is no alias "${token.text}"${known}`);
   }
 
   async #operator(alias: string, first: Token): Promise<Operator> {
-    const { tokens } = this;
-    this.#refuseUnsupported();
-    const keyword = tokens.oneOf(...ONE_INPUT, "LOAD", "GROUP", "COGROUP", "JOIN", "CROSS", "UNION");
-    if (!keyword) throw tokens.expected("an operator, such as LOAD, FILTER or FOREACH");
-    let draft: Draft;
-    if (keyword === "LOAD") draft = await this.#load();
-    else if (keyword === "JOIN" || keyword === "GROUP" || keyword === "COGROUP")
-      draft = await this.#keyed(keyword === "JOIN");
-    else if (keyword === "CROSS" || keyword === "UNION") draft = await this.#combined(keyword);
-    else draft = oneInput(this, keyword, (await this.#input()).operator);
-    this.#hints();
+    const keyword = this.tokens.oneOf(...OPERATORS);
+    if (!keyword) throw this.#unexpected("an operator, such as LOAD, FILTER or FOREACH");
+    const draft = await this.#draft(keyword, alias);
+    this.tokens.skipHints();
     return this.add(draft, false, { alias, keyword, first });
+  }
+
+  async #draft(keyword: (typeof OPERATORS)[number], alias: string): Promise<Draft> {
+    const { tokens } = this;
+    if (keyword === "LOAD") return this.#load();
+    if (keyword === "JOIN" || keyword === "GROUP" || keyword === "COGROUP")
+      return keyed(this, keyword === "JOIN", () => this.#input());
+    const byName = keyword === "UNION" && tokens.accept("ONSCHEMA");
+    const side = await this.#input();
+    const [sides, input] = [[side], side.operator];
+    while ((keyword === "CROSS" || keyword === "UNION") && tokens.accept(",")) sides.push(await this.#input());
+    const [inputs, { schema }] = [sides.map(({ operator }) => operator), input];
+    switch (keyword) {
+      case "CROSS":
+        return { kind: "cross", ...productOf(sides) };
+      case "UNION":
+        return union(this, inputs, byName);
+      case "CUBE":
+        return cube(this, input);
+      case "RANK": {
+        const by = tokens.accept("BY") ? sortKeys(tokens, new Expressions(this, input)) : [];
+        const rank = { name: `rank_${side.name}`, type: LONG };
+        return { kind: "rank", by, isDense: tokens.accept("DENSE"), inputs, schema: [rank, ...schema] };
+      }
+      case "SAMPLE": {
+        // Of what chance may do, the run takes the outcome that keeps every row.
+        const share = (): Expression =>
+          comparison(">", new Expressions(this, { schema: [] }).one(), constant(0, DOUBLE));
+        return { kind: "filter", condition: checked(tokens, tokens.peek(), share), mustPass: true, inputs, schema };
+      }
+      case "STREAM":
+        return this.#stream(input, alias);
+      default:
+        return oneInput(this, keyword, input);
+    }
+  }
+
+  /** The command is a function from a row's fields to any number of rows. It has the name of its DEFINE, or of its result. */
+  #stream(input: Operator, alias: string): Draft {
+    const { tokens, setting } = this;
+    tokens.expect("THROUGH");
+    const command =
+      tokens.peek().kind === "command" ? tokens.next() && `stream_${alias}` : tokens.take("word", "a command").text;
+    const args = input.schema.map((_, at) => fieldAt(input.schema, at));
+    const schema = tokens.accept("AS") ? parseFields(tokens) : unnamedFields(Math.max(this.defaultWidth, args.length));
+    const type: Type = { kind: "bag", fields: schema };
+    const found = setting.functions.callTo(command, args, () => type);
+    const expression = { ...(found ?? setting.functions.unknownCall(command, args, "an array of rows")), type };
+    return { kind: "project", outputs: [{ expression, spread: schema.length }], inputs: [input], schema };
   }
 
   async #load(): Promise<Draft> {
@@ -179,102 +305,22 @@ class Script implements Builder {
     const path = tokens.string("a path");
     const token = tokens.peek(tokens.at("USING") ? 1 : -1);
     const { name, args } = tokens.accept("USING") ? this.#invocation() : { name: "PigStorage", args: [] };
-    const asked = { path, ...checked(tokens, token, () => formatOf(name, args)) };
+    const asked: Source = { path, ...formatOf(name, args) };
     const source = this.#sources.get(path) ?? asked;
     if (!isDeepStrictEqual(source, asked))
       throw tokens.error(token, `${path} is already loaded with another delimiter or loader`);
     this.#sources.set(path, source);
     const declared = tokens.accept("AS") ? parseFields(tokens) : [];
+    const own = source.isJson && args[0] ? fieldsIn(`the schema of ${name}`, args[0]) : undefined;
+    // Such loaders find the schema that a STORE has left with the data.
+    const kept =
+      source.isJson || source.unknownLoader || args[1]?.includes("-schema") ? this.#stored.get(path) : undefined;
+    const least = unnamedFields(this.defaultWidth);
     const schema =
       declared.length > 0
         ? declared
-        : unnamedFields((await this.setting.widthOf(source, this.defaultWidth)) ?? this.defaultWidth);
+        : (own ?? kept ?? unnamedFields((await this.setting.widthOf(source, least)) ?? least.length));
     return { kind: "load", source, inputs: [], schema };
-  }
-
-  async #keyed(isJoin: boolean): Promise<Draft> {
-    const { tokens } = this;
-    const first = tokens.peek(-1);
-    const sides = [];
-    do {
-      const { operator, alias } = await this.#input();
-      const all = !isJoin && tokens.accept("ALL");
-      if (!all) tokens.expect("BY");
-      const key = all ? constant("all", TEXT) : new Expressions(this, { schema: operator.schema }).key();
-      const manner = isJoin ? tokens.oneOf("LEFT", "RIGHT", "FULL") : tokens.oneOf("INNER");
-      tokens.accept("OUTER");
-      sides.push({ operator, alias, key, manner });
-    } while (tokens.accept(","));
-    const inputs = sides.map(({ operator }) => operator);
-    const written = sides.map(({ key }) => key);
-    const keys = checked(tokens, first, () => unified(written));
-    if (!isJoin) {
-      const bags = sides.map(
-        ({ operator, alias }): Field => ({
-          name: alias ?? operator.label?.alias,
-          type: { kind: "bag", fields: operator.schema },
-        }),
-      );
-      const schema = [{ name: "group", type: (keys[0] as Expression).type }, ...bags];
-      return {
-        kind: "group",
-        keys,
-        required: sides.map(({ manner }) => manner === "INNER" || sides.length === 1),
-        inputs,
-        schema,
-      };
-    }
-    const outer = sides.find(({ manner }) => manner)?.manner;
-    if (sides.length < 2 || (outer && sides.length > 2))
-      throw tokens.error(first, `${outer ? "an outer JOIN takes two" : "a JOIN takes two or more"} inputs`);
-    const required = outer ? [outer === "LEFT", outer === "RIGHT"] : sides.map(() => true);
-    return {
-      kind: "join",
-      keys,
-      required,
-      ...productOf(
-        inputs,
-        sides.map(({ alias }) => alias),
-      ),
-    };
-  }
-
-  async #combined(keyword: "CROSS" | "UNION"): Promise<Draft> {
-    const byName = keyword === "UNION" && this.tokens.accept("ONSCHEMA");
-    const sides = [await this.#input()];
-    while (this.tokens.accept(",")) sides.push(await this.#input());
-    const inputs = sides.map(({ operator }) => operator);
-    if (keyword === "CROSS")
-      return {
-        kind: "cross",
-        ...productOf(
-          inputs,
-          sides.map(({ alias }) => alias),
-        ),
-      };
-
-    const columns = new Map<string | number, Field>();
-    const keyOf = ({ name }: Field, index: number): string | number =>
-      byName ? (name?.replace(/.*::/, "") ?? index) : index;
-    for (const [index, field] of inputs.flatMap(({ schema }) => [...schema.entries()])) {
-      const { name, type } = columns.get(keyOf(field, index)) ?? field;
-      columns.set(keyOf(field, index), { name, type: wider(type, field.type) ?? untyped() });
-    }
-    const schema: Schema = [...columns.values()];
-    const aligned = inputs.map((input) => {
-      const places = [...columns.keys()].map((key) =>
-        input.schema.findIndex((field, index) => keyOf(field, index) === key),
-      );
-      const fits = schema.every(
-        ({ type }, index) => places[index] === index && sameType(type, input.schema[index]?.type ?? type),
-      );
-      const outputs = schema.map(({ type }, index) => {
-        const place = places[index] ?? -1;
-        return { expression: castTo(type, place < 0 ? NULL : fieldAt(input.schema, place)) };
-      });
-      return fits ? input : this.add({ kind: "project", outputs, inputs: [input], schema }, false);
-    });
-    return { kind: "union", inputs: aligned, schema };
   }
 
   /** Each branch is a filter of its own. */
@@ -301,8 +347,8 @@ class Script implements Builder {
 }
 
 export async function parsePig(path: string, text: string, setting: Setting): Promise<Graph> {
-  const script = new Script(new Tokens(new ScriptText(path, text, setting.parameters)), setting);
-  while (script.tokens.peek().kind !== "end") await script.statement();
+  const script = new Script(setting);
+  await script.read(new ScriptText({ path, text }, setting.parameters));
   if (script.graph.length === 0) throw new UserError(`${path} has no LOAD, so there is nothing to find examples for`);
   // A nested operator that its block never uses would never run.
   return script.graph.filter((operator) => !hostOf(script.graph, operator).nested);

@@ -3,14 +3,14 @@ import type { Position } from "../graph/graph.js";
 import type { ScriptText } from "./text.js";
 
 export interface Token {
-  readonly kind: "word" | "number" | "string" | "position" | "mark" | "end";
+  readonly kind: "word" | "number" | "string" | "position" | "command" | "mark" | "end";
   readonly text: string;
   readonly start: number;
 }
 
-const KINDS = ["word", "number", "string", "position"] as const;
+const KINDS = ["word", "number", "string", "position", "command"] as const;
 const TOKEN =
-  /([a-z_]\w*(?:::[a-z_]\w*)*)|((?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?[lf]?)|('(?:\\.|[^'\\\n])*')|(\$\d+)|[=!<>]=|\.\.|\S/giu;
+  /([a-z_]\w*(?:::[a-z_]\w*)*)|((?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?(?:b[id]|[lf])?)|('(?:\\.|[^'\\\n])*')|(\$\d+)|(`[^`]*`)|[=!<>]=|\.\.|\S/giu;
 const ESCAPES: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r", b: "\b", f: "\f" };
 
 export const unescaped = (text: string): string =>
@@ -23,7 +23,7 @@ export class Tokens {
   readonly all: readonly Token[];
   index = 0;
 
-  constructor(private readonly script: ScriptText) {
+  constructor(readonly script: ScriptText) {
     this.all = Array.from(script.expanded.matchAll(TOKEN), (match) => ({
       kind: KINDS.find((_, group) => match[group + 1] !== undefined) ?? "mark",
       text: match[0],
@@ -99,6 +99,13 @@ export class Tokens {
     const text = this.textFrom(first);
     this.accept(";");
     return text;
+  }
+
+  /** Passes over advice on how to run an operator on a cluster, and over a comparator. */
+  skipHints(): void {
+    if (this.accept("USING")) this.peek().kind === "word" ? this.dottedName("a class") : this.next();
+    if (this.accept("PARTITION", "BY")) this.dottedName("a class");
+    if (this.accept("PARALLEL")) this.take("number", "a number");
   }
 
   /** The text from a token up to the cursor, on one line. */

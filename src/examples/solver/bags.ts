@@ -1,6 +1,6 @@
 // Bags for the solver. The rows that are spelled out are exact. Of the rest, only what must be true is said.
 import type { FunctionName } from "../graph/functions.js";
-import { fieldsOf, type Type, typeAt } from "../graph/values.js";
+import { fieldsOf, LONG, type Type, typeAt } from "../graph/values.js";
 import { lengthOfText, type Operation } from "./operations.js";
 import {
   anyOf,
@@ -28,7 +28,6 @@ import {
   apply,
   atMost,
   between,
-  bool,
   countOf,
   equal,
   FALSE,
@@ -74,34 +73,45 @@ export function distinct({ members, rest }: Rows): Rows {
   };
 }
 
-/** The first `count` rows, by their keys and then by their places. */
-export function limited(
-  rows: Rows,
-  count: number,
-  keysOf: (member: Member) => readonly Sym[],
-  descending: readonly boolean[],
-): Rows {
-  const { members, rest } = rows;
-  const keys = members.map(keysOf) as Sym[][];
-  const isOpen = rest ? less(ZERO, rest.count) : FALSE;
-  const kept = where(members, (_, index) => {
-    const own = keys[index] as Sym[];
-    const ahead = where(members, (_, other) => {
+/** How members are sorted. Those with equal keys keep their places. */
+export interface Order {
+  readonly keysOf: (member: Member) => readonly Sym[];
+  readonly descending: readonly boolean[];
+}
+
+/** For each member, the others that come before it. Without `withTies`, only those whose keys do. */
+function aheadOfEach(members: readonly Member[], { keysOf, descending }: Order, withTies: boolean): Member[][] {
+  const keys = members.map(keysOf);
+  return keys.map((own, index) =>
+    where(members, (_, other) => {
       const theirs = keys[other] as Sym[];
-      return other < index
-        ? not(precedes(own, theirs, descending))
-        : other > index
-          ? precedes(theirs, own, descending)
-          : FALSE;
-    });
-    return ite(
-      isOpen,
-      variable("Bool"),
-      ahead.length < count ? bool(true) : less(sizeOf({ members: ahead }), int(count)),
-    );
+      if (other === index) return FALSE;
+      return withTies && other < index ? not(precedes(own, theirs, descending)) : precedes(theirs, own, descending);
+    }),
+  );
+}
+
+/** The members, each with its rank in front. `unseen` counts rows that are ahead, but not among them. */
+export function ranked(members: readonly Member[], order: Order, isDense: boolean, unseen: Term): Member[] {
+  const areTied = (a: Member, b: Member): Term => sameRow(order.keysOf(a), order.keysOf(b));
+  return aheadOfEach(members, order, order.descending.length === 0).map((ahead, at) => {
+    const rank = sum([int(1), unseen, sizeOf({ members: isDense ? firstOfEach(ahead, areTied) : ahead })]);
+    const member = members[at] as Member;
+    return { ...member, values: [scalar(LONG, rank), ...member.values] };
+  });
+}
+
+/** The first `count` rows. */
+export function limited(rows: Rows, count: Term, order: Order): Rows {
+  const { members, rest } = rows;
+  const isOpen = rest ? less(ZERO, rest.count) : FALSE;
+  const ahead = aheadOfEach(members, order, true);
+  const kept = where(members, (_, index) => {
+    const others = ahead[index] as Member[];
+    return ite(isOpen, variable("Bool"), or(less(int(others.length), count), less(sizeOf({ members: others }), count)));
   });
   if (!rest) return { members: kept };
-  const total = ite(less(sizeOf(rows), int(count)), sizeOf(rows), int(count));
+  const total = ite(less(sizeOf(rows), count), sizeOf(rows), count);
   const more = variable("Int", (self) => ({
     fact: and(between(ZERO, self, rest.count), equal(sum([sizeOf({ members: kept }), self]), total)),
   }));
@@ -207,6 +217,6 @@ export const BAG_OPERATIONS: Partial<Record<FunctionName, Operation>> = {
   top: (type, { known: count }, { known: column }, bag) => {
     if (typeof count !== "number" || typeof column !== "number") return undefined;
     const keysOf = ({ values }: Member): Sym[] => [fieldOf(values, column, typeAt(fieldsOf(type), column))];
-    return symbol(type, { rows: limited(bag.rows, count, keysOf, [true]) });
+    return symbol(type, { rows: limited(bag.rows, int(count), { keysOf, descending: [true] }) });
   },
 };

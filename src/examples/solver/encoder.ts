@@ -9,13 +9,12 @@ import {
   type Operator,
   type OperatorOf,
   type Output,
-  type SortKey,
 } from "../graph/graph.js";
 import { fieldsOf, typeAt } from "../graph/values.js";
-import { anyPair, BAG_OPERATIONS, distinct, filtered, limited } from "./bags.js";
+import { anyPair, BAG_OPERATIONS, distinct, filtered, limited, type Order, ranked } from "./bags.js";
 import { entryFor } from "./calls.js";
 import { grouped, joined } from "./keyed.js";
-import { caster, OPERATIONS } from "./operations.js";
+import { caster, FAILURES, OPERATIONS } from "./operations.js";
 import { combined, MOST_ROWS, possible, product } from "./products.js";
 import {
   anyOf,
@@ -30,6 +29,7 @@ import {
   sameRow,
   some,
   symbol,
+  termOf,
   tuple,
   where,
 } from "./symbols.js";
@@ -48,6 +48,7 @@ export class Encoder {
   /** Whether everything that real rows can do is allowed for, so that a formula with no model is a proof. */
   isSound = true;
   readonly #shown: ReadonlyMap<Case, Term[]>;
+  readonly #failures: Term[] = [];
   readonly #keys = new WeakMap<readonly Sym[], Map<Expression, Sym>>();
 
   /** `scalarRows` gives the rows of an operator that is used as a scalar. */
@@ -60,9 +61,9 @@ export class Encoder {
     this.#shown = new Map(cases.map((item) => [item, []]));
   }
 
-  /** That the steps so far show all the cases. */
+  /** That the steps so far show all the cases, and that none stops the program. */
   get goal(): Term {
-    return all(Array.from(this.#shown.values(), any));
+    return all([...Array.from(this.#shown.values(), any), not(any(this.#failures))]);
   }
 
   /** Notes one more way to show a case, if it is among those that are wanted. */
@@ -89,10 +90,7 @@ export class Encoder {
       case "choice":
         return this.#choice(expression, frame, 0);
       case "call":
-        return this.#call(
-          expression,
-          expression.args.map((arg) => this.#value(arg, frame)),
-        );
+        return this.program.doubts.expressions.has(expression) ? constant(null, type) : this.#call(expression, frame);
     }
   }
 
@@ -112,47 +110,44 @@ export class Encoder {
     return merge(test.isNull, constant(null, choice.type), merge(holds, result, later));
   }
 
-  #call(call: Call, args: readonly Sym[]): Sym {
+  #call(call: Call, frame: Frame): Sym {
+    const [name, { decisive }] = [builtinOf(call), call.callee];
+    let { reached } = frame;
+    const args = call.args.map((written) => {
+      const arg = this.#value(written, { ...frame, reached });
+      if (decisive !== undefined) reached = and(reached, or(arg.isNull, decisive ? not(isTrue(arg)) : isTrue(arg)));
+      return arg;
+    });
+    this.#failures.push(and(reached, (name && FAILURES[name]?.(...args)) ?? FALSE));
     const isNull = call.callee.seesNulls ? FALSE : any(args.map((arg) => arg.isNull));
     const known = isNull === TRUE ? undefined : knownRow(args);
     const folded = isNull === TRUE ? null : known && entryFor(call, known).result;
     if (folded !== undefined) return constant(folded, call.type);
-    const name = builtinOf(call);
     const result =
       (name && (OPERATIONS[name] ?? BAG_OPERATIONS[name])?.(call.type, ...args)) ??
       this.unknowns.application(call, args);
-    return isNull === FALSE
-      ? result
-      : symbol(result.type, {
-          terms: result.terms,
-          parts: result.parts,
-          rows: result.rows,
-          isNull: or(isNull, result.isNull),
-        });
+    return isNull === FALSE ? result : { ...result, known: undefined, isNull: or(isNull, result.isNull) };
   }
 
   #nested(operator: Operator, frame: Frame): Rows {
-    const rows =
-      frame.nested.get(operator) ??
-      this.step(
-        operator,
-        operator.inputs.map((input) => this.#nested(input, frame)),
-        frame,
-      );
+    const inputs = operator.inputs.map((input) => this.#nested(input, frame));
+    const rows = frame.nested.get(operator) ?? this.step(operator, inputs, frame);
     frame.nested.set(operator, rows);
     return rows;
-  }
-
-  #on(expression: Expression, row: Member, outer?: Frame): Sym {
-    return this.#value(expression, frameOf(row, outer));
   }
 
   /** A key is compared many times, but worked out once. */
   keyOf(expression: Expression, row: Member, outer?: Frame): Sym {
     const keys = this.#keys.get(row.values) ?? new Map<Expression, Sym>();
-    const key = (outer ? undefined : keys.get(expression)) ?? this.#on(expression, row, outer);
+    const key = (outer ? undefined : keys.get(expression)) ?? this.#value(expression, frameOf(row, outer));
     this.#keys.set(row.values, keys.set(expression, key));
     return key;
+  }
+
+  /** How many rows a limit lets through. */
+  countOf({ count }: OperatorOf<"limit">, outer?: Frame): Term {
+    const value = this.keyOf(count, { when: TRUE, values: [] }, outer);
+    return ite(value.isNull, ZERO, termOf(value));
   }
 
   /** A line's values, as a load reads them. */
@@ -182,8 +177,12 @@ export class Encoder {
     outer?: Frame,
   ): Rows {
     const [rows = { members: [] }] = inputs;
-    const keysOf = (by: readonly SortKey[], row: Member): Sym[] =>
-      by.map(({ expression }) => this.keyOf(expression, row, outer));
+    const sorter = operator.kind === "limit" ? inputOf(operator) : operator;
+    const by = "by" in sorter ? sorter.by : [];
+    const order: Order = {
+      keysOf: (row) => by.map(({ expression }) => this.keyOf(expression, row, outer)),
+      descending: by.map(({ descending }) => descending),
+    };
     switch (operator.kind) {
       case "unnest": {
         const bag = this.#value(operator.bag, outer as Frame);
@@ -214,12 +213,7 @@ export class Encoder {
       case "join":
         return { members: joined(this, operator, inputs) };
       case "group":
-        return grouped(
-          this,
-          operator,
-          inputs,
-          inputs.map(({ members }) => members),
-        );
+        return grouped(this, operator, inputs, inputs);
       case "union":
         for (const [side, { members }] of inputs.entries()) show(`from ${side}`, () => anyOf(members));
         return { members: inputs.flatMap(({ members }) => members.map(({ when, values }) => ({ when, values }))) };
@@ -227,18 +221,15 @@ export class Encoder {
         show("pair", () => anyPair(rows, (a, b) => sameRow(a.values, b.values)));
         return distinct(rows);
       case "sort":
-        show("pair", () => anyPair(rows, (a, b) => not(sameRow(keysOf(operator.by, a), keysOf(operator.by, b)))));
-        return rows;
-      case "limit": {
-        const input = inputOf(operator);
-        const by = input.kind === "sort" ? input.by : [];
-        return limited(
-          rows,
-          operator.count,
-          (row) => keysOf(by, row),
-          by.map(({ descending }) => descending),
-        );
+      case "rank": {
+        const areTied = (a: Member, b: Member): Term => sameRow(order.keysOf(a), order.keysOf(b));
+        show("pair", () => anyPair(rows, areTied));
+        show("apart", () => anyPair(rows, (a, b) => not(areTied(a, b))));
+        if (operator.kind === "sort") return rows;
+        return { members: ranked(rows.members, order, operator.isDense, rows.rest?.count ?? ZERO) };
       }
+      case "limit":
+        return limited(rows, this.countOf(operator, outer), order);
       default:
         return rows;
     }

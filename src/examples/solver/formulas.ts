@@ -1,12 +1,22 @@
 // The two questions that the solver is asked.
 import type { Case, Program } from "../graph/cases.js";
-import { hostOf, inputOf, type Operator, type OperatorOf, type Source } from "../graph/graph.js";
+import { builtinOf } from "../graph/functions.js";
+import {
+  type Expression,
+  expressionsOf,
+  hostOf,
+  inputOf,
+  type Operator,
+  type OperatorOf,
+  type Source,
+} from "../graph/graph.js";
 import { inOrder, type Line, loaded } from "../graph/lines.js";
 import { firstOfEach, restOf } from "./bags.js";
 import { Encoder } from "./encoder.js";
 import { grouped } from "./keyed.js";
+import { FAILURES } from "./operations.js";
 import { anyOf, constantRow, type Member, type Rows, sameRow, sizeOf, where } from "./symbols.js";
-import { all, atMost, FALSE, int, not, type Term, TRUE, variable } from "./terms.js";
+import { all, atMost, FALSE, int, less, not, type Term, TRUE, variable, ZERO } from "./terms.js";
 import type { Unknowns } from "./unknowns.js";
 
 export interface Formula {
@@ -44,18 +54,12 @@ export function backwards(program: Program, item: Case): Question {
       const size = unknowns.setting.sizes.get(operator) ?? 1;
       const requests = operator.inputs.map((input) => Array.from({ length: size }, () => oneRow(input)));
       const inputs = requests.map((each) => ({ members: firstOfEach(each.flat(), areOneRow) }));
-      return grouped(
-        encoder,
-        operator,
-        inputs,
-        requests.map(([first = []]) => first),
-        (side, listed, belongs) => {
-          const isNew = (row: Member): Term => not(anyOf(where(listed, (other) => areOneRow(other, row))));
-          return restOf(unknowns.overflow(operator, size), () =>
-            where(where(oneRow(inputOf(operator, side)), belongs), isNew),
-          );
-        },
-      );
+      const leaders = requests.map(([members = []]) => ({ members }));
+      return grouped(encoder, operator, inputs, leaders, (side, listed, belongs) => {
+        const isNew = (row: Member): Term => not(anyOf(where(listed, (other) => areOneRow(other, row))));
+        const draw = (): Member[] => where(where(oneRow(inputOf(operator, side)), belongs), isNew);
+        return restOf(unknowns.overflow(operator, size), draw);
+      });
     }
 
     function request(operator: Operator): Rows {
@@ -64,13 +68,22 @@ export function backwards(program: Program, item: Case): Question {
         const { when, values } = unknowns.slot(operator.source);
         return encoder.step(operator, [{ members: [{ when, values: encoder.loaded(operator, values) }] }]);
       }
-      if (operator.kind === "limit" && operator.count > 0 && operator !== item.operator) {
-        const { members } = request(inputOf(operator));
-        return { members: operator.count === 1 ? members.map((member) => ({ ...member, identity: [] })) : members };
+      if (operator.kind === "limit") {
+        const count = encoder.countOf(operator);
+        const members = where(request(inputOf(operator)).members, () => less(ZERO, count));
+        encoder.show(operator, "row", () => anyOf(members));
+        return { members: count.value === 1n ? members.map((member) => ({ ...member, identity: [] })) : members };
       }
-      const needsTwo = operator === item.operator && item.goal === "pair";
-      const rowsOf = (input: Operator): Rows =>
-        needsTwo ? { members: firstOfEach([...oneRow(input), ...oneRow(input)], areOneRow) } : request(input);
+      const least = operator === item.operator && (item.goal === "pair" || item.goal === "apart") ? 2 : 1;
+      const size = Math.max(least, unknowns.setting.sizes.get(operator) ?? 1);
+      const rowsOf = (input: Operator): Rows => {
+        const several = (): Member[] =>
+          firstOfEach(Array.from({ length: size }, () => oneRow(input)).flat(), areOneRow);
+        // A rank counts rows beyond those that are asked for.
+        if (operator.kind === "rank")
+          return { members: several(), rest: { count: unknowns.overflow(operator, size), draw: () => [] } };
+        return size > 1 ? { members: several() } : request(input);
+      };
       return encoder.step(operator, operator.inputs.map(rowsOf));
     }
 
@@ -107,7 +120,10 @@ export function together(
       scalars.add(rowsOf(operator));
       return rowsOf(operator);
     });
-    for (const { operator } of cases) rowsOf(hostOf(program.graph, operator));
+    const mayFail = (part: Expression): boolean => part.kind === "call" && (builtinOf(part) ?? "") in FAILURES;
+    const fallible = program.graph.filter((operator) => expressionsOf(operator).some(mayFail));
+    for (const operator of [...cases.map((item) => item.operator), ...fallible])
+      rowsOf(hostOf(program.graph, operator));
     return {
       goal: all([encoder.goal, ...Array.from(scalars, (rows) => atMost(sizeOf(rows), int(1)))]),
       isProof: false,

@@ -60,7 +60,7 @@ export function grouped(
   encoder: KeyEncoder,
   operator: OperatorOf<"group">,
   inputs: readonly Rows[],
-  leaders: readonly (readonly Member[])[],
+  leaders: readonly Rows[],
   restFor?: (side: number, members: readonly Member[], belongs: (row: Member) => Term) => Rows["rest"],
 ): Rows {
   // Null keys of different inputs make different groups.
@@ -68,7 +68,7 @@ export function grouped(
     const key = encoder.keyOf(operator.keys[side] as Expression, row);
     return [key, scalar(INT, ite(key.isNull, int(side), int(-1)))];
   };
-  const keys = leaders.flatMap((members, side) =>
+  const keys = leaders.flatMap(({ members }, side) =>
     members.map((row): Member => ({ when: row.when, values: identityOf(row, side) })),
   );
   const members = firstOfEach(keys, (a, b) => sameRow(a.values, b.values)).map(({ when, values: identity }): Member => {
@@ -78,18 +78,10 @@ export function grouped(
     });
     const holds = (least: number, sides: readonly Rows[]): Term =>
       all(sides.map((bag) => less(int(least - 1), sizeOf(bag))));
-    const isThere = and(
-      when,
-      inputs.length > 1
-        ? holds(
-            1,
-            bags.filter((_, side) => operator.required[side]),
-          )
-        : TRUE,
-    );
-    encoder.show(operator, inputs.length > 1 ? "match" : "pair", () =>
-      and(isThere, holds(inputs.length > 1 ? 1 : 2, bags)),
-    );
+    const needed = bags.filter((_, side) => inputs.length > 1 && operator.required[side]);
+    const isThere = and(when, holds(1, needed));
+    const [goal, least] = inputs.length > 1 ? (["match", 1] as const) : (["pair", 2] as const);
+    encoder.show(operator, goal, () => and(isThere, holds(least, bags)));
     return {
       when: isThere,
       identity,

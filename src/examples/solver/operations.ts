@@ -1,6 +1,6 @@
 // The built-in functions of scalars that the solver can reason about. Any other is known to it by its calls alone.
 import { limitOf } from "../graph/cast.js";
-import type { FunctionName } from "../graph/functions.js";
+import { type FunctionName, OF_A_DOUBLE } from "../graph/functions.js";
 import { fieldsOf, isNumber, isWhole, type Type, typeAt } from "../graph/values.js";
 import { datePart } from "./calendar.js";
 import { matching } from "./regex.js";
@@ -106,6 +106,7 @@ function root(term: Term): Term {
 function textOf(sym: Sym): Term {
   const [spelling, number, numeric] = sym.terms as [Term, Term, Term];
   if (sym.type.kind !== "untyped" || spelling.value !== undefined) return spelling;
+  if (sym.isOnlyText) return noted(spelling, { wishes: [["tame", not(numeric)]] });
   const matches = (pattern: string): Term => matching(spelling, pattern) as Term;
   return noted(spelling, {
     fact: ite(numeric, matches("[-+. 0-9eE]+"), not(matches("-?[0-9]+"))),
@@ -206,6 +207,7 @@ export const OPERATIONS: Partial<Record<FunctionName, Operation>> = {
   and: logic(false),
   or: logic(true),
   not: ofTerms(not),
+  assert: (type) => scalar(type, TRUE),
   isNull: (type, { isNull }) => scalar(type, isNull),
   cast: (type, value) => caster(value.type, type)?.(value),
 
@@ -252,31 +254,18 @@ export const OPERATIONS: Partial<Record<FunctionName, Operation>> = {
   },
 };
 
+/** When a call stops the program. */
+export const FAILURES: Partial<Record<FunctionName, (...args: Sym[]) => Term>> = {
+  remainder: (a, b) => and(not(a.isNull), not(b.isNull), equal(termOf(b), zeroOf(termOf(b).sort))),
+  assert: (holds) => not(isTrue(holds)),
+};
+
 export const lengthOfText = (sym: Sym): Term => lengthOf(textOf(sym));
 
 const withinOne = (result: Term): Term => between(real(-1), result, real(1));
 const anything = (): Term => TRUE;
-const NEVER_NULL = [
-  "cbrt",
-  "log",
-  "log10",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "pow",
-  "roundTo",
-  "trim",
-  "trimStart",
-  "trimEnd",
-  "lowerFirst",
-  "upperFirst",
-  "lastIndexOf",
-  "tokenize",
-  "size",
-] as const;
+const ON_TEXT = ["trim", "trimStart", "trimEnd", "lowerFirst", "upperFirst", "lastIndexOf", "tokenize"];
+const NEVER_NULL = [...OF_A_DOUBLE, ...ON_TEXT, "pow", "roundTo", "size"];
 
 /** What is true of the result of some other functions, which is null only where an argument is. */
 export const LAWS: Partial<Record<FunctionName, (result: Term) => Term>> = {

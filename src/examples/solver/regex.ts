@@ -88,6 +88,15 @@ export function matching(subject: Term, pattern: string): Term | undefined {
   }
 }
 
+/** Whether a text comes before a given one. */
+export function before(subject: Term, bound: string): Term {
+  const texts = bound.split("").reduceRight((rest, unit) => {
+    const lower = language("re.++", range(0, Math.max(0, unit.charCodeAt(0) - 1)), language("re.all"));
+    return union([word(""), lower, language("re.++", word(unit), rest)]);
+  }, language("re.none"));
+  return apply("Bool", "str.in_re", subject, texts);
+}
+
 /** A text that the pattern is likely to match. One group's text can be given, with the group's number. */
 export function textMatching(pattern: string, given?: readonly [group: number, text: string]): string | undefined {
   let groups = 0;

@@ -1,5 +1,6 @@
 // Terms as SMT-LIB text, and the solver's values back.
-import { Codes, labelsIn } from "./labels.js";
+import { Codes, labelsIn, reachable } from "./labels.js";
+import { spelledOrder } from "./order.js";
 import { type Atom, RANKS, type Sort, type Term } from "./terms.js";
 
 /** The values of a formula's variables and watched terms. It has none for a term that the formula does not use. */
@@ -34,24 +35,27 @@ export function scriptOf(goal: Term): Script {
   const lines: string[] = [];
   const asked = new Set<Term>();
   const withNotes: Term[] = [];
-  const [labels, codes] = [labelsIn(goal), new Codes()];
+  const terms = reachable(goal);
+  const labels = labelsIn(terms);
+  const codes = new Codes(terms, labels);
 
   const define = (term: Term): string => {
     const { op, args } = term;
     const sort = labels.has(term) ? "Int" : term.sort;
     const isCoded = [term, ...args].some((each) => labels.has(each));
     if (isCoded && op === "str.in_re") return "true";
+    if (!isCoded && op === "str.<") return nameOf(spelledOrder(...(args as [Term, Term])));
     const parts = args
       .map((arg) => (isCoded && typeof arg.value === "string" ? codes.codeOf(arg.value) : names.get(arg)))
       .join(" ");
 
     if (op !== undefined && (op === "" || args.length === 0)) return op || parts;
-    if (sort === "RegLan") return `(${op} ${parts})`;
+    const formula = `(${op === "str.<" ? "<" : op} ${parts})`;
+    if (sort === "RegLan") return formula;
     const name = `t${names.size}`;
     if (op === undefined) asked.add(term);
-    lines.push(
-      op === undefined ? `(declare-const ${name} ${sort})` : `(define-fun ${name} () ${sort} (${op} ${parts}))`,
-    );
+    if (op === undefined) lines.push(`(declare-const ${name} ${sort})${isCoded ? `(assert (>= ${name} 0))` : ""}`);
+    else lines.push(`(define-fun ${name} () ${sort} ${formula})`);
     return name;
   };
   // A chain of terms can be deeper than the call stack.
@@ -90,9 +94,12 @@ export function scriptOf(goal: Term): Script {
     questions: Array.from(asked, (term) => `(eval ${names.get(term)} :completion true)`).join(""),
     modelOf(answers) {
       const rows = answers.split("\n");
-      const read = (term: Term, answer = ""): Atom =>
-        labels.has(term) ? codes.textOf(atomOf(answer, "Int") as bigint) : atomOf(answer, term.sort);
-      const values = new Map(Array.from(asked, (term, index) => [term, read(term, rows[index])]));
+      const atoms = Array.from(
+        asked,
+        (term, at) => [term, atomOf(rows[at] ?? "", labels.has(term) ? "Int" : term.sort)] as const,
+      );
+      const texts = codes.textsOf(atoms.flatMap(([term, atom]) => (labels.has(term) ? (atom as bigint) : [])));
+      const values = new Map(atoms.map(([term, atom]) => [term, labels.has(term) ? texts.get(atom as bigint) : atom]));
       const model: Model = (term) =>
         term.value ?? values.get(term) ?? (term.op === "" ? model(term.args[0] as Term) : undefined);
       return model;

@@ -39,6 +39,8 @@ export interface Sym {
   readonly known?: Value;
   /** The value to take where the formula leaves it open. */
   readonly typical?: Value;
+  /** For an untyped column that the program never reads as a number, so that its text and number need no link. */
+  readonly isOnlyText?: boolean;
 }
 
 /** A row that is there `when` a term holds. */

@@ -135,7 +135,8 @@ export class Unknowns {
     }
     const bare = symbol(type, { terms: sortsOf(type).map((sort) => variable(sort)) });
     const notes = notesOn(bare, typical);
-    return symbol(type, { isNull, typical, terms: bare.terms.map((term) => noted(term, notes)) });
+    const terms = bare.terms.map((term) => noted(term, notes));
+    return symbol(type, { isNull, typical, terms, isOnlyText: !vocabulary.numeric.has(type) });
   }
 
   slot(source: Source): Slot {
@@ -241,9 +242,10 @@ function notesOn(value: Sym, typical: Value): Notes {
   const wishes: Wish[] = typical === null ? [] : [["typical", same(value, constant(typical, type))]];
   if (isWhole(type)) return { fact: inRange(term, type), wishes };
   if (typical === null || term?.sort !== "String") return { wishes };
-  const isPlain =
-    type.kind === "text"
-      ? [["readable", or(equal(term, text(String(typical))), matching(term, "[a-z]+") as Term)] as const]
-      : [];
+  const looks = (pattern: string): Wish => [
+    "readable",
+    or(equal(term, text(String(typical))), matching(term, pattern) as Term),
+  ];
+  const isPlain = type.kind === "text" ? ["[ -~]+", "[a-z]+"].map(looks) : [];
   return { fact: not(equal(term, text(""))), wishes: [...isPlain, ...wishes] };
 }

@@ -2,7 +2,7 @@
 import { cast } from "../graph/cast.js";
 import { builtinOf } from "../graph/functions.js";
 import { expressionsOf, type Graph } from "../graph/graph.js";
-import { Bag, type Field, LONG, type Row, type Schema, type Type, type Value } from "../graph/values.js";
+import { Bag, type Field, isNumber, LONG, type Row, type Schema, type Type, type Value } from "../graph/values.js";
 import { textMatching } from "./regex.js";
 
 const DAY = 86_400_000;
@@ -14,6 +14,8 @@ export class Vocabulary {
   readonly numbers: readonly number[];
   /** Enough fields for a tuple whose schema is not known. */
   readonly width: number;
+  /** The untyped columns that it reads as numbers anywhere. */
+  readonly numeric = new Set<Type>();
   /** The type that the program first reads each untyped column as. */
   readonly #readings = new Map<Type, Type>();
 
@@ -39,7 +41,9 @@ export class Vocabulary {
     ].sort((a, b) => a - b);
     for (const call of calls.toReversed()) {
       const from = call.args[0]?.type;
-      if (from?.kind === "untyped" && builtinOf(call) === "cast") this.#readings.set(from, call.type);
+      if (from?.kind !== "untyped" || builtinOf(call) !== "cast") continue;
+      this.#readings.set(from, call.type);
+      if (isNumber(call.type)) this.numeric.add(from);
     }
   }
 

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import { EXIT, reasonOf, UserError } from "../../report/errors.js";
 import { type Model, type Script, scriptOf } from "./smt.js";
@@ -12,6 +13,18 @@ const PREAMBLE = `(reset)(set-option :produce-unsat-cores true)
 /** A check's effort, in Z3's own steps. Unlike time, they are the same on every run. */
 const STEPS = { least: 400_000, forEachTerm: 400 };
 const MOST_UNKNOWNS = 3;
+
+/** Z3 is large, so an install may leave it out. */
+export function checkInstalled(): void {
+  const require = createRequire(import.meta.url);
+  try {
+    require.resolve("z3-solver");
+  } catch {
+    const call = `npm install "z3-solver@${require("#package").optionalDependencies["z3-solver"]}"`;
+    const advice = `Install it beside Coppice, with --global if Coppice was installed so: ${call}`;
+    throw new UserError(`examples needs the Z3 solver, which this install has left out. ${advice}`, EXIT.cannotGoOn);
+  }
+}
 
 /** The solver, which starts when it is first asked. */
 export class Z3 {

@@ -5,24 +5,33 @@ import type { Examples, Miss } from "../choose/find.js";
 import type { Sample } from "../data/sample.js";
 import type { Program } from "../graph/cases.js";
 import { write } from "../graph/cast.js";
-import { hostOf, type Operator, type Source, usedBy } from "../graph/graph.js";
+import { merged } from "../graph/doubts.js";
+import { expressionsOf, hostOf, type Operator, type Source, usedBy } from "../graph/graph.js";
 import { isMadeUp, type Line } from "../graph/lines.js";
 import { linesBehind, type Run } from "../graph/run.js";
-import { typeAt } from "../graph/values.js";
+import { typeAt, type Value } from "../graph/values.js";
 
-export type Status = "covered" | Miss;
+export type Status = "covered" | "needs-function" | Miss;
+
+interface Verdict {
+  readonly case: string;
+  readonly status: Status;
+  /** The functions without a stand-in that it depends on. */
+  readonly needs: readonly string[];
+}
 
 export interface Table {
   readonly alias: string;
   readonly operator: string;
   readonly statement: string;
+  readonly file: string;
   readonly line: number;
   /** The places, among the tables, of those that this one reads. */
   readonly inputs: readonly number[];
   readonly fields: readonly string[];
   /** A row is made up if any line behind it is. */
   readonly rows: readonly { readonly cells: readonly (string | null)[]; readonly madeUp: boolean }[];
-  readonly cases: readonly { readonly case: string; readonly status: Status }[];
+  readonly cases: readonly Verdict[];
 }
 
 export interface Load {
@@ -38,13 +47,9 @@ export interface Findings {
   readonly madeUp: number;
   readonly completeness: number;
   readonly conciseness: number;
-  readonly cases: readonly {
-    readonly alias: string;
-    readonly operator: string;
-    readonly line: number;
-    readonly case: string;
-    readonly status: Status;
-  }[];
+  readonly cases: readonly (Pick<Table, "alias" | "operator" | "file" | "line"> & Verdict)[];
+  /** A module to fill in, with the functions that have no stand-in. Empty if there are none. */
+  readonly stubs: string;
   readonly loads: readonly Load[];
   readonly operators: readonly Table[];
 }
@@ -56,14 +61,15 @@ export interface Account extends Findings {
   readonly seconds: number;
 }
 
-export const STATUS_TEXT: Readonly<Record<Status, string>> = {
+const STATUS_TEXT: Readonly<Record<Status, string>> = {
   covered: "covered",
+  "needs-function": "depends on",
   unreachable: "unreachable",
   conflicting: "conflicts with other cases",
   "gave-up": "the solver gave up",
 };
 
-function tablesOf({ graph, cases }: Program, run: Run, misses: Examples["misses"]): Table[] {
+function tablesOf({ graph, needs, doubts }: Program, run: Run, misses: Examples["misses"]): Table[] {
   const labelled = graph.filter(({ label }) => label);
   // A nested operator's bag is in a row of its block's input.
   const readBy = (operator: Operator): readonly Operator[] =>
@@ -73,22 +79,30 @@ function tablesOf({ graph, cases }: Program, run: Run, misses: Examples["misses"
   return labelled.flatMap((operator) => {
     const { label, schema } = operator;
     if (!label) return [];
-    const rows = (run.rows.get(operator) ?? []).map((row) => ({
-      cells: row.values.map((value, index) => (value === null ? null : write(value, typeAt(schema, index)))),
-      madeUp: linesBehind(row).some(isMadeUp),
-    }));
-    const own = cases.filter((item) => item.operator === operator);
+    const doubt = doubts.of(operator);
+    const cellOf = (value: Value, at: number): string | null =>
+      merged(...doubt.parts.slice(at, at + 1)).own.length > 0
+        ? "?"
+        : value === null
+          ? null
+          : write(value, typeAt(schema, at));
+    const known = (doubt.emptiness.own.length === 0 && run.rows.get(operator)) || [];
+    const rows = known.map((row) => ({ cells: row.values.map(cellOf), madeUp: linesBehind(row).some(isMadeUp) }));
+    const own = [...needs].filter(([item]) => item.operator === operator);
     return {
       alias: label.alias,
       operator: label.keyword,
       statement: label.text,
+      file: label.at.file,
       line: label.at.line,
       inputs: [...new Set(placesBehind(operator))],
       fields: schema.map(({ name }, index) => name ?? `$${index}`),
       rows,
-      cases: own.map((item) => ({
+      cases: own.map(([item, needed]) => ({
         case: item.text,
-        status: run.witnesses.has(item) ? "covered" : (misses.get(item) ?? "gave-up"),
+        status:
+          needed.length > 0 ? "needs-function" : run.witnesses.has(item) ? "covered" : (misses.get(item) ?? "gave-up"),
+        needs: needed.map(({ name }) => name),
       })),
     };
   });
@@ -104,16 +118,18 @@ export function loadOf(source: Source, output: string, sample: Sample | undefine
 /** `run` is the program's run on the examples, which alone decides what is covered. */
 export function findingsOf(program: Program, { lines, misses }: Examples, run: Run, loads: readonly Load[]): Findings {
   const operators = tablesOf(program, run, misses);
-  const cases = operators.flatMap(({ alias, operator, line, cases }) =>
-    cases.map((item) => ({ alias, operator, line, ...item })),
+  const cases = operators.flatMap(({ alias, operator, file, line, cases }) =>
+    cases.map((item) => ({ alias, operator, file, line, ...item })),
   );
-  const covered = run.witnesses.size;
+  const covered = cases.filter(({ status }) => status === "covered").length;
+  const calls = program.graph.flatMap(expressionsOf).filter((part) => part.kind === "call");
   return {
     size: lines.length,
     madeUp: lines.filter(isMadeUp).length,
     completeness: covered / cases.length,
     conciseness: lines.length === 0 ? 0 : covered / lines.length,
     cases,
+    stubs: [...new Set(calls.flatMap(({ callee }) => callee.stub ?? []))].join("\n\n"),
     loads,
     operators,
   };
@@ -129,10 +145,14 @@ export function scoreLines({ size, madeUp, completeness, conciseness, cases, loa
   ];
 }
 
-/** One line for each case that is not covered. */
-export const missLines = ({ cases }: Findings, script: string): string[] =>
-  cases
+export const verdictText = ({ status, needs }: Verdict): string => `${STATUS_TEXT[status]} ${needs.join(", ")}`.trim();
+
+/** One line for each case that is not covered, and then the stubs. */
+export const missLines = ({ cases, stubs }: Findings): string[] => [
+  ...cases
     .filter(({ status }) => status !== "covered")
-    .map(
-      (item) => `${script}:${item.line}: ${STATUS_TEXT[item.status]}: ${item.operator} ${item.alias}, "${item.case}"`,
-    );
+    .map((item) => `${item.file}:${item.line}: ${verdictText(item)}: ${item.operator} ${item.alias}, "${item.case}"`),
+  ...(stubs
+    ? [`\nA ? comes from a function that has no stand-in. Fill in this module, and name it with --udf:\n\n${stubs}\n`]
+    : []),
+];

@@ -1,7 +1,7 @@
 // The page of `--report`: the graph, and each operator's rows.
 import { htmlPage, htmlText } from "../../report/page.js";
 import { count } from "../../report/text.js";
-import { type Findings, missLines, STATUS_TEXT, scoreLines, type Table } from "./account.js";
+import { type Findings, missLines, scoreLines, type Table, verdictText } from "./account.js";
 import { layOut } from "./layout.js";
 
 const BOX = { width: 250, height: 118, across: 274, down: 170, rows: 4, characters: 32 };
@@ -64,7 +64,7 @@ function details({ alias, operator, statement, line, fields, rows, cases }: Tabl
     );
   const items = cases.map(
     (item) =>
-      `<li${item.status === "covered" ? "" : ' class="missed"'}>${htmlText(item.case)}: ${STATUS_TEXT[item.status]}</li>`,
+      `<li${item.status === "covered" ? "" : ' class="missed"'}>${htmlText(item.case)}: ${htmlText(verdictText(item))}</li>`,
   );
   return `<h2 id="operator-${index}">${htmlText(`${operator} ${alias}`)}, line ${line}: ${count(rows.length, "row")}</h2>
 <pre>${htmlText(statement)}</pre>
@@ -73,7 +73,7 @@ function details({ alias, operator, statement, line, fields, rows, cases }: Tabl
 }
 
 export function examplesPage(findings: Findings, script: string): string {
-  const summary = [...scoreLines(findings), ...missLines(findings, script)].join("\n");
+  const summary = [...scoreLines(findings), ...missLines(findings)].join("\n");
   const body = `<pre>${htmlText(summary)}</pre>
 <p>A row marked * is made up, or computed from a made-up row. A dashed box has a case that is not covered.</p>
 ${graph(findings.operators)}

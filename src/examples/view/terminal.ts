@@ -30,8 +30,8 @@ function tableText({ alias, operator, line, fields, rows }: Table): string {
   ].join("\n");
 }
 
-export function terminalText(findings: Findings, script: string): string {
+export function terminalText(findings: Findings): string {
   const legend = findings.madeUp > 0 ? ["* made up, or computed from a made-up row"] : [];
-  const ending = [...missLines(findings, script), ...scoreLines(findings)].join("\n");
+  const ending = [...missLines(findings), ...scoreLines(findings)].join("\n");
   return `${[...findings.operators.map(tableText), ...legend, terminalSafe(ending)].join("\n\n")}\n`;
 }

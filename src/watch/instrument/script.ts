@@ -13,7 +13,7 @@ export interface Cell {
 }
 
 /** Node reports what is wrong with a file, and a function's text is read without its surroundings. */
-const LENIENT = { checkPrivateFields: false, allowSuperOutsideMethod: true, allowImportExportEverywhere: true };
+const LENIENT = { checkPrivateFields: false, allowSuperOutsideMethod: true };
 /** Node 20 still takes `assert` for the `with` of an import. */
 const IMPORT_ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{)/g;
 

@@ -87,7 +87,7 @@ export class Closures {
 function parsed(source: string): Script {
   for (const text of [`(${source})`, `(class { ${source} })`]) {
     try {
-      return new Script(text, "commonjs");
+      return new Script(text, source.includes("import.meta") ? "module" : "commonjs");
     } catch {}
   }
   throw new UserError("a function's source text cannot be read. Is it bound or built in?");
