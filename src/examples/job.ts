@@ -10,7 +10,7 @@ import { type Sample, sampleOf } from "./data/sample.js";
 import { Program } from "./graph/cases.js";
 import type { Source } from "./graph/graph.js";
 import { cellsOf, columnsOf, objectIn } from "./graph/lines.js";
-import type { Schema } from "./graph/values.js";
+import type { Schema } from "./graph/types.js";
 import { parsePig, type Setting } from "./pig/script.js";
 import { unquoted } from "./pig/text.js";
 import { Mismatch } from "./pig/typing.js";

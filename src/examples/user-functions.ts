@@ -8,21 +8,18 @@ import { cast, writeCells } from "./graph/cast.js";
 import { type Call, type Callable, CallFailure, type Expression } from "./graph/graph.js";
 import { fromJs, toJs } from "./graph/javascript.js";
 import {
-  Bag,
   BOOLEAN,
   DATETIME,
   DOUBLE,
   type Field,
   fieldsOf,
-  keyOf,
   LONG,
-  type Row,
   TEXT,
   type Type,
   typeAt,
   untyped,
-  type Value,
-} from "./graph/values.js";
+} from "./graph/types.js";
+import { Bag, keyOf, type Row, type Value } from "./graph/values.js";
 
 type UserFunction = ((...args: unknown[]) => unknown) & { readonly outputSchema?: unknown };
 

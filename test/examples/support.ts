@@ -2,7 +2,7 @@ import { Program } from "../../src/examples/graph/cases.js";
 import { write } from "../../src/examples/graph/cast.js";
 import { sourcesOf } from "../../src/examples/graph/graph.js";
 import { Run } from "../../src/examples/graph/run.js";
-import { typeAt } from "../../src/examples/graph/values.js";
+import { typeAt } from "../../src/examples/graph/types.js";
 import { parsePig } from "../../src/examples/pig/script.js";
 import { UserFunctions } from "../../src/examples/user-functions.js";
 import type { Account } from "../../src/examples/view/account.js";

@@ -1,7 +1,7 @@
 import { UserError } from "../../report/errors.js";
 import type { Source } from "../graph/graph.js";
 import { cellsOf, objectIn, rowOf } from "../graph/lines.js";
-import type { Schema } from "../graph/values.js";
+import type { Schema } from "../graph/types.js";
 import type { Sample } from "./sample.js";
 
 const USUAL = { "\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "\x01": "Ctrl-A" };

@@ -1,16 +1,7 @@
 // Values as text, and from one type to another. Tuples are written (a,b), bags {(a),(b)} and maps [key#value].
-import {
-  Bag,
-  fieldsOf,
-  isMap,
-  isRow,
-  isWhole,
-  type Row,
-  type Schema,
-  type Type,
-  typeAt,
-  type Value,
-} from "./values.js";
+
+import { fieldsOf, isWhole, type Schema, type Type, typeAt } from "./types.js";
+import { Bag, isMap, isRow, type Row, type Value } from "./values.js";
 
 const WHOLE = /^[+-]?\d+$/;
 /** What Java's `parseDouble` takes, but for hexadecimal. */

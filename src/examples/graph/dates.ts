@@ -61,13 +61,8 @@ function pieceOf(letters: string): Piece | undefined {
   if (letter === "y" && length === 2) return numbered(0, 2, (year) => year % 100, fullYear);
   if (letter === "M" && length > 2) return named(MONTHS, length, (date) => date.getUTCMonth(), 1);
   if (letter === "E") return named(DAYS, length, (date) => date.getUTCDay());
-  if (letter === "h")
-    return numbered(
-      3,
-      length,
-      (hour) => hour % 12 || 12,
-      (hour) => (hour > 0 && hour <= 12 ? hour % 12 : Number.NaN),
-    );
+  const ofHalfDay = (hour: number): number => (hour > 0 && hour <= 12 ? hour % 12 : Number.NaN);
+  if (letter === "h") return numbered(3, length, (hour) => hour % 12 || 12, ofHalfDay);
   if (letter === "a") return HALF_DAY;
   if (letter === "Z") return length < 3 ? offset(length === 1 ? "+0000" : "+00:00") : undefined;
   return LETTERS.includes(letter) && (letter !== "S" || length === 3)

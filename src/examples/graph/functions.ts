@@ -3,7 +3,8 @@ import { cast, narrow, write } from "./cast.js";
 import { partsOf, readDate, writeDate } from "./dates.js";
 import { type Call, type Callable, CallFailure } from "./graph.js";
 import { regexOf } from "./patterns.js";
-import { Bag, compare, fieldsOf, isMap, isRow, keyOf, type Row, type Type, typeAt, type Value } from "./values.js";
+import { fieldsOf, type Type, typeAt } from "./types.js";
+import { Bag, compare, isMap, isRow, keyOf, type Row, type Value } from "./values.js";
 
 type Body = Omit<Callable, "name">;
 type Numeric = number | bigint;
@@ -53,14 +54,10 @@ const sum = (values: Value[], type: Type): Numeric =>
     type,
   );
 
-const sizeOf = (value: Value): number =>
-  value instanceof Bag
-    ? value.rows.length
-    : isMap(value)
-      ? value.size
-      : isRow(value) || typeof value === "string"
-        ? value.length
-        : 1;
+function sizeOf(value: Value): number {
+  if (value instanceof Bag) return value.rows.length;
+  return isMap(value) ? value.size : isRow(value) || typeof value === "string" ? value.length : 1;
+}
 
 function roundHalfEven(value: number, digits: number): number {
   const scaled = Number((value * 10 ** digits).toPrecision(15));

@@ -1,5 +1,7 @@
 // A dataflow program, whatever language it was written in. A front end resolves every name and spells out every cast.
-import type { Row, Schema, Type, Value } from "./values.js";
+
+import type { Schema, Type } from "./types.js";
+import type { Row, Value } from "./values.js";
 
 export interface Position {
   readonly file: string;

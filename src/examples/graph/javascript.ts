@@ -1,18 +1,7 @@
 // Values as JavaScript has them, for a user's functions and for JSON.
 import { cast, narrow, read, write } from "./cast.js";
-import {
-  Bag,
-  DATETIME,
-  fieldsOf,
-  isMap,
-  isNumber,
-  isRow,
-  type Row,
-  type Schema,
-  type Type,
-  typeAt,
-  type Value,
-} from "./values.js";
+import { DATETIME, fieldsOf, isNumber, type Schema, type Type, typeAt } from "./types.js";
+import { Bag, isMap, isRow, type Row, type Value } from "./values.js";
 
 /** A tuple is an array whose items also go by their fields' names. */
 function rowToJs(row: Row, schema: Schema): unknown[] {

@@ -1,7 +1,8 @@
 import { readRow, writeCells } from "./cast.js";
 import { type Format, type Graph, loadsOf, type OperatorOf, type Source } from "./graph.js";
 import { rowFromJs, toJson } from "./javascript.js";
-import { type Row, type Schema, untyped } from "./values.js";
+import { type Schema, untyped } from "./types.js";
+import type { Row } from "./values.js";
 
 /** One line of a source: real if it has an origin, and otherwise made up. */
 export interface Line {

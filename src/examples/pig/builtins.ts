@@ -17,22 +17,10 @@ import {
   type Type,
   typeAt,
   untyped,
-} from "../graph/values.js";
+} from "../graph/types.js";
+import { call, constant, tupleOf } from "./build.js";
 import { typeName } from "./schemas.js";
-import {
-  arithmetic,
-  call,
-  castTo,
-  comparison,
-  constant,
-  isLoose,
-  Mismatch,
-  needing,
-  numeric,
-  sameType,
-  tupleOf,
-  wider,
-} from "./typing.js";
+import { arithmetic, castTo, comparison, isLoose, Mismatch, needing, numeric, sameType, wider } from "./typing.js";
 
 interface Builtin {
   readonly least: number;

@@ -11,25 +11,12 @@ import {
   TEXT,
   type Type,
   typeAt,
-} from "../graph/values.js";
+} from "../graph/types.js";
+import { call, constant, member, NULL } from "./build.js";
 import { asMap, builtinCall, itemType } from "./builtins.js";
 import { isTypeName, parseType, placesOf } from "./schemas.js";
 import type { Token, Tokens } from "./tokens.js";
-import {
-  arithmetic,
-  call,
-  castTo,
-  comparison,
-  constant,
-  logic,
-  Mismatch,
-  member,
-  NULL,
-  needing,
-  not,
-  numeric,
-  unified,
-} from "./typing.js";
+import { arithmetic, castTo, comparison, logic, Mismatch, needing, not, numeric, unified } from "./typing.js";
 
 /** An expression with the name that GENERATE would give it. */
 export type Named = Expression & { readonly name?: string | undefined };

@@ -1,10 +1,11 @@
 // FOREACH, with its GENERATE clause and its nested block.
 import type { Expression, Operator, Output, SortKey, Step } from "../graph/graph.js";
-import { type Field, fieldsOf, isOpenType, LONG, type Schema, TEXT, type Type } from "../graph/values.js";
+import { type Field, fieldsOf, isOpenType, LONG, type Schema, TEXT, type Type } from "../graph/types.js";
+import { call } from "./build.js";
 import { checked, Expressions, type Named, type Scope, type Surroundings } from "./expressions.js";
 import { parseFields, prefixed } from "./schemas.js";
 import type { Token, Tokens } from "./tokens.js";
-import { call, castTo, isLoose, Mismatch } from "./typing.js";
+import { castTo, isLoose, Mismatch } from "./typing.js";
 
 /** An operator as a statement describes it, before it has a label. */
 export type Draft = Step & { readonly inputs: readonly Operator[]; readonly schema: Schema };

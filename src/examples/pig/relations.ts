@@ -1,10 +1,11 @@
 // The operators that put several inputs, or several rows, together.
 import type { Expression, Operator } from "../graph/graph.js";
-import { BOOLEAN, type Field, type Schema, TEXT, untyped } from "../graph/values.js";
+import { BOOLEAN, type Field, type Schema, TEXT, untyped } from "../graph/types.js";
+import { call, constant, NULL, tupleOf } from "./build.js";
 import { builtinCall } from "./builtins.js";
 import { checked, Expressions, fieldAt, type Named, together } from "./expressions.js";
 import { type Builder, type Draft, productOf } from "./foreach.js";
-import { call, castTo, constant, NULL, sameType, tupleOf, unified, wider } from "./typing.js";
+import { castTo, sameType, unified, wider } from "./typing.js";
 
 /** An input, with the name that the statement calls it by. */
 export interface Input {

@@ -10,7 +10,7 @@ import {
   TEXT,
   type Type,
   untyped,
-} from "../graph/values.js";
+} from "../graph/types.js";
 import type { Tokens } from "./tokens.js";
 
 const SCALARS: Readonly<Record<string, Type>> = {

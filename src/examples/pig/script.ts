@@ -2,8 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../report/errors.js";
 import { type Expression, type Graph, hostOf, type Operator, type Source } from "../graph/graph.js";
-import { BOOLEAN, DOUBLE, type Field, LONG, type Schema, TEXT, type Type } from "../graph/values.js";
+import { BOOLEAN, DOUBLE, type Field, LONG, type Schema, TEXT, type Type } from "../graph/types.js";
 import type { UserFunctions } from "../user-functions.js";
+import { call, constant } from "./build.js";
 import { builtinCall } from "./builtins.js";
 import { checked, Expressions, fieldAt, type Named } from "./expressions.js";
 import { type Builder, type Draft, ONE_INPUT, oneInput, productOf, sortKeys, unnamedFields } from "./foreach.js";
@@ -12,7 +13,7 @@ import { cube, type Input, keyed, union } from "./relations.js";
 import { parseField, parseFields } from "./schemas.js";
 import { type Macro, type Parameters, type Passage, ScriptText, unquoted } from "./text.js";
 import { type Token, Tokens } from "./tokens.js";
-import { call, comparison, constant, logic, Mismatch, not } from "./typing.js";
+import { comparison, logic, Mismatch, not } from "./typing.js";
 
 export interface Setting {
   readonly parameters: Parameters;
@@ -23,24 +24,17 @@ export interface Setting {
   readonly imported: (path: string) => Passage;
 }
 
-const IGNORED = "SET DESCRIBE EXPLAIN ILLUSTRATE FS SH RM RMF MKDIR CP MV LS CAT COPYFROMLOCAL COPYTOLOCAL EXEC".split(
-  " ",
-);
+const FILE_COMMANDS = ["FS", "SH", "RM", "RMF", "MKDIR", "CP", "MV", "LS", "CAT", "COPYFROMLOCAL", "COPYTOLOCAL"];
+const IGNORED = [...FILE_COMMANDS, "SET", "DESCRIBE", "EXPLAIN", "ILLUSTRATE", "EXEC"];
 const UNSUPPORTED = ["MAPREDUCE", "NATIVE", "RUN"];
-const OPERATORS = [
-  ...ONE_INPUT,
-  "LOAD",
-  "GROUP",
-  "COGROUP",
-  "JOIN",
-  "CROSS",
-  "UNION",
-  "CUBE",
-  "RANK",
-  "SAMPLE",
-  "STREAM",
-] as const;
+const SEVERAL_INPUTS = ["GROUP", "COGROUP", "JOIN", "CROSS", "UNION"] as const;
+const OPERATORS = [...ONE_INPUT, ...SEVERAL_INPUTS, "LOAD", "CUBE", "RANK", "SAMPLE", "STREAM"] as const;
+/** No row is made up with more fields than this, whatever positions a script mentions. */
 const WIDEST = 1000;
+
+const LOCAL_ALIAS = /(?<![$\w])\w+(?=\s*=[^=]|\s+(IF|OTHERWISE)\b)/gi;
+
+const bodyOf = ({ text, start, end }: Macro): string => text.slice(start, end);
 
 /** The fields of a schema that is written in a string. */
 function fieldsIn(path: string, text: string): Field[] {
@@ -68,7 +62,7 @@ class Script implements Builder {
     const outer = this.tokens;
     this.tokens = new Tokens(text);
     for (const [name, macro] of text.macros) this.#macros.set(name, macro);
-    const bodies = Array.from(text.macros.values(), (macro) => macro.text.slice(macro.start, macro.end));
+    const bodies = Array.from(text.macros.values(), bodyOf);
     for (const [, position] of [text.expanded, ...bodies].join().matchAll(/'[^'\n]*'|`[^`]*`|\$(\d+)/g))
       this.defaultWidth = Math.max(this.defaultWidth, Math.min(WIDEST, 1 + Number(position ?? 0)));
     while (this.tokens.peek().kind !== "end") await this.#statement();
@@ -107,10 +101,8 @@ class Script implements Builder {
     if (first.kind === "word" && tokens.peek(1).text === "=") {
       tokens.index += 2;
       const isAlias = tokens.peek(1).text === ";" && tokens.peek().kind === "word";
-      this.relations.set(
-        first.text,
-        isAlias ? (await this.#input()).operator : await this.#operator(first.text, first),
-      );
+      const operator = isAlias ? (await this.#input()).operator : await this.#operator(first.text, first);
+      this.relations.set(first.text, operator);
     } else if (tokens.oneOf(...IGNORED)) return void tokens.skipStatement();
     else if (tokens.accept("REGISTER")) return this.#register(first);
     else if (tokens.accept("IMPORT")) return this.#import(first);
@@ -126,9 +118,8 @@ class Script implements Builder {
     const { tokens } = this;
     const token = tokens.peek();
     if (tokens.oneOf(...UNSUPPORTED)) return tokens.error(token, `${token.text.toUpperCase()} is not supported`);
-    return tokens.peek(1).text === "("
-      ? tokens.error(token, `there is no macro "${token.text}"`)
-      : tokens.expected(wanted);
+    if (tokens.peek(1).text === "(") return tokens.error(token, `there is no macro "${token.text}"`);
+    return tokens.expected(wanted);
   }
 
   /** Reads `x, y = name(a, 'b', 1)` or `name(a)`, if that comes next. The aliases of a macro's body are its own. */
@@ -141,19 +132,16 @@ class Script implements Builder {
     if (!macro || tokens.peek(2 * targets.length + 1).text !== "(") return false;
     tokens.index += 2 * targets.length + 2;
     const args = tokens.listUntil(")", () => (tokens.accept("-") ? "-" : "") + unquoted(tokens.next().text));
-    const { parameters, results, text, start, end } = macro;
-    if (args.length !== parameters.length || targets.length !== results.length)
-      throw tokens.error(
-        name,
-        `${name.text} takes (${parameters.join(", ")}) and returns ${results.join(", ") || "nothing"}`,
-      );
+    const { parameters, results } = macro;
+    const signature = `${name.text} takes (${parameters.join(", ")}) and returns ${results.join(", ") || "nothing"}`;
+    if (args.length !== parameters.length || targets.length !== results.length) throw tokens.error(name, signature);
     if (this.#expanding.has(macro)) throw tokens.error(name, `the macro ${name.text} calls itself`);
     const given = [...args, ...targets];
     const values = [...parameters, ...results].map((parameter, at) => [parameter, given[at] ?? ""] as const);
-    const locals = text.slice(start, end).match(/(?<![$\w])\w+(?=\s*=[^=]|\s+(IF|OTHERWISE)\b)/gi) ?? [];
-    const clashing = locals.filter(
-      (local) => given.includes(local) && (this.relations.has(local) || targets.includes(local)),
-    );
+    const aliases = [...args.filter((arg) => this.relations.has(arg)), ...targets];
+    const clashing = bodyOf(macro)
+      .match(LOCAL_ALIAS)
+      ?.filter((local) => aliases.includes(local));
     const outer = new Map(this.relations);
     this.#expanding.add(macro);
     await this.read(new ScriptText(macro, new Map([...tokens.script.values, ...values]), clashing));
@@ -167,12 +155,8 @@ class Script implements Builder {
     const path = tokens.string("a path");
     if (this.#imported.has(path)) return;
     this.#imported.add(path);
-    await this.read(
-      new ScriptText(
-        checked(tokens, first, () => this.setting.imported(path)),
-        tokens.script.values,
-      ),
-    );
+    const file = checked(tokens, first, () => this.setting.imported(path));
+    await this.read(new ScriptText(file, tokens.script.values));
   }
 
   async #register(first: Token): Promise<void> {
@@ -185,7 +169,7 @@ class Script implements Builder {
     }
   }
 
-  /** A streaming command is never run, so it needs no note. */
+  /** A streaming command is never run, so all that follows it is passed over. */
   #define(): void {
     const { tokens } = this;
     const alias = tokens.take("word", "a name").text;
@@ -216,12 +200,8 @@ class Script implements Builder {
     const { operator: input, name = "" } = await this.#input();
     tokens.expect("BY");
     const test = new Expressions(this, input).condition();
-    const condition = call(
-      "assert",
-      BOOLEAN,
-      test,
-      constant(tokens.accept(",") ? tokens.string("a message") : name, TEXT),
-    );
+    const message = constant(tokens.accept(",") ? tokens.string("a message") : name, TEXT);
+    const condition = call("assert", BOOLEAN, test, message);
     const draft: Draft = { kind: "filter", condition, mustPass: true, inputs: [input], schema: input.schema };
     this.relations.set(name, this.add(draft, false, { alias: name, keyword: "ASSERT", first }));
   }
@@ -275,9 +255,8 @@ class Script implements Builder {
       }
       case "SAMPLE": {
         // Of what chance may do, the run takes the outcome that keeps every row.
-        const share = (): Expression =>
-          comparison(">", new Expressions(this, { schema: [] }).one(), constant(0, DOUBLE));
-        return { kind: "filter", condition: checked(tokens, tokens.peek(), share), mustPass: true, inputs, schema };
+        const condition = comparison(">", new Expressions(this, { schema: [] }).oneOf(DOUBLE), constant(0, DOUBLE));
+        return { kind: "filter", condition, mustPass: true, inputs, schema };
       }
       case "STREAM":
         return this.#stream(input, alias);
@@ -310,16 +289,13 @@ class Script implements Builder {
     if (!isDeepStrictEqual(source, asked))
       throw tokens.error(token, `${path} is already loaded with another delimiter or loader`);
     this.#sources.set(path, source);
-    const declared = tokens.accept("AS") ? parseFields(tokens) : [];
-    const own = source.isJson && args[0] ? fieldsIn(`the schema of ${name}`, args[0]) : undefined;
+    const declared: Field[] = tokens.accept("AS") ? parseFields(tokens) : [];
+    if (declared.length === 0 && source.isJson && args[0]) declared.push(...fieldsIn(`the schema of ${name}`, args[0]));
     // Such loaders find the schema that a STORE has left with the data.
-    const kept =
-      source.isJson || source.unknownLoader || args[1]?.includes("-schema") ? this.#stored.get(path) : undefined;
+    const findsSchema = source.isJson || source.unknownLoader || args[1]?.includes("-schema");
+    const known = declared.length > 0 ? declared : findsSchema && this.#stored.get(path);
     const least = unnamedFields(this.defaultWidth);
-    const schema =
-      declared.length > 0
-        ? declared
-        : (own ?? kept ?? unnamedFields((await this.setting.widthOf(source, least)) ?? least.length));
+    const schema = known || unnamedFields((await this.setting.widthOf(source, least)) ?? least.length);
     return { kind: "load", source, inputs: [], schema };
   }
 

@@ -1,28 +1,13 @@
 // Pig's rules for the types of expressions. Every conversion that they imply becomes a cast in the graph.
 import { cast } from "../graph/cast.js";
-import { FUNCTIONS, type FunctionName } from "../graph/functions.js";
+import type { FunctionName } from "../graph/functions.js";
 import type { Expression } from "../graph/graph.js";
-import { BOOLEAN, DOUBLE, fieldsOf, INT, isNumber, NUMBER_KINDS, type Type, type Value } from "../graph/values.js";
+import { BOOLEAN, DOUBLE, fieldsOf, INT, isNumber, NUMBER_KINDS, type Type } from "../graph/types.js";
+import { call, constant } from "./build.js";
 import { typeName } from "./schemas.js";
 
 /** A fault in an expression, which the parser reports at the place that it was reading. */
 export class Mismatch extends Error {}
-
-export const NULL: Expression = { kind: "constant", type: { kind: "null" }, value: null };
-export const constant = (value: Value, type: Type): Expression => ({ kind: "constant", type, value });
-
-export const call = (name: FunctionName, type: Type, ...args: readonly Expression[]): Expression => ({
-  kind: "call",
-  type,
-  callee: FUNCTIONS[name],
-  args,
-});
-
-export const member = (tuple: Expression, index: number, type: Type): Expression =>
-  call("member", type, tuple, constant(index, INT));
-
-export const tupleOf = (items: readonly Expression[]): Expression =>
-  call("tuple", { kind: "tuple", fields: items.map(({ type }) => ({ type })) }, ...items);
 
 /** A type that takes on whatever type its context has. */
 export const isLoose = ({ kind }: Type): boolean => kind === "untyped" || kind === "null";

@@ -1,52 +1,23 @@
 // Bags for the solver. The rows that are spelled out are exact. Of the rest, only what must be true is said.
 import type { FunctionName } from "../graph/functions.js";
-import { fieldsOf, LONG, type Type, typeAt } from "../graph/values.js";
+import { fieldsOf, LONG, type Type, typeAt } from "../graph/types.js";
+import { precedes, sameRow } from "./compare.js";
+import { atMost, between, countOf, int, less, real, sum, toReal, upTo, ZERO, zeroOf } from "./numbers.js";
 import { lengthOfText, type Operation } from "./operations.js";
+import { anyOf, mapRows, merge, sizeOf, some, where } from "./rows.js";
 import {
-  anyOf,
   constant,
   fieldOf,
   type Member,
-  mapRows,
-  merge,
-  precedes,
   type Rest,
   type Rows,
   type Sym,
-  sameRow,
   scalar,
-  sizeOf,
-  some,
   sortsOf,
   symbol,
   termOf,
-  where,
 } from "./symbols.js";
-import {
-  and,
-  any,
-  apply,
-  atMost,
-  between,
-  countOf,
-  equal,
-  FALSE,
-  implies,
-  int,
-  ite,
-  less,
-  not,
-  or,
-  real,
-  type Sort,
-  sum,
-  type Term,
-  toReal,
-  upTo,
-  variable,
-  ZERO,
-  zeroOf,
-} from "./terms.js";
+import { all, and, any, apply, equal, FALSE, implies, ite, not, or, type Sort, type Term, variable } from "./terms.js";
 
 /** Up to this many rows, an average is a choice among divisions by constants, which keeps it linear. */
 const MOST_LINEAR = 16;
@@ -127,11 +98,13 @@ function numberIn({ values }: Member, sort: Sort): Term {
   return sort === "Real" ? toReal(term) : term;
 }
 
-const totalOf = (members: readonly Member[], sort: Sort): Term =>
-  sum(
-    members.map((member) => ite(member.when, numberIn(member, sort), zeroOf(sort))),
-    sort,
-  );
+const someNumber = (members: readonly Member[], sort: Sort, test: (term: Term) => Term): Term =>
+  anyOf(where(members, (member) => test(numberIn(member, sort))));
+
+function totalOf(members: readonly Member[], sort: Sort): Term {
+  const parts = members.map((member) => ite(member.when, numberIn(member, sort), zeroOf(sort)));
+  return sum(parts, sort);
+}
 
 const extreme =
   (descending: boolean): Operation =>
@@ -148,16 +121,10 @@ function total(type: Type, { rows }: Sym): Sym {
   const [sort = "Real"] = sortsOf(type);
   const [listed, drawn] = [counted(rows.members), counted(some({ members: [], rest: rows.rest }))];
   const zero = zeroOf(sort);
-  const hasSign = (test: (term: Term) => Term, more: Term): Term =>
-    implies(test(more), anyOf(where(drawn, (member) => test(numberIn(member, sort)))));
-  const more = rows.rest
-    ? variable(sort, (self) => ({
-        fact: and(
-          hasSign((term) => less(zero, term), self),
-          hasSign((term) => less(term, zero), self),
-        ),
-      }))
-    : zero;
+  const hasSign = (test: (term: Term) => Term, more: Term): Term => implies(test(more), someNumber(drawn, sort, test));
+  const isSigned = (self: Term): Term =>
+    all([(term: Term) => less(zero, term), (term: Term) => less(term, zero)].map((test) => hasSign(test, self)));
+  const more = rows.rest ? variable(sort, (self) => ({ fact: isSigned(self) })) : zero;
   return scalar(type, sum([totalOf(listed, sort), more], sort), not(anyOf([...listed, ...drawn])));
 }
 
@@ -172,17 +139,11 @@ function average(type: Type, { rows }: Sym): Sym {
   const members = counted(some(rows, 2));
   const isNull = not(anyOf(members));
   if (!rows.rest) return scalar(type, exact, isNull);
-  const reaches = (test: (term: Term) => Term): Term =>
-    anyOf(where(members, (member) => test(numberIn(member, "Real"))));
-  const loose = variable("Real", (self) => ({
-    fact: or(
-      isNull,
-      and(
-        reaches((term) => atMost(term, self)),
-        reaches((term) => atMost(self, term)),
-      ),
-    ),
-  }));
+  const loose = variable("Real", (self) => {
+    const isAbove = someNumber(members, "Real", (term) => atMost(term, self));
+    const isBelow = someNumber(members, "Real", (term) => atMost(self, term));
+    return { fact: or(isNull, and(isAbove, isBelow)) };
+  });
   return scalar(type, ite(less(ZERO, rows.rest.count), loose, exact), isNull);
 }
 
@@ -194,12 +155,9 @@ export function anyPair(rows: Rows, test: (a: Member, b: Member) => Term): Term 
 
 export const BAG_OPERATIONS: Partial<Record<FunctionName, Operation>> = {
   columns: (type, bag, ...places) => {
-    const fields = fieldsOf(type);
-    return symbol(type, {
-      rows: mapRows(bag.rows, (values) =>
-        places.map(({ known }, at) => fieldOf(values, known as number, typeAt(fields, at))),
-      ),
-    });
+    const picked = (values: readonly Sym[]): Sym[] =>
+      places.map(({ known }, at) => fieldOf(values, known as number, typeAt(fieldsOf(type), at)));
+    return symbol(type, { rows: mapRows(bag.rows, picked) });
   },
   size: (type, value) => {
     if (value.type.kind === "bag") return scalar(type, sizeOf(value.rows));

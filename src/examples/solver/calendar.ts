@@ -1,5 +1,7 @@
 // The Gregorian calendar in linear arithmetic, so that the solver can meet conditions on several parts of one date.
-import { and, apply, atMost, between, equal, int, ite, less, noted, or, sum, type Term, variable } from "./terms.js";
+
+import { atMost, between, int, less, sum } from "./numbers.js";
+import { and, apply, equal, ite, noted, or, type Term, variable } from "./terms.js";
 
 const DAY = 86_400_000;
 /** The hour, minute, second and millisecond: how long each is, and how many make the next larger part. */

@@ -4,19 +4,8 @@ import { writeDate } from "../graph/dates.js";
 import { builtinOf, invoke } from "../graph/functions.js";
 import { type Call, CallFailure } from "../graph/graph.js";
 import type { Observer } from "../graph/run.js";
-import {
-  Bag,
-  compare,
-  fieldsOf,
-  groupBy,
-  isNumber,
-  isRow,
-  keyOf,
-  type Row,
-  type Type,
-  typeAt,
-  type Value,
-} from "../graph/values.js";
+import { fieldsOf, isNumber, type Type, typeAt } from "../graph/types.js";
+import { Bag, compare, groupBy, isRow, keyOf, type Row, type Value } from "../graph/values.js";
 import type { Random } from "../random.js";
 import { textMatching } from "./regex.js";
 import type { Variants } from "./variants.js";
@@ -121,13 +110,9 @@ export class Calls {
       const sorted = Array.from(byResult.values(), ([first]) => first).sort((a, b) =>
         compare(a.result ?? null, b.result ?? null),
       );
-      const places = Array.from({ length: MOST.fromSample }, (_, at) =>
-        Math.round((at * (sorted.length - 1)) / (MOST.fromSample - 1)),
-      );
-      this.#spread.set(
-        call,
-        [...new Set(places)].flatMap((place) => sorted[place] ?? []),
-      );
+      const step = (sorted.length - 1) / (MOST.fromSample - 1);
+      const spread = Array.from({ length: MOST.fromSample }, (_, at) => sorted[Math.round(at * step)] ?? []);
+      this.#spread.set(call, [...new Set(spread.flat())]);
     }
     return [...(this.#recent.get(call)?.values() ?? []), ...(this.#spread.get(call) ?? [])].filter(({ args }) =>
       args.every(isOrdinary),
@@ -142,12 +127,11 @@ export class Calls {
     const isEnough = distance(asked.result, wanted) === 0;
     for (let count = 0; !isEnough && count < MOST.probes && !isLate(); count++) {
       const moved = random.below(2) === 0 ? free : random.shuffled(free).slice(0, 1);
-      tried.push(
-        entryFor(
-          call,
-          moved.reduce((row, { type, place }) => row.with(place, variants.of(row[place] ?? null, type)), args),
-        ),
+      const varied = moved.reduce(
+        (row, { type, place }) => row.with(place, variants.of(row[place] ?? null, type)),
+        args,
       );
+      tried.push(entryFor(call, varied));
     }
     const nearest = tried.toSorted(
       (a, b) =>
@@ -158,13 +142,7 @@ export class Calls {
     const numeric =
       !isEnough && isNumber(call.type) && wanted !== null && !isLate() ? free.filter(({ type }) => isNumber(type)) : [];
     const crossings = numeric.flatMap(({ type, place }) => crossing(call, args, place, type, Number(wanted)));
-    const kept = [
-      ...kinds.slice(0, 4),
-      ...random.shuffled(hits).slice(0, 3),
-      ...nearest.slice(0, 3),
-      ...crossings,
-      asked,
-    ];
-    for (const entry of kept) this.#remember(call, entry);
+    const kept = [...kinds.slice(0, 4), ...random.shuffled(hits).slice(0, 3), ...nearest.slice(0, 3), ...crossings];
+    for (const entry of [...kept, asked]) this.#remember(call, entry);
   }
 }

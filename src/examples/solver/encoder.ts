@@ -10,31 +10,28 @@ import {
   type OperatorOf,
   type Output,
 } from "../graph/graph.js";
-import { fieldsOf, typeAt } from "../graph/values.js";
+import { fieldsOf, typeAt } from "../graph/types.js";
 import { anyPair, BAG_OPERATIONS, distinct, filtered, limited, type Order, ranked } from "./bags.js";
 import { entryFor } from "./calls.js";
+import { sameRow } from "./compare.js";
 import { grouped, joined } from "./keyed.js";
+import { ZERO } from "./numbers.js";
 import { caster, FAILURES, OPERATIONS } from "./operations.js";
-import { combined, MOST_ROWS, possible, product } from "./products.js";
+import { anyOf, combined, MOST_ROWS, merge, possible, product, some, TooLarge, where } from "./rows.js";
 import {
-  anyOf,
   constant,
   fieldOf,
   isTrue,
   knownRow,
   type Member,
-  merge,
   type Rows,
   type Sym,
-  sameRow,
-  some,
   symbol,
   termOf,
   tuple,
-  where,
 } from "./symbols.js";
-import { all, and, any, FALSE, ite, not, or, type Term, TRUE, ZERO } from "./terms.js";
-import { TooLarge, type Unknowns } from "./unknowns.js";
+import { all, and, any, FALSE, ite, not, or, type Term, TRUE } from "./terms.js";
+import type { Unknowns } from "./unknowns.js";
 
 /** What an expression can see, and when it is `reached`. */
 interface Frame {
@@ -102,11 +99,8 @@ export class Encoder {
     this.show(choice, `from ${branch}`, () => reached);
     const result = this.#value(choice.results[branch] as Expression, { ...frame, reached });
     if (!test) return result;
-    const later = this.#choice(
-      choice,
-      { ...frame, reached: and(frame.reached, not(test.isNull), not(holds)) },
-      branch + 1,
-    );
+    const onwards = and(frame.reached, not(test.isNull), not(holds));
+    const later = this.#choice(choice, { ...frame, reached: onwards }, branch + 1);
     return merge(test.isNull, constant(null, choice.type), merge(holds, result, later));
   }
 
@@ -250,12 +244,8 @@ export class Encoder {
       Array.from({ length: spread }, (_, at) => fieldOf(values, at, typeAt(fieldsOf(expression.type), at)));
     const nulls = fitted([]);
     if (value.type.kind !== "bag") {
-      return [
-        {
-          when: TRUE,
-          values: fitted([...value.parts.values()]).map((part, at) => merge(value.isNull, nulls[at] as Sym, part)),
-        },
-      ];
+      const values = fitted([...value.parts.values()]).map((part, at) => merge(value.isNull, nulls[at] as Sym, part));
+      return [{ when: TRUE, values }];
     }
     const members = where(some(value.rows), () => not(value.isNull)).map(({ when, values }) => ({
       when,

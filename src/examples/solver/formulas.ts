@@ -12,11 +12,14 @@ import {
 } from "../graph/graph.js";
 import { inOrder, type Line, loaded } from "../graph/lines.js";
 import { firstOfEach, restOf } from "./bags.js";
+import { sameRow } from "./compare.js";
 import { Encoder } from "./encoder.js";
 import { grouped } from "./keyed.js";
+import { atMost, int, less, ZERO } from "./numbers.js";
 import { FAILURES } from "./operations.js";
-import { anyOf, constantRow, type Member, type Rows, sameRow, sizeOf, where } from "./symbols.js";
-import { all, atMost, FALSE, int, less, not, type Term, TRUE, variable, ZERO } from "./terms.js";
+import { anyOf, sizeOf, where } from "./rows.js";
+import { constantRow, type Member, type Rows } from "./symbols.js";
+import { all, FALSE, not, type Term, TRUE, variable } from "./terms.js";
 import type { Unknowns } from "./unknowns.js";
 
 export interface Formula {

@@ -1,23 +1,13 @@
 // Joins and groups of unknown rows.
 import type { Goal, Site } from "../graph/cases.js";
 import type { Expression, OperatorOf } from "../graph/graph.js";
-import { INT, typeAt } from "../graph/values.js";
+import { INT, typeAt } from "../graph/types.js";
 import { firstOfEach } from "./bags.js";
-import { combined, possible, product } from "./products.js";
-import {
-  anyOf,
-  constant,
-  type Member,
-  type Rows,
-  type Sym,
-  same,
-  sameRow,
-  scalar,
-  sizeOf,
-  symbol,
-  where,
-} from "./symbols.js";
-import { all, and, any, int, ite, less, not, type Term, TRUE } from "./terms.js";
+import { same, sameRow } from "./compare.js";
+import { int, less } from "./numbers.js";
+import { anyOf, combined, possible, product, sizeOf, where } from "./rows.js";
+import { constant, type Member, type Rows, type Sym, scalar, symbol } from "./symbols.js";
+import { all, and, any, ite, not, type Term, TRUE } from "./terms.js";
 
 interface KeyEncoder {
   keyOf(expression: Expression, row: Member): Sym;

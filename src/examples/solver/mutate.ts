@@ -1,7 +1,8 @@
 // Where the solver's rows fall just short, rows near them often do not.
 import type { Source } from "../graph/graph.js";
 import { type Line, madeUpLine, rowOf } from "../graph/lines.js";
-import { keyOf, type Row, type Schema } from "../graph/values.js";
+import type { Schema } from "../graph/types.js";
+import { keyOf, type Row } from "../graph/values.js";
 import type { Random } from "../random.js";
 import type { Variants } from "./variants.js";
 
@@ -50,12 +51,6 @@ export function mutated(
   const place = row.findIndex((value, at) => value !== changed[at]);
   const isOld = (value: Row[0]): boolean =>
     keyOf(value) === keyOf(row[place] ?? null) && typeof value === typeof row[place] && value !== null;
-  return lines.map((other) =>
-    read(other).some(isOld)
-      ? like(
-          other,
-          read(other).map((value) => (isOld(value) ? (changed[place] ?? null) : value)),
-        )
-      : other,
-  );
+  const renewed = (old: Row): Row => old.map((value) => (isOld(value) ? (changed[place] ?? null) : value));
+  return lines.map((other) => (read(other).some(isOld) ? like(other, renewed(read(other))) : other));
 }

@@ -1,47 +1,29 @@
 // The built-in functions of scalars that the solver can reason about. Any other is known to it by its calls alone.
 import { limitOf } from "../graph/cast.js";
 import { type FunctionName, OF_A_DOUBLE } from "../graph/functions.js";
-import { fieldsOf, isNumber, isWhole, type Type, typeAt } from "../graph/values.js";
+import { fieldsOf, isNumber, isWhole, type Type, typeAt } from "../graph/types.js";
 import { datePart } from "./calendar.js";
+import { same } from "./compare.js";
+import { atMost, between, int, less, negated, real, sum, toReal, ZERO, zeroOf } from "./numbers.js";
 import { matching } from "./regex.js";
-import {
-  constant,
-  fieldOf,
-  isTrue,
-  mapRows,
-  type Sym,
-  same,
-  scalar,
-  sortsOf,
-  symbol,
-  termOf,
-  tuple,
-} from "./symbols.js";
+import { mapRows } from "./rows.js";
+import { constant, fieldOf, isTrue, type Sym, scalar, sortsOf, symbol, termOf, tuple } from "./symbols.js";
 import {
   all,
   and,
   any,
   apply,
-  atMost,
-  between,
   equal,
   FALSE,
   implies,
-  int,
   ite,
-  less,
-  negated,
   not,
   noted,
   or,
-  real,
   type Term,
   TRUE,
   text,
-  toReal,
   variable,
-  ZERO,
-  zeroOf,
 } from "./terms.js";
 
 /** A function's result where no argument is null, or nothing if these arguments are beyond it. */
@@ -55,12 +37,8 @@ export const inRange = (term: Term, type: Type): Term => between(int(-limitOf(ty
 function wrapped(term: Term, type: Type): Term {
   if (!isWhole(type)) return term;
   const [fits, limit] = [inRange(term, type), limitOf(type)];
-  const around = apply(
-    "Int",
-    "-",
-    apply("Int", "mod", apply("Int", "+", term, int(limit)), int(2n * limit)),
-    int(limit),
-  );
+  const shifted = apply("Int", "mod", sum([term, int(limit)]), int(2n * limit));
+  const around = sum([shifted, int(-limit)]);
   return noted(ite(fits, term, around), { wishes: [["tame", fits]] });
 }
 
@@ -108,15 +86,9 @@ function textOf(sym: Sym): Term {
   if (sym.type.kind !== "untyped" || spelling.value !== undefined) return spelling;
   if (sym.isOnlyText) return noted(spelling, { wishes: [["tame", not(numeric)]] });
   const matches = (pattern: string): Term => matching(spelling, pattern) as Term;
-  return noted(spelling, {
-    fact: ite(numeric, matches("[-+. 0-9eE]+"), not(matches("-?[0-9]+"))),
-    wishes: [
-      [
-        "tame",
-        implies(numeric, and(matches("[0-9]{1,9}"), equal(toReal(apply("Int", "str.to_int", spelling)), number))),
-      ],
-    ],
-  });
+  const isDigits = and(matches("[0-9]{1,9}"), equal(toReal(apply("Int", "str.to_int", spelling)), number));
+  const fact = ite(numeric, matches("[-+. 0-9eE]+"), not(matches("-?[0-9]+")));
+  return noted(spelling, { fact, wishes: [["tame", implies(numeric, isDigits)]] });
 }
 
 function asNumber(term: Term, from: Type, to: Type): Term {

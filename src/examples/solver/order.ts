@@ -1,6 +1,8 @@
 // Z3 stalls on its own order of strings. These say the same, or nearly, in terms that it is quick with.
+
+import { less, ZERO } from "./numbers.js";
 import { before } from "./regex.js";
-import { apply, equal, ite, less, not, noted, or, type Term, variable, ZERO } from "./terms.js";
+import { apply, equal, ite, not, noted, or, type Term, variable } from "./terms.js";
 
 const initialOf = (text: Term): Term => apply("Int", "str.to_code", apply("String", "str.at", text, ZERO));
 

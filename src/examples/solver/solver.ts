@@ -3,15 +3,17 @@ import type { Judge } from "../choose/judge.js";
 import type { Case } from "../graph/cases.js";
 import { hostOf, type Source, sourcesOf, upTo } from "../graph/graph.js";
 import { columnsOf, isMadeUp, type Line } from "../graph/lines.js";
-import type { Schema } from "../graph/values.js";
+import type { Schema } from "../graph/types.js";
 import { Random } from "../random.js";
 import type { Calls } from "./calls.js";
 import { backwards, type Formula, type Question, together } from "./formulas.js";
 import { copyOf, mutated, withCopies } from "./mutate.js";
+import { atMost, countOf, int } from "./numbers.js";
+import { TooLarge } from "./rows.js";
 import type { Model } from "./smt.js";
 import { valueIn } from "./symbols.js";
-import { and, atMost, countOf, int, not } from "./terms.js";
-import { type Setting, TooLarge, Unknowns } from "./unknowns.js";
+import { and, not } from "./terms.js";
+import { type Setting, Unknowns } from "./unknowns.js";
 import { Variants } from "./variants.js";
 import { Vocabulary } from "./vocabulary.js";
 import { Z3 } from "./z3.js";
@@ -31,15 +33,8 @@ interface Search {
 export type Solution =
   { readonly lines: readonly Line[]; readonly covered: readonly Case[] } | "unreachable" | "gave-up";
 
-const MOST = {
-  rounds: 12,
-  mutations: 300,
-  restarts: 10,
-  probedCalls: 8,
-  linesToRedo: 12,
-  linesAdded: 3,
-  linesToMutate: 40,
-};
+const MOST = { rounds: 12, laterRounds: 4, mutations: 300, restarts: 10, probedCalls: 8 };
+const MOST_LINES = { toRedo: 12, added: 3, toMutate: 40 };
 const SECONDS_WITHOUT_Z3 = 5;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
@@ -50,7 +45,9 @@ export class Solver {
   readonly #variants: Variants;
   readonly #columns: ReadonlyMap<Source, Schema>;
   #serial = 0;
-  #signal = AbortSignal.abort();
+  /** Held here, as a signal that only another follows may be collected before it fires. */
+  #timeout = AbortSignal.abort();
+  #signal = this.#timeout;
   #deadline = 0;
 
   /** `real` has the real lines to choose from, best first. `seconds` is the time for one case. */
@@ -71,19 +68,10 @@ export class Solver {
     return this.#z3.close();
   }
 
-  async #timed<Result>(seconds: number, work: () => Promise<Result>): Promise<Result> {
-    const stop = new AbortController();
-    const abort = (): void => stop.abort();
-    const timer = setTimeout(abort, Math.min(LONGEST_TIMER, seconds * 1000));
-    this.judge.signal?.addEventListener("abort", abort);
-    if (this.judge.signal?.aborted) abort();
-    [this.#signal, this.#deadline] = [stop.signal, performance.now() + seconds * 1000];
-    try {
-      return await work();
-    } finally {
-      clearTimeout(timer);
-      this.judge.signal?.removeEventListener("abort", abort);
-    }
+  #allow(seconds: number): void {
+    this.#timeout = AbortSignal.timeout(Math.ceil(Math.min(LONGEST_TIMER, seconds * 1000)));
+    this.#signal = AbortSignal.any([this.#timeout, ...(this.judge.signal ? [this.judge.signal] : [])]);
+    this.#deadline = performance.now() + seconds * 1000;
   }
 
   /** The clock is read too, since a slow function keeps the timer from firing. */
@@ -93,13 +81,8 @@ export class Solver {
     question: Question,
     setting: Pick<Setting, "real" | "sizes" | "withoutTables">,
   ): Promise<{ model: Model; unknowns: Unknowns } | "impossible" | "none"> {
-    const unknowns = new Unknowns({
-      ...setting,
-      vocabulary: this.#vocabulary,
-      calls: this.calls,
-      columns: this.#columns,
-      serial: this.#serial,
-    });
+    const shared = { vocabulary: this.#vocabulary, calls: this.calls, columns: this.#columns, serial: this.#serial };
+    const unknowns = new Unknowns({ ...setting, ...shared });
     let formula: Formula;
     try {
       formula = question(unknowns);
@@ -117,14 +100,8 @@ export class Solver {
   #learn(model: Model, { applications, overflows }: Unknowns, sizes: Map<object, number>): boolean {
     const guessed = applications.filter(({ isInTable }) => model(isInTable) === false);
     for (const { call, args, result } of this.#random.shuffled(guessed).slice(0, MOST.probedCalls)) {
-      this.calls.probe(
-        call,
-        args.map((arg) => valueIn(model, arg)),
-        valueIn(model, result),
-        this.#variants,
-        this.#random,
-        this.#isLate,
-      );
+      const given = args.map((arg) => valueIn(model, arg));
+      this.calls.probe(call, given, valueIn(model, result), this.#variants, this.#random, this.#isLate);
     }
     const overflowing = overflows.filter(({ count }) => Number(model(count) ?? 0) > 0);
     for (const { site, size, count } of overflowing)
@@ -134,15 +111,12 @@ export class Solver {
 
   #climb(start: readonly Line[], score: number, { trial, mutations }: Pick<Search, "trial" | "mutations">): boolean {
     let best = { lines: start, score };
-    for (let count = 0; count < mutations && start.length <= MOST.linesToMutate && !this.#isLate(); count++) {
+    for (let count = 0; count < mutations && start.length <= MOST_LINES.toMutate && !this.#isLate(); count++) {
       const lines = mutated(best.lines, this.#columns, this.#variants, this.#random);
       const score = trial(lines);
       if (score === "done") return true;
-      if (
-        score > best.score ||
-        (score === best.score && lines.length <= best.lines.length && this.#random.below(8) === 0)
-      )
-        best = { lines, score };
+      const isLevel = score === best.score && lines.length <= best.lines.length;
+      if (score > best.score || (isLevel && this.#random.below(8) === 0)) best = { lines, score };
     }
     return false;
   }
@@ -155,7 +129,7 @@ export class Solver {
       if (typeof answer === "string") return answer;
       const { model, unknowns } = answer;
       const lines = unknowns.slots.flatMap((slot) => (model(slot.when) && slot.lineIn(model)) || []);
-      this.#serial += Math.min(lines.length, MOST.linesAdded);
+      this.#serial += Math.min(lines.length, MOST_LINES.added);
       const score = trial(lines);
       if (score === "done") return score;
       const hasLearned = this.#learn(model, unknowns, sizes);
@@ -170,14 +144,14 @@ export class Solver {
   #offer(kept: readonly Line[], first: readonly Line[]): Line[] {
     const real = [...new Set([...first, ...this.real.filter((line) => !kept.includes(line))])];
     const few = sourcesOf(this.judge.program.graph).flatMap((source) =>
-      real.filter((line) => line.source === source).slice(0, MOST.linesToRedo),
+      real.filter((line) => line.source === source).slice(0, MOST_LINES.toRedo),
     );
     this.judge.run([...few, ...kept], this.calls.onRecent);
     return few;
   }
 
   /** Looks for lines that show a case, and all that the `kept` lines show. */
-  solve(item: Case, kept: readonly Line[]): Promise<Solution> {
+  async solve(item: Case, kept: readonly Line[]): Promise<Solution> {
     const { judge } = this;
     const { program } = judge;
     const wanted = [...judge.covered(kept), item];
@@ -197,93 +171,64 @@ export class Solver {
           : judge.covered(lines).length;
 
     // A duplicate, or a second row of a group, needs no formula, however many joins lie before it.
-    const copies = kept.slice(0, MOST.linesToMutate).map((line) => copyOf(line, this.#columns));
-    if (item.goal === "pair" && copies.some((copy) => consider([...kept, copy]))) return Promise.resolve(best);
+    const copies = kept.slice(0, MOST_LINES.toMutate).map((line) => copyOf(line, this.#columns));
+    if (item.goal === "pair" && copies.some((copy) => consider([...kept, copy]))) return best;
 
     const keptReal = kept.filter((line) => !isMadeUp(line));
     const sources = sourcesOf(upTo(program.graph, [hostOf(program.graph, item.operator)]));
     const question = backwards(program, item);
-    const effort = { rounds: MOST.rounds, mutations: MOST.mutations };
+    const effort = { rounds: MOST.laterRounds, mutations: MOST.mutations, trial: beside(kept) };
     let firstAnswer: readonly Line[] | undefined;
-    const solving = this.#timed(this.seconds, async (): Promise<Solution> => {
-      const outcome = await this.#search({
-        question,
-        trial: (lines) => {
-          firstAnswer ??= lines;
-          return beside(kept)(lines);
-        },
-        real: this.#offer(kept, keptReal),
-        ...effort,
-      });
-      if (outcome === "done") return best;
-      const proof =
-        outcome === "none" &&
-        best === "gave-up" &&
-        (await this.#ask(question, { real: [], sizes: new Map(), withoutTables: true }));
-      if (outcome === "impossible" || proof === "impossible") return "unreachable";
+    const trial: Trial = (lines) => {
+      firstAnswer ??= lines;
+      return effort.trial(lines);
+    };
+    this.#allow(this.seconds);
+    const outcome = await this.#search({
+      ...effort,
+      question,
+      trial,
+      real: this.#offer(kept, keptReal),
+      rounds: MOST.rounds,
+    });
+    if (outcome === "done") return best;
+    const bare = { real: [], sizes: new Map(), withoutTables: true };
+    if (outcome === "impossible" || (best === "gave-up" && (await this.#ask(question, bare)) === "impossible"))
+      return "unreachable";
 
-      for (let more = 1; more <= MOST.linesAdded; more++) {
-        const added = together(
-          program,
-          wanted,
-          kept,
-          sources.flatMap((source) => Array<Source>(more).fill(source)),
-        );
-        if (
-          (await this.#search({
-            question: added,
-            trial: beside(kept),
-            real: this.#offer(kept, []),
-            ...effort,
-            rounds: 4,
-          })) === "done"
-        )
-          return best;
-      }
-      if (kept.length > MOST.linesToRedo) return best;
+    for (let more = 1; more <= MOST_LINES.added; more++) {
+      const added = sources.flatMap((source) => Array<Source>(more).fill(source));
+      const search = { ...effort, question: together(program, wanted, kept, added), real: this.#offer(kept, []) };
+      if ((await this.#search(search)) === "done") return best;
+    }
+    if (kept.length <= MOST_LINES.toRedo) {
       const afresh = together(program, wanted, [], [...kept.map(({ source }) => source), ...sources]);
-      await this.#search({
-        question: afresh,
-        trial: beside([]),
-        real: this.#offer(kept, keptReal),
-        ...effort,
-        rounds: 4,
-      });
-      return best;
-    });
-    return solving.then((solution) => {
-      if (solution !== "gave-up") return solution;
-      const starts = firstAnswer ? [kept, [...new Set([...kept, ...firstAnswer])]] : [kept];
-      return this.#timed(SECONDS_WITHOUT_Z3, async () => {
-        for (const start of starts.filter(({ length }) => length <= MOST.linesToRedo))
-          for (const lines of withCopies(start, this.#columns)) if (this.#isLate() || consider(lines)) return best;
-        for (let count = 0; count < MOST.restarts && !this.#isLate(); count++)
-          if (this.#climb(starts[count % starts.length] ?? kept, 0, { trial: beside(kept), ...effort })) break;
+      await this.#search({ ...effort, question: afresh, trial: beside([]), real: this.#offer(kept, keptReal) });
+    }
+    if (best !== "gave-up") return best;
 
-        return best;
-      });
-    });
+    this.#allow(SECONDS_WITHOUT_Z3);
+    const starts = firstAnswer ? [kept, [...new Set([...kept, ...firstAnswer])]] : [kept];
+    for (const start of starts.filter(({ length }) => length <= MOST_LINES.toRedo))
+      for (const lines of withCopies(start, this.#columns)) if (this.#isLate() || consider(lines)) return best;
+    for (let count = 0; count < MOST.restarts && !this.#isLate(); count++)
+      if (this.#climb(starts[count % starts.length] ?? kept, 0, effort)) break;
+    return best;
   }
 
   /** Fewer lines that show the same, with no more made-up ones among them, if the solver soon finds any. */
-  fewer(lines: readonly Line[]): Promise<readonly Line[] | undefined> {
+  async fewer(lines: readonly Line[]): Promise<readonly Line[] | undefined> {
     const { judge } = this;
     const madeUp = lines.filter(isMadeUp);
-    const free = lines.length <= MOST.linesToRedo ? lines : madeUp;
-    if (madeUp.length === 0 || free.length < 2 || free.length > MOST.linesToRedo) return Promise.resolve(undefined);
+    const free = lines.length <= MOST_LINES.toRedo ? lines : madeUp;
+    if (madeUp.length === 0 || free.length < 2 || free.length > MOST_LINES.toRedo) return undefined;
     const [fixed, cases] = [lines.filter((line) => !free.includes(line)), judge.covered(lines)];
+    const sources = free.map(({ source }) => source);
     const question: Question = (unknowns) => {
-      const { goal } = together(
-        judge.program,
-        cases,
-        fixed,
-        free.map(({ source }) => source),
-      )(unknowns);
+      const { goal } = together(judge.program, cases, fixed, sources)(unknowns);
       const isShorter = atMost(countOf(unknowns.slots.map(({ when }) => when)), int(free.length - 1));
-      const isAsReal = atMost(
-        countOf(unknowns.slots.map(({ when, isReal }) => and(when, not(isReal)))),
-        int(madeUp.length),
-      );
+      const invented = unknowns.slots.map(({ when, isReal }) => and(when, not(isReal)));
+      const isAsReal = atMost(countOf(invented), int(madeUp.length));
       return { goal: and(goal, isShorter, isAsReal), isProof: false };
     };
     let found: readonly Line[] | undefined;
@@ -291,13 +236,9 @@ export class Solver {
       if (judge.shows([...fixed, ...chosen], cases)) found = [...fixed, ...chosen];
       return found ? "done" : 0;
     };
-    const real = this.#offer(
-      lines,
-      free.filter((line) => !isMadeUp(line)),
-    );
-    return this.#timed(this.seconds / 2, async () => {
-      await this.#search({ question, trial, real, rounds: 2, mutations: 0 });
-      return found;
-    });
+    const freeReal = free.filter((line) => !isMadeUp(line));
+    this.#allow(this.seconds / 2);
+    await this.#search({ question, trial, real: this.#offer(lines, freeReal), rounds: 2, mutations: 0 });
+    return found;
   }
 }

@@ -1,29 +1,10 @@
 // Values that the solver has yet to choose.
 import { narrow, read } from "../graph/cast.js";
-import { Bag, DOUBLE, isMap, isRow, type Row, type Schema, type Type, typeAt, type Value } from "../graph/values.js";
+import { DOUBLE, type Schema, type Type, typeAt } from "../graph/types.js";
+import { Bag, isMap, isRow, type Row, type Value } from "../graph/values.js";
+import { int, real } from "./numbers.js";
 import type { Model } from "./smt.js";
-import {
-  all,
-  and,
-  any,
-  bool,
-  countOf,
-  equal,
-  FALSE,
-  implies,
-  int,
-  ite,
-  less,
-  not,
-  or,
-  real,
-  type Sort,
-  sum,
-  type Term,
-  TRUE,
-  text,
-  ZERO,
-} from "./terms.js";
+import { and, bool, FALSE, not, type Sort, type Term, TRUE, text } from "./terms.js";
 
 export interface Sym {
   readonly type: Type;
@@ -131,109 +112,6 @@ export function knownOf(sym: Sym): Value | undefined {
 export function knownRow(syms: readonly Sym[]): Row | undefined {
   const row = syms.map(knownOf);
   return row.every((value) => value !== undefined) ? row : undefined;
-}
-
-/** The members that a test lets through. */
-export const where = (members: readonly Member[], test: (member: Member, index: number) => Term): Member[] =>
-  members
-    .map((member, index) => ({ ...member, when: and(member.when, test(member, index)) }))
-    .filter(({ when }) => when !== FALSE);
-
-/** The members, and some `draws` from the rest: enough to stand for any that many of the rows. */
-export function some({ members, rest }: Rows, draws = 1): readonly Member[] {
-  if (!rest) return members;
-  return [...members, ...Array.from({ length: draws }, () => where(rest.draw(), () => less(ZERO, rest.count))).flat()];
-}
-
-export const anyOf = (members: readonly Member[]): Term => any(members.map(({ when }) => when));
-export const sizeOf = ({ members, rest }: Rows): Term =>
-  sum([countOf(members.map(({ when }) => when)), rest?.count ?? ZERO]);
-
-export function mapRows({ members, rest }: Rows, change: (values: readonly Sym[]) => readonly Sym[]): Rows {
-  const changed = (list: readonly Member[]): Member[] =>
-    list.map(({ when, values }) => ({ when, values: change(values) }));
-  return { members: changed(members), rest: rest && { count: rest.count, draw: () => changed(rest.draw()) } };
-}
-
-function mergeRows(test: Term, a: Rows, b: Rows): Rows {
-  const members = Array.from({ length: Math.max(a.members.length, b.members.length) }, (_, index): Member => {
-    const [x, y] = [a.members[index], b.members[index]];
-    const width = Math.max(x?.values.length ?? 0, y?.values.length ?? 0);
-    const values = Array.from({ length: width }, (_, at) => mergePart(test, x?.values[at], y?.values[at]));
-    return { when: ite(test, x?.when ?? FALSE, y?.when ?? FALSE), values };
-  });
-  const draw = (): Member[] => [
-    ...where(a.rest?.draw() ?? [], () => test),
-    ...where(b.rest?.draw() ?? [], () => not(test)),
-  ];
-  return {
-    members,
-    rest: (a.rest ?? b.rest) && { count: ite(test, a.rest?.count ?? ZERO, b.rest?.count ?? ZERO), draw },
-  };
-}
-
-function mergePart(test: Term, a: Sym | undefined, b: Sym | undefined): Sym {
-  const missing = constant(null, ((a ?? b) as Sym).type);
-  return merge(test, a ?? missing, b ?? missing);
-}
-
-/** `a` where the test holds, and otherwise `b`. */
-export function merge(test: Term, a: Sym, b: Sym): Sym {
-  if (test.value !== undefined) return test === TRUE ? a : b;
-  const keys = new Set([...a.parts.keys(), ...b.parts.keys()]);
-  return symbol(a.type.kind === "null" ? b.type : a.type, {
-    isNull: ite(test, a.isNull, b.isNull),
-    terms: (a.terms.length > 0 ? a : b).terms.map((term, at) =>
-      ite(test, term, b.terms[at]?.sort === term.sort ? b.terms[at] : term),
-    ),
-    parts: new Map(Array.from(keys, (key) => [key, mergePart(test, a.parts.get(key), b.parts.get(key))])),
-    rows: mergeRows(test, a.rows, b.rows),
-  });
-}
-
-const samePart = (a: Sym | undefined, b: Sym | undefined): Term => (a && b ? same(a, b) : ((a ?? b)?.isNull ?? TRUE));
-
-export const sameRow = (a: readonly Sym[], b: readonly Sym[]): Term =>
-  all((a.length > b.length ? a : b).map((_, index) => samePart(a[index], b[index])));
-
-/** The same rows in the same order. */
-function sameRows(a: Rows, b: Rows): Term {
-  if (b.members.length > a.members.length && b.members.every(({ when }) => when === TRUE)) return FALSE;
-  const placesIn = ({ members }: Rows): Term[] =>
-    members.map((_, index) => sizeOf({ members: members.slice(0, index) }));
-  const [here, there] = [placesIn(a), placesIn(b)];
-  const pairs = a.members.flatMap((x, i) =>
-    b.members.map((y, j) =>
-      implies(and(x.when, y.when, equal(here[i] as Term, there[j] as Term)), sameRow(x.values, y.values)),
-    ),
-  );
-  return all([equal(sizeOf(a), sizeOf(b)), equal(a.rest?.count ?? ZERO, b.rest?.count ?? ZERO), ...pairs]);
-}
-
-function sameContent(a: Sym, b: Sym): Term {
-  const agree = a.terms.map((term, at) => (b.terms[at]?.sort === term.sort ? equal(term, b.terms[at]) : TRUE));
-  if (a.type.kind === "bag") return sameRows(a.rows, b.rows);
-  if (a.type.kind !== "untyped")
-    return all([...agree, ...Array.from(a.parts, ([key, part]) => samePart(part, b.parts.get(key)))]);
-  const [asText, asNumber, inKind] = agree as [Term, Term, Term];
-  return and(inKind, ite(a.terms[2] as Term, asNumber, asText));
-}
-
-/** Equality as keys have it: null is the same as null. */
-export function same(a: Sym, b: Sym): Term {
-  if (a.isNull === TRUE || b.isNull === TRUE) return and(a.isNull, b.isNull);
-  return or(and(a.isNull, b.isNull), and(not(a.isNull), not(b.isNull), sameContent(a, b)));
-}
-
-/** Whether one list of keys sorts before another. Null comes first. */
-export function precedes(a: readonly Sym[], b: readonly Sym[], descending: readonly boolean[]): Term {
-  return a.reduceRight((later, key, at) => {
-    const [x, y] = (descending[at] ? [b[at], key] : [key, b[at]]) as [Sym, Sym];
-    const [xs, ys] = [[...x.parts.values()], [...y.parts.values()]];
-    const within =
-      sortsOf(x.type).length > 0 ? less(termOf(x), termOf(y)) : xs.length === ys.length ? precedes(xs, ys, []) : FALSE;
-    return ite(same(x, y), later, and(not(y.isNull), or(x.isNull, within)));
-  }, FALSE);
 }
 
 /** Every term that the value is made of. */

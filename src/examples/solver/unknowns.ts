@@ -2,20 +2,21 @@
 import { builtinOf } from "../graph/functions.js";
 import type { Call, Source } from "../graph/graph.js";
 import { type Line, madeUpLine, rowOf } from "../graph/lines.js";
-import { Bag, type Field, isMap, isRow, isWhole, type Schema, type Value } from "../graph/values.js";
+import { type Field, isWhole, type Schema } from "../graph/types.js";
+import { Bag, isMap, isRow, type Value } from "../graph/values.js";
 import type { Calls } from "./calls.js";
+import { same, sameRow } from "./compare.js";
+import { atMost, int, less, ZERO } from "./numbers.js";
 import { inRange, LAWS } from "./operations.js";
 import { matching } from "./regex.js";
+import { merge, TooLarge } from "./rows.js";
 import type { Model } from "./smt.js";
 import {
   constant,
   constantRow,
   type Member,
-  merge,
   type Rows,
   type Sym,
-  same,
-  sameRow,
   sortsOf,
   symbol,
   termOf,
@@ -27,12 +28,9 @@ import {
   all,
   and,
   any,
-  atMost,
   equal,
   FALSE,
   implies,
-  int,
-  less,
   type Notes,
   not,
   noted,
@@ -42,7 +40,6 @@ import {
   text,
   variable,
   type Wish,
-  ZERO,
 } from "./terms.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -76,8 +73,6 @@ export interface Application {
   readonly result: Sym;
   readonly isInTable: Term;
 }
-
-export class TooLarge extends Error {}
 
 const MOST = { slots: 2500, slotsWithRealLines: 32, realLines: 12, congruences: 6 };
 const COUNTS = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048].map(int);
@@ -126,12 +121,8 @@ export class Unknowns {
     if (type.kind === "map") {
       const item = (name: string): Sym =>
         this.#value({ name, type: type.of }, n, isMap(typical) ? typical.get(name) : null);
-      return symbol(type, {
-        isNull,
-        typical,
-        terms: [variable("Int")],
-        parts: new Map(vocabulary.keys.map((key) => [key, item(key)])),
-      });
+      const parts = new Map(vocabulary.keys.map((key) => [key, item(key)]));
+      return symbol(type, { isNull, typical, terms: [variable("Int")], parts });
     }
     const bare = symbol(type, { terms: sortsOf(type).map((sort) => variable(sort)) });
     const notes = notesOn(bare, typical);
@@ -145,7 +136,8 @@ export class Unknowns {
     const schema = columns.get(source) ?? [];
     const earlier = this.#picks.get(source) ?? [];
     const own = real.filter((line) => line.source === source);
-    const candidates = this.slots.length < MOST.slotsWithRealLines ? own.slice(0, MOST.realLines) : [];
+    const hasRealLines = this.slots.length < MOST.slotsWithRealLines;
+    const candidates = hasRealLines ? own.slice(0, MOST.realLines) : [];
     const pick = variable("Int", (self) => ({
       fact: and(
         less(self, int(candidates.length)),
@@ -154,15 +146,11 @@ export class Unknowns {
     }));
     this.#picks.set(source, [...earlier, pick]);
     const isReal = candidates.length > 0 ? atMost(ZERO, pick) : FALSE;
-    const when = variable("Bool", (self) => ({
-      wishes:
-        this.slots.length >= MOST.slotsWithRealLines
-          ? []
-          : [
-              ["absent", not(self)],
-              ["real", implies(self, isReal)],
-            ],
-    }));
+    const wishesOn = (self: Term): Wish[] => [
+      ["absent", not(self)],
+      ["real", implies(self, isReal)],
+    ];
+    const when = variable("Bool", (self) => ({ wishes: hasRealLines ? wishesOn(self) : [] }));
 
     const n = serial + earlier.length + 1;
     const model = own[n % own.length];
@@ -173,13 +161,9 @@ export class Unknowns {
       const fact = all(rows.map((row, index) => implies(equal(pick, int(index)), same(value, row[at] as Sym))));
       return { ...value, isNull: noted(value.isNull, { fact }) };
     });
+    const rowIn = (model: Model): Value[] => values.map((value) => valueIn(model, value));
     const lineIn = (model: Model): Line | undefined =>
-      candidates[Number(model(pick) ?? -1)] ??
-      madeUpLine(
-        source,
-        values.map((value) => valueIn(model, value)),
-        schema,
-      );
+      candidates[Number(model(pick) ?? -1)] ?? madeUpLine(source, rowIn(model), schema);
     const slot = { source, when, isReal, values, lineIn };
     this.slots.push(slot);
     return slot;
@@ -206,20 +190,15 @@ export class Unknowns {
       result === undefined ? [] : [{ isHit, value: constant(result, call.type) }],
     );
     const result = answered.reduce((other, { isHit, value }) => merge(isHit, value, other), unlisted);
-    const isInTable = any(answered.map(({ isHit }) => isHit));
+    const isInTable = noted(any(answered.map(({ isHit }) => isHit)), {});
     const fails = any(table.filter(({ result }) => result === undefined).map(({ isHit }) => isHit));
-    this.applications.push({ call, args, result, isInTable: noted(isInTable, {}) });
-    const watched = [(this.applications.at(-1) as Application).isInTable, ...[...args, result].flatMap(termsIn)];
-    return {
-      ...result,
-      isNull: noted(result.isNull, {
-        wishes: [
-          ["small", not(fails)],
-          ["known", isInTable],
-        ],
-        watched,
-      }),
-    };
+    this.applications.push({ call, args, result, isInTable });
+    const watched = [isInTable, ...[...args, result].flatMap(termsIn)];
+    const wishes: Wish[] = [
+      ["small", not(fails)],
+      ["known", isInTable],
+    ];
+    return { ...result, isNull: noted(result.isNull, { wishes, watched }) };
   }
 }
 

@@ -1,18 +1,7 @@
 // New values near old ones, to call a function on or to put in a row.
 import { narrow, read } from "../graph/cast.js";
-import {
-  Bag,
-  DOUBLE,
-  fieldsOf,
-  isMap,
-  isRow,
-  isWhole,
-  type Row,
-  type Schema,
-  type Type,
-  typeAt,
-  type Value,
-} from "../graph/values.js";
+import { DOUBLE, fieldsOf, isWhole, type Schema, type Type, typeAt } from "../graph/types.js";
+import { Bag, isMap, isRow, type Row, type Value } from "../graph/values.js";
 import type { Random } from "../random.js";
 import type { Vocabulary } from "./vocabulary.js";
 

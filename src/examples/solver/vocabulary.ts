@@ -2,7 +2,8 @@
 import { cast } from "../graph/cast.js";
 import { builtinOf } from "../graph/functions.js";
 import { expressionsOf, type Graph } from "../graph/graph.js";
-import { Bag, type Field, isNumber, LONG, type Row, type Schema, type Type, type Value } from "../graph/values.js";
+import { type Field, isNumber, LONG, type Schema, type Type } from "../graph/types.js";
+import { Bag, type Row, type Value } from "../graph/values.js";
 import { textMatching } from "./regex.js";
 
 const DAY = 86_400_000;

@@ -9,7 +9,8 @@ import { merged } from "../graph/doubts.js";
 import { expressionsOf, hostOf, type Operator, type Source, usedBy } from "../graph/graph.js";
 import { isMadeUp, type Line } from "../graph/lines.js";
 import { linesBehind, type Run } from "../graph/run.js";
-import { typeAt, type Value } from "../graph/values.js";
+import { typeAt } from "../graph/types.js";
+import type { Value } from "../graph/values.js";
 
 export type Status = "covered" | "needs-function" | Miss;
 

@@ -1,10 +1,10 @@
 // The page of `--report`: the graph, and each operator's rows.
+import { type Edge, Graph, layout } from "@dagrejs/dagre";
 import { htmlPage, htmlText } from "../../report/page.js";
 import { count } from "../../report/text.js";
 import { type Findings, missLines, scoreLines, type Table, verdictText } from "./account.js";
-import { layOut } from "./layout.js";
 
-const BOX = { width: 250, height: 118, across: 274, down: 170, rows: 4, characters: 32 };
+const BOX = { width: 250, height: 118, rows: 4, characters: 32 };
 const MOST_ROWS = 200;
 
 const STYLE = `
@@ -33,22 +33,23 @@ ${lines.map((line, row) => `<text x="${x + 10}" y="${y + 46 + 19 * row}">${clipp
 }
 
 function graph(tables: readonly Table[]): string {
-  const { places, routes, width, height } = layOut(
-    tables.map(({ inputs }) => inputs),
-    BOX,
-  );
-  const edges = routes.map((stops) => {
-    const steps = stops.map(({ x, y }, at) => {
-      const before = stops[at - 1];
-      if (!before) return `M${x},${y + BOX.height}`;
-      const middle = y - (BOX.down - BOX.height) / 2;
-      const onwards = at < stops.length - 1 ? `v${BOX.height}` : "m-4,-7l4,7l4,-7";
-      return `C${before.x},${middle} ${x},${middle} ${x},${y}${onwards}`;
-    });
-    return `<path d="${steps.join("")}"/>`;
+  const plan = new Graph().setGraph({ marginx: 2, marginy: 2, nodesep: 24 });
+  for (const [index, { inputs }] of tables.entries()) {
+    plan.setNode(String(index), { width: BOX.width, height: BOX.height });
+    for (const input of inputs) plan.setEdge(String(input), String(index), {});
+  }
+  layout(plan);
+  const { width, height } = plan.graph();
+  const edges = plan.edges().map((edge: Edge) => {
+    const points: { x: number; y: number }[] = plan.edge(edge).points;
+    return `<path marker-end="url(#head)" d="M${points.map(({ x, y }) => `${x},${y}`).join("L")}"/>`;
   });
-  const boxes = places.map(({ x, y }, index) => box(tables[index] as Table, index, x - BOX.width / 2, y));
+  const boxes = tables.map((table, index) => {
+    const { x, y } = plan.node(String(index));
+    return box(table, index, x - BOX.width / 2, y - BOX.height / 2);
+  });
   return `<div class="graph"><svg width="${width}" height="${height}" role="img" aria-label="The program's operators">
+<marker id="head" orient="auto" overflow="visible"><path d="M-4,-2.5L0,0L-4,2.5"/></marker>
 ${[...edges, ...boxes].join("\n")}
 </svg></div>`;
 }

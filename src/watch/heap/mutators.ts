@@ -66,7 +66,7 @@ export function mutate(heap: Heap, method: Callable, target: object, args: unkno
 }
 
 /** Runs something that sets, defines or deletes one property, and tells the heap. */
-export function writeProperty<Result>(heap: Heap, target: object, key: PropertyKey, write: () => Result): Result {
+function writeProperty<Result>(heap: Heap, target: object, key: PropertyKey, write: () => Result): Result {
   if (!Array.isArray(target) || !heap.follows(target) || !(key === "length" || isIndex(key))) {
     const result = write();
     heap.wrote(target, key, heap.fieldFor(key));
@@ -84,7 +84,7 @@ export function writeProperty<Result>(heap: Heap, target: object, key: PropertyK
   return result;
 }
 
-/** Like `writeProperty`, for a write of a known value. Only that tells what a shorter `length` will cut off. */
+/** Like `writeProperty`, with the value if there is one. Only that tells what a shorter `length` will cut off. */
 export function writeValue<Result>(
   heap: Heap,
   target: object,

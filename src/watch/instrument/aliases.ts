@@ -10,13 +10,7 @@ const KEEP_IT =
 const RETURN_IT = /^(sort|reverse|fill|copyWithin|add|set)$/;
 const PASS_IT_THIRD = /^(forEach|map|flatMap|filter|some|every|find(Last)?(Index)?)$/;
 
-const LOOKERS = [
-  "ExpressionStatement",
-  "UnaryExpression",
-  "IfStatement",
-  "WhileStatement",
-  "DoWhileStatement",
-] as const;
+const ONLY_LOOKS = /^(UnaryExpression|(Expression|If|While|DoWhile)Statement)$/;
 const LOOPS = ["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"] as const;
 
 /**
@@ -82,7 +76,7 @@ export class Aliases {
   #onwardFrom(node: Node, isCollection: boolean): readonly Node[] | undefined {
     const { field, parent } = node;
     if (is(parent, "MemberExpression")) return field === "object" ? this.#afterAccess(parent, isCollection) : [];
-    if (is(parent, ...LOOKERS) || (field === "left" && tree.operatorOf(parent) === "=")) return [];
+    if (ONLY_LOOKS.test(parent?.type ?? "") || (field === "left" && tree.operatorOf(parent) === "=")) return [];
     if (is(parent, "SequenceExpression", "ConditionalExpression", "LogicalExpression")) return [parent];
     if (is(parent, "BinaryExpression")) return isCollection || /^([=!]==|in)$/.test(parent.operator) ? [] : undefined;
     if (is(parent, "ForInStatement", "ForOfStatement", "SpreadElement"))

@@ -22,13 +22,10 @@ type RegisterHooks = (hooks: { load(url: string, context: LoadHookContext, next:
  * The hooks' own thread can hang from Node 24.12 on, so `registerHooks` takes over in each line of releases as soon as
  * it is sound. Before these, any such hook gives the CommonJS files that a module imports a lesser `require`.
  */
-const SOUND_SINCE = ["22.22.3", "24.11.1", "25.1.0"];
-const { node } = process.versions;
-const HOOKS_ARE_SOUND = SOUND_SINCE.some(
-  (since) =>
-    node.localeCompare(since, "en", { numeric: true }) >= 0 &&
-    (node.startsWith(since.slice(0, 3)) || since === SOUND_SINCE.at(-1)),
-);
+const ordinal = (release: string): string => release.replace(/\d+/g, (part) => part.padStart(3, "0"));
+const isAtLeast = (release: string): boolean => ordinal(process.versions.node) >= ordinal(release);
+const HOOKS_ARE_SOUND =
+  isAtLeast("25.1") || (isAtLeast("24.11.1") && !isAtLeast("25")) || (isAtLeast("22.22.3") && !isAtLeast("23"));
 
 /** Passes each file that Node loads from now on through `rewrite`, which gives nothing for one that is to stay as it is. */
 export function interceptModules(rewrite: (loading: Loading) => Source | undefined): void {
@@ -42,10 +39,8 @@ export function interceptModules(rewrite: (loading: Loading) => Source | undefin
   const imported = (url: string, loaded: LoadFnOutput): LoadFnOutput => {
     if (!loaded.format?.startsWith("module") || !url.startsWith("file:")) return loaded;
     const source = typeof loaded.source === "string" ? loaded.source : new TextDecoder().decode(loaded.source as never);
-    return {
-      ...loaded,
-      ...(rewrite({ source, format: loaded.format, file: fileURLToPath(url), hidesImports: false }) as object),
-    };
+    const result = rewrite({ source, format: loaded.format, file: fileURLToPath(url), hidesImports: false });
+    return { ...loaded, ...(result as object) };
   };
   if (HOOKS_ARE_SOUND) {
     (Module as unknown as { registerHooks: RegisterHooks }).registerHooks({

@@ -6,6 +6,7 @@ import { type Interests, instrument, type Subject, Tally } from "../instrument/i
 import { Rewriter } from "../instrument/rewriter.js";
 import { Script } from "../instrument/script.js";
 import { PROBES } from "../instrument/sites.js";
+import type { Node } from "../instrument/tree.js";
 import type { Closures } from "../query/closures.js";
 import type { Monitor } from "../runtime/monitor.js";
 import { movedLines, shortPath, spell } from "../runtime/stack.js";
@@ -111,10 +112,8 @@ export class Loader {
         return lineAt(line, getLineInfo(original, offsetBefore(edit, offset)).column);
       });
     }
-    if (
-      loading.hidesImports &&
-      script.root.children.some((node) => "source" in node && /^.[./#]/.test(script.textOf(node.source)))
-    )
+    const importsFile = (node: Node): boolean => "source" in node && /^.[./#]/.test(script.textOf(node.source));
+    if (loading.hidesImports && script.root.children.some(importsFile))
       warn(`${shortPath(file)} is an ES module that require() loads, so the files that it imports are not watched`);
     if (!this.#interests) this.#early.set(file, subject);
     else {

@@ -59,11 +59,7 @@ export function watchBuiltIns(monitor: Monitor): void {
 
   intercept(Object, "defineProperty", defines);
   intercept(Reflect, "defineProperty", defines);
-  intercept(
-    Reflect,
-    "deleteProperty",
-    changing((run, target, args) => monitor.alter(undefined, target, keyIn(args), run)),
-  );
+  intercept(Reflect, "deleteProperty", defines);
   intercept(Reflect, "set", (original, args) => {
     const receiver = args.length > 3 ? args[3] : args[0];
     const run = (): unknown => apply(original, undefined, args);
@@ -77,27 +73,21 @@ export function watchBuiltIns(monitor: Monitor): void {
         for (const key of ownKeys(source)) if (isEnumerable.call(source, key)) step(key, source[key]);
       }
     });
-  intercept(
-    Object,
-    "assign",
-    changing((_, target, [, ...sources]) => {
-      forEachKey(sources, (key, value) =>
-        monitor.assign(undefined, target, key, value, () => {
-          (target as Record<PropertyKey, unknown>)[key] = value;
-        }),
-      );
-      return target;
-    }),
-  );
-  intercept(
-    Object,
-    "defineProperties",
-    changing((run, target, [, descriptors]) => {
-      if (!isObject(descriptors)) return run();
-      forEachKey([descriptors], (key, descriptor) => Object.defineProperty(target, key, descriptor as object));
-      return target;
-    }),
-  );
+  const assigns = changing((_, target, [, ...sources]) => {
+    forEachKey(sources, (key, value) =>
+      monitor.assign(undefined, target, key, value, () => {
+        (target as Record<PropertyKey, unknown>)[key] = value;
+      }),
+    );
+    return target;
+  });
+  const definesAll = changing((run, target, [, descriptors]) => {
+    if (!isObject(descriptors)) return run();
+    forEachKey([descriptors], (key, descriptor) => Object.defineProperty(target, key, descriptor as object));
+    return target;
+  });
+  intercept(Object, "assign", assigns);
+  intercept(Object, "defineProperties", definesAll);
 
   intercept(Object, "create", (original, args) => {
     const object = apply(original, undefined, args) as object;

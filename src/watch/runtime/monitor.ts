@@ -1,6 +1,6 @@
 import type { Field } from "../heap/fields.js";
 import { Heap } from "../heap/heap.js";
-import { type Callable, mutate, writeProperty, writeValue } from "../heap/mutators.js";
+import { type Callable, mutate, writeValue } from "../heap/mutators.js";
 import { Schema } from "../heap/schema.js";
 import type { Place, Site } from "../instrument/sites.js";
 import { Agenda, type Checkpoint } from "../rules/agenda.js";
@@ -80,7 +80,7 @@ export class Monitor {
     this.settle();
   }
 
-  /** Runs something that sets one property to `value`. */
+  /** Runs something that sets one property to `value`, or defines or deletes it. */
   assign<Result>(
     site: Site | undefined,
     target: object,
@@ -89,11 +89,6 @@ export class Monitor {
     write: () => Result,
   ): Result {
     return this.#settled(writeValue(this.heap, target, key, value, this.#at(site, write)));
-  }
-
-  /** Runs something that defines or deletes one property. */
-  alter<Result>(site: Site | undefined, target: object, key: PropertyKey, write: () => Result): Result {
-    return this.#settled(writeProperty(this.heap, target, key, this.#at(site, write)));
   }
 
   /** Calls a built-in mutator. */

@@ -86,7 +86,7 @@ export class Probes {
     const site = this.#sites[id] as LinkedSite;
     const [access, key] = [accessAt(site), propertyKey(rawKey)];
     if (!isObject(object)) return access.remove(object, key);
-    const remove = (): boolean => this.monitor.alter(site, object, key, () => access.remove(object, key));
+    const remove = (): boolean => this.monitor.assign(site, object, key, undefined, () => access.remove(object, key));
     if (!site.isAdvised) return remove();
     const old = (): unknown => access.get(object, key);
     return this.advisor.update(site, { target: object, name: key, value: undefined }, old, remove) !== false;
