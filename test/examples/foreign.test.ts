@@ -78,6 +78,13 @@ test("a result of an unknown function may have any fields, and keeps its neighbo
   expect(needs.join(" ")).toBe("a: b:G c:G c:G d: e:F e: g: h: h:");
 });
 
+test("a nested operator runs for an unknown function, unless one decides whether it runs", async () => {
+  const script = `a = LOAD 'a' AS (k:int, v:int); g = GROUP a BY k;
+    r = FOREACH g { o = ORDER a BY v; d = DISTINCT a; GENERATE F(o), (F(group) ? COUNT(d) : 0L); };`;
+  const { missed } = await examples({ "q.pig": script });
+  expect(missed.filter((line) => !line.startsWith("r:"))).toEqual(["d: a duplicate is removed: needs-function"]);
+});
+
 test("imported macros are read, and their cases are placed in their own file", async () => {
   const result = await examples({
     "lib.pig": "-- $unset\r\nDEFINE above(r, n) RETURNS o {\r\n$o = FILTER $r BY x > $n; };",

@@ -77,7 +77,8 @@ export class Doubts {
   #value(expression: Expression, frame: Frame, guard: Doubt): Doubt {
     if (expression.kind === "constant") return SURE;
     if (expression.kind === "field") return partOf((expression.inner && frame.inner) || frame.row, expression.index);
-    if ("operator" in expression) return this.of(expression.operator, frame);
+    if ("operator" in expression)
+      return this.of(expression.operator, { row: { ...frame.row, own: ownOf(frame.row, guard) } });
     const whole = (...doubts: readonly Doubt[]): Doubt => {
       const { own } = merged(...doubts);
       if (own.length > 0) this.expressions.set(expression, own);

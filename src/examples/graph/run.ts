@@ -101,13 +101,14 @@ export class Run {
         return this.#value(expression.results[branch] as Expression, frame);
       }
       case "call":
-        return this.program.doubts.expressions.has(expression) ? null : this.#call(expression, frame);
+        return this.#call(expression, frame);
     }
   }
 
   #call(call: Call, frame: Frame): Value {
     const args: Value[] = [];
     for (const arg of call.args) if (args.push(this.#value(arg, frame)) && args.at(-1) === call.callee.decisive) break;
+    if (this.program.doubts.expressions.has(call)) return null;
     try {
       const result = invoke(call, args);
       this.observe?.(call, args, result);

@@ -87,7 +87,7 @@ export class Encoder {
       case "choice":
         return this.#choice(expression, frame, 0);
       case "call":
-        return this.program.doubts.expressions.has(expression) ? constant(null, type) : this.#call(expression, frame);
+        return this.#call(expression, frame);
     }
   }
 
@@ -112,6 +112,7 @@ export class Encoder {
       if (decisive !== undefined) reached = and(reached, or(arg.isNull, decisive ? not(isTrue(arg)) : isTrue(arg)));
       return arg;
     });
+    if (this.program.doubts.expressions.has(call)) return constant(null, call.type);
     this.#failures.push(and(reached, (name && FAILURES[name]?.(...args)) ?? FALSE));
     const isNull = call.callee.seesNulls ? FALSE : any(args.map((arg) => arg.isNull));
     const known = isNull === TRUE ? undefined : knownRow(args);
