@@ -11,7 +11,7 @@ const COMMANDS = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".js"))
   .map((file) => file.slice(0, -".js".length))
   .sort((a, b) => Number(b === "reduce") - Number(a === "reduce"));
-const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args"];
+const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args", "triage"];
 const ABOUT_THE_PROGRAM = ["help", "-h", "--help", "-V", "--version"];
 
 const SHORT_FORMS = `

@@ -51,17 +51,27 @@ export function addSessionOptions(command: Command, output: string | undefined):
     .option("--json", "print one JSON object, and nothing else, on standard output");
 }
 
+export const matchOption = (meaning: string): Option => new Option("--match <regex>", meaning).argParser(pattern);
+
+export const requireOption = (): Option =>
+  new Option("--require <command>", "a shell command that each kept candidate must pass too (may repeat)").argParser(
+    repeated,
+  );
+
+export const memoryOption = (): Option =>
+  new Option("--max-memory <size>", "end a run that holds more memory than this, such as 500M or 2G").argParser(memory);
+
 /** The options that say which failure counts. */
 export const addFailureOptions = (command: Command): Command =>
   command
-    .option("--match <regex>", "the failure is any run whose output matches, whatever its status", pattern)
-    .option("--require <command>", "a shell command that each kept candidate must pass too (may repeat)", repeated);
+    .addOption(matchOption("the failure is any run whose output matches, whatever its status"))
+    .addOption(requireOption());
 
 /** The options of a test that is a process. */
 export const addTestOptions = (command: Command): Command =>
   addFailureOptions(command.option("--test <script>", "a script that exits with 0 while the bug shows", path))
     .option("--compare <command>", "given twice: two shell commands that succeed, with different output", repeated)
-    .option("--max-memory <size>", "end a run that holds more memory than this, such as 500M or 2G", memory);
+    .addOption(memoryOption());
 
 export const languageOption = (): Option =>
   new Option("--lang <name>", "the input's language (default: by its extension)").choices(LANGUAGE_NAMES);

@@ -42,7 +42,7 @@ export interface EngineOptions {
   readonly maxRuns?: number | undefined;
   readonly memory?: Memory;
   readonly onRun?: (pass: string) => void;
-  readonly say?: (text: string) => void;
+  readonly say?: ((text: string) => void) | undefined;
 }
 
 /** The test runs of one call: their jobs, their count and their limits. It touches no file and starts no process. */

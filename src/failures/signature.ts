@@ -125,6 +125,9 @@ export const losesValidity = (learned: Signature, seen: Signature): boolean =>
 export const isNews = ({ isCrash, isBare, followsErrors, form }: Signature): boolean =>
   isCrash && !(isBare && followsErrors && form === INTERNAL_ERROR);
 
+/** Whether the failure is that a run passed the limit on time or memory. */
+export const isAtLimit = ({ form }: Signature): boolean => form === "hang" || form === "runaway";
+
 /** The same for two signatures that `sameFailure` holds for with nothing renamed or blended. */
 export const keyOf = (signature: Signature): string =>
   JSON.stringify([endingThatCounts(signature), signature.form, ...wordsOf(signature)]);

@@ -17,6 +17,8 @@ export interface Layout {
   readonly paths: readonly string[];
   /** If the input is one folder, its name; "" for the current one. */
   readonly folder: string | undefined;
+  /** What a command does not need around the inputs. */
+  readonly isSpare?: (path: string) => boolean;
 }
 
 export const isOneFile = ({ roots, folder }: Layout): boolean => roots.length === 1 && folder === undefined;
@@ -39,7 +41,7 @@ export interface ReadOptions {
   readonly readFrom?: (root: string) => string;
 }
 
-const MOST_MEGABYTES = 256;
+export const MOST_MEGABYTES = 256;
 /** What Node makes of a byte of an argument that is not UTF-8. */
 const UNDECODED = "\ufffd";
 const VERSION_CONTROL = [".git", ".hg", ".svn"];

@@ -68,9 +68,9 @@ interface Baseline extends Failure {
 /** The run of the program, and of its rival if there is one and the first succeeded. */
 type Runs = readonly [Run, Run?];
 
-const FIRST_RUN_SECONDS = 300;
+export const FIRST_RUN_SECONDS = 300;
 /** How long a candidate must run to count as a hang, unless `--timeout` says. */
-const HANG_SECONDS = 10;
+export const HANG_SECONDS = 10;
 const CANNOT_TELL = 125;
 
 /** The first requirement that the candidate fails, with its run. */

@@ -31,8 +31,8 @@ export { text as htmlText };
 
 const clipped = (content: string): string =>
   content.length > MOST_CHARACTERS ? `${content.slice(0, MOST_CHARACTERS)}\n[the rest is left out]` : content;
-const block = (content: string): string => `<pre>\n${text(clipped(content))}</pre>`;
-const section = (title: string, body: string | undefined): string => (body ? `<h2>${title}</h2>\n${body}` : "");
+export const block = (content: string): string => `<pre>\n${text(clipped(content))}</pre>`;
+export const section = (title: string, body: string | undefined): string => (body ? `<h2>${title}</h2>\n${body}` : "");
 
 /** Size against runs, on a logarithmic scale. */
 function chart({ curve, runs, unit }: Account): string {

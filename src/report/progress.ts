@@ -1,10 +1,10 @@
 import { type Figures, type PassProfile, statusLine } from "./figures.js";
 import { liveView } from "./live-view.js";
-import { say } from "./text.js";
+import { say, terminalSafe } from "./text.js";
 
 const FRAME_MS = 100;
 /** In a log, a line at most this often while the size falls, and at least this often while it does not. */
-const LINE_MS = { soonest: 1000, latest: 30_000 };
+const LINE_MS = { soonest: 1000, latest: 30_000, stage: 5000 };
 
 const IS_LIVE = process.stderr.isTTY && process.env.TERM !== "dumb";
 // A terminal that nobody has sized, as under `script` or `docker -t`, says that it has no room at all.
@@ -17,6 +17,8 @@ export class Progress {
   unit = "byte";
   runs = 0;
   preprocessedSize: number | undefined;
+  /** What a call with several stages is at. */
+  private stage: (() => string) | undefined;
   private pass = "";
   private preview: (() => string) | undefined;
   private readonly startedAt = performance.now();
@@ -29,6 +31,12 @@ export class Progress {
     const profile = this.passes.get(pass) ?? { runs: 0, kept: 0, gained: 0 };
     this.passes.set(pass, profile);
     return profile;
+  }
+
+  /** Starts a stage, with a curve of its own. */
+  begin(stage: () => string): void {
+    [this.stage, this.preprocessedSize, this.curve.length] = [stage, undefined, 0];
+    this.logged = { ...this.logged, points: 0 };
   }
 
   started(pass: string): void {
@@ -58,14 +66,15 @@ export class Progress {
   }
 
   private show(): void {
-    if (this.curve.length === 0) return;
+    const [hasCurve, stage] = [this.curve.length > 0, this.stage?.()];
+    if (!hasCurve && stage === undefined) return;
     const figures = this.figures();
-    const line = `${statusLine(figures)}: ${this.pass}`;
+    const line = [stage, hasCurve && statusLine(figures), hasCurve && this.pass].filter(Boolean).join(": ");
     if (screen) {
-      screen(liveView(line, figures, this.preview, process.stderr));
+      screen(hasCurve ? liveView(line, figures, this.preview, process.stderr) : terminalSafe(line));
       return;
     }
-    const wait = this.curve.length > this.logged.points ? LINE_MS.soonest : LINE_MS.latest;
+    const wait = !hasCurve ? LINE_MS.stage : this.curve.length > this.logged.points ? LINE_MS.soonest : LINE_MS.latest;
     if (performance.now() - this.logged.at < wait) return;
     this.logged = { at: performance.now(), points: this.curve.length };
     say(line);

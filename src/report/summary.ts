@@ -22,6 +22,8 @@ export interface Summary {
   /** For `--report`. */
   readonly original?: readonly Shown[] | undefined;
   readonly result?: readonly Shown[] | undefined;
+  /** The closing words and the report, for a result that is not one reduction. */
+  readonly views?: { readonly text: (account: Account) => string; readonly page: (account: Account) => string };
   /** More fields for `--json`. */
   readonly json?: Readonly<Record<string, unknown>>;
 }
@@ -45,7 +47,7 @@ const LONGEST_SHOWN = { lines: 60, characters: 4000 };
 
 export const originalSize = ({ curve, size }: Account): number | undefined => curve[0]?.[1] ?? size;
 
-const stopped = ({ stopReason }: Account): string =>
+export const stopped = ({ stopReason }: Account): string =>
   stopReason === "interrupted" ? "Interrupted" : `Stopped at --${stopReason}`;
 
 export function headline(account: Account): string {

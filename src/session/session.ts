@@ -66,23 +66,27 @@ export class Session extends Engine implements Host {
   cutShort = 0;
   private readonly cleanups: (() => unknown)[] = [];
 
-  constructor(setup: Setup) {
+  /** A session that is part of a `whole` one has its limits, scratch folder and progress, and says nothing itself. */
+  constructor(setup: Setup, whole?: Session) {
     const { options, output } = setup;
     const home = homeOf(setup);
     const journal = new Journal(journalPath(home), callOf(setup), options.resume ?? false);
-    const progress = new Progress();
+    const progress = whole?.progress ?? new Progress();
     super({
       jobs: options.jobs ?? availableParallelism(),
-      maxRuns: options.maxRuns,
+      maxRuns: options.maxRuns && options.maxRuns - (whole?.runs ?? 0),
       memory: journal,
-      onRun: (pass) => progress.started(pass),
-      say: (text) => progress.say(text),
+      onRun(pass) {
+        if (whole) whole.runs++;
+        progress.started(pass);
+      },
+      say: whole ? undefined : (text) => progress.say(text),
     });
     this.options = options;
     this.journal = journal;
     this.progress = progress;
     this.results = new Results(output, home, journal, this.say);
-    this.scratch = new Scratch();
+    this.scratch = whole?.scratch ?? new Scratch();
     if (journal.isResumed) this.say(`Resuming after ${count(journal.earlierRuns, "run")}.`);
     else if (options.resume) this.say("There is no stopped run to resume, so this one starts from the input.");
     else if (Journal.exists(journal.path)) this.say("Starting again, since --resume was not given.");
@@ -114,6 +118,35 @@ export class Session extends Engine implements Host {
   /** The time limit for a run, given how long the first one took. */
   timeoutAfter(seconds: number): number {
     return this.options.timeout ?? Math.max(TIMEOUT.least, TIMEOUT.multiple * seconds);
+  }
+
+  /** Does work that a limit or an interrupt may cut short. */
+  async untilStopped<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Stopped) this.stopReason ??= error.reason;
+      else if (!this.signal.aborted) throw error;
+      return undefined;
+    }
+  }
+
+  /** Makes one of several reductions, each with a result and a journal of its own. One that was stopped goes on. */
+  async part(setup: Setup, work: (part: Session) => Promise<unknown>): Promise<Session> {
+    this.signal.throwIfAborted();
+    const resume = Journal.isOf(journalPath(homeOf(setup)), callOf(setup));
+    const part = new Session({ ...setup, options: { ...setup.options, resume } }, this);
+    const stop = (): void => part.stop(this.stopReason ?? "interrupted");
+    this.signal.addEventListener("abort", stop);
+    let isFinished = false;
+    try {
+      await part.untilStopped(() => work(part));
+      isFinished = part.stopReason === undefined;
+    } finally {
+      this.signal.removeEventListener("abort", stop);
+      part.journal.close(isFinished);
+    }
+    return part;
   }
 
   async close(): Promise<void> {
@@ -148,9 +181,9 @@ async function conclude(session: Session, account: Account): Promise<void> {
   if (account.report !== undefined) {
     const { reportPage } = await import("../report/page.js");
     for (const note of moveAside(account.report)) session.say(note);
-    replaceFiles([{ path: account.report, bytes: Buffer.from(reportPage(account)) }]);
+    replaceFiles([{ path: account.report, bytes: Buffer.from((account.views?.page ?? reportPage)(account)) }]);
   }
-  session.say(summaryText(account));
+  session.say((account.views?.text ?? summaryText)(account));
   const { print } = account;
   if (session.options.json) printOut(`${jsonOf(account)}\n`);
   else if (print !== undefined) {
@@ -189,10 +222,9 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
 
   let summary: Summary = {};
   try {
-    summary = await work(session);
+    summary = (await session.untilStopped(() => work(started))) ?? {};
   } catch (error) {
-    if (error instanceof Stopped) session.stopReason ??= error.reason;
-    else if (!session.signal.aborted) throw explained(error, session, setup);
+    throw explained(error, session, setup);
   } finally {
     clearTimeout(deadline);
     await session.close();

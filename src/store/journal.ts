@@ -17,6 +17,8 @@ type Entry =
   // The failure is now read more strictly, so a candidate that showed the bug may have shown another.
   | readonly ["stricter"];
 
+const headerOf = (call: string): string => `${JSON.stringify({ format: FORMAT, call })}\n`;
+
 /** A line that a kill or a full disk cut short is not JSON, and is passed over. */
 function parseLine(line: string): unknown[] {
   try {
@@ -46,7 +48,7 @@ export class Journal implements Memory {
     resume: boolean,
   ) {
     this.isResumed = resume && Journal.exists(path);
-    this.unwritten = this.isResumed ? "\n" : `${JSON.stringify({ format: FORMAT, call })}\n`;
+    this.unwritten = this.isResumed ? "\n" : headerOf(call);
     if (!this.isResumed) return;
     const [header, ...entries] = fs.readFileSync(path, "utf8").split("\n").flatMap(parseLine);
     const stored = (header ?? {}) as { format?: unknown; call?: unknown };
@@ -68,6 +70,11 @@ export class Journal implements Memory {
 
   static exists(path: string): boolean {
     return fs.existsSync(path) && fs.statSync(path).size > 0;
+  }
+
+  /** Whether the journal at a path is this call's. */
+  static isOf(path: string, call: string): boolean {
+    return Journal.exists(path) && fs.readFileSync(path, "utf8").startsWith(headerOf(call));
   }
 
   knows(hash: string): boolean {

@@ -25,6 +25,10 @@ const START = "start";
 /** Beyond this many, the signatures are varying with the input, and more would be noise. */
 const MOST_OTHER_CRASHES = 20;
 
+/** Where the other crashes go, for the result at `home`. */
+export const otherCrashesFolder = (home: string): string =>
+  `${home.slice(0, home.length - extname(home).length).replace(/\.reduced$/, "")}.other-crashes`;
+
 /** The files that a session leaves: the best result, and the other crashes that it met. */
 export class Results implements ResultStore {
   readonly otherCrashes: OtherCrash[];
@@ -119,10 +123,10 @@ export class Results implements ResultStore {
   saveAside(signature: string, files: readonly OutputFile[]): void {
     const known = this.otherCrashes;
     if (known.length >= MOST_OTHER_CRASHES || known.some((crash) => crash.signature === signature)) return;
-    const stem = this.home.slice(0, this.home.length - extname(this.home).length).replace(/\.reduced$/, "");
+    const folder = otherCrashesFolder(this.home);
     let number = 1;
-    while (statOf(`${stem}.other-crashes/${number}.txt`)) number++;
-    const path = `${stem}.other-crashes/${number}`;
+    while (statOf(`${folder}/${number}.txt`)) number++;
+    const path = `${folder}/${number}`;
     const note = { path: `${path}.txt`, bytes: Buffer.from(`${signature}\n`) };
     replaceFiles([note, ...files.map((file) => ({ ...file, path: join(path, file.path) }))]);
     known.push({ signature, path });

@@ -126,7 +126,8 @@ function commandFolders(scratch: Scratch, layout: Layout, { program, rival, requ
   const words = [program, rival].flatMap((each) => (each && each.kind !== "script" ? argvOf(each, []) : []));
   // A compiled tool is not copied.
   if (program.kind === "command" && isAbsolute(toolPath(words[0] ?? ""))) words.shift();
-  const ignored = (path: string): boolean => isOwnFile(path) || path === scratch.path;
+  const ignored = (path: string): boolean =>
+    isOwnFile(path) || path === scratch.path || layout.isSpare?.(path) === true;
   const { plan, tooLarge } = surroundingsOf([...words, ...requirements], layout.paths, ignored);
   if (tooLarge.length > 0) {
     const more = tooLarge.length > 3 ? ` and ${count(tooLarge.length - 3, "other")}` : "";
@@ -157,4 +158,17 @@ export function fileRunner(scratch: Scratch, layout: Layout, call: Programs, run
       runCommand(scratch, { ...commandLaunch(program, files, layout, root), env, under }, limits),
     );
   };
+}
+
+/** Runs a command on any one of many files, which is given by its absolute path. `around` has a path in each of their folders. */
+export function eachFileRunner(scratch: Scratch, around: Layout, call: Programs): Runner<OutputFile> {
+  const lend = commandFolders(scratch, around, call);
+  return (file, program, limits) =>
+    lend((root) => {
+      const layout = { base: dirname(file.path), roots: [file.path], paths: [file.path], folder: undefined };
+      // As a neighbour of the others it may be there already, as a link to the user's file.
+      fs.rmSync(root + file.path, { force: true });
+      const launch = commandLaunch(program, [{ ...file, path: basename(file.path) }], layout, root);
+      return runProcess(scratch, { ...launch, env: program.env, under: program.under }, limits);
+    });
 }

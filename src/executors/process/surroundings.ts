@@ -95,7 +95,7 @@ export function surroundingsOf(
     if (isWithin(process.cwd(), folder) && plan.get(folder) === "folder") queue.add(folder);
 
   for (const folder of queue) {
-    const names = readableNamesIn(folder);
+    const names = readableNamesIn(folder).filter((name) => !ignored(join(folder, name)));
     if (!essential.has(folder) && copies + names.length > MOST_COPIES) {
       plan.set(folder, "link");
       tooLarge.push(folder);

@@ -25,7 +25,7 @@ export const go: Format = firstOf(
       quotesInput: true,
     }),
   ),
-  formatOf("Go panic", /^((?:panic|fatal error): .*)(?=[\s\S]*^goroutine \d+)/m, (_, rest) => ({
+  formatOf("Go panic", /^((?:panic|fatal error): .*)(?=(?:\n.*){1,40}?\ngoroutine \d+)/m, (_, rest) => ({
     frames: stackIn(rest),
     quotesInput: true,
   })),

@@ -24,7 +24,7 @@ export const python: Format = firstOf(
   // Of a chain of exceptions, the last is the one that nothing caught. Cython has a heading of its own.
   formatOf(
     "Python traceback",
-    /^(?:Traceback \(most recent call last\)|Compiler crash traceback from this point on):\n(?![\s\S]*^Traceback \()(?: .*\n)+(.+)/m,
+    /^(?:Traceback \(most recent call last\)|Compiler crash traceback from this point on):\n(?![\s\S]*?^Traceback \()(?: .*\n)+(.+)/m,
     ([traceback]) => ({ frames: framesIn(traceback).reverse(), isException: true, quotesInput: true }),
   ),
 );

@@ -41,7 +41,7 @@ export const rust: Format = firstOf(
   // Up to Rust 1.72 the message comes before the place.
   formatOf(
     RUST_PANIC,
-    new RegExp(String.raw`${THREAD}panicked at '(.*?)(?:\n[\s\S]*?)??', (.+?:\d+:\d+)$`, "m"),
+    new RegExp(String.raw`${THREAD}panicked at '(.*?)(?:(?:\n.*){0,40}?\n.*?)??', (.+?:\d+:\d+)$`, "m"),
     ([, message = "", where = ""], rest) => panicAt(where, message, rest),
   ),
   formatOf(
