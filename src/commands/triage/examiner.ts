@@ -78,14 +78,16 @@ export class Examiner {
   async #examineUnderGdb(file: OutputFile): Promise<Signature | undefined> {
     const crasher = this.#crasher(file);
     const { run, log } = await this.session.run(() => debug(this.session, crasher, 0), SORTING);
-    const told = log.ending?.signal ? this.#read(run, crasher) : undefined;
-    return told && needsStack(told) ? withStack(told, run, log, crasher.ownership) : told;
+    const told = log.ending && this.#read(run, crasher);
+    if (!told?.isCrash) return undefined;
+    return needsStack(told) ? withStack(told, run, log, crasher.ownership) : told;
   }
 
   /** As `examine`, for an input's first run. Where most inputs have needed gdb, that run is made under it at once. */
   async sort(file: OutputFile): Promise<Signature | undefined> {
     const signature =
       (this.#bareLead > 0 && (await this.#examineUnderGdb(file))) || (await this.examine(file, SORTING));
+    // Only a stack from gdb sets `isBare` to false.
     this.#bareLead += signature?.isBare === false && signature.ending.startsWith("signal") ? 1 : -1;
     return signature;
   }
