@@ -7,18 +7,8 @@ import { reasonOf, UserError } from "../report/errors.js";
 import { cast, writeCells } from "./graph/cast.js";
 import { type Call, type Callable, CallFailure, type Expression } from "./graph/graph.js";
 import { fromJs, toJs } from "./graph/javascript.js";
-import {
-  BOOLEAN,
-  DATETIME,
-  DOUBLE,
-  type Field,
-  fieldsOf,
-  LONG,
-  TEXT,
-  type Type,
-  typeAt,
-  untyped,
-} from "./graph/types.js";
+import type { Field, Type } from "./graph/types.js";
+import { BOOLEAN, DATETIME, DOUBLE, fieldsOf, LONG, TEXT, typeAt, untyped } from "./graph/types.js";
 import { Bag, keyOf, type Row, type Value } from "./graph/values.js";
 
 type UserFunction = ((...args: unknown[]) => unknown) & { readonly outputSchema?: unknown };

@@ -12,6 +12,8 @@ const QUERIES: [sources: string, condition: string][] = [
   [`a: ${N}, b: extent("Leaf")`, "a.key === b.key && a !== b"],
   [`a: ${N}, b: ${N}`, "a.key === b.key && a.size > 1 && b.size < 2"],
   [`a: ${N}, b: ${N}`, "a.size > 2 && b.size === 0 && a.parent !== b"],
+  [`a: ${N}, b: ${N}`, "a !== b && a.key === b.key && a.size > 0 && b.size > 0"],
+  [`a: ${N}, b: ${N}`, "a.peers.has(b.parent) && b.peers.has(a.parent)"],
   [`a: ${N}, b: ${N}`, "a.parent.parent === b.parent"],
   [`a: ${N}, b: ${N}`, "a.children.length === b.size"],
   [`a: ${N}, b: ${N}`, "a.key.length === b.size"],

@@ -1,17 +1,7 @@
 import { read } from "../graph/cast.js";
 import type { Expression, Operator } from "../graph/graph.js";
-import {
-  BOOLEAN,
-  DOUBLE,
-  fieldsOf,
-  INT,
-  isOpenType,
-  LONG,
-  type Schema,
-  TEXT,
-  type Type,
-  typeAt,
-} from "../graph/types.js";
+import type { Schema, Type } from "../graph/types.js";
+import { BOOLEAN, DOUBLE, fieldsOf, INT, isOpenType, LONG, TEXT, typeAt } from "../graph/types.js";
 import { call, constant, member, NULL } from "./build.js";
 import { asMap, builtinCall, itemType } from "./builtins.js";
 import { isTypeName, parseType, placesOf } from "./schemas.js";

@@ -1,16 +1,6 @@
 // Pig's notation for types and schemas.
-import {
-  BOOLEAN,
-  DATETIME,
-  DOUBLE,
-  type Field,
-  INT,
-  LONG,
-  type Schema,
-  TEXT,
-  type Type,
-  untyped,
-} from "../graph/types.js";
+import type { Field, Schema, Type } from "../graph/types.js";
+import { BOOLEAN, DATETIME, DOUBLE, INT, LONG, TEXT, untyped } from "../graph/types.js";
 import type { Tokens } from "./tokens.js";
 
 const SCALARS: Readonly<Record<string, Type>> = {

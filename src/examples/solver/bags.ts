@@ -5,18 +5,8 @@ import { precedes, sameRow } from "./compare.js";
 import { atMost, between, countOf, int, less, real, sum, toReal, upTo, ZERO, zeroOf } from "./numbers.js";
 import { lengthOfText, type Operation } from "./operations.js";
 import { anyOf, mapRows, merge, sizeOf, some, where } from "./rows.js";
-import {
-  constant,
-  fieldOf,
-  type Member,
-  type Rest,
-  type Rows,
-  type Sym,
-  scalar,
-  sortsOf,
-  symbol,
-  termOf,
-} from "./symbols.js";
+import type { Member, Rest, Rows, Sym } from "./symbols.js";
+import { constant, fieldOf, scalar, sortsOf, symbol, termOf } from "./symbols.js";
 import { all, and, any, apply, equal, FALSE, implies, ite, not, or, type Sort, type Term, variable } from "./terms.js";
 
 /** Up to this many rows, an average is a choice among divisions by constants, which keeps it linear. */

@@ -1,15 +1,8 @@
 // Operators and expressions over unknown rows. It follows graph/run.ts, with a term wherever that has a truth value.
 import type { Case, Goal, Program, Site } from "../graph/cases.js";
 import { builtinOf } from "../graph/functions.js";
-import {
-  type Call,
-  type Choice,
-  type Expression,
-  inputOf,
-  type Operator,
-  type OperatorOf,
-  type Output,
-} from "../graph/graph.js";
+import type { Call, Choice, Expression, Operator, OperatorOf, Output } from "../graph/graph.js";
+import { inputOf } from "../graph/graph.js";
 import { fieldsOf, typeAt } from "../graph/types.js";
 import { anyPair, BAG_OPERATIONS, distinct, filtered, limited, type Order, ranked } from "./bags.js";
 import { entryFor } from "./calls.js";
@@ -18,18 +11,8 @@ import { grouped, joined } from "./keyed.js";
 import { ZERO } from "./numbers.js";
 import { caster, FAILURES, OPERATIONS } from "./operations.js";
 import { anyOf, combined, MOST_ROWS, merge, possible, product, some, TooLarge, where } from "./rows.js";
-import {
-  constant,
-  fieldOf,
-  isTrue,
-  knownRow,
-  type Member,
-  type Rows,
-  type Sym,
-  symbol,
-  termOf,
-  tuple,
-} from "./symbols.js";
+import type { Member, Rows, Sym } from "./symbols.js";
+import { constant, fieldOf, isTrue, knownRow, symbol, termOf, tuple } from "./symbols.js";
 import { all, and, any, FALSE, ite, not, or, type Term, TRUE } from "./terms.js";
 import type { Unknowns } from "./unknowns.js";
 

@@ -1,15 +1,8 @@
 // The two questions that the solver is asked.
 import type { Case, Program } from "../graph/cases.js";
 import { builtinOf } from "../graph/functions.js";
-import {
-  type Expression,
-  expressionsOf,
-  hostOf,
-  inputOf,
-  type Operator,
-  type OperatorOf,
-  type Source,
-} from "../graph/graph.js";
+import type { Expression, Operator, OperatorOf, Source } from "../graph/graph.js";
+import { expressionsOf, hostOf, inputOf } from "../graph/graph.js";
 import { inOrder, type Line, loaded } from "../graph/lines.js";
 import { firstOfEach, restOf } from "./bags.js";
 import { sameRow } from "./compare.js";

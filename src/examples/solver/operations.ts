@@ -8,23 +8,8 @@ import { atMost, between, int, less, negated, real, sum, toReal, ZERO, zeroOf } 
 import { matching } from "./regex.js";
 import { mapRows } from "./rows.js";
 import { constant, fieldOf, isTrue, type Sym, scalar, sortsOf, symbol, termOf, tuple } from "./symbols.js";
-import {
-  all,
-  and,
-  any,
-  apply,
-  equal,
-  FALSE,
-  implies,
-  ite,
-  not,
-  noted,
-  or,
-  type Term,
-  TRUE,
-  text,
-  variable,
-} from "./terms.js";
+import type { Term } from "./terms.js";
+import { all, and, any, apply, equal, FALSE, implies, ite, not, noted, or, TRUE, text, variable } from "./terms.js";
 
 /** A function's result where no argument is null, or nothing if these arguments are beyond it. */
 export type Operation = (type: Type, ...args: Sym[]) => Sym | undefined;

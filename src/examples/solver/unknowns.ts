@@ -11,36 +11,10 @@ import { inRange, LAWS } from "./operations.js";
 import { matching } from "./regex.js";
 import { merge, TooLarge } from "./rows.js";
 import type { Model } from "./smt.js";
-import {
-  constant,
-  constantRow,
-  type Member,
-  type Rows,
-  type Sym,
-  sortsOf,
-  symbol,
-  termOf,
-  termsIn,
-  tuple,
-  valueIn,
-} from "./symbols.js";
-import {
-  all,
-  and,
-  any,
-  equal,
-  FALSE,
-  implies,
-  type Notes,
-  not,
-  noted,
-  or,
-  type Term,
-  TRUE,
-  text,
-  variable,
-  type Wish,
-} from "./terms.js";
+import type { Member, Rows, Sym } from "./symbols.js";
+import { constant, constantRow, sortsOf, symbol, termOf, termsIn, tuple, valueIn } from "./symbols.js";
+import type { Notes, Term, Wish } from "./terms.js";
+import { all, and, any, equal, FALSE, implies, not, noted, or, TRUE, text, variable } from "./terms.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** What the formulas for one case are built from. */

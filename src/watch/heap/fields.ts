@@ -2,7 +2,7 @@ import type { Holders } from "./holders.js";
 import type { FieldNeeds } from "./schema.js";
 import type { Column } from "./stamp.js";
 
-export type Listener<Detail> = (object: object, detail: Detail) => void;
+export type Listener<Detail> = (object: object, detail: Detail, hasLeft?: boolean) => void;
 
 export interface Field extends Readonly<FieldNeeds> {
   readonly name: string;
@@ -20,9 +20,9 @@ export interface IndexedField extends Field {
 /** Listeners are joined into one function, as a loop over them would keep V8 from inlining the usual only one. */
 export function both<Detail>(first: Listener<Detail> | undefined, second: Listener<Detail>): Listener<Detail> {
   if (!first) return second;
-  return (object, detail) => {
-    first(object, detail);
-    second(object, detail);
+  return (object, detail, hasLeft) => {
+    first(object, detail, hasLeft);
+    second(object, detail, hasLeft);
   };
 }
 

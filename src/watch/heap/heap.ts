@@ -3,7 +3,7 @@ import { Collections, isCollection, membersOf } from "./collections.js";
 import { both, type Field, type IndexedField, type Listener, readerOf, readIfReady } from "./fields.js";
 import { Holders } from "./holders.js";
 import { type Schema, UNDER_CONSTRUCTION } from "./schema.js";
-import { type Column, createStamp, isObject, type Stamp } from "./stamp.js";
+import { CONTAINERS, type Column, createStamp, holdersColumn, isObject, KINDS, type Stamp } from "./stamp.js";
 
 /** In a column of indexed values: none yet. */
 const NOTHING = Symbol("nothing");
@@ -30,7 +30,7 @@ export class Heap {
 
   readonly #classes: Classes;
   /** On every followed object: its extents, its slot in each index, and the values that it is indexed under. */
-  readonly #stamp: Stamp;
+  readonly stamp: Stamp;
   readonly #putOnArray: Stamp["put"];
   /** One column, with a reader for each kind of object. Apart, each meets few enough classes to be quick. */
   readonly #kinds: Column<number>;
@@ -44,7 +44,7 @@ export class Heap {
   readonly #joined: object[] = [];
   /** Made by `Object.create`, so no constructor will finish them. */
   #created: WeakSet<object> | undefined;
-  readonly #pinned = new WeakSet<object>();
+  #pinned: WeakSet<object> | undefined;
   #onJoin: Listener<number> | undefined;
   #onMember: Listener<unknown> | undefined;
 
@@ -53,23 +53,30 @@ export class Heap {
     refuse: (reason: string) => never,
   ) {
     this.#classes = new Classes(schema, refuse);
-    const indexed = [...schema.fields.values()].filter((needs) => needs.indexed);
-    const stamp = createStamp(2 + indexed.length, indexed.length, NOTHING);
+    const indexed = [...schema.fields]
+      .filter(([, needs]) => needs.indexed)
+      .map(([name, needs]) => ({ ...needs, column: holdersColumn(name) }));
+    const columns = indexed.map(({ column }) => column);
+    const stamp = createStamp(
+      [KINDS, CONTAINERS, ...columns],
+      columns.map((column) => `${column}_value`),
+      NOTHING,
+    );
     this.knowsAllFields = indexed.length === schema.fields.size && !schema.everything;
-    this.#stamp = stamp;
+    this.stamp = stamp;
     const hasArrays = schema.extents.some(({ className }) => className === "Array" || className === "Object");
     this.#putOnArray = hasArrays || indexed.some(({ ofAnyObject }) => ofAnyObject) ? stamp.put : stamp.putFirst;
-    this.#kinds = stamp.column(0);
-    this.#kindsOfArrays = stamp.column(0);
-    this.#kindsOfUnfinished = stamp.column(0);
-    this.#kindsOfHeld = stamp.column(0);
-    this.#kindsOfConstructed = stamp.column(0);
-    this.containers = new Holders(() => stamp.column(1), schema.primitiveMembers);
+    this.#kinds = stamp.column(KINDS);
+    this.#kindsOfArrays = stamp.column(KINDS);
+    this.#kindsOfUnfinished = stamp.column(KINDS);
+    this.#kindsOfHeld = stamp.column(KINDS);
+    this.#kindsOfConstructed = stamp.column(KINDS);
+    this.containers = new Holders(stamp.column(CONTAINERS), schema.primitiveMembers);
     this.collections = new Collections(this.containers, (array) => this.follows(array), refuse);
     for (const [name, needs] of schema.fields) {
-      const column = this.#indexed.length;
-      const holders = needs.indexed ? new Holders(() => stamp.column(2 + column), needs.withPrimitives) : undefined;
-      const indexedValue = needs.indexed ? stamp.column(2 + indexed.length + column) : undefined;
+      const column = holdersColumn(name);
+      const holders = needs.indexed ? new Holders(stamp.column(column), needs.withPrimitives) : undefined;
+      const indexedValue = needs.indexed ? stamp.column(`${column}_value`) : undefined;
       const field = { name, ...needs, read: readerOf(name), listener: undefined, holders, indexedValue };
       if (needs.indexed) this.#indexed.push(field as IndexedField);
       this.fields.set(name, field);
@@ -87,7 +94,7 @@ export class Heap {
     field.listener = both(field.listener, listener);
   }
 
-  /** The listener is given a collection, and each value that has entered or left it. */
+  /** The listener is given a collection, each value that has entered or left it, and whether it has left. */
   onMember(listener: Listener<unknown>): void {
     this.#onMember = both(this.#onMember, listener);
   }
@@ -112,11 +119,6 @@ export class Heap {
     return isObject(value) ? (this.#noted(value) ?? 0) : 0;
   }
 
-  /** Like `kindsOf`, for one place in a plan. */
-  kindsReader(): Column<number>["get"] {
-    return this.#stamp.column<number>(0).get;
-  }
-
   holdersOf(field: string): Holders {
     return (this.fields.get(field) as IndexedField).holders;
   }
@@ -130,7 +132,7 @@ export class Heap {
 
   /** Follows an object for as long as it lives. */
   follow(object: object): void {
-    if (isCollection(object)) this.#pinned.add(object);
+    if (isCollection(object)) this.#pinned = (this.#pinned ?? new WeakSet()).add(object);
     if (this.follows(object)) return;
     this.#meet(object);
     this.#settle();
@@ -163,11 +165,16 @@ export class Heap {
     this.#kinds.set(object, this.kindsOf(object) & ~UNDER_CONSTRUCTION);
   }
 
+  /** Tells of a write to an object that is not followed. It may be an instance that has not been met yet. */
+  discover(object: object, stamped: number | undefined): void {
+    const lineage = this.#classes.of(object);
+    if (lineage.kinds !== 0) this.#join(object, lineage, this.#kindsOnMeeting(object, lineage), stamped);
+  }
+
   wrote(object: object, key: PropertyKey, field: Field | undefined): void {
     const stamped = Array.isArray(object) ? this.#kindsOfArrays.get(object) : this.#kinds.get(object);
     if (stamped === undefined || stamped === RELEASED) {
-      const lineage = this.#classes.of(object);
-      if (lineage.kinds !== 0) this.#join(object, lineage, this.#kindsOnMeeting(object, lineage), stamped);
+      this.discover(object, stamped);
       return;
     }
     if (field !== undefined) {
@@ -192,7 +199,7 @@ export class Heap {
       for (let at = 0; at < removed.length; at++) this.containers.remove(removed[at], collection);
       for (let at = 0; at < added.length; at++) this.#link(this.containers, added[at], collection);
       this.#settle();
-      for (let at = 0; at < removed.length; at++) this.#onMember?.(collection, removed[at]);
+      for (let at = 0; at < removed.length; at++) this.#onMember?.(collection, removed[at], true);
       for (let at = 0; at < added.length; at++) this.#onMember?.(collection, added[at]);
     }
     this.#resized(collection);
@@ -254,7 +261,7 @@ export class Heap {
     if (Array.isArray(object) && object.constructor === Array) {
       this.#putOnArray(object);
       this.#kindsOfArrays.set(object, 0);
-      if (object.length > 0 || this.#putOnArray === this.#stamp.put) this.#unexplored.push(object);
+      if (object.length > 0 || this.#putOnArray === this.stamp.put) this.#unexplored.push(object);
       return;
     }
     const lineage = this.#classes.of(object);
@@ -265,7 +272,7 @@ export class Heap {
   }
 
   #admit(object: object, lineage: Lineage, kinds: number): void {
-    this.#stamp.put(object);
+    this.stamp.put(object);
     this.#kinds.set(object, kinds);
     this.populated |= kinds;
     this.#classes.vet(object, lineage, kinds !== 0);
@@ -275,7 +282,8 @@ export class Heap {
   #settle(): void {
     while (this.#unexplored.length > 0) {
       const object = this.#unexplored.pop() as object;
-      this.#indexAll(object, this.#kindsOfArrays.read(object));
+      const kinds = this.#kindsOfArrays.read(object);
+      if (kinds !== 0 || this.#putOnArray === this.stamp.put) this.#indexAll(object, kinds);
       if (!this.schema.members || !isCollection(object)) continue;
       const members = membersOf(object);
       for (let at = 0; at < members.length; at++) this.#link(this.containers, members[at], object);
@@ -313,7 +321,8 @@ export class Heap {
 
   /** Drops a collection that nothing holds. Else `list = [...list, item]` would leave each item with ever more holders. */
   #release(collection: object): void {
-    if (this.#noted(collection) !== 0 || this.#unexplored.length > 0 || this.#pinned.has(collection)) return;
+    if (this.#kindsOfArrays.read(collection) !== 0 || this.#unexplored.length > 0 || this.#pinned?.has(collection))
+      return;
     if (this.containers.isHeld(collection) || this.#indexed.some(({ holders }) => holders.isHeld(collection))) return;
     const members = membersOf(collection);
     for (let at = 0; at < members.length; at++) this.containers.remove(members[at], collection);

@@ -24,11 +24,10 @@ export type Slot = object | Indirect | null | undefined;
  * to the garbage collector. So of a turn's links only the first are all listed, and then one in a prime number. That
  * still cuts every long chain of dead holders, whatever the period of the program's loop.
  */
-const LISTED = { first: 4096, thenOneIn: 509 };
+const LISTED = { first: 4096, thenOneIn: 4093 };
 
 /** The index behind every join: for a value, the objects that hold it in one field, or the collections that hold it. */
 export class Holders {
-  readonly #column: Column<Slot>;
   readonly #primitives: Map<unknown, Slot> | undefined;
   /** Values whose slots may hold on strongly, and how many there have been in this turn. */
   readonly #young: unknown[] = [];
@@ -37,18 +36,19 @@ export class Holders {
 
   /** An object must have the column's stamp before it is added. */
   constructor(
-    private readonly newColumn: () => Column<Slot>,
+    private readonly column: Column<Slot>,
     withPrimitives: boolean,
   ) {
-    this.#column = newColumn();
     this.#primitives = withPrimitives ? new Map() : undefined;
   }
 
   add(value: unknown, holder: object): void {
     if (!this.#primitives && !isObject(value)) return;
-    const slot = isObject(value) ? this.#column.read(value) : this.#get(value);
-    if (slot === undefined || slot === null) this.#hold(value, holder, slot === null);
-    else this.#share(value, slot, holder);
+    const slot = isObject(value) ? this.column.claim(value, holder) : this.#get(value);
+    if (slot) this.#share(value, slot, holder);
+    else if (!isObject(value)) this.#hold(value, holder);
+    else if (slot === undefined && (++this.#links <= LISTED.first || this.#links % LISTED.thenOneIn === 0))
+      this.#list(value);
   }
 
   remove(value: unknown, holder: object): void {
@@ -70,29 +70,26 @@ export class Holders {
     return slot instanceof Indirect && slot.holders instanceof Bag ? slot.holders.size > 0 : Boolean(slot);
   }
 
-  /** A reader of the slots of objects, for one place in a plan. */
-  objectReader(): (value: object) => Slot {
-    return this.newColumn().get;
-  }
-
   slotOfPrimitive(value: unknown): Slot {
     return this.#primitives?.get(value);
   }
 
   #get(value: unknown): Slot {
-    return isObject(value) ? this.#column.get(value) : this.#primitives?.get(value);
+    return isObject(value) ? this.column.get(value) : this.#primitives?.get(value);
   }
 
   #set(value: unknown, slot: Slot): void {
-    if (isObject(value)) this.#column.set(value, slot);
+    if (isObject(value)) this.column.set(value, slot);
     else if (slot) this.#primitives?.set(value, slot);
     else this.#primitives?.delete(value);
   }
 
-  #hold(value: unknown, holder: object, isListed: boolean): void {
+  #hold(value: unknown, holder: object): void {
     this.#set(value, holder);
-    // The map of primitives holds on anyway.
-    if (isListed || (++this.#links > LISTED.first && this.#links % LISTED.thenOneIn !== 0 && isObject(value))) return;
+    this.#list(value);
+  }
+
+  #list(value: unknown): void {
     if (this.#young.push(value) === 1) atTurnEnd(() => this.#weaken());
   }
 
@@ -100,7 +97,7 @@ export class Holders {
     const known = slot instanceof Indirect ? slot.holders : undefined;
     const first = known instanceof WeakRef ? known.deref() : slot;
     if (known instanceof Bag) known.add(holder);
-    else if (!first) this.#hold(value, holder, false);
+    else if (!first) this.#hold(value, holder);
     else {
       const bag = new Bag();
       bag.add(first);

@@ -7,36 +7,38 @@ type Observer = (heap: Heap, collection: never, args: unknown[], run: () => unkn
 
 const NOTHING: readonly unknown[] = [];
 
-/** Makes an observer of a function that is given the collection before the call, and the call's result after it. */
-function observer<Collection extends object>(
-  prepare: (collection: Collection, args: unknown[]) => (result: never) => readonly (readonly unknown[])[],
-): Observer {
-  return (heap, collection: Collection, args, run) => {
-    const finish = prepare(collection, args);
-    const result = run();
-    const [added = NOTHING, removed = NOTHING] = finish(result as never);
-    heap.changed(collection, added, removed);
-    return result;
-  };
+function told(heap: Heap, collection: object, result: unknown, added = NOTHING, removed = NOTHING): unknown {
+  heap.changed(collection, added, removed);
+  return result;
 }
 
-const inserts = observer((_, args) => () => [args]);
-const takes = observer(({ length }: unknown[]) => (taken: unknown) => [NOTHING, length > 0 ? [taken] : NOTHING]);
-const splices = observer((_, args) => (removed: unknown[]) => [args.slice(2), removed]);
-const reorders = observer(() => () => []);
-const overwrites = observer((array: unknown[]) => {
-  const before = [...array];
-  return () => [array.filter((item, at) => item !== before[at]), before.filter((item, at) => item !== array[at])];
-});
-const adds = observer((keyed: Set<unknown>, [key]) => {
-  const isNew = !keyed.has(key);
-  return () => [isNew ? [key] : NOTHING];
-});
-const deletes = observer((_, [key]) => (found: boolean) => [NOTHING, found ? [key] : NOTHING]);
-const clears = observer((keyed: Set<unknown>) => {
+const inserts: Observer = (heap, array, args, run) => told(heap, array, run(), args);
+const reorders: Observer = (heap, array, _, run) => told(heap, array, run());
+const takes: Observer = (heap, array: unknown[], _, run) => {
+  const [isEmpty, taken] = [array.length === 0, run()];
+  return told(heap, array, taken, NOTHING, isEmpty ? NOTHING : [taken]);
+};
+const splices: Observer = (heap, array, args, run) => {
+  const removed = run() as unknown[];
+  return told(heap, array, removed, args.length > 2 ? args.slice(2) : NOTHING, removed);
+};
+const overwrites: Observer = (heap, array: unknown[], _, run) => {
+  const [before, result] = [[...array], run()];
+  const differs = (_: unknown, at: number): boolean => array[at] !== before[at];
+  return told(heap, array, result, array.filter(differs), before.filter(differs));
+};
+const adds: Observer = (heap, keyed: Set<unknown>, [key], run) => {
+  const added = keyed.has(key) ? NOTHING : [key];
+  return told(heap, keyed, run(), added);
+};
+const deletes: Observer = (heap, keyed: Set<unknown>, [key], run) => {
+  const removed = keyed.has(key) ? [key] : NOTHING;
+  return told(heap, keyed, run(), NOTHING, removed);
+};
+const clears: Observer = (heap, keyed: Set<unknown>, _, run) => {
   const keys = [...keyed.keys()];
-  return () => [NOTHING, keys];
-});
+  return told(heap, keyed, run(), NOTHING, keys);
+};
 
 const METHODS: readonly (readonly [new () => object, Readonly<Record<string, Observer>>])[] = [
   [Array, { push: inserts, unshift: inserts, pop: takes, shift: takes, splice: splices }],

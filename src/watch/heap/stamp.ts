@@ -4,6 +4,8 @@ export interface Column<Value> {
   readonly get: (object: object) => Value | undefined;
   /** Several times quicker than `get` where objects have several classes, but only for one that has the stamp. */
   readonly read: (object: object) => Value;
+  /** Sets it if it has no value, and gives what it had. */
+  readonly claim: (object: object, value: Value) => Value;
   readonly set: (object: object, value: Value | undefined) => void;
 }
 
@@ -12,11 +14,20 @@ export interface Stamp {
   /** Puts on only the first columns, which is all that most arrays need. */
   readonly putFirst: (object: object) => void;
   /** Each call makes new functions, so that V8 can optimise each for the few classes that it meets. */
-  column<Value>(index: number): Column<Value>;
+  column<Value>(name: string): Column<Value>;
+  /** Evaluates code that names the columns itself. */
+  readonly compile: (source: string) => never;
 }
 
 export const isObject = (value: unknown): value is object =>
   typeof value === "object" ? value !== null : typeof value === "function";
+
+/** The columns that every followed object has: its extents, and the collections that hold it. */
+export const [KINDS, CONTAINERS] = ["#kinds", "#containers"];
+/** The column of the objects that hold it in a field. */
+export const holdersColumn = (field: string): string => `#holders_${Buffer.from(field).toString("hex")}`;
+export const readIfStamped = (object: string, column: string): string =>
+  `(${column} in ${object} ? ${object}.${column} : undefined)`;
 
 let serial = 0;
 
@@ -25,16 +36,15 @@ let serial = 0;
  * and they cost a tenth of a WeakMap's entry. A constructor that returns its argument makes a subclass add its fields
  * to that argument. All the columns go on at once, so that the program's objects keep sharing their hidden classes.
  */
-export function createStamp(first: number, later: number, initial: unknown): Stamp {
-  const fields = Array.from({ length: first + later }, (_, at) => `#column${at}${at < first ? "" : " = initial"};`);
+export function createStamp(first: readonly string[], later: readonly string[], initial: unknown): Stamp {
   // The second class lies within the first, so that it can name the fields of both.
   const inside: (source: string) => never = new Function(
     "initial",
     `return class First extends class extends null { constructor(o) { return o; } } {
-      ${fields.slice(0, first).join(" ")}
+      ${first.join(";")};
       constructor(o) { super(o); }
       static inside = class All extends First {
-        ${fields.slice(first).join(" ")}
+        ${later.map((name) => `${name} = initial;`).join(" ")}
         constructor(o) { super(o); }
         static inside = (source) => eval(source);
       }.inside;
@@ -45,11 +55,9 @@ export function createStamp(first: number, later: number, initial: unknown): Sta
   return {
     put: compile("(o) => { new All(o); }"),
     putFirst: compile("(o) => { new First(o); }"),
-    column(index) {
-      const name = `#column${index}`;
-      return compile(
-        `{ get: (o) => (${name} in o ? o.${name} : undefined), read: (o) => o.${name}, set(o, v) { o.${name} = v; } }`,
-      );
-    },
+    compile,
+    column: (name) =>
+      compile(`{ get: (o) => ${readIfStamped("o", name)}, read: (o) => o.${name}, set(o, v) { o.${name} = v; },
+ claim(o, v) { const old = o.${name}; o.${name} = old ?? v; return old; } }`),
   };
 }

@@ -1,15 +1,6 @@
 import type { Cell, Script } from "./script.js";
-import {
-  type Call,
-  type Code,
-  is,
-  isFunction,
-  type Node,
-  nodesIn,
-  operatorOf,
-  returnsDirectly,
-  writerOf,
-} from "./tree.js";
+import * as tree from "./tree.js";
+import { type Call, type Code, is, isFunction, type Node, writerOf } from "./tree.js";
 
 /** A search that meets more expressions than this gives up, which keeps the analyses linear in the file's size. */
 const BUDGET = 400;
@@ -85,7 +76,7 @@ export class Flow {
     if (is(node, "LogicalExpression")) return node.children;
     if (is(node, "CallExpression")) {
       const code = this.definitionOf(node.callee);
-      return isFunction(code) && returnsDirectly(code) ? this.#returnsOf(code) : undefined;
+      return isFunction(code) && tree.returnsDirectly(code) ? this.#returnsOf(code) : undefined;
     }
     const cell = this.cellOf(node);
     const given = cell && [
@@ -111,7 +102,9 @@ export class Flow {
     if (!is(body, "BlockStatement")) return [body];
     const values =
       this.#returns.get(body) ??
-      nodesIn(body, (node) => !isFunction(node)).flatMap((node) => (is(node, "ReturnStatement") ? node.children : []));
+      tree
+        .nodesIn(body, (node) => !isFunction(node))
+        .flatMap((node) => (is(node, "ReturnStatement") ? node.children : []));
     this.#returns.set(body, values);
     return values;
   }
@@ -137,5 +130,5 @@ function assignedValues(use: Node): Node[] | undefined {
   const writer = writerOf(use);
   if (!writer) return [];
   if (is(writer, "AssignmentExpression") && writer.operator === "=") return [writer.right];
-  return operatorOf(writer) ? [writer] : undefined;
+  return tree.operatorOf(writer) ? [writer] : undefined;
 }

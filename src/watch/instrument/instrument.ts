@@ -60,7 +60,7 @@ export function instrument(subject: Subject, { schema, points, checkpoints, anal
     const key = name === undefined ? access.property : undefined;
     if (!isAdvised && (isElement ? !relevance.writesElement(object, key, update) : names.length === 0)) return;
     if (!isAdvised && !isElement && rewriter.canFollow(update, access)) {
-      rewriter.after(setsDefault(script, update) ? "initialized" : "wrote", siteAt(access, { names }), update, access);
+      rewriter.after(probeAfter(script, update), siteAt(access, { names }), update, access);
     } else {
       const isStrict = script.sourceType === "module" || tree.closest(access, makesStrict) !== undefined;
       rewriter.reference(siteAt(access, { names, isStrict, isAdvised }), update, access, isAdvised);
@@ -74,7 +74,13 @@ export function instrument(subject: Subject, { schema, points, checkpoints, anal
     const name = is(callee, "Identifier") ? callee.name : propertyOf(callee);
     const anchor = access && !access.computed ? access.property : callee;
     const isAdvised = isChosen((point) => point.matches("call", name, placeOf(anchor)));
-    const site = (): number => siteAt(anchor, { names: name ? [name] : [], callee: script.textOf(callee), isAdvised });
+    const site = (): number =>
+      siteAt(anchor, {
+        names: name ? [name] : [],
+        callee: script.textOf(callee),
+        isAdvised,
+        isQuiet: !args.some(tree.isActive),
+      });
     if (!access) {
       // Through a probe, `eval` would no longer see the variables around it.
       if (isAdvised && name !== "eval" && !tree.optionalStep(callee)) rewriter.pass("callee", site(), callee);
@@ -124,10 +130,12 @@ const makesStrict = (node: Node): boolean =>
     (first) => "directive" in first && first.directive === "use strict",
   );
 
-/** Whether this is a statement such as `this.size = 0` or `this.children = []` in a class's constructor. */
-function setsDefault(script: Script, update: Node): boolean {
-  const method = update.parent?.parent?.parent?.parent;
-  const isInConstructor = is(method, "MethodDefinition") && method.kind === "constructor";
-  const DEFAULT = /^this\.[#\w$]+\s*=\s*(null|undefined|true|false|\d+|""|''|\[\]|\{\}|new (Set|Map)\s*\(\))$/;
-  return isInConstructor && DEFAULT.test(script.textOf(update));
+const DEFAULT = /^this\.[#\w$]+\s*=\s*(null|undefined|true|false|\d+|""|''|\[\]|\{\}|new (Set|Map)\s*\(\))$/;
+
+/** A constructor's own statements have probes of their own: one for `this.size = 0` and the like, and one for the rest. */
+function probeAfter(script: Script, update: Node): string {
+  const [method, text] = [update.parent?.parent?.parent?.parent, script.textOf(update)];
+  if (!is(method, "MethodDefinition") || method.kind !== "constructor" || !/^this\.[#\w$]+\s*=/.test(text))
+    return "wrote";
+  return DEFAULT.test(text) ? "initialized" : "wroteEarly";
 }

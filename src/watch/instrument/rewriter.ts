@@ -7,8 +7,6 @@ import { type Access, type Call, type Code, is, type Node, optionalStep } from "
 
 /** Evaluating one of these twice is harmless. */
 const isSimple = (node: Node): boolean => is(node, "Identifier", "ThisExpression", "Super");
-/** Code that may hand an object to a query while an update's operands are being evaluated. */
-const isActive = ({ type }: Node): boolean => /^(Call|TaggedTemplate|New|Assignment|Await|Yield)Expression$/.test(type);
 
 /**
  * The ways in which code is rewritten. Each keeps the order of evaluation, `this` and every line break, and evaluates
@@ -70,7 +68,7 @@ export class Rewriter {
    */
   reference(site: number, update: Node, access: Access, mustIntercept: boolean): void {
     const { object, property, computed } = access;
-    const isQuiet = tree.isExpression(update) && !("right" in update && tree.nodesIn(update.right).some(isActive));
+    const isQuiet = tree.isExpression(update) && !("right" in update && tree.isActive(update.right));
     if (is(property, "PrivateIdentifier") || is(object, "Super")) {
       const place = `${is(object, "Super") ? "super" : "o"}${computed ? "[k]" : `.${this.script.textOf(property)}`}`;
       if (is(object, "Super")) this.#fill(object.start, object.end, "this");

@@ -21,11 +21,15 @@ const IMPORT_ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{)/g;
 function linked(outer: Node, parent: Node | undefined, field: string): Node {
   let inner = outer;
   while (is(inner, "ParenthesizedExpression", "ChainExpression")) inner = inner.expression;
-  const node = { parent, field, children: [], outer } as unknown as Node & Record<string, unknown>;
-  const link = (part: unknown, key: string): unknown =>
-    (part as Node | null)?.type ? node.children[node.children.push(linked(part as Node, node, key)) - 1] : part;
-  for (const [key, part] of Object.entries(inner))
-    node[key] = Array.isArray(part) ? part.map((item) => link(item, key)) : link(part, key);
+  const node = Object.assign({ parent, field, children: [] as Node[], outer }, inner) as unknown as Node &
+    Record<string, unknown>;
+  for (const key in inner) {
+    const part = node[key] as Node | (Node | null)[] | null;
+    if (typeof part !== "object" || key === "range") continue;
+    if (Array.isArray(part)) node[key] = part.map((item) => item && linked(item, node, key));
+    else if (part?.type) node[key] = linked(part, node, key);
+  }
+  parent?.children.push(node);
   return node;
 }
 

@@ -13,6 +13,8 @@ export interface Site extends Place {
   /** For a call, the callee as it is written. */
   readonly callee?: string;
   readonly isStrict?: boolean;
+  /** For a call, whether no code runs between finding its receiver and the call itself. */
+  readonly isQuiet?: boolean;
   /** Whether rules have attached code to it. */
   readonly isAdvised?: boolean;
 }

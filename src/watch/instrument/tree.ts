@@ -39,6 +39,10 @@ export function nodesIn(root: Node, entered = (_: Node): boolean => true): Node[
   return nodes;
 }
 
+/** Whether an operand has code that may hand an object to a query. */
+export const isActive = (operand: Node): boolean =>
+  nodesIn(operand).some(({ type }) => /^(Call|TaggedTemplate|New|Assignment|Await|Yield)Expression$/.test(type));
+
 /** The nearest node at or above `node` that matches. */
 export const closest = (node: Node | undefined, matches: (node: Node) => boolean): Node | undefined =>
   !node || matches(node) ? node : closest(node.parent, matches);

@@ -2,29 +2,11 @@ import { UserError } from "../../report/errors.js";
 import { editOf, print, replace, type Splice } from "../../text/edit.js";
 import { MUTATOR_NAMES } from "../heap/mutators.js";
 import { isObject } from "../heap/stamp.js";
-import {
-  is,
-  keyName,
-  type Node,
-  nodesIn,
-  operatorOf,
-  optionalStep,
-  propertyOf,
-  returnsDirectly,
-  writerOf,
-} from "../instrument/tree.js";
+import * as tree from "../instrument/tree.js";
+import { is, type Node, operatorOf, optionalStep, propertyOf } from "../instrument/tree.js";
 import type { Closure } from "./closures.js";
-import {
-  type Atom,
-  type Formula,
-  type Key,
-  lenientRead,
-  type Membership,
-  membershipAtom,
-  type Path,
-  type Root,
-  strictRead,
-} from "./formula.js";
+import type { Atom, Formula, Key, Membership, Path, Root } from "./formula.js";
+import { lenientRead, membershipAtom, strictRead } from "./formula.js";
 import { isConstant, isExtentMember, type Variable } from "./plan.js";
 
 /** What a condition is compiled against. */
@@ -71,7 +53,7 @@ export class Condition {
       params: [parameter, ...others],
       body,
     } = node;
-    if (!returnsDirectly(node)) throw new UserError("it is async or a generator");
+    if (!tree.returnsDirectly(node)) throw new UserError("it is async or a generator");
     if (others.length > 0)
       throw new UserError("it takes one parameter, an object of the variables, as in ({ n, m }) =>");
     if (is(parameter, "Identifier")) this.#bindings = parameter.name;
@@ -104,16 +86,16 @@ export class Condition {
   #destructure(pattern: Node, owner: Path | undefined): boolean {
     if (is(pattern, "Identifier") && owner) return Boolean(this.#locals.set(pattern.name, owner));
     const isUnderstood = (part: Node): boolean => {
-      const name = is(part, "Property") && keyName(part.key, part.computed);
+      const name = is(part, "Property") && tree.keyName(part.key, part.computed);
       return is(part, "Property") && typeof name === "string" && this.#destructure(part.value, this.#step(owner, name));
     };
     return is(pattern, "ObjectPattern") && pattern.properties.every(isUnderstood);
   }
 
   #refuseEffects(body: Node): void {
-    for (const access of nodesIn(body).filter((node) => is(node, "MemberExpression"))) {
+    for (const access of tree.nodesIn(body).filter((node) => is(node, "MemberExpression"))) {
       const mutates = access.field === "callee" && MUTATOR_NAMES.has(propertyOf(access) ?? "");
-      if ((mutates || writerOf(access)) && this.#pathOf(access.object))
+      if ((mutates || tree.writerOf(access)) && this.#pathOf(access.object))
         throw new UserError(`it is not pure: ${this.closure.script.textOf(access.parent)} changes an object`);
     }
   }
@@ -156,7 +138,7 @@ export class Condition {
     const [code] = call.arguments;
     if (!is(code, "ArrowFunctionExpression") || operatorOf(code.body) !== "===" || code.async) return undefined;
     const [item, ...more] = code.params;
-    const [other, ...rest] = code.body.children.filter((side) => keyName(side, false) !== keyName(item));
+    const [other, ...rest] = code.body.children.filter((side) => tree.keyName(side, false) !== tree.keyName(item));
     if (!is(item, "Identifier") || rest.length + more.length > 0) return undefined;
     const [collection, member] = [this.#pathOf(call.callee.children[0]), this.#pathOf(other)];
     return collection && member && isExtentMember(member) ? membershipAtom(collection, member) : undefined;

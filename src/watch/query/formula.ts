@@ -86,6 +86,37 @@ export function alternativesOf(formula: Formula, isNegated = false): Atom[][] {
   );
 }
 
+const conjunctsOf = (formula: Formula): Formula[] =>
+  formula.kind === "and" ? formula.parts.flatMap(conjunctsOf) : [formula];
+
+/** Whether two variables can change places with no change to what the formula says, as in `a !== b && a.id === b.id`. */
+export function isSymmetric(formula: Formula, a: Root, b: Root): boolean {
+  const spelled = (rename: (name: string) => string): string[] =>
+    conjunctsOf(formula).map((conjunct) => {
+      const code = codeOf(conjunct).replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\$v\d+/g, rename);
+      const atom = conjunct.kind === "not" ? conjunct.part : conjunct;
+      const isEquality = atom.kind === "atom" && atom.join?.kind === "equal";
+      return isEquality
+        ? String(
+            code
+              .replace(/[() ]/g, "")
+              .split(/([=!]+)/)
+              .sort(),
+          )
+        : code;
+    });
+  const swapped = spelled((name) => (name === a.name ? b.name : name === b.name ? a.name : name));
+  return String(swapped.sort()) === String(spelled((name) => name).sort());
+}
+
+/** Whether the formula may come to hold because something has left a collection. */
+export function gainsByLoss(formula: Formula): boolean {
+  if (formula.kind === "atom") return formula.memberships.some((membership) => membership !== formula.join);
+  return formula.kind === "not"
+    ? atomsOf(formula).some(({ memberships }) => memberships.length > 0)
+    : formula.parts.some(gainsByLoss);
+}
+
 /** Code that reads a path, and gives undefined where the path breaks off. */
 export const lenientRead = ({ root, fields }: Path): string =>
   root.name + fields.map((field) => `?.[${JSON.stringify(field)}]`).join("");

@@ -1,17 +1,8 @@
 import { isUnlisted } from "../heap/collections.js";
 import type { Extent, Schema } from "../heap/schema.js";
-import { isObject } from "../heap/stamp.js";
-import {
-  type Atom,
-  alternativesOf,
-  atomsOf,
-  codeOf,
-  type Formula,
-  type Key,
-  lenientRead,
-  type Path,
-  type Root,
-} from "./formula.js";
+import { CONTAINERS, holdersColumn, isObject, KINDS, readIfStamped } from "../heap/stamp.js";
+import type { Atom, Formula, Key, Path, Root } from "./formula.js";
+import { alternativesOf, atomsOf, codeOf, gainsByLoss, isSymmetric, lenientRead } from "./formula.js";
 
 export interface Variable extends Root {
   /** What the rule calls it. */
@@ -57,11 +48,24 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
   const alternatives = alternativesOf(formula);
   const atoms = atomsOf(formula);
   const names = variables.map(({ name }) => name).join(", ");
+  /** Of two variables that can change places, only the first has listeners. They find the tuples of both. */
+  const [twin, mirror] =
+    variables
+      .flatMap((b, at) => variables.slice(0, at).map((a) => [a, b] as const))
+      .find(([a, b]) => a.extent && a.extent === b.extent && isSymmetric(formula, a, b)) ?? [];
+  const mirrored = variables.map((each) => (each === twin ? mirror : each === mirror ? twin : each)?.name);
+  const isMirrorsOwn = (...roots: Root[]): boolean => roots.includes(mirror as Root) && !roots.includes(twin as Root);
   const declarations: string[] = [];
   /** For each variable that has pools, their names by the code of their key. */
   const pools = new Map<Root, Map<string, string>>();
   /** The collections that are found through the index of members, by their code. */
   const mustBeListed = new Map<string, Root>();
+  /** The names in the code whose values are sure to be followed, so that their columns can be read unchecked. */
+  const followed = new Set([
+    "$object",
+    "$collection",
+    ...variables.flatMap(({ name, extent }) => (extent ? name : [])),
+  ]);
   let temporaries = 0;
 
   const passes = (tests: readonly Atom[]): string =>
@@ -97,11 +101,17 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
       const ${value} = ${list}[${at}];\n${body(value)}\n}`;
   }
 
-  /** A loop over the holders of a value in an index. For the usual single holder, it makes no list. */
-  function holdersOf(index: string, value: string, body: (holder: string) => string): string {
-    const [holders, slot, list, at, holder] = [declare(index), fresh(), fresh(), fresh(), fresh()];
-    const read = declare(`${holders}.objectReader()`);
-    return `const ${slot} = $isObject(${value}) ? ${read}(${value}) : ${holders}.slotOfPrimitive(${value});
+  /** A loop over what holds a value in a field or, without one, as a member. For the usual single holder, it makes no list. */
+  function holdersOf(field: string | undefined, value: string, body: (holder: string) => string): string {
+    const [key, slot, list, at, holder] = [fresh(), fresh(), fresh(), fresh(), fresh()];
+    const [index, column] =
+      field === undefined
+        ? ["$heap.containers", CONTAINERS]
+        : [`$heap.holdersOf(${quote(field)})`, holdersColumn(field)];
+    const checked = (): string =>
+      `$isObject(${key}) ? ${readIfStamped(key, column)} : ${declare(index)}.slotOfPrimitive(${key})`;
+    followed.add(holder);
+    return `const ${key} = ${value}, ${slot} = ${followed.has(value) ? `${key}.${column}` : checked()};
       if (${slot}) for (let ${list} = ${slot} instanceof $Indirect && ${slot}.list(), ${at} = 0; ${at} < (${list} ? ${list}.length : 1); ${at}++) {
       const ${holder} = ${list} ? ${list}[${at}] : ${slot};\n${body(holder)}\n}`;
   }
@@ -113,13 +123,12 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
     if (last !== undefined) {
       const shorter = { root, fields: fields.slice(0, -1) };
       schema.need(last, { indexed: true, withPrimitives: maybePrimitive });
-      return holdersOf(`$heap.holdersOf(${quote(last)})`, value, (holder) => back(shorter, holder, false, bound, next));
+      return holdersOf(last, value, (holder) => back(shorter, holder, false, bound, next));
     }
     if (isKnown(path, bound)) return `if ($same(${value}, ${root.name})) {\n${next(bound)}\n}`;
     const extent = extentOf(root);
-    const guard = extent
-      ? `if ($isObject(${value}) && ${declare("$heap.kindsReader()")}(${value}) & ${extent.bit}) `
-      : "";
+    const kinds = followed.has(value) ? `${value}.${KINDS}` : `$isObject(${value}) && ${readIfStamped(value, KINDS)}`;
+    const guard = extent ? `if (${kinds} & ${extent.bit}) ` : "";
     return `${guard}{\nconst ${root.name} = ${value};\n${next(new Set([...bound, root]))}\n}`;
   }
 
@@ -189,9 +198,7 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
   function toCollections(member: Path, collection: Path, bound: Bound): Step[] {
     const write: Step["write"] = (next) => {
       schema.primitiveMembers ||= !isExtentMember(member);
-      const indexed = holdersOf("$heap.containers", lenientRead(member), (found) =>
-        back(collection, found, false, bound, next),
-      );
+      const indexed = holdersOf(undefined, lenientRead(member), (found) => back(collection, found, false, bound, next));
       if (allowsUnlisted(collection, member)) {
         return `${indexed}\n${fromPool(collection.root, `$isUnlisted(${lenientRead(collection)})`, "true", bound, next)}`;
       }
@@ -217,7 +224,8 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
 
   function search(pending: readonly Atom[], bound: Bound): string {
     const free = variables.filter((variable) => !bound.has(variable));
-    if (free.length === 0) return `if (${mayHold()}) $query.consider([${names}]);`;
+    if (free.length === 0)
+      return `if (${mayHold()}) { $query.consider([${names}]); ${twin ? `$query.consider([${mirrored}]);` : ""} }`;
     const ready = pending.filter(({ paths }) => paths.every((path) => isKnown(path, bound)));
     const rest = pending.filter((atom) => !ready.includes(atom));
     const [step] = rest
@@ -242,9 +250,11 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
   const update: Continuation = (bound) => {
     const seeds = [...bound] as Variable[];
     const last = seeds.at(-1);
+    const rolesOf = (seed: Variable): Variable[] => (seed === twin && mirror ? [seed, mirror] : [seed]);
+    const reconsider = (args: readonly unknown[]): string => `$query.reconsider(${args});`;
     return [
-      ...seeds.map(({ name }) => `$repool${name}(${name});`),
-      `if ($query.size > 0) $query.reconsider(${last ? `${variables.indexOf(last)}, ${last.name}` : ""});`,
+      ...seeds.flatMap((seed) => rolesOf(seed).map(({ name }) => `$repool${name}(${seed.name});`)),
+      `if ($query.size > 0) { ${(last ? rolesOf(last).map((role) => [variables.indexOf(role), last.name]) : [[]]).map(reconsider).join(" ")} }`,
       ...(seeds.length === variables.length ? [[]] : alternatives).map((pending) => search(pending, bound)),
     ].join("\n");
   };
@@ -257,7 +267,7 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
   const none: Bound = new Set();
 
   const joins = variables.flatMap((variable) =>
-    variable.extent
+    variable.extent && variable !== mirror
       ? `if ($kinds & ${variable.extent.bit}) ${declare(`(${variable.name}) => {\n${update(new Set([variable]))}\n}`)}($object);`
       : [],
   );
@@ -266,6 +276,7 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
     for (const [depth, field] of fields.entries()) {
       const owner = { root, fields: fields.slice(0, depth) };
       schema.need(field, { ofAnyObject: !isExtentMember(owner) });
+      if (isMirrorsOwn(root)) continue;
       listen([...keyOf(owner), field], () => {
         const body = back(owner, "$object", false, none, update);
         return `$heap.onWrite(${quote(field)}, ($object) => {\n${body}\n});`;
@@ -274,11 +285,12 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
   }
   for (const { collection, member } of atoms.flatMap(({ memberships }) => memberships)) {
     schema.members = true;
+    if (isMirrorsOwn(collection.root, member.root)) continue;
     listen([keyOf(collection), keyOf(member)], () => {
       const body = back(collection, "$collection", false, none, (bound) =>
         back(member, "$member", true, bound, update),
       );
-      return `$heap.onMember(($collection, $member) => {\n${body}\n});`;
+      return `$heap.onMember(($collection, $member, $hasLeft) => {\nif ($hasLeft && $ignoresLoss && $query.size === 0) return;\n${body}\n});`;
     });
   }
   // Extents start empty, but the rules' own collections may not.
@@ -300,10 +312,10 @@ export function planQuery(variables: readonly Variable[], formula: Formula, sche
     return `const $repool${name} = (${name}) => { ${[...placings, ...checks].join(" ")} };`;
   });
 
-  return `"use strict";
-    const { $Pool, $Indirect, $isObject, $isUnlisted } = $tools, $collections = $heap.collections, $empty = [];
+  return `const { $Pool, $Indirect, $isObject, $isUnlisted } = $tools, $collections = $heap.collections, $empty = [];
     const $same = (a, b) => a === b || (a !== a && b !== b);
-    let $isBroken = false;
+    const $ignoresLoss = ${pools.size === 0 && !gainsByLoss(formula)};
+    var $isBroken = false;
     const $broken = () => (($isBroken = true), $empty);
     // A key whose path breaks off equals none. Those that throw meet each other, and the whole condition decides.
     const $keyOf = (read) => {

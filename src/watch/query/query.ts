@@ -55,7 +55,9 @@ export class Query {
     private readonly listener: Listener,
   ) {
     this.#table = new Table(labels.length);
-    const install = new Function("$heap", "$query", "$tools", ...constants.map(({ name }) => name), code);
+    const install: (...args: unknown[]) => Plan = heap.stamp.compile(
+      `($heap, $query, $tools, ${constants.map(({ name }) => name)}) => {${code}}`,
+    );
     this.#plan = install(heap, this, TOOLS, ...constants.map(({ value }) => value));
   }
 

@@ -47,12 +47,26 @@ export class Monitor {
   }
 
   /** Gives the number by which the probes know the site. */
-  add({ file, line, names, callee, isStrict, isAdvised }: Site): number {
+  add({ file, line, names, callee, isStrict, isQuiet, isAdvised }: Site): number {
     const fields = names.map((name) => this.heap.fields.get(name));
     const checkpoints = this.agenda.checkpoints.filter(({ functions }) => functions.includes(names[0] ?? ""));
     // Spelled out, so that all sites have one hidden class.
-    const site = { file, line, names, callee, isStrict, isAdvised, fields, checkpoints };
-    return this.sites.push({ ...site, original: undefined, standIn: undefined }) - 1;
+    const [original, standIn] = [undefined, undefined];
+    return (
+      this.sites.push({
+        file,
+        line,
+        names,
+        callee,
+        isStrict,
+        isQuiet,
+        isAdvised,
+        fields,
+        checkpoints,
+        original,
+        standIn,
+      }) - 1
+    );
   }
 
   start(heap: Heap): void {
@@ -88,23 +102,20 @@ export class Monitor {
     value: unknown,
     write: () => Result,
   ): Result {
-    return this.#settled(writeValue(this.heap, target, key, value, this.#at(site, write)));
+    return this.#settled(writeValue(this.heap, target, key, value, () => this.#at(site, write())));
   }
 
   /** Calls a built-in mutator. */
   mutate(site: Site | undefined, method: Callable, target: unknown, args: unknown[]): unknown {
     if (!this.heap.follows(target)) return method.apply(target, args);
-    const run = this.#at(site, () => method.apply(target, args));
+    const run = (): unknown => this.#at(site, method.apply(target, args));
     return this.#settled(mutate(this.heap, method, target, args, run));
   }
 
   /** The site is noted after the write, as a setter or a comparator may pass other sites. */
-  #at<Result>(site: Site | undefined, write: () => Result): () => Result {
-    return () => {
-      const result = write();
-      this.site = site;
-      return result;
-    };
+  #at<Result>(site: Site | undefined, result: Result): Result {
+    this.site = site;
+    return result;
   }
 
   #settled<Result>(result: Result): Result {

@@ -55,6 +55,15 @@ export class Probes {
     return this.monitor.heap.hasMetEarly(object) ? this.wrote(site, object, result) : result;
   }
 
+  wroteEarly(site: number, object: object, result: unknown): unknown {
+    const { monitor } = this;
+    if (monitor.heap.hasMetEarly(object)) return this.wrote(site, object, result);
+    monitor.site = this.#sites[site];
+    monitor.heap.discover(object, undefined);
+    monitor.settle();
+    return result;
+  }
+
   pushed(site: number, list: unknown[], result: unknown): unknown {
     if (!this.#isClearingDue) this.#clearAtTurnEnd();
     const monitor = this.monitor;
@@ -98,7 +107,10 @@ export class Probes {
 
   method(site: number, object: unknown, code: unknown): unknown {
     if (!this.#isClearingDue) this.#clearAtTurnEnd();
-    const chosen = this.callee(site, code);
+    const { original, standIn, isQuiet, isAdvised } = this.#sites[site] as LinkedSite;
+    const isIdle =
+      standIn !== undefined && original === code && isQuiet && !isAdvised && !this.monitor.heap.follows(object);
+    const chosen = isIdle ? code : this.callee(site, code);
     this.t = object;
     return chosen;
   }
@@ -141,21 +153,25 @@ export class Probes {
 
   /** A bound mutator is called elsewhere, so it has no site. */
   borrowed(site: number, code: unknown): unknown {
-    if (!MUTATORS.has(code)) return code;
-    const [monitor, at] = [this.monitor, this.#sites[site]];
-    return function (this: unknown, ...args: unknown[]): unknown {
-      return monitor.mutate(at, code as Callable, this, args);
-    };
+    return MUTATORS.has(code) ? this.#mutator(this.#sites[site], code as Callable) : code;
   }
 
   #standIn(site: LinkedSite, code: unknown): Callable {
-    const [monitor, advisor, isMutator] = [this.monitor, this.advisor, MUTATORS.has(code)];
-    const run = (self: unknown, args: unknown[]): unknown => {
-      if (typeof code !== "function") throw new TypeError(`${site.callee} is not a function`);
-      return isMutator ? monitor.mutate(site, code as Callable, self, args) : Reflect.apply(code, self, args);
+    const [{ monitor, advisor }, isMutator] = [this, MUTATORS.has(code)];
+    if (isMutator && !site.isAdvised) return this.#mutator(site, code as Callable);
+    return function (this: unknown, ...given: unknown[]): unknown {
+      const run = (args: unknown[]): unknown => {
+        if (typeof code !== "function") throw new TypeError(`${site.callee} is not a function`);
+        return isMutator ? monitor.mutate(site, code as Callable, this, args) : Reflect.apply(code, this, args);
+      };
+      return site.isAdvised ? advisor.call(site, this, given, run) : run(given);
     };
+  }
+
+  #mutator(site: LinkedSite | undefined, method: Callable): Callable {
+    const { monitor } = this;
     return function (this: unknown, ...args: unknown[]): unknown {
-      return site.isAdvised ? advisor.call(site, this, args, (chosen) => run(this, chosen)) : run(this, args);
+      return monitor.mutate(site, method, this, args);
     };
   }
 
