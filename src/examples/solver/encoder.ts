@@ -1,4 +1,5 @@
 // Operators and expressions over unknown rows. It follows graph/run.ts, with a term wherever that has a truth value.
+
 import type { Case, Goal, Program, Site } from "../graph/cases.js";
 import { builtinOf } from "../graph/functions.js";
 import type { Call, Choice, Expression, Operator, OperatorOf, Output } from "../graph/graph.js";
@@ -10,10 +11,10 @@ import { sameRow } from "./compare.js";
 import { grouped, joined } from "./keyed.js";
 import { ZERO } from "./numbers.js";
 import { caster, FAILURES, OPERATIONS } from "./operations.js";
-import { anyOf, combined, MOST_ROWS, merge, possible, product, some, TooLarge, where } from "./rows.js";
+import { anyOf, combined, MOST_ROWS, merge, possible, product, some, where } from "./rows.js";
 import type { Member, Rows, Sym } from "./symbols.js";
 import { constant, fieldOf, isTrue, knownRow, symbol, termOf, tuple } from "./symbols.js";
-import { all, and, any, FALSE, ite, not, or, type Term, TRUE } from "./terms.js";
+import { all, and, any, FALSE, ite, not, or, type Term, TooLarge, TRUE } from "./terms.js";
 import type { Unknowns } from "./unknowns.js";
 
 /** What an expression can see, and when it is `reached`. */

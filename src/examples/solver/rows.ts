@@ -1,6 +1,6 @@
 import { countOf, less, sum, ZERO } from "./numbers.js";
 import { constant, type Member, type Rows, type Sym, symbol } from "./symbols.js";
-import { all, and, any, FALSE, ite, not, type Term, TRUE } from "./terms.js";
+import { all, and, any, FALSE, ite, not, type Term, TooLarge, TRUE } from "./terms.js";
 
 /** The members that a test lets through. */
 export const where = (members: readonly Member[], test: (member: Member, index: number) => Term): Member[] =>
@@ -61,8 +61,6 @@ export function merge(test: Term, a: Sym, b: Sym): Sym {
 }
 
 /** Rows that are made of other rows can soon be too many for a formula. */
-export class TooLarge extends Error {}
-
 export const MOST_ROWS = 4000;
 
 export function product<Item>(lists: readonly (readonly Item[])[]): Item[][] {

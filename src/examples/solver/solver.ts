@@ -1,4 +1,5 @@
 // Asks Z3 for rows, runs them, and learns from those that do not do what it thought.
+
 import type { Judge } from "../choose/judge.js";
 import type { Case } from "../graph/cases.js";
 import { hostOf, type Source, sourcesOf, upTo } from "../graph/graph.js";
@@ -6,13 +7,12 @@ import { columnsOf, isMadeUp, type Line } from "../graph/lines.js";
 import type { Schema } from "../graph/types.js";
 import { Random } from "../random.js";
 import type { Calls } from "./calls.js";
-import { backwards, type Formula, type Question, together } from "./formulas.js";
+import { backwards, type Question, together } from "./formulas.js";
 import { copyOf, mutated, withCopies } from "./mutate.js";
 import { atMost, countOf, int } from "./numbers.js";
-import { TooLarge } from "./rows.js";
 import type { Model } from "./smt.js";
 import { valueIn } from "./symbols.js";
-import { and, not } from "./terms.js";
+import { and, bounded, not } from "./terms.js";
 import { type Setting, Unknowns } from "./unknowns.js";
 import { Variants } from "./variants.js";
 import { Vocabulary } from "./vocabulary.js";
@@ -83,13 +83,8 @@ export class Solver {
   ): Promise<{ model: Model; unknowns: Unknowns } | "impossible" | "none"> {
     const shared = { vocabulary: this.#vocabulary, calls: this.calls, columns: this.#columns, serial: this.#serial };
     const unknowns = new Unknowns({ ...setting, ...shared });
-    let formula: Formula;
-    try {
-      formula = question(unknowns);
-    } catch (error) {
-      if (error instanceof TooLarge) return "none";
-      throw error;
-    }
+    const formula = bounded(() => question(unknowns));
+    if (!formula) return "none";
     const model = await this.#z3.solve(formula.goal, this.#signal);
     if (typeof model === "function") return { model, unknowns };
     const isProof = formula.isProof && (setting.withoutTables || unknowns.applications.length === 0);

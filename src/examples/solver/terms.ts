@@ -24,7 +24,31 @@ export interface Term {
   readonly notes?: Notes;
 }
 
-export const apply = (sort: Sort, op: string, ...args: readonly Term[]): Term => ({ sort, op, args });
+export class TooLarge extends Error {}
+
+/** Z3 gets nowhere with a formula of more terms, and building one can take all the memory. */
+const MOST_TERMS = 300_000;
+let termsLeft = Infinity;
+
+/** Builds one formula, or gives nothing if it grows too large. */
+export function bounded<Formula>(build: () => Formula): Formula | undefined {
+  termsLeft = MOST_TERMS;
+  try {
+    return build();
+  } catch (error) {
+    if (error instanceof TooLarge) return undefined;
+    throw error;
+  } finally {
+    termsLeft = Infinity;
+  }
+}
+
+function compound(sort: Sort, op: string, args: readonly Term[]): Term {
+  if (--termsLeft < 0) throw new TooLarge();
+  return { sort, op, args };
+}
+
+export const apply = (sort: Sort, op: string, ...args: readonly Term[]): Term => compound(sort, op, args);
 export const literal = (sort: Sort, op: string, value: Atom): Term => ({ sort, op, args: [], value });
 
 export const TRUE = literal("Bool", "true", true);
@@ -52,7 +76,7 @@ export const not = (term: Term): Term =>
 function junction(op: string, neutral: Term, terms: readonly Term[]): Term {
   const args = [...new Set(terms)].filter((term) => term !== neutral);
   if (args.includes(not(neutral))) return not(neutral);
-  return args.length > 1 ? { sort: "Bool", op, args } : (args[0] ?? neutral);
+  return args.length > 1 ? compound("Bool", op, args) : (args[0] ?? neutral);
 }
 
 export const all = (terms: readonly Term[]): Term => junction("and", TRUE, terms);

@@ -1,4 +1,5 @@
 // The unknowns of one formula: lines of data, the results of calls, and the sizes of bags.
+
 import { builtinOf } from "../graph/functions.js";
 import type { Call, Source } from "../graph/graph.js";
 import { type Line, madeUpLine, rowOf } from "../graph/lines.js";
@@ -9,12 +10,12 @@ import { same, sameRow } from "./compare.js";
 import { atMost, int, less, ZERO } from "./numbers.js";
 import { inRange, LAWS } from "./operations.js";
 import { matching } from "./regex.js";
-import { merge, TooLarge } from "./rows.js";
+import { merge } from "./rows.js";
 import type { Model } from "./smt.js";
 import type { Member, Rows, Sym } from "./symbols.js";
 import { constant, constantRow, sortsOf, symbol, termOf, termsIn, tuple, valueIn } from "./symbols.js";
 import type { Notes, Term, Wish } from "./terms.js";
-import { all, and, any, equal, FALSE, implies, not, noted, or, TRUE, text, variable } from "./terms.js";
+import { all, and, any, equal, FALSE, implies, not, noted, or, TooLarge, TRUE, text, variable } from "./terms.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** What the formulas for one case are built from. */
