@@ -1,6 +1,6 @@
 // `coppice examples` on the programs of corpus/dataflow, beside two baselines, and on millions of rows.
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { Judge } from "../../../src/examples/choose/judge.js";
@@ -30,6 +30,8 @@ interface Options {
   readonly coppice: string;
   readonly rows: number;
   readonly seed: number;
+  readonly scripts?: string;
+  readonly paramFile?: string;
 }
 
 const PROGRAMS = fileURLToPath(new URL("../../../../corpus/dataflow/", import.meta.url));
@@ -175,14 +177,49 @@ async function stream(options: Options): Promise<void> {
   );
 }
 
+/** Someone else's scripts, as they are and with no data. */
+async function survey(folder: string, { coppice, paramFile }: Options): Promise<void> {
+  const scripts = readdirSync(folder).filter((file) => file.endsWith(".pig"));
+  const accounts: Account[] = [];
+  for (const script of scripts) {
+    const args = [
+      "examples",
+      resolve(folder, script),
+      "--json",
+      "-o",
+      "out",
+      ...(paramFile ? ["--param-file", resolve(paramFile)] : []),
+    ];
+    const { failed, stdout, stderr } = await inScratch((cwd) =>
+      execa(process.execPath, [resolve(coppice), ...args], { cwd, reject: false }),
+    );
+    if (failed) console.error(stderr);
+    else accounts.push(JSON.parse(stdout));
+    const missed = failed ? [] : accounts.at(-1)?.cases.filter(({ status }) => status === "gave-up");
+    if (missed?.length) console.error(`${script}: gave up on ${missed.length}`);
+  }
+  const statuses = ["covered", "needs-function", "unreachable", "conflicting", "gave-up"];
+  const cases = accounts.flatMap((account) => account.cases);
+  const times = accounts.map(({ seconds }) => seconds).sort((a, b) => a - b);
+  const row = [
+    `${accounts.length} of ${scripts.length}`,
+    ...statuses.map((wanted) => count(cases.filter(({ status }) => status === wanted).length)),
+    ...[times[times.length >> 1], times.at(-1)].map((seconds) => seconds?.toFixed(1) ?? ""),
+  ];
+  console.log(markdownTable(["accepted", ...statuses, "median (s)", "longest (s)"], [row]));
+}
+
 export async function run(args: readonly string[]): Promise<void> {
   const command = suiteCommand("examples", "Measures coppice examples beside two baselines, and on millions of rows.")
     .argument("[name...]", 'the start of a program\'s name, or "stream"')
     .option("--rows <n>", "the rows of each table", wholeNumber, 100_000)
     .option("--seed <n>", "the seed of the sample", wholeNumber, 1)
+    .option("--scripts <folder>", "in place of all that, try the scripts of this folder")
+    .option("--param-file <file>", "their parameters")
     .option("--coppice <path>", "an installed coppice command, in place of the built one", COMMAND)
     .parse(args, { from: "user" });
   const options = command.opts<Options>();
+  if (options.scripts) return survey(options.scripts, options);
   const isAsked = (name: string): boolean =>
     command.args.length === 0 || command.args.some((start) => name.startsWith(start));
   const names = readdirSync(PROGRAMS)

@@ -72,17 +72,20 @@ async function costsOf(calls: readonly string[][], runs: number): Promise<Cost[]
 async function cost({ coppice, runs, examples }: Settings): Promise<string> {
   const rows: string[][] = [];
   for (const example of examples) {
-    const calls = callsOf(coppice, example, example.size, ANALYSES);
-    const [plain, ...watched] = (await costsOf(calls, runs)) as [Cost, Cost, ...Cost[]];
-    rows.push([
-      `${example.name}, ${count(example.size)} ${example.unit}`,
-      plain.cpu.toFixed(2),
-      ...watched.map(({ cpu }) => factor(cpu / plain.cpu)),
-      factor(watched[0].clock / plain.clock),
-    ]);
+    const [plain, watched] = (await costsOf(callsOf(coppice, example, example.size, [[]]), runs)) as [Cost, Cost];
+    const ratios = [watched.cpu / plain.cpu, watched.clock / plain.clock].map(factor);
+    rows.push([`${example.name}, ${count(example.size)} ${example.unit}`, plain.cpu.toFixed(2), ...ratios]);
   }
-  const header = ["example", "plain CPU (s)", "watched", "no type analysis", "no alias analysis", "neither"];
-  return markdownTable([...header, "watched, by the clock"], rows);
+  return markdownTable(["example", "plain CPU (s)", "watched, CPU", "watched, by the clock"], rows);
+}
+
+async function analyses({ coppice, runs, examples }: Settings): Promise<string> {
+  const rows: string[][] = [];
+  for (const example of examples) {
+    const [both, ...others] = await costsOf(callsOf(coppice, example, example.size, ANALYSES).slice(1), runs);
+    rows.push([example.name, ...others.map(({ cpu }) => factor(cpu / (both as Cost).cpu))]);
+  }
+  return markdownTable(["example, against a watched run", "no type analysis", "no alias analysis", "neither"], rows);
 }
 
 /** The cost of starting up is measured on a tiny size and taken off. A level row is linear growth. */
@@ -145,7 +148,7 @@ async function planted({ coppice }: Settings): Promise<string> {
   });
 }
 
-const PARTS = { cost, growth, load, planted };
+const PARTS = { cost, analyses, growth, load, planted };
 
 export async function run(args: readonly string[]): Promise<void> {
   const names = EXAMPLES.map(({ name }) => name);

@@ -208,7 +208,9 @@ export class Expressions {
       throw tokens.error(token, `"${token.text}" could be ${places.map((at) => names[at]).join(" or ")}`);
     if (place !== undefined && (place < schema.length || schema.length === 0)) return place;
     const known = names.length > 0 ? `The fields are ${names.join(", ")}` : "The fields here have no names";
-    throw tokens.error(token, `there is no field "${token.text}". ${known}`);
+    const hint =
+      token.kind === "word" && schema.length > 0 && !schema.some(({ name }) => name) ? ". Name them with AS" : "";
+    throw tokens.error(token, `there is no field "${token.text}". ${known}${hint}`);
   }
 
   #number(sign = ""): Named {

@@ -25,7 +25,7 @@ export interface Setting {
 }
 
 const FILE_COMMANDS = ["FS", "SH", "RM", "RMF", "MKDIR", "CP", "MV", "LS", "CAT", "COPYFROMLOCAL", "COPYTOLOCAL"];
-const IGNORED = [...FILE_COMMANDS, "SET", "DESCRIBE", "EXPLAIN", "ILLUSTRATE", "EXEC"];
+const IGNORED = [...FILE_COMMANDS, "SET", "DESCRIBE", "EXPLAIN", "ILLUSTRATE", "EXEC", "QUIT"];
 const UNSUPPORTED = ["MAPREDUCE", "NATIVE", "RUN"];
 const SEVERAL_INPUTS = ["GROUP", "COGROUP", "JOIN", "CROSS", "UNION"] as const;
 const OPERATORS = [...ONE_INPUT, ...SEVERAL_INPUTS, "LOAD", "CUBE", "RANK", "SAMPLE", "STREAM"] as const;
@@ -286,7 +286,8 @@ class Script implements Builder {
     const { name, args } = tokens.accept("USING") ? this.#invocation() : { name: "PigStorage", args: [] };
     const asked: Source = { path, ...formatOf(name, args) };
     const source = this.#sources.get(path) ?? asked;
-    if (!isDeepStrictEqual(source, asked))
+    // The rows of an unknown loader may as well be written for the other.
+    if (!asked.unknownLoader && !isDeepStrictEqual({ ...source, unknownLoader: "" }, { ...asked, unknownLoader: "" }))
       throw tokens.error(token, `${path} is already loaded with another delimiter or loader`);
     this.#sources.set(path, source);
     const declared: Field[] = tokens.accept("AS") ? parseFields(tokens) : [];
