@@ -43,12 +43,15 @@ function cutWords(words: readonly Word[]): Search<readonly Word[]> {
   return andThen(search, words, (best) => dropNeighbours(best, cutWords));
 }
 
+/** `clang -cc1` is another program than `clang`, whose report of the same crash would count as a different one. */
+const namesProgram = (word: string, index: number): boolean => index === 0 || (index === 1 && word === "-cc1");
+
 /** Drops arguments from a command. The program stays, and so does each word that `isFixed`. */
 export function cutArguments(
   command: readonly string[],
   isFixed: (word: string) => boolean,
 ): Search<readonly string[]> {
-  const words = command.map((text, index) => ({ text, stays: index === 0 || isFixed(text) }));
+  const words = command.map((text, index) => ({ text, stays: namesProgram(text, index) || isFixed(text) }));
   return mapSearch(cutWords(words.filter(({ stays }) => !stays)), (kept) => {
     const keeps = new Set(kept);
     return words.filter((word) => word.stays || keeps.has(word)).map(({ text }) => text);

@@ -33,6 +33,7 @@ describe.skipIf(!has("clang++-14"))("the files of a crashing clang", () => {
     const { stdout, stderr } = await box.run(args, QUICK_CRASH);
     const { command, reproduce } = JSON.parse(stdout);
     expect(command.length).toBeLessThan(5);
+    expect(command[1]).toBe("-cc1");
     expect(stderr).toContain(`Reproduce: ${reproduce}`);
     expect(box.read("out.cpp")).not.toMatch(/#|unused/);
     const again = spawnSync("sh", ["-c", reproduce], { cwd: box.dir, env: { ...process.env, ...QUICK_CRASH } });
