@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import type { Registry } from "../src/passes/definition.js";
 import { UNITS } from "../src/text/units.js";
 import { C } from "./c/index.js";
-import { CPP } from "./cpp.js";
+import { CPP } from "./cpp/index.js";
 import { CSS } from "./css.js";
 import { HTML } from "./html/index.js";
 import { JAVASCRIPT } from "./javascript/index.js";

@@ -47,7 +47,7 @@ function meetInMacro(node: Node, name: string, text: string, scope: Scope, binde
   else binder.use(scope, name, "variable", node);
 }
 
-function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
+export function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
   const name = isName(node) ? text.slice(node.start, node.end) : "";
   if (!/^[\w$\x80-\uffff]+$/.test(name) || KEYWORDS.has(name)) return;
   const parent = node.parent as Node;
@@ -88,7 +88,7 @@ function withRedundancy(binding: Binding): Binding {
 }
 
 /** The headers that are included stand as the declarations of all names that have no other. */
-function includedBy(roots: readonly Node[], bindings: readonly Binding[]): Binding {
+export function includedBy(roots: readonly Node[], bindings: readonly Binding[]): Binding {
   const includes = roots
     .flatMap((root) => findOutermost(root, ({ type }) => !/^(?:translation_unit|preproc_(?:if|el))/.test(type)))
     .filter(ofType("preproc_include"));

@@ -81,7 +81,7 @@ export const inlineTypedefs: Pass = {
       if (tag) return { edit: edit(draft.text.slice(type.start, tag.end), [remove(keyword), remove(declarator)]) };
       return child(type, "body") && binding.uses.length > 1
         ? []
-        : { edit: edit(base, pruning([binding.declarations[0]?.whole as Node], draft)) };
+        : { edit: edit(base, pruning([binding.declarations[0]?.whole ?? declarator], draft)) };
     }),
 };
 

@@ -1,11 +1,22 @@
+import type { Draft } from "../syntax/draft.js";
 import type { Grammar } from "../syntax/grammar.js";
+import type { Span } from "../text/spans.js";
 import type { Pass } from "./pass.js";
 import type { Probing } from "./probes.js";
+
+/** A mention of a name, with its share of the text that has to stay for as long as the name is mentioned. */
+export interface Retainer extends Span {
+  readonly size: number;
+  /** Where the name was last declared. An edit that takes that away too has counted its text already. */
+  readonly declaredAt: number;
+}
 
 /** All that the reducer knows of one language. */
 export interface LanguageDefinition extends Grammar {
   /** The language's own rewrites. */
   readonly passes?: readonly Pass[];
+  /** In text order. An edit that takes one away counts as gaining its size, so users are reduced before what they use. */
+  readonly retainers?: (draft: Draft) => readonly Retainer[];
   /** How its programs are made to report what they do. */
   readonly probing?: Probing | undefined;
 }

@@ -22,6 +22,8 @@ export interface Choice<Part extends Span = Span> extends Hints {
   /** In text order, without overlaps. */
   readonly parts: readonly Part[];
   combine(parts: readonly Part[]): Edit;
+  /** `combine` spares what the parts that stay need. So where it gives nothing, fewer parts give nothing either. */
+  readonly isClosed?: boolean;
   /** The identifiers that the edit renames, each with its new name. */
   renames?(parts: readonly Part[]): readonly (readonly [string, string])[];
 }

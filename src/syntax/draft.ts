@@ -195,8 +195,13 @@ export class Draft {
       prunes
         ? reshape(this.root, edit, (node) => this.#isRequired(node))
         : mend(this.root, edit, draft.text, this.settings.languages);
-    const draft: Draft = new Draft(sources, this.settings, this.text.length > DERIVE_ABOVE ? derive : undefined);
-    if (!this.isOutlined) draft.#isOutlined = false;
+    const isRebuilt = [...this.settings.languages.values()].some(({ isIncremental }) => isIncremental);
+    const draft: Draft = new Draft(
+      sources,
+      this.settings,
+      this.text.length > DERIVE_ABOVE && !isRebuilt ? derive : undefined,
+    );
+    if (draft.isDerived && !this.isOutlined) draft.#isOutlined = false;
     draft.trace = this.trace?.after(edit);
     return draft;
   }

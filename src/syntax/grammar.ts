@@ -53,6 +53,8 @@ export interface Grammar {
   readonly implied?: (view: string) => Edit;
   /** Builds the tree in place of the tree-sitter parser. */
   readonly build?: (span: Span, parent: GrowingNode, context: BuildContext) => void;
+  /** `build` takes text of any size, and parses only what has changed. So its trees are never outlines, nor derived. */
+  readonly isIncremental?: boolean;
   /** Adds to a tree what the parser leaves out. */
   readonly refine?: (root: Node, view: string) => void;
   /** Overrules the node types on whether a child may go. */

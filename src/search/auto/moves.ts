@@ -14,6 +14,8 @@ export interface Move extends Required<Proposal> {
   readonly renames: readonly (readonly [string, string])[] | undefined;
   /** The result is known to have more syntax errors than the draft. */
   readonly faulty: boolean;
+  /** How much other text the names that it takes away keep in the file, once that has been worked out. */
+  readonly retained?: number;
   /** The kinds of the names that it leaves undeclared, once that has been worked out. */
   readonly dangling?: readonly string[];
 }
@@ -37,8 +39,8 @@ export const familyOf = (pass: Pass, variant = ""): string => (takesAway(pass) ?
 const GAIN_OF_A_SWAP = 0.5;
 
 /** How much smaller a move makes the draft, with what it is expected to free. */
-export function gainOf({ edit, frees }: Move, ruler: Ruler): number {
-  let gain = frees;
+export function gainOf({ edit, frees, retained = 0 }: Move, ruler: Ruler): number {
+  let gain = frees + retained;
   for (const splice of edit) gain += lengthOf(ruler(splice)) - nonBlankLength(splice.text);
   return gain === 0 && edit.some(({ text }) => text.trim() !== "") ? GAIN_OF_A_SWAP : gain;
 }

@@ -7,7 +7,8 @@ import type { Node } from "../../syntax/tree.js";
 import { lengthOf, type Span } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
 import { type Model, neededAmong } from "./model.js";
-import { familyOf, gainOf, type Move, moveOf, REMOVAL } from "./moves.js";
+import { familyOf, gainOf, type Move, moveOf, REMOVAL, takesAway } from "./moves.js";
+import { retentionOf } from "./retention.js";
 
 export interface Rank {
   readonly stage: Stage;
@@ -49,6 +50,7 @@ export class MoveQueue {
   readonly #passesByType = new Map<string, readonly Pass[]>();
   #serial = 0;
   #effort = 0;
+  #retainedBy: (spans: readonly Span[]) => number = () => 0;
   #spared: { readonly covers: (span: Span) => boolean; readonly entries: Entry[] } | undefined;
 
   constructor(
@@ -65,6 +67,7 @@ export class MoveQueue {
   /** Takes in all that the passes offer. */
   open(): this {
     const { draft } = this;
+    this.#retainedBy = retentionOf(draft, this.registry);
     const own = this.registry.flatMap(({ name, passes = [] }) => (draft.settings.languages.has(name) ? passes : []));
     const passes = [...new Set([...COMMON_PASSES, ...own])];
     for (const stage of STAGES) {
@@ -123,8 +126,13 @@ export class MoveQueue {
     return passes;
   }
 
+  /** The most that taking a span away can gain. */
+  #weightOf(span: Span): number {
+    return lengthOf(this.model.marks.ruler(span)) + this.#retainedBy([span]);
+  }
+
   #visit(node: Node, stage: Stage, bound: number): void {
-    const worth = Math.min(bound, lengthOf(this.model.marks.ruler(node)));
+    const worth = Math.min(bound, this.#weightOf(node));
     this.add(
       { stage, worth },
       () => {
@@ -145,8 +153,10 @@ export class MoveQueue {
   }
 
   /** Returns the move's gain. */
-  propose(move: Move): number {
+  propose(offered: Move): number {
     this.#effort++;
+    const retained = offered.retained ?? (takesAway(offered.pass) ? this.#retainedBy(offered.edit) : 0);
+    const move = retained > 0 ? { ...offered, retained } : offered;
     const worth = move.edit.length > 0 ? gainOf(move, this.model.marks.ruler) : 0;
     if (worth > 0) this.add({ stage: move.pass.stage ?? "structure", worth }, move);
     return worth;
@@ -162,15 +172,18 @@ export class MoveQueue {
       return this.propose(moveOf(proposal, pass, subject + bulk, bulk !== "", choice.renames?.(chosen)));
     };
     const chunk = (chosen: readonly Span[], bound: number): void => {
-      const weights = chosen.map((part) => lengthOf(this.model.marks.ruler(part)));
+      const weights = chosen.map((part) =>
+        family === REMOVAL ? this.#weightOf(part) : lengthOf(this.model.marks.ruler(part)),
+      );
       // The parts of a rewrite only mark where it starts, so their weight bounds nothing.
       const worth = family === REMOVAL ? weights.reduce((sum, weight) => sum + weight, 1) : bound;
       this.add(
         { stage: pass.stage ?? "structure", worth },
         () => {
-          const gain = Math.max(1, propose(chosen));
-          if (chosen.length === 1) return;
-          const free = family === REMOVAL ? this.draft.names.dispensable(chosen) : chosen;
+          const proposed = propose(chosen);
+          if (chosen.length === 1 || (proposed === 0 && choice.isClosed)) return;
+          const gain = Math.max(1, proposed);
+          const free = family === REMOVAL && !choice.isClosed ? this.draft.names.dispensable(chosen) : chosen;
           if (free.length > 0 && free.length < chosen.length) propose(free);
           const cut = middleOf(weights);
           chunk(chosen.slice(0, cut), gain / 2);

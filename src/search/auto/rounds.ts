@@ -6,7 +6,7 @@ import type { MoveQueue } from "./queue.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
 /** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
-const LEAST_PLACES = 3;
+const LEAST_PLACES = 12;
 /** Both halves of each place's surroundings can be tried at once. */
 const TRIALS_PER_PLACE = 2;
 /**

@@ -26,7 +26,7 @@ export interface Turn extends Estimate {
 
 function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model): Rank | undefined {
   const worth = chance * gainOf(move, marks.ruler);
-  if (hope >= LEAST_CHANCE || worth >= LEAST_SHARE * marks.size) {
+  if (hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size) {
     return { stage: move.pass.stage ?? "structure", doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
   // Those that have waited longest go first, so that a success does not start the sweep all over.

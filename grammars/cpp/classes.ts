@@ -1,0 +1,205 @@
+// Rewrites that take classes apart.
+import type { Pass, Proposal } from "../../src/passes/pass.js";
+import { editOf, insert, type Splice } from "../../src/text/edit.js";
+import { totalLength } from "../../src/text/spans.js";
+import { argumentTexts, wholeSpellingOf } from "./aliases.js";
+import { calleeOf } from "./calls.js";
+import type { Declaration } from "./declarations.js";
+import { dropping, droppingItems, spelled, writing } from "./edits.js";
+import type { Entity } from "./entities.js";
+import { instancesOf } from "./evaluate.js";
+import { basesOf, parametersOf, spellingOf, typeNameIn } from "./forms.js";
+import { substituted } from "./substitution.js";
+import { isUsed } from "./templates.js";
+import { isIn, isName, type Range, single, type Tokens } from "./tokens.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
+
+const classesOf = ({ declarations }: Unit): Declaration[] =>
+  declarations.filter(({ kind, body }) => kind === "class" && body !== undefined);
+
+function merged(unit: Unit, derived: Declaration, position: number): Splice[] {
+  const { tokens, entities } = unit;
+  const { colon = 0, body = 0, names } = derived;
+  const name = typeNameIn(tokens, basesOf(tokens, derived)[position] as Range);
+  const [entity] = entities.at(name);
+  if (name === undefined || !entity || entity.declarations.includes(derived)) return [];
+  const base = instancesOf(tokens, entity.declarations, argumentTexts(tokens, name)).find(
+    ({ declaration }) => declaration.kind === "class" && declaration.body !== undefined,
+  );
+  if (!base) return [];
+  const values = new Map([...base.values, [entity.name, tokens.at(names[0] ?? -1)]]);
+  const listed = tokens.split({ from: colon + 1, to: body }).map((item) => [tokens.textOf(item)]);
+  const bases = listed
+    .with(
+      position,
+      basesOf(tokens, base.declaration).map((item) => substituted(tokens, item, values)),
+    )
+    .flat();
+  const others = mentionsOutside(entity).filter((mention) => mention !== name);
+  return [
+    writing(tokens, { from: colon, to: body }, bases.length > 0 ? `: ${bases.join(", ")}` : ""),
+    insert(tokens.end(body), substituted(tokens, tokens.inside(base.declaration.body as number), values)),
+    ...others.map((mention) => writing(tokens, spellingOf(tokens, mention), tokens.at(names[0] ?? -1))),
+    ...entity.declarations.flatMap((each) => dropping(tokens, each)),
+  ];
+}
+
+/** `struct a { int b; }; struct c : a { int d; };` → `struct c { int b; int d; };` */
+export const mergeBases: Pass = {
+  name: "merge-bases",
+  on: "root",
+  chance: 0.6,
+  effect: "rewritten",
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    return classesOf(unit).flatMap((derived) =>
+      basesOf(unit.tokens, derived).map((_, position) => ({ edit: editOf(merged(unit, derived, position)) })),
+    );
+  },
+};
+
+/** What a member loses when it stands outside its class. */
+function unbound(tokens: Tokens, member: Declaration): Splice[] {
+  const { parameters, body, to } = member;
+  const trailing = parameters === undefined ? [] : tokens.outer({ from: tokens.after(parameters), to: body ?? to });
+  const words = [...trailing, ...tokens.outer({ from: member.head, to: member.names[0] ?? to })].filter((index) =>
+    (index > (parameters ?? to) ? /^(?:const|&&?|override)$/ : /^(?:virtual|friend|mutable)$/).test(tokens.at(index)),
+  );
+  const selves = tokens.filter(member, (word, index) => word === "this" && tokens.at(index + 1) === "->");
+  return [...words.map(single), ...selves.map((from) => ({ from, to: from + 2 }))].flatMap((range) =>
+    dropping(tokens, range),
+  );
+}
+
+/** Moves members in front of their class. One that `isTemplate` takes the class's parameters, and its uses their arguments. */
+function lifting(
+  unit: Unit,
+  owner: Declaration,
+  members: readonly Declaration[],
+  isTemplate: (member: Declaration) => boolean,
+): Splice[] {
+  const { tokens, entities } = unit;
+  const [header] = owner.headers;
+  const mentions = entities.declaredBy(owner).flatMap(mentionsOutside);
+  const given = mentions.map((name) => argumentTexts(tokens, name)).findLast((texts) => texts.length > 0) ?? [];
+  const own = parametersOf(tokens, header).map(({ name }) => tokens.at(name ?? -1));
+  const atUses = members.flatMap((member) =>
+    entities.declaredBy(member).flatMap((entity) =>
+      mentionsOutside(entity).map((name) => {
+        const texts = [
+          ...(isTemplate(member) ? (isIn(name, owner) ? own : given) : []),
+          ...argumentTexts(tokens, name),
+        ];
+        return writing(tokens, calleeOf(tokens, name), entity.name + (texts.length > 0 ? `<${texts.join(", ")}>` : ""));
+      }),
+    ),
+  );
+  const texts = members.map((member) => {
+    const lists = [...(isTemplate(member) && header !== undefined ? [header] : []), ...member.headers];
+    const lead =
+      lists.length > 0 ? `template <${lists.map((list) => tokens.textOf(tokens.inside(list))).join(", ")}> ` : "";
+    return `${lead}${spelled(tokens, { from: member.head, to: member.to }, [...unbound(tokens, member), ...atUses])}\n`;
+  });
+  return [
+    insert(tokens.start(owner.from), texts.join("")),
+    ...members.flatMap((member) => dropping(tokens, member)),
+    ...atUses,
+  ];
+}
+
+/** `struct a { void f() {} }; a().f();` → `void f() {} struct a {}; f();`, or all members at once, and the class goes. */
+export const liftMembers: Pass = {
+  name: "lift-members",
+  on: "root",
+  chance: 0.6,
+  effect: "rewritten",
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    const { tokens, entities } = unit;
+    return classesOf(unit).flatMap((owner): Proposal[] => {
+      const members = owner.members.filter(
+        (member) => entities.declaredBy(member).length > 0 && !/^operator\W/.test(tokens.at(member.names[0] ?? -1)),
+      );
+      if (members.length === 0) return [];
+      const parameters = parametersOf(tokens, owner.headers[0]);
+      const needsParameters = (member: Declaration): boolean =>
+        parameters.some((parameter) => isUsed(tokens, parameter, member));
+      const dissolved = (isTemplate: (member: Declaration) => boolean): Splice[] => [
+        ...lifting(unit, owner, members, isTemplate),
+        ...entities
+          .declaredBy(owner)
+          .flatMap((entity) => [
+            ...entity.declarations.flatMap((each) => dropping(tokens, each)),
+            ...mentionsOutside(entity).map((name) => writing(tokens, spellingOf(tokens, name), "int")),
+          ]),
+      ];
+      // The bug may need a function to be inside a template, whether or not it uses the parameters.
+      const staysTemplate = (member: Declaration): boolean => needsParameters(member) || member.kind === "function";
+      const alone = members.length > 1 ? members.filter((member) => !needsParameters(member)) : [];
+      return [
+        { edit: editOf(dissolved(needsParameters)), variant: "all" },
+        ...(parameters.length > 0 ? [{ edit: editOf(dissolved(staysTemplate)), variant: "templates" }] : []),
+        ...alone.map((member) => ({
+          edit: editOf(lifting(unit, owner, [member], () => false)),
+          variant: "one",
+          boost: 0.7,
+        })),
+      ];
+    });
+  },
+};
+
+/** `struct a {…}; a b; f(a::c);` → `int b; f(0);`: a class goes, and each place that named it is mended. */
+export const replaceClasses: Pass = {
+  name: "replace-classes",
+  on: "root",
+  chance: 0.4,
+  effect: "replaced",
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    const { tokens, entities } = unit;
+    const isValue = (name: number): boolean =>
+      entities.at(name).some(({ declarations }) => /^(?:variable|function|enum)$/.test(declarations[0]?.kind ?? ""));
+    const mended = (name: number, textOf: (name: number) => string | undefined): Splice[] => {
+      const range = wholeSpellingOf(tokens, name);
+      const owner = unit.around(name);
+      const bases = owner ? basesOf(tokens, owner) : [];
+      const position = bases.findIndex(({ from }) => from === range.from);
+      const text = textOf(name);
+      if (owner?.kind === "import") return dropping(tokens, owner);
+      if (owner && position >= 0 && text === undefined) {
+        const list = { from: owner.colon as number, to: owner.body as number };
+        return bases.length === 1
+          ? dropping(tokens, list)
+          : droppingItems(tokens, tokens.split({ ...list, from: list.from + 1 }), (index) => index === position);
+      }
+      const last = tokens.outer(range).findLast((index) => isName(tokens.at(index))) ?? name;
+      if (!isValue(last)) return [writing(tokens, range, text ?? "int")];
+      return [writing(tokens, tokens.opens(range.to, "(") ? { ...range, to: tokens.after(range.to) } : range, "1")];
+    };
+    const replacements = (entity: Entity): Proposal[] => {
+      const mentions = mentionsOutside(entity);
+      const gone = entity.declarations.flatMap((each) => dropping(tokens, each));
+      const by = (variant: string, textOf: (name: number) => string | undefined): Proposal => ({
+        edit: editOf([...gone, ...mentions.flatMap((name) => mended(name, textOf))]),
+        variant,
+      });
+      const hasArguments = mentions.every((name) => argumentTexts(tokens, name).length > 0);
+      return [
+        by("int", () => undefined),
+        ...(hasArguments ? [{ ...by("argument", (name) => argumentTexts(tokens, name)[0]), boost: 0.6 }] : []),
+      ];
+    };
+    const isType = ({ declarations: [first] }: Entity): boolean =>
+      first?.kind === "class" || first?.kind === "alias" || (first?.kind === "variable" && first.headers.length > 0);
+    return entities.all
+      .filter((entity) => isType(entity) && !entity.isMember && mentionsOutside(entity).length > 0)
+      .map((entity) => ({
+        reach: REACH_FACTOR * totalLength(entity.declarations.map((each) => tokens.span(each))),
+        offers: () => replacements(entity),
+      }));
+  },
+};
+
+/** What a class retains is taken to be at most a few times its own size. */
+const REACH_FACTOR = 4;

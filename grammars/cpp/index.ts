@@ -1,0 +1,68 @@
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import { C } from "../c/index.js";
+import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
+import { callLambdas, dropParameters, inlineCalls } from "./calls.js";
+import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { bind } from "./names.js";
+import { flattenNamespaces } from "./namespaces.js";
+import { adapt, fits, INT, isOptional, VOID } from "./places.js";
+import { retainers } from "./retained.js";
+import { sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
+import { spacing } from "./spacing.js";
+import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
+import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
+import { build } from "./tree.js";
+import { LANGUAGE } from "./unit.js";
+
+/** C's passes that C++ forbids, or has its own for. */
+const NOT_FROM_C = new Set([
+  "imply-int",
+  "name-records",
+  "inline-records",
+  "drop-parameters",
+  "declare-only",
+  "empty-functions",
+]);
+
+export const CPP: LanguageDefinition = {
+  ...C,
+  name: LANGUAGE,
+  extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ii"],
+  parser: "cpp",
+  standIns: [...C.standIns, [INT, "int"], [VOID, "void"], ["placeholder_type_specifier", "auto"]],
+  atoms: [...(C.atoms ?? []), "raw_string_literal", "user_defined_literal", "operator_name"],
+  build,
+  isIncremental: true,
+  isOptional,
+  fits,
+  adapt,
+  bind,
+  retainers,
+  spacing,
+  // A probe would change which overload is called, and what is constant.
+  probing: undefined,
+  preprocessor: ["c++", "-E", "-P", "-x", "c++"],
+  passes: [
+    sliceDeclarations,
+    sliceMembers,
+    sliceBodies,
+    dropSpecifiers,
+    openClasses,
+    flattenNamespaces,
+    replaceClasses,
+    evaluateTraits,
+    inlineAliases,
+    bypassClasses,
+    plainArguments,
+    fixTemplateParameters,
+    promoteSpecialisations,
+    mergeBases,
+    liftMembers,
+    callLambdas,
+    inlineCalls,
+    dropParameters,
+    abbreviateTemplates,
+    shortenKeywords,
+    ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
+  ],
+};

@@ -1,0 +1,64 @@
+import { choiceOf, type Pass } from "../../src/passes/pass.js";
+import { editOf, type Splice } from "../../src/text/edit.js";
+import type { Span } from "../../src/text/spans.js";
+import { type Declaration, isContainer } from "./declarations.js";
+import { dropping } from "./edits.js";
+import { qualifierOf } from "./forms.js";
+import { single } from "./tokens.js";
+import { type Unit, unitOf } from "./unit.js";
+
+/** All openings of one name, at the first of them. */
+interface Namespace extends Span {
+  readonly openings: readonly Declaration[];
+}
+
+function flattening({ tokens, declarations }: Unit, namespaces: readonly Namespace[]): Splice[] {
+  const openings = namespaces.flatMap((namespace) => namespace.openings);
+  const names = new Set(openings.flatMap((opening) => opening.names.map((name) => tokens.at(name))));
+  const qualifiers = tokens.filter(
+    { from: 0, to: tokens.words.length },
+    (word, index) => names.has(word) && tokens.at(index + 1) === "::",
+  );
+  const isNeedless = ({ kind, names: [name = -1], from, to, parent }: Declaration): boolean => {
+    if (kind === "directive") return names.has(tokens.at(to - 2));
+    if (kind !== "import" || (parent && !isContainer(parent))) return false;
+    return qualifierOf(tokens, name) === from + 1 && tokens.at(from + 1) === "::"
+      ? openings.includes(parent as Declaration)
+      : names.has(tokens.at(qualifierOf(tokens, name) ?? -1));
+  };
+  // In a function too, `using a::b;` would be left without its qualifier.
+  const imports = qualifiers.flatMap((index) =>
+    tokens.at(index - 1) === "using" && tokens.at(index + 3) === ";" ? { from: index - 1, to: index + 4 } : [],
+  );
+  return [
+    ...openings.flatMap(({ from, body = from, to }) => [{ from, to: body + 1 }, single(to - 1)]),
+    ...qualifiers.map((index) => ({
+      from: qualifierOf(tokens, index) === index - 1 ? index - 1 : index,
+      to: index + 2,
+    })),
+    ...declarations.filter(isNeedless),
+    ...imports,
+  ].flatMap((range) => dropping(tokens, range));
+}
+
+/** `namespace a { int b; } int c = a::b;` → `int b; int c = b;`, and the same for `extern "C" {…}`. */
+export const flattenNamespaces: Pass = {
+  name: "flatten-namespaces",
+  on: "root",
+  chance: 0.85,
+  effect: "rewritten",
+  isUrgent: true,
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    const byName = new Map<string, Declaration[]>();
+    for (const opening of unit.declarations.filter(isContainer)) {
+      const name = unit.tokens.at(opening.names.at(-1) ?? opening.from);
+      byName.get(name)?.push(opening) ?? byName.set(name, [opening]);
+    }
+    const namespaces = Array.from(byName.values(), (openings) => ({
+      ...unit.tokens.span(single(openings[0]?.from ?? 0)),
+      openings,
+    }));
+    return choiceOf(namespaces, (chosen) => editOf(flattening(unit, chosen)));
+  },
+};

@@ -1,0 +1,78 @@
+// What C++ allows in a node's place, where its node types and C's rules do not say.
+import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
+import { C } from "../c/index.js";
+
+export function isOptional(node: Node, text: string): boolean | undefined {
+  const parent = node.parent as Node;
+  if (node.type === "access_specifier") return true;
+  switch (parent.type) {
+    case "base_class_clause":
+      return parent.children.some(ofType(","));
+    case "class_specifier":
+    case "struct_specifier":
+      return node.field === "body"
+        ? !parent.children.some(ofType("base_class_clause"))
+        : node.field === "name"
+          ? false
+          : undefined;
+    case "template_declaration":
+      return node.type === "requires_clause";
+    case "template_parameter_list":
+      return parent.children.some(ofType(","));
+    case "field_initializer":
+    case "qualified_identifier":
+    case "lambda_capture_initializer":
+    case "using_declaration":
+    case "dependent_type":
+    case "decltype":
+      return false;
+    case "new_expression":
+      return node.field === "type" ? false : undefined;
+    default:
+      return C.isOptional?.(node, text);
+  }
+}
+
+const declaresFunction = (declaration: Node): boolean => {
+  let declarator = child(declaration, "declarator");
+  while (declarator && declarator.type !== "function_declarator")
+    declarator =
+      child(declarator, "declarator") ??
+      (declarator.type === "reference_declarator" ? declarator.children[1] : undefined);
+  return declarator !== undefined;
+};
+
+const isScope = ofType("translation_unit", "declaration_list", "field_declaration_list", "template_declaration");
+
+export function fits(place: Node, type: string, text: string): boolean | undefined {
+  const parent = place.parent as Node;
+  const isDeclaredType = place.field === "type" && /(?:declaration|definition|for_range_loop)$/.test(parent.type);
+  // A class that is defined here has its own passes.
+  if (isDeclaredType && child(place, "body") && !child(parent, "declarator")) return false;
+  if (type === VOID) return isDeclaredType && declaresFunction(parent);
+  if (type === "placeholder_type_specifier") {
+    const hasValue = parent.type === "function_definition" || child(parent, "declarator")?.type === "init_declarator";
+    return (
+      isDeclaredType &&
+      (hasValue || parent.type === "for_range_loop" || parent.parent?.parent?.type === "abstract_function_declarator")
+    );
+  }
+  // What a template's parameter takes is known to `plain-arguments`.
+  if (parent.type === "template_argument_list" && (type === "number_literal" || type === INT)) return false;
+  if (type === INT) return place.type === "type_descriptor";
+  if (isScope(parent) && (type.endsWith("_statement") || !closest(place, isScope))) return false;
+  if (parent.type === "qualified_identifier" || (place.field === "name" && parent.type.startsWith("template_")))
+    return false;
+  if (type === "type_descriptor" && place.field === "type" && place.type !== type) return false;
+  return C.fits?.(place, type, text);
+}
+
+export function adapt(place: Node, node: Node, text: string): readonly [string, string] | undefined {
+  // `vector<T> a;` → `T a;`
+  if (node.type === "type_descriptor" && place.field === "type") return ["", ""];
+  return isScope(place.parent) ? undefined : C.adapt?.(place, node, text);
+}
+
+/** Stand-ins that share a node type with others, but fit other places. */
+export const VOID = "void type";
+export const INT = "int descriptor";
