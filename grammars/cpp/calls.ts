@@ -36,6 +36,7 @@ interface Callable {
   readonly to: number;
   /** Those of its other declarations count as calls too. */
   readonly calls: readonly number[];
+  readonly isConstructor?: boolean;
 }
 
 /** The arguments after a mention. A class's may come after a variable's name. */
@@ -45,38 +46,23 @@ function callAfter(tokens: Tokens, name: number, isClass: boolean): number[] {
   return tokens.opens(opener, "(") || (isClass && tokens.opens(opener, "{")) ? [opener] : [];
 }
 
-function callablesOf(unit: Unit): Callable[] {
-  const { tokens, entities, declarations } = unit;
+function callablesOf({ tokens, entities, declarations }: Unit): Callable[] {
   const declared = new Set(declarations.map(({ parameters }) => parameters));
   const functions = declarations.flatMap((declaration): Callable[] => {
     const { kind, parameters, headers, names, to } = declaration;
     if (kind !== "function" || parameters === undefined) return [];
     const own = entities.declaredBy(declaration);
-    const named = own.length > 0 ? own : entities.at(names[0]);
-    const calls = named.flatMap(({ mentions }) =>
-      mentions.flatMap((name) => callAfter(tokens, name, own.length === 0)),
-    );
-    const text = tokens.textOf(tokens.group(parameters));
-    const others = own.flatMap((entity) =>
-      entity.declarations.flatMap((each) =>
-        each.parameters !== undefined &&
-        each !== declaration &&
-        tokens.items(each.parameters).length === tokens.items(parameters).length &&
-        (each.body === undefined) !== (declaration.body === undefined)
-          ? each.parameters
-          : [],
-      ),
-    );
-    return text === "()"
-      ? []
-      : [
-          {
-            header: headers.at(-1),
-            parameters,
-            to,
-            calls: [...calls.filter((call) => !declared.has(call)), ...others],
-          },
-        ];
+    const isConstructor = own.length === 0;
+    const mentions = (isConstructor ? entities.at(names[0]) : own).flatMap((entity) => entity.mentions);
+    const calls = mentions
+      .flatMap((name) => callAfter(tokens, name, isConstructor))
+      .filter((call) => !declared.has(call) || (isConstructor && !mentions.includes(call - 1)));
+    // A prototype and its definition are told from overloads by their number of parameters.
+    const isTwin = (other: Declaration): boolean =>
+      (other.body === undefined) !== (declaration.body === undefined) &&
+      tokens.items(other.parameters).length === tokens.items(parameters).length;
+    const twins = own.flatMap((entity) => entity.declarations.filter(isTwin)).flatMap((twin) => twin.parameters ?? []);
+    return [{ header: headers.at(-1), parameters, to, calls: [...calls, ...twins], isConstructor }];
   });
   const lambdas = lambdasOf(tokens).flatMap(({ from, header, parameters, to }): Callable[] => {
     const variable = tokens.at(from - 1) === "=" ? tokens.at(from - 2) : undefined;
@@ -93,18 +79,22 @@ function callablesOf(unit: Unit): Callable[] {
 /** Takes parameters away with their arguments, and with the template parameters that were deduced from them. */
 function withoutParameters(
   tokens: Tokens,
-  { header, parameters, to, calls }: Callable,
+  { header, parameters, to, calls, isConstructor }: Callable,
   goes: (index: number) => boolean,
 ): Splice[] {
   const own = parametersOf(tokens, parameters);
   const isPacked = own.at(-1)?.isPack === true;
   const fits = (count: number): boolean =>
     (isPacked || count <= own.length) && count >= own.filter((each) => !each.fallback && !each.isPack).length;
-  const atCalls = calls
-    .map((call) => tokens.items(call))
-    .flatMap((items) =>
-      fits(items.length) ? droppingItems(tokens, items, (index) => goes(Math.min(index, own.length - 1))) : [],
-    );
+  const atCalls = calls.flatMap((call) => {
+    const items = tokens.items(call);
+    const isGone = (index: number): boolean => goes(Math.min(index, own.length - 1));
+    // `a b();` would declare a function.
+    const isVariable =
+      isConstructor && isName(tokens.at(call - 1)) && (isName(tokens.at(call - 2)) || tokens.at(call - 2) === ">");
+    if (isVariable && items.every((_, index) => isGone(index))) return writing(tokens, tokens.group(call), "");
+    return fits(items.length) ? droppingItems(tokens, items, isGone) : [];
+  });
   const isLost = (parameter: Parameter): boolean =>
     own.some((each, index) => goes(index) && isUsed(tokens, parameter, each)) &&
     !own.some((each, index) => !goes(index) && isUsed(tokens, parameter, each));

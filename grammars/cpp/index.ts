@@ -22,6 +22,7 @@ const NOT_FROM_C = new Set([
   "drop-parameters",
   "declare-only",
   "empty-functions",
+  "dissolve-fields",
 ]);
 
 export const CPP: LanguageDefinition = {

@@ -316,5 +316,12 @@ export function afterSuccesses(
     return { ...belief, freshness: belief.freshness * kept };
   };
   const edits = moves.map(({ edit }) => edit);
-  return { ...counted(model, trials, true), marks: marks.after(edits, merged, next, revise) };
+  const [{ traits, siblings }, moved] = [counted(model, trials, true), marks.after(edits, merged, next, revise)];
+  // What made siblings fail may have gone with the text.
+  const left = Math.min(1, moved.size / marks.size);
+  const faded = Array.from(
+    siblings,
+    ([kin, { held, failed }]) => [kin, { held, failed: held === 0 ? failed * left : failed }] as const,
+  );
+  return { traits, siblings: new Map(faded), marks: moved };
 }
