@@ -18,6 +18,13 @@ export const LANGUAGE_NAMES: readonly string[] = [...GRAMMARS.map(({ name }) => 
 export const languageOf = (path: string): string | undefined =>
   GRAMMARS.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()))?.name;
 
+/** The languages of files that are reduced together. Beside C++, a header that ends in `.h` is C++ too. */
+export function languagesOf(paths: readonly string[]): (string | undefined)[] {
+  const languages = paths.map(languageOf);
+  const hasCpp = languages.includes(CPP.name);
+  return languages.map((language, index) => (hasCpp && /\.h$/i.test(paths[index] ?? "") ? CPP.name : language));
+}
+
 /** The command that preprocesses a file of the language, named last, to standard output. */
 export const preprocessorOf = (language: string | undefined): readonly string[] | undefined =>
   GRAMMARS.find(({ name }) => name === language)?.preprocessor;

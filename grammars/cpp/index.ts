@@ -4,10 +4,10 @@ import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas, dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { bind } from "./names.js";
-import { flattenNamespaces } from "./namespaces.js";
+import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
 import { adapt, fits, INT, isOptional, VOID } from "./places.js";
 import { retainers } from "./retained.js";
-import { sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
+import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
@@ -47,9 +47,11 @@ export const CPP: LanguageDefinition = {
     sliceDeclarations,
     sliceMembers,
     sliceBodies,
+    dropDirectives,
     dropSpecifiers,
     openClasses,
     flattenNamespaces,
+    joinNamespaces,
     replaceClasses,
     evaluateTraits,
     inlineAliases,

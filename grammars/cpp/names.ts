@@ -9,8 +9,8 @@ import type { Entity } from "./entities.js";
 import { hasSpecifier, isSelected, patternOf, qualifierOf } from "./forms.js";
 import { LANGUAGE, type Unit, unitIn } from "./unit.js";
 
-/** In longer text only slicing drops declarations by their names, since it knows which the language uses unseen. */
-const SLICED_ABOVE = 3000;
+/** Before this much at the end of the text, only slicing drops declarations: it knows which the language uses unseen. */
+const UNSLICED_TAIL = 3000;
 
 const opensScope = (node: Node): boolean =>
   /^(?:function_definition|template_declaration|(?:lambda|requires)_expression|(?:compound|for|if|while)_statement|for_range_loop|catch_clause|preproc_function_def)$/.test(
@@ -43,7 +43,6 @@ function localKindOf(node: Node): string | undefined {
 }
 
 function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[] {
-  const sites = new Set(entities.all.flatMap((entity) => entity.sites));
   const meet = (node: Node, scope: Scope, binder: Binder): void => {
     if (!node.type.endsWith("identifier")) return;
     const [index, name] = [tokens.indexAt(node.start), tokens.text.slice(node.start, node.end)];
@@ -52,7 +51,7 @@ function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[]
         qualifierOf(tokens, index) !== undefined || (node.type === "field_identifier" && isSelected(tokens, index));
       const isConstructor =
         tokens.at(index + 1) === "(" && node.field === "declarator" && entities.at(index).length > 0;
-      if (sites.has(index) || isConstructor || (isLookedUpElsewhere && entities.at(index).length > 0)) return;
+      if (entities.isSite(index) || isConstructor || (isLookedUpElsewhere && entities.at(index).length > 0)) return;
     }
     const kind = localKindOf(node);
     if (kind)
@@ -69,7 +68,7 @@ function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[]
 
 /** Entities that one mention may stand for have to be renamed together. */
 function groupsOf({ entities }: Unit): Entity[][] {
-  const isShared = (entity: Entity): boolean => entity.mentions.some((index) => entities.at(index).length > 1);
+  const isShared = (entity: Entity): boolean => entity.lookups.some(({ found }) => found.length > 1);
   const groups = new Map<string | Entity, Entity[]>();
   for (const entity of entities.all) {
     const key = entities.named(entity.name).length > 1 && isShared(entity) ? entity.name : entity;
@@ -127,7 +126,7 @@ export function bind(roots: readonly Node[], text: string): Binding[] {
     const sites = group.flatMap(({ sites, declarations }) =>
       sites.map((site, index): Site => {
         const declaration = declarations[index] as Declaration;
-        const goesAlone = declaration.names.length === 1 && !isContainer(declaration) && text.length <= SLICED_ABOVE;
+        const goesAlone = declaration.names.length === 1 && !isContainer(declaration);
         // Of overloads any one may go, but a template's specialisations need its first declaration.
         const isPrimary =
           index === 0 &&
@@ -138,11 +137,25 @@ export function bind(roots: readonly Node[], text: string): Binding[] {
         return { name: nodeAt(site), whole, redundant: all.length > 1 && !isPrimary };
       }),
     );
-    const mentions = [...new Set(group.flatMap((entity) => entity.mentions))].sort((a, b) => a - b);
+    const mentions = [...new Set(group.flatMap((entity) => entity.lookups))]
+      .flatMap((lookup) => lookup.tokens)
+      .sort((a, b) => a - b);
     const uses = mentions.map(nodeAt).filter((use) => !isLocal.has(use));
-    return { name, kind: kindOf(unit, first), declarations: sites, uses, external: name === "main" };
+    return {
+      name,
+      kind: kindOf(unit, first),
+      declarations: sites,
+      uses,
+      external: name === "main",
+      needsAny: all.length > 1,
+    };
   });
-  const bindings = [...globals, ...others];
+  const inTail = (site: Site): Site =>
+    site.name.end > text.length - UNSLICED_TAIL ? site : { ...site, whole: undefined };
+  const bindings = [...globals, ...others].map((binding) => ({
+    ...binding,
+    declarations: binding.declarations.map(inTail),
+  }));
   const included = includedBy(roots, bindings);
   return included.declarations.length > 0 ? [included, ...bindings] : bindings;
 }

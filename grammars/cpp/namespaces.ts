@@ -62,3 +62,22 @@ export const flattenNamespaces: Pass = {
     return choiceOf(namespaces, (chosen) => editOf(flattening(unit, chosen)));
   },
 };
+
+/** `namespace a { int b; } namespace a { int c; }` → `namespace a { int b; int c; }`, for a namespace that has to stay. */
+export const joinNamespaces: Pass = {
+  name: "join-namespaces",
+  on: "root",
+  chance: 0.95,
+  effect: "rewritten",
+  offers: (_, draft) => {
+    const { tokens, declarations } = unitOf(draft);
+    const openings = declarations.filter(isContainer);
+    const titleOf = ({ from, body = from }: Declaration): string => tokens.words.slice(from, body).join(" ");
+    const seams = openings.flatMap((opening) => {
+      const earlier = openings.find(({ to, parent }) => to === opening.from && parent === opening.parent);
+      const seam = { from: opening.from - 1, to: (opening.body as number) + 1 };
+      return earlier && titleOf(earlier) === titleOf(opening) ? { ...tokens.span(seam), ...seam } : [];
+    });
+    return choiceOf(seams, (chosen) => editOf(chosen.flatMap((seam) => dropping(tokens, seam))));
+  },
+};

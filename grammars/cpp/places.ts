@@ -5,6 +5,7 @@ import { C } from "../c/index.js";
 export function isOptional(node: Node, text: string): boolean | undefined {
   const parent = node.parent as Node;
   if (node.type === "access_specifier") return true;
+  if (node.field === "type" && /(?:declaration|definition|for_range_loop)$/.test(parent.type)) return false;
   switch (parent.type) {
     case "base_class_clause":
       return parent.children.some(ofType(","));

@@ -7,11 +7,9 @@ import type { Unit } from "./unit.js";
 
 /** What a declaration needs, and what it is of no use without. */
 interface Links {
-  readonly uses: readonly Entity[];
+  readonly uses: readonly (readonly Entity[])[];
   /** One entity of each list must be mentioned. An overload for a class that nothing mentions is never chosen. */
   readonly conditions: readonly (readonly Entity[])[];
-  /** The language uses it with no mention of its name, as it does an operator or a constructor. */
-  readonly isImplied: boolean;
 }
 
 const ORDERINGS = "strong_ordering weak_ordering partial_ordering less equal greater equivalent unordered";
@@ -72,6 +70,7 @@ export function conditionsOf({ tokens, entities }: Unit, declaration: Declaratio
   return [owner, ...taken, ...types.map((type) => typeNameIn(tokens, type))].flatMap(classesAt);
 }
 
+/** Whether the language uses a declaration with no mention of its name, as it does an operator or a constructor. */
 function isImplied({ tokens, entities }: Unit, declaration: Declaration): boolean {
   const { kind, names, parent, head } = declaration;
   const name = tokens.at(names[0] ?? -1);
@@ -88,10 +87,8 @@ function isImplied({ tokens, entities }: Unit, declaration: Declaration): boolea
 
 function linksOf(unit: Unit, declaration: Declaration): Links {
   const { tokens, entities } = unit;
-  const uses = new Set(entities.declaredBy(declaration));
-  const add = (found: readonly Entity[]): void => {
-    for (const entity of found) uses.add(entity);
-  };
+  const uses = new Set([entities.declaredBy(declaration)]);
+  const add = (found: readonly Entity[]): unknown => found.length > 0 && uses.add(found);
   for (const { from, to } of ownRanges(declaration)) {
     for (let index = from; index < to; index++) {
       add(entities.at(index));
@@ -101,7 +98,7 @@ function linksOf(unit: Unit, declaration: Declaration): Links {
   }
   // What overrides a virtual function need not say so.
   if (hasSpecifier(tokens, declaration, "virtual")) add(entities.named(tokens.at(declaration.names[0] ?? -1)));
-  return { uses: [...uses], conditions: conditionsOf(unit, declaration), isImplied: isImplied(unit, declaration) };
+  return { uses: [...uses], conditions: conditionsOf(unit, declaration) };
 }
 
 const remembered = new WeakMap<Declaration, Links>();
@@ -128,6 +125,7 @@ export function reachedFrom(
 ): Set<Declaration> {
   const { tokens, entities } = unit;
   const [reached, mentioned] = [new Set<Declaration>(), new Set<Entity>()];
+  const followed = new Set<readonly Entity[]>();
   const waiting = new Map<Entity, Declaration[]>();
   const [whole, pending] = [new Set<Declaration | undefined>(), [] as Declaration[]];
 
@@ -158,7 +156,10 @@ export function reachedFrom(
   };
   const follow = (declaration: Declaration): void => {
     keep(declaration.parent);
-    links(unit, declaration).uses.forEach(mention);
+    for (const found of links(unit, declaration).uses) {
+      if (!followed.has(found)) found.forEach(mention);
+      followed.add(found);
+    }
     if (declaration.kind === "directive")
       for (const entity of entities.at(declaration.to - 2)) keep(entity.declarations[0]);
     if (isContainer(declaration)) return;

@@ -5,61 +5,101 @@ import { lengthOf } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import type { Entity } from "./entities.js";
 import { conditionsOf } from "./reach.js";
-import { unitOf } from "./unit.js";
+import { type Unit, unitOf } from "./unit.js";
 
 /** What a declaration retains counts this many times for its users, so that they are reduced before it is. */
 const USERS_FIRST = 1.5;
-const SCALE = 1;
+/** The declarations that nothing uses retain the whole file between them, and count as retaining this many times that. */
+const ROOTS_FIRST = 3;
+/** A mention can go only once the code around it has, so this share of what it retains is spread over its declaration. */
+const SPREAD_SHARE = 0.5;
+/** The spread share is put on one token in so many, of a large declaration. */
+const MOST_SPREAD_TOKENS = 200;
 
-/**
- * A declaration's size, with all that it retains, is shared among the mentions that come after it. One that is there only
- * for a class, as an operator or a member's definition is, counts as a part of that class.
- */
+/** What an entity retains, while it is shared out in text order. */
+interface Account {
+  unshared: number;
+  usesLeft: number;
+  declaredAt: number;
+}
+
+/** A declaration in terms of accounts. */
+interface Entry {
+  readonly declaration: Declaration;
+  readonly own: readonly Account[];
+  /** Its own, and those of the classes that it is there for, as an operator is, if anything later uses them. */
+  readonly holders: readonly Account[];
+  readonly uses: readonly (readonly [token: number, account: Account])[];
+}
+
+function entriesOf(unit: Unit): Entry[] {
+  const { tokens, entities } = unit;
+  const accounts = new Map(
+    entities.all
+      .filter(({ isMember }) => !isMember)
+      .map((entity) => [entity, { unshared: 0, usesLeft: 0, declaredAt: 0 }]),
+  );
+  const lists = new Map<readonly Entity[], Account[]>();
+  const accountsOf = (found: readonly Entity[]): Account[] => {
+    if (!lists.has(found))
+      lists.set(
+        found,
+        found.flatMap((entity) => accounts.get(entity) ?? []),
+      );
+    return lists.get(found) as Account[];
+  };
+  const entries: Entry[] = [];
+  for (const declaration of unit.atNamespaceLevel.filter((each) => !isContainer(each)).reverse()) {
+    const declared = entities.declaredBy(declaration);
+    const own = accountsOf(declared);
+    const classes = conditionsOf(unit, declaration).flatMap(accountsOf);
+    const holders = [...own, ...classes].filter(({ usesLeft }) => usesLeft > 0);
+    const isRoot =
+      declared.every(({ name, lookups }) => lookups.length === 0 && !name.startsWith("operator")) &&
+      classes.length === 0;
+    // What leads to no root would only drain the weight from what does.
+    if (holders.length === 0 && !isRoot && entries.length > 0) continue;
+    const isOther = (account: Account): boolean => !own.includes(account) && !classes.includes(account);
+    const uses = tokens
+      .filter(declaration, (_, index) => entities.at(index).length > 0)
+      .flatMap((index) =>
+        accountsOf(entities.at(index))
+          .filter(isOther)
+          .map((account) => [index, account] as const),
+      );
+    for (const [, account] of uses) account.usesLeft++;
+    entries.push({ declaration, own, holders, uses });
+  }
+  return entries.reverse();
+}
+
+/** A declaration's size, with all that it retains, is shared among the mentions that come after it. */
 export function retainers(draft: Draft): Retainer[] {
   const unit = unitOf(draft);
-  const { tokens, entities } = unit;
-  const declarations = unit.atNamespaceLevel.filter((each) => !isContainer(each));
-  const classesOf = new Map(declarations.map((each) => [each, conditionsOf(unit, each).flat()]));
-  const isUse = (entity: Entity, declaration: Declaration): boolean =>
-    !entity.isMember &&
-    !entities.declaredBy(declaration).includes(entity) &&
-    !classesOf.get(declaration)?.includes(entity);
-  const usesAt = (index: number, declaration: Declaration): Entity[] =>
-    entities.at(index).filter((entity) => isUse(entity, declaration));
-
-  const accounts = new Map(entities.all.map((entity) => [entity, { usesLeft: 0, unshared: 0, declaredAt: 0 }]));
-  const accountOf = (entity: Entity) =>
-    accounts.get(entity) as { usesLeft: number; unshared: number; declaredAt: number };
-  const uses = declarations.map((declaration) =>
-    tokens
-      .filter(declaration, (_, index) => entities.at(index).length > 0)
-      .map((index) => ({ index, used: usesAt(index, declaration) })),
-  );
-  for (const { used } of uses.flat()) for (const entity of used) accountOf(entity).usesLeft++;
-
-  const found: Retainer[] = [];
+  const { tokens } = unit;
+  const found: { -readonly [Key in keyof Retainer]: Retainer[Key] }[] = [];
+  const put = (index: number, size: number, declaredAt: number): unknown =>
+    size > 0 && found.push({ start: tokens.start(index), end: tokens.end(index), size, declaredAt });
   let unheld = 0;
-  declarations.forEach((declaration, position) => {
-    let total = lengthOf(tokens.span(declaration));
-    for (const { index, used } of uses[position] ?? []) {
-      let [size, declaredAt] = [0, 0];
-      for (const account of used.map(accountOf)) {
-        const share = account.unshared / account.usesLeft--;
-        account.unshared -= share;
-        [size, declaredAt] = [size + share, Math.max(declaredAt, account.declaredAt)];
-      }
-      if (size > 0) found.push({ start: tokens.start(index), end: tokens.end(index), size, declaredAt });
-      total += size;
+  for (const { declaration, own, holders, uses } of entriesOf(unit)) {
+    let [retained, latest] = [0, 0];
+    for (const [index, account] of uses) {
+      const share = account.unshared / account.usesLeft--;
+      account.unshared -= share;
+      put(index, (1 - SPREAD_SHARE) * share, account.declaredAt);
+      [retained, latest] = [retained + share, Math.max(latest, account.declaredAt)];
     }
-    const own = entities.declaredBy(declaration).filter(({ isMember }) => !isMember);
-    const holders = [...own, ...(classesOf.get(declaration) ?? [])]
-      .map(accountOf)
-      .filter(({ usesLeft }) => usesLeft > 0);
+    const { from, to } = declaration;
+    const step = Math.ceil((to - from) / MOST_SPREAD_TOKENS);
+    for (let index = from; index < to && retained > 0; index += step)
+      put(index, (SPREAD_SHARE * retained * step) / (to - from), latest);
+
+    const total = retained + lengthOf(tokens.span(declaration));
     if (holders.length === 0) unheld += total;
     for (const account of holders) account.unshared += (USERS_FIRST * total) / holders.length;
-    for (const entity of own) accountOf(entity).declaredAt = tokens.start(declaration.from);
-  });
-  // What nothing holds retains the whole file between it, and no more.
-  const scale = (SCALE * draft.text.length) / unheld;
-  return found.map((retainer) => ({ ...retainer, size: retainer.size * scale }));
+    for (const account of own) account.declaredAt = tokens.start(from);
+  }
+  for (const retainer of found) retainer.size *= (ROOTS_FIRST * draft.text.length) / unheld;
+  // Nearly all tokens of a library retain too little to change the order of any two edits.
+  return found.filter(({ size }) => size >= 1);
 }

@@ -2,7 +2,7 @@
 // rewrite, since failed cuts that took reached code along say nothing against it.
 import { type Choice, choiceOf, type Offer, type Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
+import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { dropping } from "./edits.js";
@@ -67,6 +67,7 @@ export const sliceDeclarations: Pass = {
   chance: 0.9,
   effect: "rewritten",
   isUrgent: true,
+  stage: "bulk",
   offers: (_, draft) => slice(draft, entryPoints(unitOf(draft)), true, ""),
 };
 
@@ -77,6 +78,7 @@ export const sliceMembers: Pass = {
   chance: 0.85,
   effect: "rewritten",
   isUrgent: true,
+  stage: "bulk",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const bold = slice(draft, entryPoints(unit), false, "from the entry") as Choice<Part>[];
@@ -106,13 +108,15 @@ function needsBody({ tokens }: Unit, declaration: Declaration): boolean {
   return isDeduced && tokens.find({ from: parameters, to: body }, "->") === undefined;
 }
 
-function withoutBody(unit: Unit, declaration: Declaration): Splice[] {
+/** A template that is given a lambda must be defined, so those have the option of an empty body. */
+function withoutBody(unit: Unit, declaration: Declaration, emptiesTemplates: boolean): Splice[] {
   const { tokens } = unit;
-  const { colon, body = declaration.from, to } = declaration;
-  if (isMemberDefinition(unit, declaration)) return dropping(tokens, declaration);
+  const { colon, body = declaration.from, to, headers, parent } = declaration;
+  const isEmptied = emptiesTemplates && headers.length + (parent?.headers.length ?? 0) > 0;
+  if (isMemberDefinition(unit, declaration) && !isEmptied) return dropping(tokens, declaration);
   // A friend that is only declared is another function.
-  const filler = hasSpecifier(tokens, declaration, "friend") ? " {}" : ";";
-  return [replace({ start: tokens.end((colon ?? body) - 1), end: tokens.end(to - 1) }, filler)];
+  const filler = isEmptied || hasSpecifier(tokens, declaration, "friend") ? " {}" : ";";
+  return [replace({ start: tokens.end((isEmptied ? body : (colon ?? body)) - 1), end: tokens.end(to - 1) }, filler)];
 }
 
 /** The bug most likely needs a body in this share of the file, at its end, so those bodies are tried apart. */
@@ -125,6 +129,7 @@ export const sliceBodies: Pass = {
   chance: 0.75,
   effect: "rewritten",
   isUrgent: true,
+  stage: "bulk",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;
@@ -143,12 +148,39 @@ export const sliceBodies: Pass = {
         declaration,
       }))
       .filter((part) => !draft.isLocked(part));
-    return Object.entries({ library: 1, constexpr: 0.8, own: 0.4 }).flatMap(([variant, boost]) =>
-      choiceOf(
-        parts.filter(({ declaration }) => groupOf(declaration) === variant),
-        (chosen) => editOf(chosen.flatMap(({ declaration }) => withoutBody(unit, declaration))),
-        { variant, boost },
+    const inGroup = (group: string): typeof parts => parts.filter(({ declaration }) => groupOf(declaration) === group);
+    const combine = (chosen: typeof parts, emptiesTemplates = false): Edit =>
+      editOf(chosen.flatMap(({ declaration }) => withoutBody(unit, declaration, emptiesTemplates)));
+    return [
+      ...Object.entries({ library: 1, constexpr: 0.8, own: 0.4 }).flatMap(([variant, boost]) =>
+        choiceOf(inGroup(variant), (chosen) => combine([...chosen]), { variant, boost }),
       ),
-    );
+      { edit: combine(inGroup("library"), true), variant: "emptied", boost: 0.9 },
+    ];
+  },
+};
+
+/** All line markers go at once, and so do all pragmas, since many come in pairs. */
+export const dropDirectives: Pass = {
+  name: "drop-directives",
+  on: "root",
+  chance: 0.9,
+  effect: "rewritten",
+  isUrgent: true,
+  stage: "bulk",
+  offers: (_, draft) => {
+    const { tokens } = unitOf(draft);
+    const lines = (pattern: RegExp): Splice[] =>
+      tokens.trivia
+        .filter((span) => pattern.test(draft.textOf(span)) && !draft.isLocked(span))
+        .map(({ start, end }) => remove({ start, end: Math.min(end + 1, tokens.fileEndAt(start)) }));
+    const markers = lines(/^#\s*(?:line\s+)?\d/);
+    // Compilers put up with more in a system header, so one marker may have to stay and make the whole file that.
+    const inSystemHeader = markers.map((splice, index) => (index === 0 ? replace(splice, '# 1 "a" 3\n') : splice));
+    return [
+      { edit: editOf(markers), variant: "markers" },
+      { edit: editOf(inSystemHeader), variant: "system", boost: 0.9 },
+      { edit: editOf(lines(/^#\s*pragma\b/)), variant: "pragmas" },
+    ];
   },
 };

@@ -242,7 +242,9 @@ export const plainArguments: Pass = {
       const parameter = parameters[index] ?? parameters.at(-1);
       const isType = !parameter || takesType(tokens, parameter);
       const texts = tokens.at(parameter?.from ?? -1) === "template" ? [] : isType ? ["int"] : ["1", "0"];
-      return texts.map((text, rank) => ({ edit: [writing(tokens, item, text)], variant: text, boost: 0.7 ** rank }));
+      return texts
+        .filter((text) => text.length <= tokens.textOf(item).length)
+        .map((text, rank) => ({ edit: [writing(tokens, item, text)], variant: text, boost: 0.7 ** rank }));
     });
   },
 };

@@ -25,9 +25,13 @@ export function withoutAssignment(assignment: Node, draft: Draft): Edit {
   return stands ? pruning([assignment.parent as Node], draft) : [remove({ start: assignment.start, end: value.start })];
 }
 
+const isQualified = ofType("qualified_identifier", "template_function", "template_method");
+
 /** Mends the place of a use whose declaration goes. */
 function withoutUse(use: Node, draft: Draft): Edit {
-  let node = use.field === "field" || use.field === "property" || use.field === "label" ? (use.parent as Node) : use;
+  let node = use;
+  while (node.field === "name" && isQualified(node.parent)) node = node.parent as Node;
+  if (node.field === "field" || node.field === "property" || node.field === "label") node = node.parent as Node;
   while (isOperatedOn(node) || (node.parent?.type === "parenthesized_expression" && node.parent.field !== "condition"))
     node = node.parent as Node;
   if (isAssignment(node.parent) && node.field === "left") return withoutAssignment(node.parent as Node, draft);

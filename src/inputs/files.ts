@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { languageOf } from "../../grammars/index.js";
+import { languagesOf } from "../../grammars/index.js";
 import { reasonOf, UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
@@ -98,9 +98,10 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
 
   const base = baseOf(roots);
   const folder = base !== roots[0] || roots.length > 1 ? undefined : base === process.cwd() ? "" : basename(base);
-  const sources = files.map(({ path, origin }) => {
+  const languages = languagesOf(files.map(({ path }) => path));
+  const sources = files.map(({ path, origin }, index) => {
     const bytes = reading(origin, () => fs.readFileSync(onDisk(origin)));
-    return sourceOf(relative(base, path), bytes, options.lang ?? languageOf(path));
+    return sourceOf(relative(base, path), bytes, options.lang ?? languages[index]);
   });
   const paths = [...origins.keys()];
   const modes = new Map(files.map(({ path, stat }) => [relative(base, path), (stat.mode & 0o777) | 0o200]));

@@ -15,7 +15,7 @@ export interface Retainer extends Span {
 export interface LanguageDefinition extends Grammar {
   /** The language's own rewrites. */
   readonly passes?: readonly Pass[];
-  /** In text order. An edit that takes one away counts as gaining its size, so users are reduced before what they use. */
+  /** An edit that takes one away counts as gaining its size, so users are reduced before what they use. */
   readonly retainers?: (draft: Draft) => readonly Retainer[];
   /** How its programs are made to report what they do. */
   readonly probing?: Probing | undefined;

@@ -40,11 +40,12 @@ export const REWRITE_REACH = 60;
 export type Offer = Proposal | Choice | Deferred;
 
 /**
- * A stage starts when the ones before it have nothing left. The later ones gain less, and leave text that is harder to
+ * A stage starts when the ones before it have nothing left. `bulk` is for cuts that make all other work cheaper, and has
+ * only those that are worth a good share of the draft: the others count as `structure`. The later stages gain less, and leave text that is harder to
  * work on: `polish` gives up good style, `spelling` the names, and `lexical` the grammar. `sweep` is the search's own,
  * for the edits that seemed hopeless. `finish` gives up the last of what keeps edits safe.
  */
-export const STAGES = ["structure", "polish", "spelling", "lexical", "sweep", "finish"] as const;
+export const STAGES = ["bulk", "structure", "polish", "spelling", "lexical", "sweep", "finish"] as const;
 export type Stage = (typeof STAGES)[number];
 
 /**

@@ -18,6 +18,8 @@ export interface Binding {
   readonly kind: string;
   readonly declarations: readonly Declaration[];
   readonly uses: readonly Node[];
+  /** The uses need one of the declarations, though each alone may be redundant, as overloads are. */
+  readonly needsAny?: boolean;
   /** Something outside the input may use it, as with `main`. */
   readonly external?: boolean;
 }
@@ -45,6 +47,8 @@ interface Site extends Span {
   readonly binding: Binding;
   /** From the first use to the last. */
   readonly reach: Span;
+  /** It is missed only if the other declarations go too. */
+  readonly isRedundant: boolean;
 }
 
 /** The bindings of a tree, indexed for the questions that passes and the search ask. */
@@ -62,9 +66,10 @@ export class Names {
         reach.start = Math.min(reach.start, start);
         reach.end = Math.max(reach.end, end);
       }
-      for (const { name, redundant } of binding.declarations) {
-        if (!redundant) sites.push({ start: name.start, end: name.end, binding, reach });
-      }
+      binding.declarations.forEach(({ name, redundant = false }, index) => {
+        if (redundant && !(binding.needsAny && index === 0)) return;
+        sites.push({ start: name.start, end: name.end, binding, reach, isRedundant: redundant });
+      });
     }
     this.#sites = sites.sort((a, b) => a.start - b.start);
   }
@@ -81,12 +86,13 @@ export class Names {
     return node && this.#byNode.get(node);
   }
 
-  /** The bindings that a span declares for uses outside it. */
-  #exportsOf({ start, end }: Span): Binding[] {
+  /** The bindings that a span declares for uses outside it, where it goes as one of `all`. */
+  #exportsOf({ start, end }: Span, all: readonly Span[]): Binding[] {
     const exported: Binding[] = [];
     for (let index = firstEndingAfter(this.#sites, start); index < this.#sites.length; index++) {
       const site = this.#sites[index] as Site;
       if (site.end > end) break;
+      if (site.isRedundant && !site.binding.declarations.every(({ name }) => holds(all, name))) continue;
       if (site.reach.start < start || site.reach.end > end) exported.push(site.binding);
     }
     return exported;
@@ -96,7 +102,7 @@ export class Names {
   danglingKinds(removed: readonly Span[]): Set<string> {
     const kinds = new Set<string>();
     for (const span of removed) {
-      for (const binding of this.#exportsOf(span)) {
+      for (const binding of this.#exportsOf(span, removed)) {
         if (!kinds.has(binding.kind) && !binding.uses.every((use) => holds(removed, use))) kinds.add(binding.kind);
       }
     }
@@ -108,7 +114,7 @@ export class Names {
     // Parts need bindings, and bindings need parts. A link from part to part would be quadratic for an overloaded name.
     const declarers = new Map<Binding, number[]>();
     parts.forEach((part, index) => {
-      for (const binding of this.#exportsOf(part)) {
+      for (const binding of this.#exportsOf(part, parts)) {
         if (!declarers.get(binding)?.push(index)) declarers.set(binding, [index]);
       }
     });

@@ -1,5 +1,5 @@
 // A move is one edit that a pass offers, as the search handles it.
-import type { Pass, Proposal } from "../../passes/pass.js";
+import type { Pass, Proposal, Stage } from "../../passes/pass.js";
 import type { Ruler } from "../../syntax/ruler.js";
 import { type Edit, moverOf, replace } from "../../text/edit.js";
 import { nonBlankLength } from "../../text/order.js";
@@ -34,6 +34,12 @@ export const REMOVAL = "removal";
 export const takesAway = ({ effect }: Pass): boolean => effect !== "rewritten" && effect !== "respelled";
 
 export const familyOf = (pass: Pass, variant = ""): string => (takesAway(pass) ? REMOVAL : `${pass.name} ${variant}`);
+
+/** A cut in bulk goes before all others while it is worth this share of the draft. */
+const BULK_SHARE = 0.04;
+
+export const stageOf = ({ stage = "structure" }: Pass, worth: number, size: number): Stage =>
+  stage === "bulk" && worth < BULK_SHARE * size ? "structure" : stage;
 
 /** An edit that keeps the size may still clear the way for others, so it counts for a little. */
 const GAIN_OF_A_SWAP = 0.5;

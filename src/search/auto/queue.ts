@@ -7,7 +7,7 @@ import type { Node } from "../../syntax/tree.js";
 import { lengthOf, type Span } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
 import { type Model, neededAmong } from "./model.js";
-import { familyOf, gainOf, type Move, moveOf, REMOVAL, takesAway } from "./moves.js";
+import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
 import { retentionOf } from "./retention.js";
 
 export interface Rank {
@@ -41,6 +41,9 @@ interface Entry extends Place {
 /** A child ranks below its parent, even at the same size, so that a long chain of nodes is not opened all at once. */
 const DESCENT = 0.93;
 
+/** Finding what the names in this much text retain takes about as long as working out one edit. */
+const UNITS_PER_EFFORT = 250;
+
 /** The edits that a draft offers, the most promising first. Nodes and lists are opened only when their turn may have come. */
 export class MoveQueue {
   readonly #queue = new TinyQueue<Entry>(
@@ -50,6 +53,7 @@ export class MoveQueue {
   readonly #passesByType = new Map<string, readonly Pass[]>();
   #serial = 0;
   #effort = 0;
+  #hasRetainers = false;
   #retainedBy: (spans: readonly Span[]) => number = () => 0;
   #spared: { readonly covers: (span: Span) => boolean; readonly entries: Entry[] } | undefined;
 
@@ -61,7 +65,7 @@ export class MoveQueue {
 
   /** How many edits have been worked out so far, as a measure of what that has cost. */
   get effort(): number {
-    return this.#effort;
+    return this.#effort + (this.#hasRetainers ? this.draft.text.length / UNITS_PER_EFFORT : 0);
   }
 
   /** Takes in all that the passes offer. */
@@ -78,7 +82,7 @@ export class MoveQueue {
           const reach = pass.effect === "rewritten" && !pass.isUrgent ? REWRITE_REACH : Number.POSITIVE_INFINITY;
           this.#offer([{ reach, offers: () => pass.offers(draft.root, draft) }], pass, "");
         }
-        this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);
+        if (stage !== "bulk") this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);
       });
     }
     return this;
@@ -126,6 +130,10 @@ export class MoveQueue {
     return passes;
   }
 
+  #rankOf(pass: Pass, worth: number): Rank {
+    return { stage: stageOf(pass, worth, this.model.marks.size), worth };
+  }
+
   /** The most that taking a span away can gain. */
   #weightOf(span: Span): number {
     return lengthOf(this.model.marks.ruler(span)) + this.#retainedBy([span]);
@@ -144,11 +152,10 @@ export class MoveQueue {
   }
 
   #offer(offers: Iterable<Offer>, pass: Pass, subject: string): void {
-    const stage = pass.stage ?? "structure";
     for (const offer of offers) {
       if ("edit" in offer) this.propose(moveOf(offer, pass, subject));
       else if ("parts" in offer) this.#choose(offer, pass, subject);
-      else this.add({ stage, worth: offer.reach }, () => this.#offer(offer.offers(), pass, subject));
+      else this.add(this.#rankOf(pass, offer.reach), () => this.#offer(offer.offers(), pass, subject));
     }
   }
 
@@ -156,9 +163,10 @@ export class MoveQueue {
   propose(offered: Move): number {
     this.#effort++;
     const retained = offered.retained ?? (takesAway(offered.pass) ? this.#retainedBy(offered.edit) : 0);
+    this.#hasRetainers ||= retained > 0 && offered.retained === undefined;
     const move = retained > 0 ? { ...offered, retained } : offered;
     const worth = move.edit.length > 0 ? gainOf(move, this.model.marks.ruler) : 0;
-    if (worth > 0) this.add({ stage: move.pass.stage ?? "structure", worth }, move);
+    if (worth > 0) this.add(this.#rankOf(move.pass, worth), move);
     return worth;
   }
 
@@ -178,7 +186,7 @@ export class MoveQueue {
       // The parts of a rewrite only mark where it starts, so their weight bounds nothing.
       const worth = family === REMOVAL ? weights.reduce((sum, weight) => sum + weight, 1) : bound;
       this.add(
-        { stage: pass.stage ?? "structure", worth },
+        this.#rankOf(pass, worth),
         () => {
           const proposed = propose(chosen);
           if (chosen.length === 1 || (proposed === 0 && choice.isClosed)) return;

@@ -14,6 +14,9 @@ const TRIALS_PER_PLACE = 2;
  * there are, the less likely that is: the least share of the best's worth is this, divided by the round's width.
  */
 const WORTH_SPREAD = 4.5;
+/** An edit that takes mentions away may free text anywhere, so few go beside it, and only those of this share of its worth. */
+const RETAINING_WIDTH = 4;
+const RETAINING_SHARE = 0.4;
 /** Siblings are tried together while they all hold at these odds. That is where a run tells the most. */
 const EVEN_ODDS = 0.5;
 /** For each sibling that has had an outcome, a round has at most this many trials of the others. */
@@ -64,7 +67,7 @@ export function roundFrom(
   model: Model,
   admit: (turn: Turn) => Turn | undefined,
 ): Group[] {
-  const width = widthOf(model);
+  const width = Math.min(widthOf(model), first.move.retained ? RETAINING_WIDTH : Number.POSITIVE_INFINITY);
   // Fresh names are the same for each renaming.
   if (width === 1 || first.move.renames) return [{ turns: [first], chance: first.chance }];
   const claims = new Claims(model.marks.ruler);
@@ -91,7 +94,10 @@ export function roundFrom(
     byKin.set(turn.kin, [...kin, group]);
   };
 
-  const floor = { ...first.rank, worth: (first.rank.worth * WORTH_SPREAD) / width };
+  const floor = {
+    ...first.rank,
+    worth: first.rank.worth * (first.move.retained ? RETAINING_SHARE : WORTH_SPREAD / width),
+  };
   queue.sparing(claims.cover, () => {
     for (
       let turn: Turn | undefined = first;

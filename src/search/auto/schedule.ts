@@ -2,7 +2,7 @@
 import type { Draft } from "../../syntax/draft.js";
 import type { Edit } from "../../text/edit.js";
 import { type Estimate, estimate, type Model } from "./model.js";
-import { gainOf, type Move } from "./moves.js";
+import { gainOf, type Move, stageOf } from "./moves.js";
 import type { MoveQueue, Rank } from "./queue.js";
 
 /** Edits less likely than this wait until the likelier ones of their stage are done, whatever they would gain. */
@@ -27,7 +27,7 @@ export interface Turn extends Estimate {
 function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model): Rank | undefined {
   const worth = chance * gainOf(move, marks.ruler);
   if (hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size) {
-    return { stage: move.pass.stage ?? "structure", doubtful: chance < DOUBTFUL_CHANCE, worth };
+    return { stage: stageOf(move.pass, worth, marks.size), doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
   // Those that have waited longest go first, so that a success does not start the sweep all over.
   return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT ? { stage: "sweep", worth: lastHope } : undefined;

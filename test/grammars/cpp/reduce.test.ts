@@ -1,0 +1,83 @@
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { sliceBodies, sliceMembers } from "../../../grammars/cpp/slice.js";
+import { ERROR, findAll, findOutermost, MISSING, ofType } from "../../../src/syntax/tree.js";
+import { has, scratch } from "../../support/cli.js";
+import { draftOf } from "../../support/drafts.js";
+
+const PROGRAM = `#include <algorithm>
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+int main() {
+  std::map<std::string, std::unique_ptr<int>> boxes;
+  boxes["one"] = std::make_unique<int>(1);
+  int sum = 0;
+  for (auto &[name, box] : boxes) sum += name < "z" ? *box : 0;
+  return sum;
+}
+`;
+
+const compile = (compiler, flags, input) =>
+  execa(compiler, ["-std=c++17", "-w", "-x", "c++", ...flags, "-"], { input, reject: false });
+
+test.each(["g++", "clang++-14"].filter(has))(
+  "a slice of the standard library still compiles with %s",
+  async (compiler) => {
+    const whole = await draftOf("cpp", (await compile(compiler, ["-E"], PROGRAM)).stdout);
+    let draft = whole;
+    for (const pass of [sliceMembers, sliceBodies, sliceMembers]) {
+      const [offer] = pass.offers(draft.root, draft);
+      draft = draft.next(draft.print(offer.edit ?? offer.combine(offer.parts)));
+    }
+    const withoutMarkers = (text) => text.replace(/^#.*\n/gm, "");
+    expect(withoutMarkers(draft.text).length).toBeLessThan(withoutMarkers(whole.text).length / 3);
+    expect((await compile(compiler, ["-fsyntax-only"], draft.text)).stderr).toBe("");
+  },
+);
+
+test("what the parser misreads costs only the inside of its declaration", async () => {
+  const draft = await draftOf(
+    "cpp",
+    "namespace n __attribute__((a)) { struct s { int a; void f() { @ ) } int b; }; int c; }",
+  );
+  const faults = findAll(draft.root, ofType(ERROR, MISSING));
+  const [broken] = findOutermost(draft.root, ofType("function_definition"));
+  expect(faults.length).toBeGreaterThan(0);
+  expect(faults.filter(({ start, end }) => start < broken.start || end > broken.end)).toEqual([]);
+  expect(findAll(draft.root, ofType("field_identifier", "identifier")).map((node) => draft.textOf(node))).toEqual([
+    ..."afbc",
+  ]);
+});
+
+test("names are told apart by namespace, class, template and block", async () => {
+  const text = `namespace a { int v; } namespace b { int v; int f() { return v; } } struct c { static int v; };
+    template <class v> v g(); int h(int v) { return v + a::v + c::v; }`;
+  const { names } = await draftOf("cpp", text);
+  const starts = Array.from(text.matchAll(/\bv\b/g), ({ index }) => index);
+  const places = names.bindings
+    .filter(({ name }) => name === "v")
+    .map(({ declarations, uses }) =>
+      [...declarations.map(({ name }) => name), ...uses].map(({ start }) => starts.indexOf(start)),
+    );
+  expect(places.sort()).toEqual([
+    [0, 8],
+    [1, 2],
+    [3, 9],
+    [4, 5],
+    [6, 7],
+  ]);
+});
+
+test.skipIf(!has("g++"))("a header and a source end as one line of C++", async () => {
+  const { run, read, list } = scratch({
+    "lib/box.h": `namespace lib {\r\ntemplate <typename T> class Box {\r\npublic:\r\n  T get() const { T spare; return T(1); }\r\n  void put(T);\r\n};\r\n}\r\n`,
+    "lib/main.cpp":
+      '#include "box.h"\nusing Number = int;\nint main() { lib::Box<Number> box; box.put(2); return box.get(); }\n',
+    t: "#!/bin/sh\ng++ -fsyntax-only -Wall lib/*.cpp 2>out && grep -q 'unused variable' out\n",
+  });
+  expect((await run(["./t", "lib"])).status).toBe(0);
+  expect(list("reduced")).toEqual(["main.cpp"]);
+  expect(read("reduced/main.cpp").replace(/\s/g, "").length).toBeLessThan(30);
+});
