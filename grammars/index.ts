@@ -28,3 +28,7 @@ export function languagesOf(paths: readonly string[]): (string | undefined)[] {
 /** The command that preprocesses a file of the language, named last, to standard output. */
 export const preprocessorOf = (language: string | undefined): readonly string[] | undefined =>
   GRAMMARS.find(({ name }) => name === language)?.preprocessor;
+
+/** The command that only says what is wrong with a file of the language, named last. */
+export const checkerOf = (language: string | undefined): readonly string[] | undefined =>
+  GRAMMARS.find(({ name }) => name === language)?.checker;

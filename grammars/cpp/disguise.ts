@@ -57,7 +57,8 @@ export function disguised(tokens: Tokens, { from, to }: Range): Edit {
     else if (TAKES_TYPES.test(word) && tokens.opens(index + 1, "(") && !followsType(tokens, index)) {
       mask(single(index + 1), "<");
       mask(single(tokens.after(index + 1) - 1), ">");
-    } else if ((word === "delete" || word === "default") && tokens.at(index - 1) === "=") mask(single(index), "0");
+    } else if ((word === "delete" || word === "default") && tokens.at(index - 1) === "=")
+      mask(single(index), "0".repeat(word.length));
     else if (word === "::" && tokens.at(index + 1) === "*")
       mask({ from: spellingOf(tokens, index + 1).from, to: index + 1 }, "");
     else if (isUnexpected(tokens, index)) mask(single(index), "");

@@ -3,9 +3,10 @@ import { C } from "../c/index.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas, dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { unwrapLoops } from "./loops.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
-import { adapt, fits, INT, isOptional, VOID } from "./places.js";
+import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
 import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
@@ -30,7 +31,7 @@ export const CPP: LanguageDefinition = {
   name: LANGUAGE,
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ii"],
   parser: "cpp",
-  standIns: [...C.standIns, [INT, "int"], [VOID, "void"], ["placeholder_type_specifier", "auto"]],
+  standIns: [...C.standIns, [EMPTY, "{}"], [INT, "int"], [VOID, "void"], ["placeholder_type_specifier", "auto"]],
   atoms: [...(C.atoms ?? []), "raw_string_literal", "user_defined_literal", "operator_name"],
   build,
   isIncremental: true,
@@ -43,6 +44,7 @@ export const CPP: LanguageDefinition = {
   // A probe would change which overload is called, and what is constant.
   probing: undefined,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
+  checker: ["c++", "-fsyntax-only", "-w", "-x", "c++"],
   passes: [
     sliceDeclarations,
     sliceMembers,
@@ -62,6 +64,7 @@ export const CPP: LanguageDefinition = {
     mergeBases,
     liftMembers,
     callLambdas,
+    unwrapLoops,
     inlineCalls,
     dropParameters,
     abbreviateTemplates,

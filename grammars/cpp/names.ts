@@ -7,10 +7,7 @@ import { includedBy, meet as meetAsInC } from "../c/names.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import type { Entity } from "./entities.js";
 import { hasSpecifier, isSelected, patternOf, qualifierOf } from "./forms.js";
-import { LANGUAGE, type Unit, unitIn } from "./unit.js";
-
-/** Before this much at the end of the text, only slicing drops declarations: it knows which the language uses unseen. */
-const UNSLICED_TAIL = 3000;
+import { isOwn, LANGUAGE, type Unit, unitIn } from "./unit.js";
 
 const opensScope = (node: Node): boolean =>
   /^(?:function_definition|template_declaration|(?:lambda|requires)_expression|(?:compound|for|if|while)_statement|for_range_loop|catch_clause|preproc_function_def)$/.test(
@@ -150,8 +147,8 @@ export function bind(roots: readonly Node[], text: string): Binding[] {
       needsAny: all.length > 1,
     };
   });
-  const inTail = (site: Site): Site =>
-    site.name.end > text.length - UNSLICED_TAIL ? site : { ...site, whole: undefined };
+  // In a library only slicing drops declarations, since it knows which the language uses unseen.
+  const inTail = (site: Site): Site => (isOwn(site.name.end, text) ? site : { ...site, whole: undefined });
   const bindings = [...globals, ...others].map((binding) => ({
     ...binding,
     declarations: binding.declarations.map(inTail),

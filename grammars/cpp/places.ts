@@ -50,6 +50,8 @@ export function fits(place: Node, type: string, text: string): boolean | undefin
   const isDeclaredType = place.field === "type" && /(?:declaration|definition|for_range_loop)$/.test(parent.type);
   // A class that is defined here has its own passes.
   if (isDeclaredType && child(place, "body") && !child(parent, "declarator")) return false;
+  // Empty braces make a value of any type, where that is not deduced.
+  if (type === EMPTY) return ofType("argument_list", "return_statement")(parent) && place.children.length > 0;
   if (type === VOID) return isDeclaredType && declaresFunction(parent);
   if (type === "placeholder_type_specifier") {
     const hasValue = parent.type === "function_definition" || child(parent, "declarator")?.type === "init_declarator";
@@ -77,3 +79,4 @@ export function adapt(place: Node, node: Node, text: string): readonly [string, 
 /** Stand-ins that share a node type with others, but fit other places. */
 export const VOID = "void type";
 export const INT = "int descriptor";
+export const EMPTY = "empty braces";

@@ -1,6 +1,6 @@
 // Cuts in bulk all that the file's own code does not reach: declarations, members and bodies. A slice counts as a
 // rewrite, since failed cuts that took reached code along say nothing against it.
-import { type Choice, choiceOf, type Offer, type Pass } from "../../src/passes/pass.js";
+import type { Choice, Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
@@ -8,6 +8,7 @@ import { type Declaration, isContainer } from "./declarations.js";
 import { dropping } from "./edits.js";
 import { hasSpecifier, qualifierOf } from "./forms.js";
 import { reachedFrom } from "./reach.js";
+import { repairOf } from "./repair.js";
 import { type Unit, unitOf } from "./unit.js";
 
 interface Part extends Span {
@@ -37,6 +38,15 @@ function outermostOutside(declarations: readonly Declaration[], reached: Readonl
   return declarations.flatMap((each) => (reached.has(each) ? outermostOutside(each.members, reached) : each));
 }
 
+/** In less text than this, a bisection is over in a few quick runs, and no compiler is asked. */
+const LEAST_REPAIRED = 10_000;
+
+const repairIn = (
+  { tokens }: Unit,
+  parts: readonly Part[],
+  combine: (parts: readonly Part[]) => Edit,
+): Proposal["repair"] => (tokens.text.length < LEAST_REPAIRED ? undefined : repairOf(tokens, parts, combine));
+
 /** The choice of what `roots` do not reach. A part that is not chosen stays, with all that it needs. */
 function slice(
   draft: Draft,
@@ -57,7 +67,18 @@ function slice(
     // What is only implied, as an operator is, may come back without having been a part.
     return editOf(outermostOutside(unit.outermost, revived).flatMap((each) => dropping(unit.tokens, each)));
   };
-  return parts.length > 0 ? [{ parts, combine, variant, boost, isClosed: true } satisfies Choice<Part>] : [];
+  return parts.length > 0
+    ? [
+        {
+          parts,
+          combine,
+          variant,
+          boost,
+          isClosed: true,
+          repair: (chosen) => repairIn(unit, chosen, combine),
+        } satisfies Choice<Part>,
+      ]
+    : [];
 }
 
 /** `struct a {}; struct b {}; int f(a); int f(b); int main() { f(a()); }` → `struct a {}; int f(a); int main() { f(a()); }` */
@@ -85,7 +106,11 @@ export const sliceMembers: Pass = {
     const inNamespaces = unit.atNamespaceLevel.filter((each) => !isMemberDefinition(unit, each));
     return [
       // If this fails, the two smaller slices find out why.
-      ...bold.map(({ parts, combine, variant }) => ({ edit: combine(parts), variant })),
+      ...bold.map(({ parts, combine, variant, repair }) => ({
+        edit: combine(parts),
+        variant,
+        repair: repair?.(parts),
+      })),
       ...slice(draft, inNamespaces, false, "", 0.9),
     ];
   },
@@ -148,13 +173,15 @@ export const sliceBodies: Pass = {
         declaration,
       }))
       .filter((part) => !draft.isLocked(part));
-    const inGroup = (group: string): typeof parts => parts.filter(({ declaration }) => groupOf(declaration) === group);
-    const combine = (chosen: typeof parts, emptiesTemplates = false): Edit =>
+    const inGroup = (group: string): Part[] => parts.filter(({ declaration }) => groupOf(declaration) === group);
+    const combine = (chosen: readonly Part[], emptiesTemplates = false): Edit =>
       editOf(chosen.flatMap(({ declaration }) => withoutBody(unit, declaration, emptiesTemplates)));
+    const repair = (chosen: readonly Part[]): Proposal["repair"] => repairIn(unit, chosen, combine);
+    const choices = Object.entries({ library: 1, constexpr: 0.8, own: 0.4 }).map(
+      ([variant, boost]): Choice<Part> => ({ parts: inGroup(variant), combine, repair, variant, boost }),
+    );
     return [
-      ...Object.entries({ library: 1, constexpr: 0.8, own: 0.4 }).flatMap(([variant, boost]) =>
-        choiceOf(inGroup(variant), (chosen) => combine([...chosen]), { variant, boost }),
-      ),
+      ...choices.filter((choice) => choice.parts.length > 0),
       { edit: combine(inGroup("library"), true), variant: "emptied", boost: 0.9 },
     ];
   },

@@ -13,6 +13,9 @@ export const spacing: Spacing = (left, right, text) => {
   if (isComment(left) || isComment(right)) return undefined;
   if (left.type === "," || isWordy)
     return type.endsWith("declaration_list") || type === "compound_statement" ? "\n" : " ";
+  if (type === "namespace_definition" && right.field !== "body") return "";
+  if (type === "operator_cast" || (right.type === "..." && type === "base_class_clause")) return "";
+  if (right.type === "initializer_list" && left.field === "declarator") return "";
   if (type.startsWith("template_") && type.endsWith("_list")) return "";
   if (type === "variadic_type_parameter_declaration") return right.type === "..." ? "" : " ";
   if (/^(?:abstract_)?function_declarator$/.test(type)) return right.type === "parameter_list" ? "" : " ";

@@ -186,7 +186,10 @@ export class Tokens {
   }
 
   span({ from, to }: Range): Span {
-    return { start: this.start(from), end: to > from ? this.end(to - 1) : this.start(from) };
+    return {
+      start: this.start(from),
+      end: to > from ? this.end(Math.min(to, this.words.length) - 1) : this.start(from),
+    };
   }
 
   textOf(range: Range | undefined): string {

@@ -123,6 +123,9 @@ function growUnparsed(builder: Builder, declaration: Declaration, parent: Growin
   const hasList = declaration.members.length > 0 || isContainer(declaration);
   const list = hasList ? tokens.span(tokens.group(declaration.body as number)) : undefined;
   growTrivia(builder, { start: span.start, end: list?.start ?? span.end }, node);
+  // The layout needs the words before a namespace's brace.
+  if (isContainer(declaration) && node.children.length === 0)
+    for (let index = declaration.from; index < (declaration.body as number); index++) growToken(builder, index, node);
   const type = isContainer(declaration) ? "declaration_list" : MEMBERS;
   if (list) growMembers(builder, declaration, sprout(node, type, LANGUAGE, list.start, list.end, true, "body"));
 }

@@ -21,8 +21,9 @@ export interface Signature extends Finding {
 /** The statuses with which a shell reports that its child died of SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE or SIGSEGV. */
 const CRASH_STATUSES = [132, 133, 134, 135, 136, 139];
 const ABORTS = ["signal SIGABRT", "exit status 134"];
-/** How a tool of no known form says that it broke. A compiler's "fatal error" is only a missing header. */
-const CRASH_WORDS = /^[^'"‘`]*\b(?:crash|panic|internal error|assertion|abort|segmentation|bug\b|fatal\b(?! error))/i;
+/** How a tool of no known form says that it broke. A compiler's "fatal error" is only a missing header, and a static assertion the input's own. */
+const CRASH_WORDS =
+  /^[^'"‘`]*\b(?:crash|panic|internal error|(?<!static )assertion|abort|segmentation|bug\b|fatal\b(?! error))/i;
 
 export function endingOf({ exceeded, signal, status }: Run): string {
   if (exceeded) return exceeded === "time" ? "no end within the time limit" : "memory use over the limit";

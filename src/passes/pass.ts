@@ -15,6 +15,8 @@ export interface Proposal extends Hints {
   readonly edit: Edit;
   /** How much other text the edit is expected to make needless. An edit that grows the file for this is a detour. */
   readonly frees?: number;
+  /** The edit again, but sparing what a compiler misses in its result. Nothing if the errors name no such thing. */
+  readonly repair?: ((errors: string) => Proposal | undefined) | undefined;
 }
 
 /** Many like edits that may hold together. The search tries all of them at once, then halves, down to single parts. */
@@ -22,6 +24,8 @@ export interface Choice<Part extends Span = Span> extends Hints {
   /** In text order, without overlaps. */
   readonly parts: readonly Part[];
   combine(parts: readonly Part[]): Edit;
+  /** The `repair` of the edit that some parts combine to. */
+  repair?(parts: readonly Part[]): Proposal["repair"];
   /** `combine` spares what the parts that stay need. So where it gives nothing, fewer parts give nothing either. */
   readonly isClosed?: boolean;
   /** The identifiers that the edit renames, each with its new name. */

@@ -46,6 +46,8 @@ export interface Grammar {
   readonly embeds?: readonly string[];
   /** The command that preprocesses a file, named last, to standard output. */
   readonly preprocessor?: readonly string[];
+  /** The command that only says what is wrong with a file, named last. */
+  readonly checker?: readonly string[];
 
   /** Hides from the parser what it would misread. The length must stay the same. */
   readonly disguise?: (view: string) => string;

@@ -19,6 +19,7 @@ import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
+import { COMPLAINT } from "../../search/auto/auto.js";
 import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
@@ -33,8 +34,9 @@ import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
 import type { Candidate } from "./candidate.js";
+import { complaints } from "./compiler.js";
+import { compilerCallIn } from "./compiler-call.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
-import { compilerCallIn } from "./preprocess-command.js";
 import { reproduction } from "./reproduce.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
@@ -151,6 +153,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     informants: {
       [PREPROCESS]: preprocessor(session, layout, command, true),
       [STAND_ALONE]: preprocessor(session, layout, compilerCallIn(call), false),
+      [COMPLAINT]: complaints({ session, layout, command: compilerCallIn(call) }),
       [TRACE]: {
         identity: options.run,
         usesTest: true,

@@ -1,9 +1,5 @@
-import * as fs from "node:fs";
-import { dirname, join } from "node:path";
 import { preprocessorOf } from "../../../grammars/index.js";
 import type { Informant } from "../../engine/task.js";
-import { namesInput } from "../../executors/process/file-runner.js";
-import { runProcess } from "../../executors/process/process.js";
 import type { Run } from "../../failures/run.js";
 import { succeeded } from "../../failures/signature.js";
 import type { Layout } from "../../inputs/files.js";
@@ -11,12 +7,9 @@ import { transcript } from "../../oracles/explain-process.js";
 import { UserError } from "../../report/errors.js";
 import type { Search, Strategy } from "../../search/search.js";
 import type { Session } from "../../session/session.js";
-import { onDisk } from "../../text/file-names.js";
 import { isProtected } from "../../text/protected.js";
-import { bytesOf, type Source, type Sources, sourceOf } from "../../text/source.js";
-import { preprocessCommand } from "./preprocess-command.js";
-
-const SECONDS = 300;
+import { type Source, type Sources, sourceOf } from "../../text/source.js";
+import { type Compiler, compile } from "./compiler.js";
 
 export function checkPreprocessable(sources: Sources): void {
   const marked = sources.find(isProtected);
@@ -28,38 +21,24 @@ export function checkPreprocessable(sources: Sources): void {
 
 /** The sources with their includes and macros expanded, or nothing if the preprocessor turns one down. */
 async function preprocess(
-  session: Session,
+  compiler: Compiler,
   sources: Sources,
-  layout: Layout,
-  command: readonly string[],
   onFailure: (run: Run) => void,
 ): Promise<Sources | undefined> {
   const expanded: Source[] = [];
   for (const source of sources) {
-    const isInput = (word: string): boolean =>
-      word === source.path || namesInput({ kind: "command", argv: [word] }, layout);
-    const isHeader = /\.h(?:h|pp|xx)?$/i.test(source.path) && sources.length > 1;
-    const argv = isHeader ? undefined : preprocessCommand(source.language, command, isInput);
-    if (!argv) {
+    const compiled = await compile(compiler, preprocessorOf(source.language), source, sources, compiler.session.signal);
+    if (!compiled) {
       expanded.push(source);
       continue;
     }
-    // The input on disk may be a result already, when a run in place is resumed. So the preprocessor reads a copy.
-    const folder = session.scratch.newPath("preprocess");
-    for (const file of sources) {
-      fs.mkdirSync(onDisk(dirname(join(folder, file.path))), { recursive: true });
-      fs.writeFileSync(onDisk(join(folder, file.path)), bytesOf(file));
-    }
-    const output = `${folder}.out`;
-    const paths = ["-iquote", dirname(join(layout.base, source.path)), "-o", output, join(folder, source.path)];
-    const launch = { argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths], cwd: process.cwd() };
-    const run = await runProcess(session.scratch, launch, { seconds: SECONDS, signal: session.signal });
+    const { run, output } = compiled;
     if (!succeeded(run)) {
       onFailure(run);
       return undefined;
     }
     expanded.push({
-      ...sourceOf(source.path, fs.readFileSync(onDisk(output)), source.language),
+      ...sourceOf(source.path, output, source.language),
       renames: source.renames,
     });
   }
@@ -77,7 +56,7 @@ export const preprocessor = (
 ): Informant<{ readonly sources: Sources }> => ({
   usesTest: false,
   async answer({ sources }) {
-    const expanded = await preprocess(session, sources, layout, command, (run) => {
+    const expanded = await preprocess({ session, layout, command }, sources, (run) => {
       if (isAskedFor) session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
     });
     return expanded ? JSON.stringify(expanded) : "";

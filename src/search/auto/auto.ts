@@ -9,7 +9,7 @@ import { andThenAs, mapSearch } from "../compose.js";
 import { halve } from "../halve.js";
 import type { Search, Step, Trial } from "../search.js";
 import { afterRefusal, priorOf } from "./model.js";
-import { gainOf, type Move } from "./moves.js";
+import { gainOf, type Move, moveOf } from "./moves.js";
 import { MoveQueue } from "./queue.js";
 import { type Group, roundFrom } from "./rounds.js";
 import { nextTurn, shortlistOf, type Turn } from "./schedule.js";
@@ -111,12 +111,25 @@ function traced(state: State): Step<Sources> | undefined {
   return { kind: "question", topic: TRACE, candidate: probed.sources, ifAnswered };
 }
 
+/** The question of a search whose candidate has failed. The answer is a compiler's errors, one on each line. */
+export const COMPLAINT = "complaint";
+
+/** Asks why a cut in bulk has failed, and goes on with its repair among the moves. */
+function complaint(state: State, { pass, subject, repair }: Move, candidate: Sources): Step<Sources> {
+  const ifAnswered = (errors: string): Search<Sources> => {
+    const repaired = repair?.(errors);
+    return explore({ ...state, carried: undefined }, repaired && moveOf(repaired, pass, subject));
+  };
+  return { kind: "question", topic: COMPLAINT, candidate, ifAnswered };
+}
+
 /** The steps from one draft, for as long as nothing holds. */
-function* explore(start: State): Search<Sources> {
+function* explore(start: State, repaired?: Move): Search<Sources> {
   const { draft, carried, registry, sizeToBeat } = start;
   const queue = new MoveQueue(draft, start.model, registry);
   if (carried) for (const move of carried.moves) queue.propose(move);
   else queue.open();
+  if (repaired) queue.propose(repaired);
   let [state, refused, mayTrace] = [start, 0, true];
 
   const drafts = new Map<Move, Draft>();
@@ -149,7 +162,8 @@ function* explore(start: State): Search<Sources> {
     }
     drafts.clear();
     if (!admits(turn)) continue;
-    const isAlone = sizeToBeat !== undefined || grows(turn.move);
+    const isRepairable = turn.move.repair !== undefined && turn.rank.stage === "bulk";
+    const isAlone = sizeToBeat !== undefined || grows(turn.move) || isRepairable;
     const groups = isAlone
       ? [{ turns: [turn], chance: turn.chance } as const]
       : roundFrom(turn, queue, state.model, (other) => (!grows(other.move) && admits(other) ? other : undefined));
@@ -160,6 +174,7 @@ function* explore(start: State): Search<Sources> {
       yield attempt({ ...state, carried: shortlistOf(queue, state.model, carried) }, group, next, grows(turn.move));
     }
     [state, refused] = [withFailures(state, groups), 0];
+    if (isRepairable) return yield complaint(state, turn.move, candidateOf(draft, groups));
     // Siblings that failed together may still hold apart.
     for (const { turns } of groups) if (turns.length > 1) for (const { rank, move } of turns) queue.add(rank, move);
   }

@@ -5,7 +5,7 @@ import { type Edit, moverOf, replace } from "../../text/edit.js";
 import { nonBlankLength } from "../../text/order.js";
 import { firstEndingAfter, lengthOf, type Span } from "../../text/spans.js";
 
-export interface Move extends Required<Proposal> {
+export interface Move extends Required<Omit<Proposal, "repair">>, Pick<Proposal, "repair"> {
   readonly pass: Pass;
   /** What the edit is about, such as a node type. */
   readonly subject: string;
@@ -21,12 +21,12 @@ export interface Move extends Required<Proposal> {
 }
 
 export const moveOf = (
-  { edit, boost = 1, variant = "", frees = 0 }: Proposal,
+  { edit, boost = 1, variant = "", frees = 0, repair }: Proposal,
   pass: Pass,
   subject: string,
   isBulk = false,
   renames?: Move["renames"],
-): Move => ({ edit, boost, variant, frees, pass, subject, isBulk, renames, faulty: false });
+): Move => ({ edit, boost, variant, frees, repair, pass, subject, isBulk, renames, faulty: false });
 
 /** A failed edit tells only of others in its own family. All that take something away are this one. */
 export const REMOVAL = "removal";
@@ -59,5 +59,9 @@ export function survivorsOf(moves: readonly Move[], edit: Edit): Move[] {
     (edit[firstEndingAfter(edit, start - 1)]?.start ?? Number.POSITIVE_INFINITY) <= end;
   return moves
     .filter((other) => !other.renames && !other.edit.some(clashes))
-    .map((other) => ({ ...other, edit: other.edit.map((splice) => replace(move(splice), splice.text)) }));
+    .map((other) => ({
+      ...other,
+      repair: undefined,
+      edit: other.edit.map((splice) => replace(move(splice), splice.text)),
+    }));
 }

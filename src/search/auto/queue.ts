@@ -176,7 +176,7 @@ export class MoveQueue {
     const { parts, boost = 1, variant = "" } = choice;
     const propose = (chosen: readonly Span[]): number => {
       const bulk = chosen.length === 1 ? "" : ` x${Math.ceil(Math.log2(chosen.length) / 2)}`;
-      const proposal = { edit: choice.combine(chosen), boost, variant };
+      const proposal = { edit: choice.combine(chosen), boost, variant, repair: choice.repair?.(chosen) };
       return this.propose(moveOf(proposal, pass, subject + bulk, bulk !== "", choice.renames?.(chosen)));
     };
     const chunk = (chosen: readonly Span[], bound: number): void => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { compilerCallIn, preprocessCommand } from "../../../src/commands/reduce/preprocess-command.js";
+import { preprocessorOf } from "../../../grammars/index.js";
+import { asInTest, compilerCallIn } from "../../../src/commands/reduce/compiler-call.js";
 import { has, scratch } from "../../support/cli.js";
 
 const unused = Array.from({ length: 200 }, (_, n) => `int unused_${n}(int, int);\n`).join("");
@@ -16,7 +17,8 @@ describe.skipIf(!has("g++"))("a result that includes a library", () => {
       (await box.run(["a.cc", "-j1", "--json", "--keep-includes", "-o", "k.cc", ...GCC])).stdout,
     );
     expect(box.read("k.cc")).toContain("#include");
-    const { stderr } = await box.run(["a.cc", "-j1", "--max-runs", `${short.runs}`, ...GCC]);
+    // That call ended with four runs to confirm its result. This one stops after the first run of the detour.
+    const { stderr } = await box.run(["a.cc", "-j1", "--max-runs", `${short.runs - 3}`, ...GCC]);
     expect(stderr).toContain("so that it stands alone");
     expect(box.read("a.reduced.cc")).toBe(box.read("k.cc"));
     await box.run(["a.cc", "-j2", "--resume", ...GCC]);
@@ -76,8 +78,8 @@ describe.skipIf(!has("g++"))("a result that includes a library", () => {
 test("the preprocessor has the compiler and the flags of the test, less those that write files", () => {
   const line = "cd . && timeout 9 clang++-14 -std=c++20 $FLAGS -stdlib=libc++ -ftime-trace -MD -c a.cc 2>&1 | grep x";
   const call = compilerCallIn({ program: { kind: "shell", line } });
-  expect(preprocessCommand("cpp", call, () => false).join(" ")).toBe(
+  expect(asInTest(preprocessorOf("cpp"), call, () => false).join(" ")).toBe(
     "clang++-14 -std=c++20 -stdlib=libc++ -E -P -x c++",
   );
-  expect(preprocessCommand("c", ["./check", "-fast", "-DA"], () => false).join(" ")).toBe("cc -DA -E -P -x c");
+  expect(asInTest(preprocessorOf("c"), ["./check", "-fast", "-DA"], () => false).join(" ")).toBe("cc -DA -E -P -x c");
 });

@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { namesIn } from "../../../grammars/cpp/repair.js";
 import { sliceBodies, sliceMembers } from "../../../grammars/cpp/slice.js";
 import { ERROR, findAll, findOutermost, MISSING, ofType } from "../../../src/syntax/tree.js";
 import { has, scratch } from "../../support/cli.js";
@@ -80,4 +81,25 @@ test.skipIf(!has("g++"))("a header and a source end as one line of C++", async (
   expect((await run(["./t", "lib"])).status).toBe(0);
   expect(list("reduced")).toEqual(["main.cpp"]);
   expect(read("reduced/main.cpp").replace(/\s/g, "").length).toBeLessThan(30);
+});
+
+test("an error is about the function or the type that it quotes", () => {
+  const errors = `error: 'F std::each(I, F) [with I = a<b>; F = main()::<lambda()>]', declared using local type
+error: no member named 'size' in 'std::list<int, std::allocator<int> >'
+error: no match for 'operator<' (operand types are 'int' and 'const box*')`;
+  expect([...namesIn(errors)]).toEqual(["each", "size", "list", "operator<", "int", "box"]);
+});
+
+test.skipIf(!has("g++"))("a slice that fails is repaired from the compiler's errors", async () => {
+  const library = Array.from(
+    { length: 300 },
+    (_, n) => `constexpr int f${n}(int a) { return a * a + a / 3 + ${n} * (a - 1); }\n`,
+  );
+  const calls = library.map((_, n) => `f${n}(a)`).join(" + ");
+  const { run } = scratch({
+    "in.ii": `${library.join("")}int main(int a, char **) { int b[f123(1)]; constexpr int c = f123(2); return ${calls}; }`,
+    t: "#!/bin/sh\ngrep -q 'constexpr int c = f123' in.ii && grep -q 'f299(a); }' in.ii && g++ -fsyntax-only -w in.ii 2>/dev/null\n",
+  });
+  const { passes } = JSON.parse((await run(["--json", "-j", "1", "--max-runs", "4", "./t", "in.ii"])).stdout);
+  expect(passes["slice-bodies"]).toMatchObject({ runs: 2, kept: 1 });
 });

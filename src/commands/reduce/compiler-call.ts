@@ -1,6 +1,5 @@
-// Chooses the command that preprocesses a file as the user's test would.
+// Chooses the command that preprocesses or checks a file as the user's test would.
 import { split } from "shlex";
-import { preprocessorOf } from "../../../grammars/index.js";
 import type { TestSpec } from "../../executors/process/test-spec.js";
 import { scriptText } from "../../oracles/explain-process.js";
 
@@ -24,16 +23,12 @@ function cc1Flags(words: readonly string[], isInput: (word: string) => boolean):
   });
 }
 
-/**
- * The preprocessor for a language, with the compiler and the flags of `command` where it has them. It lacks only the
- * file and the output.
- */
-export function preprocessCommand(
-  language: string | undefined,
+/** A language's usual command, with the compiler and the flags of the user's where it has them. It lacks only the files. */
+export function asInTest(
+  [usual, ...options]: readonly string[],
   [tool = "", ...words]: readonly string[],
   isInput: (word: string) => boolean,
 ): string[] | undefined {
-  const [usual, ...options] = preprocessorOf(language) ?? [];
   if (usual === undefined) return undefined;
   const isCompiler = COMPILER.test(tool);
   if (isCompiler && words[0] === "-cc1") return [tool, ...cc1Flags(words, isInput), ...options];
@@ -71,5 +66,7 @@ export function compilerCallIn({ program }: TestSpec): readonly string[] {
     const at = words.findIndex((word) => COMPILER.test(word) && !/^-|=/.test(word));
     return at < 0 ? [] : words.slice(at);
   });
-  return calls.find((words) => words.length > 1) ?? argv;
+  // A script that calls its compiler by a variable, or by an inner program, still spells out the standard.
+  const standard = program.kind === "command" ? undefined : /-std=[\w+]+/.exec(code.join("\n"))?.[0];
+  return calls.find((words) => words.length > 1) ?? (standard ? ["", standard] : argv);
 }
