@@ -44,7 +44,7 @@ function isUnexpected(tokens: Tokens, index: number): boolean {
 }
 
 /** Splices that keep every length, and that make a range of tokens one that the parser reads. */
-export function disguised(tokens: Tokens, { from, to }: Range): Edit {
+export function disguised(tokens: Tokens, { from, to }: Range, isMember = false): Edit {
   const splices: Splice[] = [];
   const mask = (range: Range, text: string): unknown => {
     const span = tokens.span(range);
@@ -57,8 +57,8 @@ export function disguised(tokens: Tokens, { from, to }: Range): Edit {
     else if (TAKES_TYPES.test(word) && tokens.opens(index + 1, "(") && !followsType(tokens, index)) {
       mask(single(index + 1), "<");
       mask(single(tokens.after(index + 1) - 1), ">");
-    } else if ((word === "delete" || word === "default") && tokens.at(index - 1) === "=")
-      mask(single(index), "0".repeat(word.length));
+    } else if ((word === "delete" || word === "default") && tokens.at(index - 1) === "=" && !isMember)
+      mask(single(index), "0");
     else if (word === "::" && tokens.at(index + 1) === "*")
       mask({ from: spellingOf(tokens, index + 1).from, to: index + 1 }, "");
     else if (isUnexpected(tokens, index)) mask(single(index), "");

@@ -13,7 +13,7 @@ import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
-import { LANGUAGE } from "./unit.js";
+import { LANGUAGE, MOST_UNITS } from "./unit.js";
 
 /** C's passes that C++ forbids, or has its own for. */
 const NOT_FROM_C = new Set([
@@ -34,7 +34,7 @@ export const CPP: LanguageDefinition = {
   standIns: [...C.standIns, [EMPTY, "{}"], [INT, "int"], [VOID, "void"], ["placeholder_type_specifier", "auto"]],
   atoms: [...(C.atoms ?? []), "raw_string_literal", "user_defined_literal", "operator_name"],
   build,
-  isIncremental: true,
+  incrementalUpTo: MOST_UNITS,
   isOptional,
   fits,
   adapt,

@@ -7,7 +7,7 @@ import { includedBy, meet as meetAsInC } from "../c/names.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import type { Entity } from "./entities.js";
 import { hasSpecifier, isSelected, patternOf, qualifierOf } from "./forms.js";
-import { isOwn, LANGUAGE, type Unit, unitIn } from "./unit.js";
+import { isOwn, LANGUAGE, MOST_UNITS, type Unit, unitIn } from "./unit.js";
 
 const opensScope = (node: Node): boolean =>
   /^(?:function_definition|template_declaration|(?:lambda|requires)_expression|(?:compound|for|if|while)_statement|for_range_loop|catch_clause|preproc_function_def)$/.test(
@@ -83,7 +83,7 @@ function kindOf({ tokens }: Unit, declaration: Declaration): string {
 }
 
 export function bind(roots: readonly Node[], text: string): Binding[] {
-  if (roots.length === 0) return [];
+  if (roots.length === 0 || text.length > MOST_UNITS) return [];
   const unit = unitIn(text, roots);
   const { tokens, entities } = unit;
   const [leaves, items] = [new Map<number, Node>(), new Map<number, Node>()];

@@ -139,7 +139,7 @@ function parsedDeclaration(builder: Builder, declaration: Declaration, isMember:
     members.length > 0
       ? { start: tokens.end(body), end: tokens.start(tokens.after(body) - 1) }
       : { start: span.end, end: span.end };
-  const masks = ownRanges(declaration).flatMap((range) => disguised(tokens, range));
+  const masks = ownRanges(declaration).flatMap((range) => disguised(tokens, range, isMember));
   const text = print(view, editOf([...masks, remove(gap)]), span).replace(/^[ \t]*#.*/gm, asComment);
   if (isTooLarge(text)) return undefined;
 

@@ -6,6 +6,8 @@ import { Entities, type Entity } from "./entities.js";
 import { isIn, Tokens } from "./tokens.js";
 
 export const LANGUAGE = "cpp";
+/** At this size, tokens and names take about 2 GB. Larger text is cut coarsely first. */
+export const MOST_UNITS = 22_000_000;
 
 /** Files that are read as one translation unit, so that headers and sources see each other. */
 export class Unit {
@@ -62,7 +64,7 @@ const units = new WeakMap<Draft, Unit>();
 
 export function unitOf(draft: Draft): Unit {
   const files = draft.files.flatMap(({ start, end }, index) =>
-    draft.sources[index]?.language === LANGUAGE ? { start, end: end - 1 } : [],
+    draft.sources[index]?.language === LANGUAGE && draft.text.length <= MOST_UNITS ? { start, end: end - 1 } : [],
   );
   if (!units.has(draft)) units.set(draft, unitIn(draft.text, files));
   return units.get(draft) as Unit;

@@ -32,7 +32,10 @@ function siblingOf(node: Node, step: 1 | -1, matches: (other: Node) => boolean):
 
 /** The separators and joiners that would be left hanging without some of a node's children. */
 function looseTokens(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node[] {
-  const joiners = draft.languageOf(parent)?.joiners ?? [];
+  const language = draft.languageOf(parent);
+  // Statements have no separators, and theirs are the longest lists.
+  if (language?.blocks?.includes(parent.type)) return [];
+  const joiners = language?.joiners ?? [];
   const loose = new Set<Node>();
   const stays = (node: Node): boolean =>
     !isComment(node) && !gone.has(node) && (node.named || (node.type === SEPARATOR && !loose.has(node)));
@@ -54,7 +57,7 @@ function looseTokens(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node[
 /** Of the children that are to go, the last of a list that must keep an item and would have none. */
 function lastNeeded(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node | undefined {
   const language = draft.languageOf(parent);
-  if (!language || parent.type === ERROR) return undefined;
+  if (!language || parent.type === ERROR || language.blocks?.includes(parent.type)) return undefined;
   const isItem = (node: Node): boolean => node.named && !isComment(node) && node.type !== ERROR;
   const emptied = (node: Node): boolean =>
     language.slots(node)?.required === true &&

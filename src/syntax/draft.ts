@@ -195,7 +195,9 @@ export class Draft {
       prunes
         ? reshape(this.root, edit, (node) => this.#isRequired(node))
         : mend(this.root, edit, draft.text, this.settings.languages);
-    const isRebuilt = [...this.settings.languages.values()].some(({ isIncremental }) => isIncremental);
+    const isRebuilt = [...this.settings.languages.values()].some(
+      ({ incrementalUpTo = 0 }) => this.text.length <= incrementalUpTo,
+    );
     const draft: Draft = new Draft(
       sources,
       this.settings,

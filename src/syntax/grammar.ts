@@ -55,8 +55,8 @@ export interface Grammar {
   readonly implied?: (view: string) => Edit;
   /** Builds the tree in place of the tree-sitter parser. */
   readonly build?: (span: Span, parent: GrowingNode, context: BuildContext) => void;
-  /** `build` takes text of any size, and parses only what has changed. So its trees are never outlines, nor derived. */
-  readonly isIncremental?: boolean;
+  /** `build` parses only what has changed, and so takes files of this many units in all. Its trees are never derived. */
+  readonly incrementalUpTo?: number;
   /** Adds to a tree what the parser leaves out. */
   readonly refine?: (root: Node, view: string) => void;
   /** Overrules the node types on whether a child may go. */

@@ -55,7 +55,7 @@ export const viewOf = (text: string): string =>
 /** Parses a span in one of the languages, as the next child of `parent`. */
 export function parseSpan(view: string, span: Span, parent: GrowingNode, name: string, languages: Languages): void {
   const language = languages.get(name) as Language;
-  if (!language.isIncremental && isTooLarge(view.slice(span.start, span.end))) {
+  if (view.length > (language.incrementalUpTo ?? 0) && isTooLarge(view.slice(span.start, span.end))) {
     outline(view, span, parent, language.opaque);
     return;
   }
