@@ -1,9 +1,10 @@
 // The main job: each case's size, runs, time and memory, against the peers.
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { shellQuote } from "../../../src/report/text.js";
 import { type Case, type Figures, isLong, pickCases, prepare } from "../cases.js";
 import { type Comparison, compare, geometricMean } from "../compare.js";
-import { type Measurement, sizeOf } from "../measure.js";
+import { type Job, type Measurement, sizeOf } from "../measure.js";
 import { CASES_HELP, suiteCommand, wholeNumber } from "../options.js";
 import { type CoppiceRun, PEERS, type Peer, runCoppice, runPeer } from "../reducers.js";
 import { count, factor, markdownTable } from "../table.js";
@@ -62,6 +63,20 @@ function peersIn(options: Options): Peer[] {
   return (Object.keys(PEERS) as Peer[]).filter((peer) => options[peer]);
 }
 
+/** Below this many bytes, a user who stops early has something to read. */
+const READABLE = 20_000;
+
+/** The same job, with a note of each run's status and its candidate's size. */
+const notingSizes = (job: Job): Job => ({
+  ...job,
+  test: `${job.test}\nstatus=$?\necho "$status $(wc -c <${shellQuote(job.file)})" >>"$NOTES"\nexit $status`,
+});
+
+function runsUntilReadable({ notes }: Measurement): string {
+  const run = notes.findIndex((note) => note.startsWith("0 ") && Number(note.slice(2)) < READABLE);
+  return run < 0 ? "" : count(run + 1);
+}
+
 async function measureCase(recipe: Case, options: Options): Promise<Row> {
   const { seconds, maxRuns, strategy, save } = options;
   const job = await prepare(recipe);
@@ -71,7 +86,7 @@ async function measureCase(recipe: Case, options: Options): Promise<Row> {
     console.error(`${recipe.name}: the input differs from the one that the peers reduced`);
   }
   const flags = [...(maxRuns ? ["--max-runs", `${maxRuns}`] : []), ...(strategy ? ["--strategy", strategy] : [])];
-  const coppice = await runCoppice(job, flags, seconds);
+  const coppice = await runCoppice(isLong(recipe) ? notingSizes(job) : job, flags, seconds);
   const own = { ...figuresOf(coppice), capped: coppice.capped || coppice.stopReason === "max-runs" };
   console.error(`${recipe.name}: ${count(inputSize)} -> ${cell(own)} runs, ${coppice.seconds.toFixed(1)} s`);
   const peers = new Map<Peer, Measurement>();
@@ -122,12 +137,13 @@ function resultTable(rows: readonly Row[]): string {
 
 function costTable(rows: readonly Row[]): string {
   return markdownTable(
-    ["case", "runs", "time (s)", "own time (s)", "own CPU (s)", "peak memory (MB)"],
+    ["case", "runs", "time (s)", "own time (s)", "own CPU (s)", "peak memory (MB)", "C++: runs until under 20 KB"],
     rows.map(({ recipe, coppice }) => [
       recipe.name,
       count(coppice.runs),
       ...[coppice.seconds, coppice.ownSeconds, coppice.cpuSeconds].map((seconds) => seconds.toFixed(1)),
       count(coppice.peakMegabytes),
+      runsUntilReadable(coppice),
     ]),
   );
 }
