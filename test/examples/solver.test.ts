@@ -45,8 +45,8 @@ test("copies of rows fill a group and hold an average down, where the solver has
 });
 
 test("the order of texts is solved, between columns and beside a pattern", async () => {
-  const script = `a = LOAD 'a' AS (name, city);
-    b = FILTER a BY name > 'm' AND name < 'mb' AND city > name;
+  const script = `a = LOAD 'a' AS (name, city, age);
+    b = FILTER a BY name > 'm' AND name < 'mb' AND city > name AND age > 40;
     never = FILTER b BY city < 'k';
     c = LOAD 'c' AS (s:chararray);
     d = FILTER c BY s >= 'x' AND s MATCHES '.*on';`;

@@ -33,7 +33,7 @@ export function labelsIn(terms: ReadonlySet<Term>): ReadonlySet<Term> {
 
 /** Room between the numbers of two texts that a formula names. Z3 picks small numbers for what is free, and those stay clear. */
 const GAP = 1_000_000n;
-const STEMS = ["key", ..."abcdefghijklmnopqrstuvwxyzA0"];
+const STEMS = ["key", ..."abcdefghijklmnopqrstuvwxyzA"];
 
 /** Numbers for texts, in the order of the texts. The empty text is 0, and no text is less. */
 export class Codes {
@@ -61,7 +61,9 @@ export class Codes {
     const made = free.map((code, at): [bigint, string] => {
       const place = Math.min(Number(code / GAP), this.#named.length - 1);
       const [low = "", high = "\uffff"] = this.#isOrdered ? this.#named.slice(place) : [];
-      const fits = (text: string): boolean => low < text && text < high && !this.#named.includes(text);
+      // One that looks like a number would be taken for that number.
+      const fits = (text: string): boolean =>
+        low < text && text < high && !this.#named.includes(text) && Number.isNaN(Number(text));
       const stem = [...STEMS, `${low}a`, low, `${low}!`].find((each) => numbers.every((number) => fits(each + number)));
       return [code, `${stem ?? `${low} `}${numbers[at]}`];
     });

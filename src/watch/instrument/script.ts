@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { parse } from "acorn";
-import { closest, is, keyName, type Node, nodesIn, propertyOf } from "./tree.js";
+import { closest, is, keyName, type Node, propertyOf } from "./tree.js";
 
 // As CommonJS it loads in a third of the time, and every watched process waits for it.
 const { analyze }: typeof import("eslint-scope") = createRequire(import.meta.url)("eslint-scope");
@@ -17,20 +17,29 @@ const LENIENT = { checkPrivateFields: false, allowSuperOutsideMethod: true };
 /** Node 20 still takes `assert` for the `with` of an import. */
 const IMPORT_ASSERTION = /(?<=["'][ \t]*)assert(?=\s*\{)/g;
 
-/** A copy of a node with its links. Parentheses and the marks around optional chains drop out of the tree. */
-function linked(outer: Node, parent: Node | undefined, field: string): Node {
-  let inner = outer;
-  while (is(inner, "ParenthesizedExpression", "ChainExpression")) inner = inner.expression;
-  const node = Object.assign({ parent, field, children: [] as Node[], outer }, inner) as unknown as Node &
-    Record<string, unknown>;
-  for (const key in inner) {
-    const part = node[key] as Node | (Node | null)[] | null;
-    if (typeof part !== "object" || key === "range") continue;
-    if (Array.isArray(part)) node[key] = part.map((item) => item && linked(item, node, key));
-    else if (part?.type) node[key] = linked(part, node, key);
-  }
-  parent?.children.push(node);
-  return node;
+/** The keys of a node under which there is an object, but no child. */
+const NOT_CHILDREN = new Set(["range", "loc", "parent", "children", "outer"]);
+
+/** Copies of a tree's nodes with their links, each before its children. Parentheses and the marks around optional chains drop out. */
+function linked(program: Node): Node[] {
+  const nodes: Node[] = [];
+  const link = (outer: Node, parent: Node | undefined, field: string): Node => {
+    let inner = outer;
+    while (inner.type === "ParenthesizedExpression" || inner.type === "ChainExpression") inner = inner.expression;
+    const node: Node = Object.assign({ parent, field, children: [], outer }, inner);
+    parent?.children.push(node);
+    nodes.push(node);
+    return node;
+  };
+  const linkChildren = (node: Node, key: string): void => {
+    const parts = node as unknown as Record<string, Node | (Node | null)[] | undefined>;
+    const part = parts[key];
+    if (Array.isArray(part)) parts[key] = part.map((item) => item && link(item, node, key));
+    else if (part?.type) parts[key] = link(part, node, key);
+  };
+  link(program, undefined, "");
+  for (const node of nodes) for (const key of Object.keys(node)) if (!NOT_CHILDREN.has(key)) linkChildren(node, key);
+  return nodes;
 }
 
 /** A piece of JavaScript, parsed. It throws a SyntaxError for any other text. */
@@ -55,8 +64,8 @@ export class Script {
       onInsertedSemicolon,
     };
     const program = parse(text.replace(IMPORT_ASSERTION, "with  "), { ...options, ecmaVersion: "latest" });
-    this.root = linked(program, undefined, "");
-    this.nodes = nodesIn(this.root);
+    this.nodes = linked(program);
+    this.root = this.nodes[0] as Node;
   }
 
   textOf(node: Node | null | undefined): string {
