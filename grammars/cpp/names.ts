@@ -144,6 +144,7 @@ export function bind(roots: readonly Node[], text: string): Binding[] {
       declarations: sites,
       uses,
       external: name === "main",
+      keepsName: name === "main",
       needsAny: all.length > 1,
     };
   });

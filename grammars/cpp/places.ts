@@ -43,6 +43,8 @@ const declaresFunction = (declaration: Node): boolean => {
   return declarator !== undefined;
 };
 
+const returnsValue = ({ start, end }: Node, text: string): boolean => /\breturn\s*[^;\s]/.test(text.slice(start, end));
+
 const isScope = ofType("translation_unit", "declaration_list", "field_declaration_list", "template_declaration");
 
 export function fits(place: Node, type: string, text: string): boolean | undefined {
@@ -52,6 +54,14 @@ export function fits(place: Node, type: string, text: string): boolean | undefin
   if (isDeclaredType && child(place, "body") && !child(parent, "declarator")) return false;
   // Empty braces make a value of any type, where that is not deduced.
   if (type === EMPTY) return ofType("argument_list", "return_statement")(parent) && place.children.length > 0;
+  // A function that gives no value must not be made to promise one.
+  if (
+    type === "primitive_type" &&
+    isDeclaredType &&
+    parent.type === "function_definition" &&
+    !returnsValue(parent, text)
+  )
+    return false;
   if (type === VOID) return isDeclaredType && declaresFunction(parent);
   if (type === "placeholder_type_specifier") {
     const hasValue = parent.type === "function_definition" || child(parent, "declarator")?.type === "init_declarator";

@@ -14,6 +14,7 @@ export const spacing: Spacing = (left, right, text) => {
   if (left.type === "," || isWordy)
     return type.endsWith("declaration_list") || type === "compound_statement" ? "\n" : " ";
   if (type === "namespace_definition" && right.field !== "body") return "";
+  if (type === "static_assert_declaration" && right.type === "(") return "";
   if (type === "operator_cast" || (right.type === "..." && type === "base_class_clause")) return "";
   if (right.type === "initializer_list" && left.field === "declarator") return "";
   if (type.startsWith("template_") && type.endsWith("_list")) return "";

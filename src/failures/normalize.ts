@@ -78,3 +78,7 @@ export function blend(first: string, second: string): string | undefined {
   );
   return sameWords(blended.join(""), second) ? blended.join("") : undefined;
 }
+
+/** The words in a line's quotations. */
+export const quotedWords = (line: string): string[] =>
+  line.split(QUOTED).flatMap((part, index) => (index % 2 === 1 ? (part.match(/[\p{L}\p{N}_$]+/gu) ?? []) : []));

@@ -48,7 +48,7 @@ export const shortenNames: Pass = {
     if (draft.settings.keepNames) return [];
     const candidates = (own: boolean): Occurrences[] =>
       draft.names.bindings
-        .filter(({ declarations, external }) => own === (declarations.length > 0 && !external))
+        .filter(({ declarations, external, keepsName }) => !keepsName && own === (declarations.length > 0 && !external))
         .map((binding) => occurrencesOf(binding.name, placesOf(binding)));
     return [...renaming(candidates(true), draft, "declared", 1), ...renaming(candidates(false), draft, "outside", 0.5)];
   },
@@ -57,19 +57,27 @@ export const shortenNames: Pass = {
 /** Words with hyphens between them, as pages name things. */
 const COMPOUND = new RegExp(`(?<![\\w$\\x80-\\uffff])${WORD.source}(?:-${WORD.source})+`, "g");
 
+/** A word that occurs only in sentences names nothing. If cuts could not take it, it is part of the message that shows the bug. */
+const SENTENCE = /[a-z] [a-z]+ [a-z]/;
+
 /** The matches of a pattern in all leaves, but for those that are the places of one binding. */
 function wordsIn(leaves: readonly Node[], pattern: RegExp, draft: Draft): Occurrences[] {
   const places = new Map<string, Span[]>();
   const owners = new Map<string, Set<Binding | undefined>>();
+  const inSentences = new Set<Span>();
   for (const leaf of leaves) {
+    const isSentence = SENTENCE.test(draft.textOf(leaf));
     for (const { index, 0: word } of draft.textOf(leaf).matchAll(pattern)) {
       const place = { start: leaf.start + index, end: leaf.start + index + word.length };
+      if (isSentence) inSentences.add(place);
       if (!places.get(word)?.push(place)) places.set(word, [place]);
       owners.set(word, (owners.get(word) ?? new Set()).add(draft.names.of(leaf)));
     }
   }
   const isOneBinding = (word: string): boolean => owners.get(word)?.size === 1 && !owners.get(word)?.has(undefined);
-  return [...places].filter(([word]) => !isOneBinding(word)).map(([word, spans]) => occurrencesOf(word, spans));
+  return [...places]
+    .filter(([word, spans]) => !isOneBinding(word) && !spans.every((span) => inSentences.has(span)))
+    .map(([word, spans]) => occurrencesOf(word, spans));
 }
 
 /** `f("total", o.total)` → `f("a", o.a)`: for the words whose links no grammar knows. */

@@ -179,7 +179,8 @@ export const trimTokens: Pass = {
     const isToken = node.children.length === 0 && lengthOf(node) > 1 && draft.languageOf(node) && !isProse(node, draft);
     const binding = draft.names.of(node);
     // A name with several places has to change in all of them.
-    if (!isToken || (binding && (draft.settings.keepNames || placesOf(binding).length > 1))) return [];
+    if (!isToken || (binding && (draft.settings.keepNames || binding.keepsName || placesOf(binding).length > 1)))
+      return [];
     const units = unitsOf(draft.text, "chars", draft.sourceAt(node.start).encoding, node);
     const counts = units.length > SHORT_TOKEN ? [1, units.length >> 1] : [1];
     return counts.flatMap((count) =>

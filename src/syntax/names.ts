@@ -20,6 +20,8 @@ export interface Binding {
   readonly uses: readonly Node[];
   /** The uses need one of the declarations, though each alone may be redundant, as overloads are. */
   readonly needsAny?: boolean;
+  /** Under another name it would mean something else, as C++'s `main` would need a `return`. */
+  readonly keepsName?: boolean;
   /** Something outside the input may use it, as with `main`. */
   readonly external?: boolean;
 }

@@ -18,7 +18,12 @@ test("a journal of the first release resumes, and goes on from its result", asyn
   expect((await run(["--max-runs", "3", ...call])).stderr).toContain("Going on from its result");
   expect((await run(call)).status).toBe(0);
   expect(read("in.reduced.js").length).toBeLessThan(stored("result").length / 4);
-  const sizes = note("sizes").trim().split("\n").map(Number);
+  // A copy with probes in it is larger than the input.
+  const sizes = note("sizes")
+    .trim()
+    .split("\n")
+    .map(Number)
+    .filter((size) => size <= stored("input").length);
   expect(Math.max(...sizes)).toBeLessThanOrEqual(stored("result").length);
   expect(list()).toEqual(["in.js", "in.reduced.js", "t"]);
 });

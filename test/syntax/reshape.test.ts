@@ -4,7 +4,7 @@ import { remove } from "../../src/text/edit.js";
 import { movesOf, draftOf as shortDraftOf } from "../support/drafts.js";
 
 /** Only the tree of a long text is derived from the one before. */
-const draftOf = (language, text) => shortDraftOf(language, text + "\n".repeat(5000));
+const draftOf = (language, text) => shortDraftOf(language, text + " ".repeat(5000));
 const without = (draft, node) => draft.after([remove(node)], draft.print([remove(node)]), true);
 
 test("a child that its parent needs is left as missing, and an optional one goes", async () => {

@@ -144,11 +144,14 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
       : [],
   );
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
+  // Without its standard, code that still crashes a compiler may no longer be valid.
+  const isFixed = (word: string): boolean =>
+    isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
   const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const best = await reduce<Candidate>(session, {
     original,
-    search: options.reduceArgs ? alternate(cutFiles, cutCommand(isInput)) : cutFiles,
+    search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
     oracle,
     informants: {
       [PREPROCESS]: preprocessor(session, layout, command, true),

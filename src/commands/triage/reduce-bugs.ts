@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Stopped } from "../../engine/engine.js";
 import type { TestSpec } from "../../executors/process/test-spec.js";
+import { quotedWords } from "../../failures/normalize.js";
 import { isAtLimit } from "../../failures/signature.js";
 import { filesUnder, readInputs } from "../../inputs/files.js";
 import { statOf } from "../../inputs/paths.js";
@@ -15,7 +16,7 @@ import { hashOf } from "../../text/digest.js";
 import { planOf, type ReduceOptions, reduceInputs } from "../reduce/main.js";
 import { findBugs, originalOf, rankOf, resultOf, type Sorter } from "./bugs.js";
 import type { Bug } from "./ledger.js";
-import { failingAmong, fileOf, inputAt, isInput } from "./survey.js";
+import { type Failing, failingAmong, fileOf, inputAt, isInput } from "./survey.js";
 
 export interface Reducer extends Sorter {
   readonly session: Session;
@@ -70,6 +71,16 @@ async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
   }
 }
 
+/** An exception that quotes the input is one that an edit has put there, as by cutting a name short, and no bug of the tool's. */
+function isOwnError(input: Failing): boolean {
+  const {
+    form,
+    lines: [message = ""],
+  } = input.signature;
+  const text = Buffer.from(fileOf(input).bytes).toString();
+  return form === "uncaught exception" && quotedWords(message).some((word) => text.includes(word));
+}
+
 /** Makes bugs of the new crashes that a reduction has saved, and clears them away. */
 async function takeUpCrashes(bug: Bug, reducer: Reducer): Promise<void> {
   const { examiner, ledger, folder } = reducer;
@@ -79,7 +90,11 @@ async function takeUpCrashes(bug: Bug, reducer: Reducer): Promise<void> {
   const files = filesUnder(saved).filter((inner) => inner.includes("/"));
   const inputs = files.map((inner) => inputAt(join(saved, inner), bug.place)).filter(isInput);
   for (const input of inputs) ledger.noteVerdict(input.hash, await examiner.examine(fileOf(input)));
-  await findBugs(reducer, failingAmong(inputs, ledger), bug.number);
+  await findBugs(
+    reducer,
+    failingAmong(inputs, ledger).filter((input) => !isOwnError(input)),
+    bug.number,
+  );
   fs.rmSync(saved, { recursive: true });
 }
 

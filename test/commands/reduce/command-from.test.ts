@@ -32,7 +32,8 @@ describe.skipIf(!has("clang++-14"))("the files of a crashing clang", () => {
     const args = [source, "--command-from", script, "--json", "--strategy", "hdd", "-o", "out.cpp"];
     const { stdout, stderr } = await box.run(args, QUICK_CRASH);
     const { command, reproduce } = JSON.parse(stdout);
-    expect(command.length).toBeLessThan(5);
+    expect(command.length).toBeLessThan(6);
+    expect(command).toContain("-std=c++17");
     expect(command[1]).toBe("-cc1");
     expect(stderr).toContain(`Reproduce: ${reproduce}`);
     expect(box.read("out.cpp")).not.toMatch(/#|unused/);

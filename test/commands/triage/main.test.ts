@@ -168,3 +168,13 @@ describe.skipIf(!has("gcc") || !has("gdb"))("a program with no sanitizer", () =>
     expect(passes.sorting.runs).toBe(6);
   });
 });
+
+test("an exception that an edit causes, by cutting a name short, is no bug met on the way", async () => {
+  const { run } = scratch({
+    "in/one.txt": "alpha(beta)\n",
+    // It reports as an engine does: the first word is a name that it does not know.
+    engine: `#!/bin/sh\nname=$(grep -o '^[a-z][a-z]*' "$1") || exit 0\nprintf "ReferenceError: identifier '%s' undefined\\n    at [anon] (%s:1)\\n" "$name" "$1" >&2\nexit 1\n`,
+  });
+  const { bugs } = JSON.parse((await run(["triage", "in", "--json", "--", "./engine", "{}"])).stdout);
+  expect(bugs.map(({ inputs }) => inputs.length)).toEqual([1]);
+});
