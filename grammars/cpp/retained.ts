@@ -8,9 +8,9 @@ import { conditionsOf } from "./reach.js";
 import { type Unit, unitOf } from "./unit.js";
 
 /** What a declaration retains counts this many times for its users, so that they are reduced before it is. */
-const USERS_FIRST = 1.5;
+const USERS_FIRST = 3;
 /** The declarations that nothing uses retain the whole file between them, and count as retaining this many times that. */
-const ROOTS_FIRST = 3;
+const ROOTS_FIRST = 12;
 /** A mention can go only once the code around it has, so this share of what it retains is spread over its declaration. */
 const SPREAD_SHARE = 0.5;
 /** The spread share is put on one token in so many, of a large declaration. */
