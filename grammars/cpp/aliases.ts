@@ -29,6 +29,9 @@ function writingType({ tokens }: Unit, range: Range, text: string): Splice {
   return writing(tokens, range, isQualifier && tokens.at(range.from) === "typename" ? `typename ${bare}` : bare);
 }
 
+/** In a larger file most mentions are about to be sliced away. */
+const EVALUATED_UP_TO = 30_000;
+
 /** `typename remove_reference<T>::type` → `T`, and `size<list<int>>::value` → `1`, for many at once. */
 export const evaluateTraits: Pass = {
   name: "evaluate-traits",
@@ -36,30 +39,22 @@ export const evaluateTraits: Pass = {
   chance: 0.7,
   effect: "replaced",
   offers: (_, draft) => {
+    if (draft.text.length > EVALUATED_UP_TO) return [];
     const unit = unitOf(draft);
     const { tokens, entities } = unit;
     const evaluated = (name: number): Splice[] => {
       const range = wholeSpellingOf(tokens, name);
       const text = tokens.textOf(range);
       const form = shortestForm(unit, text);
-      const keepsTypename = tokens.at(range.from) === "typename" && tokens.at(range.from - 1) === "using";
-      return nonBlankLength(form) < nonBlankLength(text) && !keepsTypename ? [writingType(unit, range, form)] : [];
+      return nonBlankLength(form) < nonBlankLength(text) ? [writingType(unit, range, form)] : [];
     };
     const isDefinition = ({ isMember, declarations }: Entity): boolean =>
       !isMember && ["class", "alias", "variable"].includes(declarations[0]?.kind ?? "");
-    const offers = (): ReturnType<typeof choiceOf> => {
-      const names = new Set(entities.all.filter(isDefinition).flatMap(({ mentions }) => mentions));
-      const used = [...names].filter((name) => tokens.at(spellingOf(tokens, name).from - 1) !== "using");
-      return choiceOf(outermost(used.flatMap(evaluated)), (parts) =>
-        editOf(parts.map(({ start, end, text }) => ({ start, end, text }))),
-      );
-    };
-    return draft.text.length <= EVALUATED_UP_TO ? offers() : [];
+    const names = new Set(entities.all.filter(isDefinition).flatMap(({ mentions }) => mentions));
+    const used = [...names].filter((name) => tokens.at(spellingOf(tokens, name).from - 1) !== "using");
+    return choiceOf(outermost(used.flatMap(evaluated)), editOf);
   },
 };
-
-/** In a larger file most mentions are about to be sliced away. */
-const EVALUATED_UP_TO = 30_000;
 
 /** Puts a text in the place of each mention of an entity, and drops its declarations. */
 function inlined(

@@ -12,7 +12,7 @@ import { isIn, isName, type Range, type Tokens } from "./tokens.js";
 import { isOwn, type Unit, unitOf } from "./unit.js";
 
 /** The first token of the operand that ends before `end`, as `a` of `a.b(c)->d`. */
-export function operandBefore(tokens: Tokens, end: number): number {
+function operandBefore(tokens: Tokens, end: number): number {
   let from = tokens.before(end);
   for (;;) {
     const isBracket = tokens.after(from) > from + 1;

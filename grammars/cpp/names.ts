@@ -2,6 +2,7 @@
 import type { Binding, Declaration as Site } from "../../src/syntax/names.js";
 import { type Binder, resolveScopes, type Scope } from "../../src/syntax/scopes.js";
 import { child, type Node, ofType, sprout, walk } from "../../src/syntax/tree.js";
+import { groupBy } from "../../src/text/groups.js";
 import { declaratorOf } from "../c/declarators.js";
 import { includedBy, meet as meetAsInC } from "../c/names.js";
 import { type Declaration, isContainer } from "./declarations.js";
@@ -66,12 +67,9 @@ function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[]
 /** Entities that one mention may stand for have to be renamed together. */
 function groupsOf({ entities }: Unit): Entity[][] {
   const isShared = (entity: Entity): boolean => entity.lookups.some(({ found }) => found.length > 1);
-  const groups = new Map<string | Entity, Entity[]>();
-  for (const entity of entities.all) {
-    const key = entities.named(entity.name).length > 1 && isShared(entity) ? entity.name : entity;
-    groups.get(key)?.push(entity) ?? groups.set(key, [entity]);
-  }
-  return [...groups.values()];
+  return groupBy(entities.all, (entity) =>
+    entities.named(entity.name).length > 1 && isShared(entity) ? entity.name : entity,
+  );
 }
 
 function kindOf({ tokens }: Unit, declaration: Declaration): string {

@@ -1,5 +1,6 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
+import { groupBy } from "../../src/text/groups.js";
 import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { dropping } from "./edits.js";
@@ -50,12 +51,10 @@ export const flattenNamespaces: Pass = {
   isUrgent: true,
   offers: (_, draft) => {
     const unit = unitOf(draft);
-    const byName = new Map<string, Declaration[]>();
-    for (const opening of unit.declarations.filter(isContainer)) {
-      const name = unit.tokens.at(opening.names.at(-1) ?? opening.from);
-      byName.get(name)?.push(opening) ?? byName.set(name, [opening]);
-    }
-    const namespaces = Array.from(byName.values(), (openings) => ({
+    const byName = groupBy(unit.declarations.filter(isContainer), ({ names, from }) =>
+      unit.tokens.at(names.at(-1) ?? from),
+    );
+    const namespaces = byName.map((openings) => ({
       ...unit.tokens.span(single(openings[0]?.from ?? 0)),
       openings,
     }));

@@ -63,11 +63,14 @@ export function unitIn(text: string, files: readonly Span[]): Unit {
 const units = new WeakMap<Draft, Unit>();
 
 export function unitOf(draft: Draft): Unit {
+  const known = units.get(draft);
+  if (known) return known;
   const files = draft.files.flatMap(({ start, end }, index) =>
     draft.sources[index]?.language === LANGUAGE && draft.text.length <= MOST_UNITS ? { start, end: end - 1 } : [],
   );
-  if (!units.has(draft)) units.set(draft, unitIn(draft.text, files));
-  return units.get(draft) as Unit;
+  const unit = unitIn(draft.text, files);
+  units.set(draft, unit);
+  return unit;
 }
 
 /** The mentions of an entity that would be left without its declarations. */

@@ -14,16 +14,6 @@ export interface Level<Item> {
 /** Each group that is left is tried alone, unless there are more than this. */
 const MOST_TRIED_ALONE = 32;
 
-/** Groups the items that have the same key, in order of first appearance. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 function without<Item>(items: readonly Item[], groups: readonly Group<Item>[]): Item[] {
   const dropped = new Set(groups.flat());
   return items.filter((item) => !dropped.has(item));

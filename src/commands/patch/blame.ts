@@ -1,4 +1,4 @@
-import { groupBy } from "../../search/levels.js";
+import { groupBy } from "../../text/groups.js";
 import { type Change, type Entry, entriesOf, pathOf } from "./changes.js";
 import { type Git, noAnswer, readable } from "./git.js";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../search/levels.js";
+import { groupBy } from "../../text/groups.js";
 import type { Change, ChangedFile, Entry } from "./changes.js";
 import type { Git } from "./git.js";
 

@@ -1,5 +1,6 @@
-import { cutByLevels, groupBy, type Level } from "../../search/levels.js";
+import { cutByLevels, type Level } from "../../search/levels.js";
 import type { Search } from "../../search/search.js";
+import { groupBy } from "../../text/groups.js";
 import type { Change } from "./changes.js";
 import { linkedRenamings, renamings } from "./renamings.js";
 

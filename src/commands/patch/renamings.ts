@@ -1,6 +1,7 @@
 // A name that is replaced in several files has to go from all of them at once, or none of them builds.
+
 import { parse } from "node:path/posix";
-import { groupBy } from "../../search/levels.js";
+import { groupBy } from "../../text/groups.js";
 import { type Change, pathOf, wordsOf } from "./changes.js";
 
 type Changes = readonly Change[];

@@ -27,7 +27,7 @@ const movesOf = (groups: readonly Group[]): Move[] => groups.flatMap(({ turns })
 export const editIn = (draft: Draft, { pass, edit }: Move): Edit =>
   pass.effect === "cut" ? edit : keepApart(draft.text, edit);
 
-export function mergedEdit(draft: Draft, groups: readonly Group[]): Edit {
+function mergedEdit(draft: Draft, groups: readonly Group[]): Edit {
   const edits = movesOf(groups).map((move) => editIn(draft, move));
   return edits.length === 1 ? (edits[0] as Edit) : editOf(edits.flat());
 }
