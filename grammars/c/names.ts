@@ -1,5 +1,6 @@
+import type { BindContext } from "../../src/syntax/grammar.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { type Binder, nearestScope, resolveScopes, type Scope } from "../../src/syntax/scopes.js";
+import { type Binder, nearestScope, type Scope } from "../../src/syntax/scopes.js";
 import { child, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
 import { declaratorOf, declaratorsOf, isRecord } from "./declarators.js";
 
@@ -47,13 +48,14 @@ function meetInMacro(node: Node, name: string, text: string, scope: Scope, binde
   else binder.use(scope, name, "variable", node);
 }
 
-export function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
+export function meet(node: Node, scope: Scope, binder: Binder): void {
+  const { text } = binder;
   const name = isName(node) ? text.slice(node.start, node.end) : "";
   if (!/^[\w$\x80-\uffff]+$/.test(name) || KEYWORDS.has(name)) return;
   const parent = node.parent as Node;
   const declarator = declaratorOf(node);
   // In `int EXPORT(f)(void);` the macro only looks like what is declared.
-  if (declarator && binder.global.bindings.get(name)?.kind === "macro") binder.use(scope, name, "macro", node);
+  if (declarator && binder.kindOf(name) === "macro") binder.use(scope, name, "macro", node);
   else if (declarator) meetDeclared(node, name, declarator, scope, binder);
   else if (parent.type === "preproc_arg") meetInMacro(node, name, text, scope, binder);
   else if (isMacro(parent)) binder.declare(binder.global, name, "macro", { name: node, whole: parent });
@@ -104,11 +106,8 @@ export function includedBy(roots: readonly Node[], bindings: readonly Binding[])
 }
 
 /** Scopes are enough for this. There is no type checker: where a guess is wrong, the test rejects the edit. */
-export function bind(roots: readonly Node[], text: string): Binding[] {
-  const bindings = resolveScopes(roots, text, {
-    opensScope,
-    meet: (node, scope, binder) => meet(node, scope, binder, text),
-  });
+export function bind({ roots, resolve }: BindContext): Binding[] {
+  const bindings = resolve({ opensScope, meet });
   const included = includedBy(roots, bindings);
   return [...(included.declarations.length > 0 ? [included] : []), ...bindings.map(withRedundancy)];
 }

@@ -1,4 +1,5 @@
 // Binds C++'s names: those of namespaces and classes from the tokens, and local ones from the tree, much as in C.
+import type { BindContext } from "../../src/syntax/grammar.js";
 import type { Binding, Declaration as Site } from "../../src/syntax/names.js";
 import { type Binder, resolveScopes, type Scope } from "../../src/syntax/scopes.js";
 import { child, type Node, ofType, sprout, walk } from "../../src/syntax/tree.js";
@@ -40,7 +41,7 @@ function localKindOf(node: Node): string | undefined {
   return declarator.field === "declarator" && (isNew || !declaratorOf(node)) ? "parameter" : undefined;
 }
 
-function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[] {
+function localsOf(roots: readonly Node[], { tokens, entities }: Unit): readonly Binding[] {
   const meet = (node: Node, scope: Scope, binder: Binder): void => {
     if (!node.type.endsWith("identifier")) return;
     const [index, name] = [tokens.indexAt(node.start), tokens.text.slice(node.start, node.end)];
@@ -59,9 +60,9 @@ function localsOf(roots: readonly Node[], { tokens, entities }: Unit): Binding[]
       });
     else if (node.type === "namespace_identifier" || node.parent?.type.endsWith("_specifier"))
       binder.use(scope, name, "type", node);
-    else meetAsInC(node, scope, binder, tokens.text);
+    else meetAsInC(node, scope, binder);
   };
-  return resolveScopes(roots, tokens.text, { opensScope, meet });
+  return resolveScopes(roots, tokens.text, { opensScope, meet }).bindings;
 }
 
 /** Entities that one mention may stand for have to be renamed together. */
@@ -80,7 +81,7 @@ function kindOf({ tokens }: Unit, declaration: Declaration): string {
   return parent && !isContainer(parent) && !hasSpecifier(tokens, declaration, "static") ? "field" : "variable";
 }
 
-export function bind(roots: readonly Node[], text: string): Binding[] {
+export function bind({ roots, text }: BindContext): Binding[] {
   if (roots.length === 0 || text.length > MOST_UNITS) return [];
   const unit = unitIn(text, roots);
   const { tokens, entities } = unit;

@@ -1,5 +1,6 @@
+import type { BindContext } from "../../src/syntax/grammar.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { type Binder, nearestScope, resolveScopes, type Scope } from "../../src/syntax/scopes.js";
+import { type Binder, nearestScope, type Scope } from "../../src/syntax/scopes.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 
 export const FUNCTIONS = [
@@ -86,8 +87,8 @@ function propertyDefinitionOf(name: Node): Node | undefined {
     : undefined;
 }
 
-function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
-  const name = text.slice(node.start, node.end);
+function meet(node: Node, scope: Scope, binder: Binder): void {
+  const name = binder.text.slice(node.start, node.end);
   if (isVariable(node)) {
     const site = declared(node, scope);
     if (site) binder.declare(site.home, name, "variable", { name: node, whole: site.whole });
@@ -104,10 +105,9 @@ function meet(node: Node, scope: Scope, binder: Binder, text: string): void {
 }
 
 /** Variables are resolved by scope. Properties are linked by name alone, so one of several that give a value may go. */
-export const bind = (roots: readonly Node[], text: string): Binding[] =>
-  resolveScopes(roots, text, { opensScope, meet: (node, scope, binder) => meet(node, scope, binder, text) }).map(
-    (binding) =>
-      binding.kind === "property" && binding.declarations.length > 1
-        ? { ...binding, declarations: binding.declarations.map((declaration) => ({ ...declaration, redundant: true })) }
-        : binding,
+export const bind = ({ resolve }: BindContext): Binding[] =>
+  resolve({ opensScope, meet }).map((binding) =>
+    binding.kind === "property" && binding.declarations.length > 1
+      ? { ...binding, declarations: binding.declarations.map((declaration) => ({ ...declaration, redundant: true })) }
+      : binding,
   );

@@ -2,8 +2,9 @@ import { type Edit, localTo, print } from "../text/edit.js";
 import { protectedSpans } from "../text/protected.js";
 import type { Source, Sources } from "../text/source.js";
 import { firstEndingAfter, holds, lengthWithin, type Span } from "../text/spans.js";
-import { mend } from "./mend.js";
-import { Names } from "./names.js";
+import { type Bound, bindNames, type EarlierNames } from "./bind.js";
+import { mend, patchesOf } from "./mend.js";
+import type { Names } from "./names.js";
 import { hasOutline } from "./outline.js";
 import { joinedText, type Language, type Languages, parseSources } from "./parse.js";
 import { reshape } from "./reshape.js";
@@ -34,7 +35,8 @@ export class Draft {
   trace: Trace | undefined;
   #derive: (() => Node | undefined) | undefined;
   #root: Node | undefined;
-  #names: Names | undefined;
+  #earlier: EarlierNames | undefined;
+  #bound: Bound | undefined;
   #faults: number | undefined;
   #isOutlined: boolean | undefined;
 
@@ -74,12 +76,10 @@ export class Draft {
   }
 
   get names(): Names {
-    this.#names ??= new Names(
-      Array.from(this.settings.languages.values()).flatMap(
-        (language) => language.bind?.(this.rootsOf(language.name), this.text) ?? [],
-      ),
-    );
-    return this.#names;
+    // Deriving the tree tells which names an edit has touched.
+    this.#bound ??= this.root && bindNames(this, this.#earlier);
+    this.#earlier = undefined;
+    return this.#bound.names;
   }
 
   /** How many syntax errors the files have. Real files are rarely without, so only a rise means anything. */
@@ -97,13 +97,13 @@ export class Draft {
     return this.#faults;
   }
 
-  /** The outermost nodes of a language, in all files. */
-  rootsOf(language: string): Node[] {
+  /** The outermost nodes of some languages, in all files. */
+  rootsOf(...languages: readonly string[]): Node[] {
     const roots: Node[] = [];
     walk(this.root, (node) => {
-      if (node.language === language) roots.push(node);
+      if (languages.includes(node.language)) return !roots.push(node);
       const host = this.languageOf(node);
-      return node.language !== language && (!host || host.embeds !== undefined);
+      return !host || host.embeds !== undefined;
     });
     return roots;
   }
@@ -172,7 +172,7 @@ export class Draft {
   withTrace(trace: Trace): Draft {
     const draft = new Draft(this.sources, this.settings, this.isDerived ? () => this.root : undefined);
     draft.#root = this.root;
-    draft.#names = this.#names;
+    [draft.#bound, draft.#earlier] = [this.#bound, this.#earlier];
     draft.trace = trace;
     return draft;
   }
@@ -191,13 +191,16 @@ export class Draft {
 
   /** The draft of `sources`, which `edit` made of this one. If that only `prunes`, nothing is parsed again. */
   after(edit: Edit, sources: Sources, prunes: boolean): Draft {
-    const derive = (): Node | undefined =>
-      prunes
+    const { languages } = this.settings;
+    const derive = (): Node | undefined => {
+      const root = prunes
         ? reshape(this.root, edit, (node) => this.#isRequired(node))
-        : mend(this.root, edit, draft.text, this.settings.languages);
-    const isRebuilt = [...this.settings.languages.values()].some(
-      ({ incrementalUpTo = 0 }) => this.text.length <= incrementalUpTo,
-    );
+        : mend(this.root, edit, draft.text, languages);
+      const [bound, touched] = [this.#bound, root && this.#bound && patchesOf(this.root, edit, languages)];
+      draft.#earlier = bound && touched && { ...touched, edit, resolutions: bound.resolutions };
+      return root;
+    };
+    const isRebuilt = [...languages.values()].some(({ incrementalUpTo = 0 }) => this.text.length <= incrementalUpTo);
     const draft: Draft = new Draft(
       sources,
       this.settings,

@@ -1,6 +1,8 @@
 import type { Edit } from "../text/edit.js";
+import type { Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import type { Binding } from "./names.js";
+import type { Scoping } from "./scopes.js";
 import type { GrowingNode, Node } from "./tree.js";
 import type { Parse } from "./tree-sitter.js";
 
@@ -13,6 +15,18 @@ export interface BuildContext {
   /** Parses a span in another language, as the next child of `parent`. */
   readonly embed: (language: string, span: Span, parent: GrowingNode) => void;
 }
+
+/** What a grammar has at hand when it binds names. */
+export interface BindContext {
+  /** The outermost nodes of its languages, in text order. */
+  readonly roots: readonly Node[];
+  readonly text: string;
+  readonly sources: Sources;
+  /** The bindings by scope. Call it once: after an edit it mends its last answer. */
+  readonly resolve: (scoping: Scoping) => readonly Binding[];
+}
+
+export type Bind = (context: BindContext) => readonly Binding[];
 
 /** How a result is laid out: the white space to put between two siblings. Undefined leaves it as it is. */
 export type Spacing = (left: Node, right: Node, text: string) => "" | " " | "\n" | undefined;
@@ -67,7 +81,7 @@ export interface Grammar {
   readonly adapt?: (place: Node, node: Node, text: string) => readonly [string, string] | undefined;
   /** Whether a node is a syntax error that the parser lets through. */
   readonly isFault?: (node: Node, text: string) => boolean;
-  /** Finds the names in all trees of the language, across files. */
-  readonly bind?: (roots: readonly Node[], text: string) => readonly Binding[];
+  /** Finds the names in all trees of the languages that share this function, across files. */
+  readonly bind?: Bind;
   readonly spacing?: Spacing;
 }

@@ -64,13 +64,24 @@ function placesAfter(patches: readonly Patch[], edit: Edit): Span[] {
   });
 }
 
-/** The tree of `text`, which `edit` made. Undefined where the edit reaches outside all blocks, or touches too much. */
-export function mend(root: Node, edit: Edit, text: string, languages: Languages): Node | undefined {
+/** The statements that an edit touches, before it and after it. Undefined where it reaches outside all blocks. */
+export function patchesOf(
+  root: Node,
+  edit: Edit,
+  languages: Languages,
+): { before: Patch[]; after: Span[] } | undefined {
   const found = edit.map((splice) => patchAround(splice, root, languages));
   if (found.includes(undefined)) return undefined;
-  const [patches, view] = [joined(found as Patch[]), viewOf(text)];
+  const before = joined(found as Patch[]);
+  return { before, after: placesAfter(before, edit) };
+}
+
+/** The tree of `text`, which `edit` made. Undefined where the edit reaches outside all blocks, or touches too much. */
+export function mend(root: Node, edit: Edit, text: string, languages: Languages): Node | undefined {
+  const touched = patchesOf(root, edit, languages);
+  if (!touched) return undefined;
+  const [{ before: patches, after: places }, view] = [touched, viewOf(text)];
   if (patches.some((patch) => lengthOf(patch) === 0 || lengthOf(patch) === lengthOf(patch.block))) return undefined;
-  const places = placesAfter(patches, edit);
   if (places.some(({ start, end }) => isTooLarge(view.slice(start, end)))) return undefined;
 
   const copies = new Map<Node, GrowingNode>();

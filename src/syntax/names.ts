@@ -7,6 +7,8 @@ export interface Declaration {
   readonly name: Node;
   /** What can go when nothing uses the name. */
   readonly whole: Node | undefined;
+  /** What the name is declared to stand for. */
+  readonly value?: Node | undefined;
   /** The uses work without it, as they do without a second prototype. */
   readonly redundant?: boolean;
 }

@@ -1,3 +1,6 @@
+// Resolves names by scope. After an edit, only the names where it fell are read and resolved again.
+import { type Edit, moverOf } from "../text/edit.js";
+import { contains, holds, type Span } from "../text/spans.js";
 import type { Binding, Declaration } from "./names.js";
 import { type Node, walk } from "./tree.js";
 
@@ -5,71 +8,175 @@ export interface Scope {
   /** Undefined for the outermost scope, which all files share. */
   readonly node: Node | undefined;
   readonly parent: Scope | undefined;
-  readonly bindings: Map<string, GrowingBinding>;
-}
-
-interface GrowingBinding extends Binding {
-  readonly declarations: Declaration[];
-  readonly uses: Node[];
-  kind: string;
-  external?: boolean;
+  readonly depth: number;
 }
 
 /** What a grammar calls as it meets identifiers. A `key` is a name with a prefix for its name space, if any. */
 export interface Binder {
+  readonly text: string;
   readonly global: Scope;
+  /** The kind that the text so far has first declared a name to be, in the outermost scope. */
+  kindOf(key: string): string | undefined;
   declare(scope: Scope, key: string, kind: string, declaration: Declaration, external?: boolean): void;
   /** `kind` counts only if nothing declares the name. */
   use(scope: Scope, key: string, kind: string, node: Node): void;
 }
 
 export interface Scoping {
-  readonly opensScope: (node: Node) => boolean;
-  /** Called for each named leaf, in text order, with the innermost scope around it. */
+  readonly opensScope: (node: Node, text: string) => boolean;
+  /**
+   * Called for each named leaf, in text order, with the innermost scope around it. It may look at the leaf's statement
+   * and at what lies around that, but not at other statements.
+   */
   readonly meet: (node: Node, scope: Scope, binder: Binder) => void;
 }
 
-/** Resolves each use to the nearest scope that declares it, before or after the use. */
-export function resolveScopes(roots: readonly Node[], text: string, { opensScope, meet }: Scoping): Binding[] {
-  const global: Scope = { node: undefined, parent: undefined, bindings: new Map() };
-  const bindings: GrowingBinding[] = [];
-  const uses: { scope: Scope; key: string; kind: string; node: Node }[] = [];
-  const bindingIn = (scope: Scope, key: string, kind: string, node: Node): GrowingBinding => {
-    let binding = scope.bindings.get(key);
-    if (!binding) {
-      binding = { name: text.slice(node.start, node.end), kind, declarations: [], uses: [], external: false };
-      scope.bindings.set(key, binding);
-      bindings.push(binding);
-    }
-    return binding;
+/** An identifier as a grammar has read it. */
+interface Occurrence {
+  readonly node: Node;
+  readonly key: string;
+  readonly kind: string;
+  /** The scope that it declares a name in, or that the search for its declaration starts from. */
+  readonly scope: Scope;
+  readonly declaration: Declaration | undefined;
+  readonly external: boolean;
+  /** The index of its binding. Until it is resolved, that of the binding which it had before the edit, or -1. */
+  owner: number;
+}
+
+export interface Resolution {
+  readonly bindings: readonly Binding[];
+  /** In text order. */
+  readonly occurrences: readonly Occurrence[];
+}
+
+/** An earlier resolution, and the edit since. */
+export interface Earlier {
+  readonly resolution: Resolution;
+  readonly edit: Edit;
+  /** The statements that the edit touched, where they lay before it and where they lie now. */
+  readonly before: readonly Span[];
+  readonly after: readonly Span[];
+}
+
+interface GrowingBinding extends Binding {
+  readonly declarations: Declaration[];
+  readonly uses: Node[];
+  external: boolean;
+}
+
+/** The node that stands to `now` as `relative` stood to `old`, in a copy of the tree. */
+function counterpart(relative: Node | undefined, old: Node, now: Node): Node | undefined {
+  if (!relative) return undefined;
+  const path: number[] = [];
+  let [from, to]: (Node | undefined)[] = [old, now];
+  while (from && from !== relative && (contains(relative, from) || !contains(from, relative)))
+    [from, to] = [from.parent, to?.parent];
+  for (let inner = relative; inner.parent && inner !== from; inner = inner.parent)
+    path.unshift(inner.parent.children.indexOf(inner));
+  return path.reduce((outer, index) => outer?.children[index], to);
+}
+
+/** An occurrence that an edit has left alone, at its `node` in the new tree. */
+function carried(old: Occurrence, node: Node, innermost: Scope): Occurrence {
+  let scope = innermost;
+  while (scope.depth > old.scope.depth) scope = scope.parent as Scope;
+  const declaration = old.declaration && {
+    ...old.declaration,
+    name: node,
+    whole: counterpart(old.declaration.whole, old.node, node),
+    value: counterpart(old.declaration.value, old.node, node),
+  };
+  return { node, key: old.key, kind: old.kind, scope, declaration, external: old.external, owner: old.owner };
+}
+
+/** All occurrences, and the keys of those that an edit has added or removed. */
+function occurrencesIn(
+  roots: readonly Node[],
+  text: string,
+  { opensScope, meet }: Scoping,
+  earlier: Earlier | undefined,
+): { occurrences: Occurrence[]; changed: Set<string> } {
+  const global: Scope = { node: undefined, parent: undefined, depth: 0 };
+  const [occurrences, changed]: [Occurrence[], Set<string>] = [[], new Set()];
+  const kinds = new Map<string, string>();
+  const keep = (occurrence: Occurrence): void => {
+    const { key, kind, scope, declaration } = occurrence;
+    if (declaration && scope === global && !kinds.has(key)) kinds.set(key, kind);
+    occurrences.push(occurrence);
+  };
+  const add = (occurrence: Occurrence): void => {
+    keep(occurrence);
+    if (earlier) changed.add(occurrence.key);
   };
   const binder: Binder = {
+    text,
     global,
-    declare(scope, key, kind, declaration, external = false) {
-      const binding = bindingIn(scope, key, kind, declaration.name);
-      binding.declarations.push(declaration);
-      binding.external ||= external;
-    },
-    use: (scope, key, kind, node) => uses.push({ scope, key, kind, node }),
+    kindOf: (key) => kinds.get(key),
+    declare: (scope, key, kind, declaration, external = false) =>
+      add({ node: declaration.name, key, kind, scope, declaration, external, owner: -1 }),
+    use: (scope, key, kind, node) =>
+      add({ node, key, kind, scope, declaration: undefined, external: false, owner: -1 }),
   };
+  const move = moverOf(earlier?.edit ?? []);
+  const kept = (earlier?.resolution.occurrences ?? []).filter(
+    ({ node, key }) => !(holds(earlier?.before ?? [], node) && changed.add(key)),
+  );
+  const startOf = (index: number): number => (kept[index] ? move(kept[index].node).start : Number.POSITIVE_INFINITY);
+  let [next, due] = [0, startOf(0)];
   for (const root of roots) {
     let scope = global;
     walk(root, (node) => {
-      if (!node.named) return;
+      if (!node.named || node.start === node.end) return;
       while (scope.node && node.start >= scope.node.end) scope = scope.parent as Scope;
-      if (node.children.length === 0) meet(node, scope, binder);
-      else if (opensScope(node)) scope = { node, parent: scope, bindings: new Map() };
+      if (node.children.length > 0) {
+        if (opensScope(node, text)) scope = { node, parent: scope, depth: scope.depth + 1 };
+        return;
+      }
+      for (; due <= node.start; due = startOf(++next)) {
+        if (due === node.start) keep(carried(kept[next] as Occurrence, node, scope));
+      }
+      if (!earlier || holds(earlier.after, node)) meet(node, scope, binder);
     });
   }
-  for (const { scope, key, kind, node } of uses) {
+  return { occurrences, changed };
+}
+
+/** Resolves each use to the nearest scope that declares it, before or after the use. */
+export function resolveScopes(roots: readonly Node[], text: string, scoping: Scoping, earlier?: Earlier): Resolution {
+  const { occurrences, changed } = occurrencesIn(roots, text, scoping, earlier);
+  const bindings: GrowingBinding[] = [];
+  const open = ({ node, kind }: Occurrence): number =>
+    bindings.push({ name: text.slice(node.start, node.end), kind, declarations: [], uses: [], external: false }) - 1;
+  const tables = new Map<Scope, Map<string, number>>();
+  const enter = (scope: Scope, key: string, owner: number): unknown =>
+    tables.get(scope)?.set(key, owner) ?? tables.set(scope, new Map([[key, owner]]));
+  const lookUp = (occurrence: Occurrence): number => {
+    const { key, scope, declaration } = occurrence;
     let home = scope;
-    while (home.parent && !home.bindings.has(key)) home = home.parent;
-    const binding = bindingIn(home, key, kind, node);
-    binding.uses.push(node);
+    while (!declaration && home.parent && !tables.get(home)?.has(key)) home = home.parent;
+    const owner = tables.get(home)?.get(key) ?? open(occurrence);
     // The scopes on the way remember the answer, or deep nesting would take quadratic time.
-    for (let inner = scope; inner !== home; inner = inner.parent as Scope) inner.bindings.set(key, binding);
+    for (let inner = scope; inner !== home; inner = inner.parent as Scope) enter(inner, key, owner);
+    enter(home, key, owner);
+    return owner;
+  };
+  const successors = new Int32Array(earlier?.resolution.bindings.length ?? 0).fill(-1);
+  const bindingOf = (occurrence: Occurrence): GrowingBinding => {
+    const { owner, key } = occurrence;
+    const isSettled = owner >= 0 && !changed.has(key);
+    if (isSettled && successors[owner] === -1) successors[owner] = open(occurrence);
+    occurrence.owner = isSettled ? (successors[owner] as number) : lookUp(occurrence);
+    return bindings[occurrence.owner] as GrowingBinding;
+  };
+  for (const occurrence of occurrences) {
+    if (!occurrence.declaration) continue;
+    const binding = bindingOf(occurrence);
+    binding.declarations.push(occurrence.declaration);
+    binding.external ||= occurrence.external;
   }
-  return bindings;
+  for (const occurrence of occurrences) if (!occurrence.declaration) bindingOf(occurrence).uses.push(occurrence.node);
+  return { bindings, occurrences };
 }
 
 /** The nearest scope at or around `scope` whose node matches, or the outermost one. */
