@@ -37,11 +37,17 @@ export function path(text: string): string {
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
+function prefix(text: string, earlier: readonly string[] | undefined): string[] {
+  if (text.trim() !== "") return repeated(text.trim(), earlier);
+  throw new InvalidArgumentError("Give the words that start a program elsewhere, such as srun or 'ssh build1'.");
+}
+
 /** The options of every reduction. `output` says where the result goes; without it there is no `-o`. */
 export function addSessionOptions(command: Command, output: string | undefined): Command {
   if (output !== undefined) command.option("-o, --output <path>", output, path);
   return command
     .option("-j, --jobs <n>", "tests at once (default: the cores available)", wholeNumber(1))
+    .option("--via <prefix>", 'run the tests in workers, each started as "PREFIX coppice worker" (may repeat)', prefix)
     .option("--timeout <seconds>", "for one run (default: 10 times the first run, and at least 5)", seconds)
     .option("--max-time <seconds>", "stop after this long, with the best result so far", seconds)
     .option("--max-runs <n>", "stop after this many test runs", wholeNumber(1))

@@ -6,6 +6,8 @@ import { Prefetcher } from "./prefetch.js";
 export interface DriveOptions<Candidate> {
   /** The most runs at once, abandoned ones included. It may change as the search goes. */
   readonly jobs: () => number;
+  /** Settles when one of the runs has ended, or there are more jobs. */
+  readonly roomAfter?: (endings: readonly Promise<void>[]) => Promise<void>;
   /** Once its `signal` aborts, nobody wants the outcome. */
   readonly judge: (trial: Trial<Candidate>, signal: AbortSignal) => Promise<Outcome>;
   /** Without it, every answer is empty. */
@@ -107,7 +109,7 @@ export async function drive<Candidate>(search: Search<Candidate>, options: Drive
         results.push(slot.result);
       } else {
         if (!jobs.fill(head)) {
-          const ending = Promise.race(jobs.endings);
+          const ending = options.roomAfter?.(jobs.endings) ?? Promise.race(jobs.endings);
           await (prefetches ? prefetchUntil(ending, head) : ending);
         }
         // Results that come at once would otherwise starve signals and timers.

@@ -37,8 +37,17 @@ function shortMemory(): Memory {
   };
 }
 
+/** Workers, as the engine sees them. They come and go. */
+export interface Workforce {
+  /** How many can take a run. */
+  readonly size: number;
+  /** Settles when there is one more. */
+  grown(): Promise<void>;
+}
+
 export interface EngineOptions {
   readonly jobs: number;
+  readonly workers?: Workforce | undefined;
   readonly maxRuns?: number | undefined;
   readonly memory?: Memory;
   readonly onRun?: (pass: string) => void;
@@ -75,6 +84,25 @@ export class Engine {
     return this.runs < (this.#options.maxRuns ?? Number.POSITIVE_INFINITY);
   }
 
+  /** The jobs that can be used now. A run that is started on a guess must not wait for a worker ahead of one that is needed. */
+  get capacity(): number {
+    return Math.max(1, Math.min(this.jobs, this.#options.workers?.size ?? this.jobs));
+  }
+
+  /** Settles when one of the `endings` does, or the capacity grows. */
+  roomAfter(endings: readonly Promise<void>[]): Promise<void> {
+    const { workers } = this.#options;
+    return Promise.race(workers && this.capacity < this.jobs ? [...endings, workers.grown()] : endings);
+  }
+
+  /** Counts a run against the limits. Alone, it is for one that has a place of its own, as a worker's proof does. */
+  countRun(pass: string): void {
+    this.signal.throwIfAborted();
+    if (!this.hasRunsLeft) throw new Stopped("max-runs");
+    this.runs++;
+    this.#options.onRun?.(pass);
+  }
+
   stop(reason: StopReason): void {
     this.stopReason ??= reason;
     this.#stopper.abort(new Stopped(reason));
@@ -86,13 +114,11 @@ export class Engine {
     pass = CHECKS,
     signal = this.signal,
   ): Promise<Result> {
-    while (this.#busy >= this.jobs) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    while (this.#busy >= this.capacity) await this.roomAfter([new Promise((resolve) => this.#waiting.push(resolve))]);
     this.signal.throwIfAborted();
     signal.throwIfAborted();
-    if (!this.hasRunsLeft) throw new Stopped("max-runs");
+    this.countRun(pass);
     this.#busy++;
-    this.runs++;
-    this.#options.onRun?.(pass);
     try {
       return await test(signal);
     } finally {

@@ -118,7 +118,8 @@ class Reduction<Candidate> {
     await checks.beside(async (halted) =>
       drive(task.search(this.trail.latest.candidate), {
         // A replay needs no runs, and one that ran ahead could not tell a wrong guess from another search.
-        jobs: () => (host.results.isCatchingUp ? 1 : host.jobs),
+        jobs: () => (host.results.isCatchingUp ? 1 : host.capacity),
+        roomAfter: (endings) => host.roomAfter(endings),
         judge: async (trial, signal) => this.judge(trial, retries, signal),
         answer: (question, signal) => this.answer(question, signal),
         prefetches: task.prefetches,

@@ -41,6 +41,8 @@ export interface Task<Candidate> {
   readonly covers?: (rejected: Candidate, later: Candidate) => boolean;
   /** Hears each outcome in order, before the result is saved. */
   readonly onOutcome?: (trial: Trial<Candidate>, outcome: Outcome) => void;
+  /** Hears each new best result. */
+  readonly onBest?: (candidate: Candidate) => void;
   /** `size` and `files` depend also on the last candidate that passed, which `onOutcome` notes. */
   readonly hasPassingEnd?: boolean;
 }

@@ -69,6 +69,7 @@ export class Trail<Candidate> {
     const { files, preview } = this.task;
     this.store.save(hash, size, () => files?.(candidate) ?? []);
     this.gains.reached(size, preview && (() => preview(candidate)));
+    this.task.onBest?.(candidate);
     this.#isSaved = true;
   }
 

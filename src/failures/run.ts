@@ -10,4 +10,10 @@ export interface Run {
   readonly neverStarted?: boolean;
   /** The files and folders that it wrote, by the absolute paths that its output has for them. */
   readonly written?: readonly string[];
+  /** Those of the user's files whose guarded copies it changed. */
+  readonly changed?: readonly string[];
+  /** What it left in each of its side files. */
+  readonly sideFiles?: Readonly<Record<string, Buffer>>;
+  /** The scratch folder on the machine that made it. */
+  readonly scratch?: string;
 }

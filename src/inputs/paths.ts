@@ -45,6 +45,15 @@ export const isOffered = (root: string, path: string): boolean =>
   statOf(join(root, path))?.isFile() === true &&
   isWithin(fs.realpathSync(root), fs.realpathSync(join(root, path)));
 
+/** Whether a path leads to a file that starts with `#!`. */
+export function isScript(path: string): boolean {
+  if (!statOf(path)?.isFile()) return false;
+  const [start, fd] = [Buffer.alloc(2), fs.openSync(onDisk(path), "r")];
+  fs.readSync(fd, start);
+  fs.closeSync(fd);
+  return start.toString() === "#!";
+}
+
 function isProgram(path: string): boolean {
   try {
     fs.accessSync(path, fs.constants.X_OK);

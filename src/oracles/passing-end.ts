@@ -22,16 +22,18 @@ export async function learnBothEnds<Candidate>(
   session: Session,
   subject: Subject<Candidate>,
   { candidate: passing, what, advice, ifUnknown }: PassingEnd<Candidate>,
-): Promise<Pick<Task<Candidate>, "oracle" | "empty">> {
+): Promise<Pick<Task<Candidate>, "oracle" | "empty" | "onBest">> {
   let passingRun: Run | undefined;
   const run: Runner<Candidate> = async (candidate, program, limits) => {
     const result = await subject.run(candidate, program, limits);
     if (candidate === passing) passingRun = result;
     return result;
   };
-  const test = await learnTest(session, { ...subject, run });
+  const empty = { candidate: passing, refusal: `${what} shows the bug too, and it must pass. ${advice}` };
+  const test = await learnTest(session, { ...subject, run, empty });
   return {
-    empty: { candidate: passing, refusal: `${what} shows the bug too, and it must pass. ${advice}` },
+    empty,
+    onBest: test.onBest,
     async oracle(candidate, signal) {
       const outcome = await test.oracle(candidate, signal);
       if (candidate !== passing || outcome !== "unknown") return outcome;

@@ -1,4 +1,5 @@
 import { learnFailure } from "../engine/learn.js";
+import type { Empty } from "../engine/task.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
 import type { Ownership } from "../failures/crash.js";
@@ -19,15 +20,18 @@ import {
 import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
-import type { Session } from "../session/session.js";
+import type { Session, Versions } from "../session/session.js";
 import type { OutputFile } from "../text/source.js";
 import { likelyCause, transcript } from "./explain-process.js";
+import { learnAndProve, type Standard } from "./proof.js";
 import { bareWarning, type Crasher, type Located, locate, needsStack, withStackOf } from "./stack.js";
 
 export interface Subject<Candidate> {
   readonly call: TestSpec;
   readonly original: Candidate;
   readonly run: Runner<Candidate>;
+  /** A worker on which this shows the bug is unfit. */
+  readonly empty?: Empty<Candidate>;
   /** The inputs' paths, which are no part of a failure. */
   readonly names?: readonly string[];
   /** Whether a file that is no input may change with the candidate. */
@@ -45,6 +49,8 @@ export interface Subject<Candidate> {
 
 export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
+  /** Hears each new best result, on which a worker that comes later is proven. */
+  readonly onBest: (candidate: Candidate) => void;
   /** The time limit for one run. */
   readonly seconds: number;
 }
@@ -73,13 +79,18 @@ export const FIRST_RUN_SECONDS = 300;
 export const HANG_SECONDS = 10;
 const CANNOT_TELL = 125;
 
+interface Unmet {
+  readonly line: string;
+  readonly run: Run;
+}
+
 /** The first requirement that the candidate fails, with its run. */
 async function unmetRequirement<Candidate>(
   run: Runner<Candidate>,
   candidate: Candidate,
   lines: readonly string[],
   limits: Limits,
-): Promise<{ readonly line: string; readonly run: Run } | undefined> {
+): Promise<Unmet | undefined> {
   for (const line of lines) {
     const result = await run(candidate, { kind: "shell", line }, limits);
     if (!succeeded(result)) return { line, run: result };
@@ -113,13 +124,17 @@ function statedOutcome({ match, rival, readStatus }: TestSpec, [run, other]: Run
   return run.status === 0 ? "shows" : run.status === CANNOT_TELL ? "unknown" : "gone";
 }
 
-function noBug<Candidate>(subject: Subject<Candidate>, [run, other]: Runs): UserError {
+function transcriptOf({ rival, program }: TestSpec, [run, other]: Runs): string {
+  const who = rival ? "The first command" : program.kind === "script" ? "The test" : "The command";
+  return [transcript(who, run), ...(other ? [transcript("The second command", other)] : [])].join("\n");
+}
+
+function noBug<Candidate>(subject: Subject<Candidate>, runs: Runs): UserError {
   const { call, names = [], what = "the input" } = subject;
-  const who = call.rival ? "The first command" : call.program.kind === "script" ? "The test" : "The command";
+  const [run, other] = runs;
   const lines = [
     `${what} does not show the bug.`,
-    transcript(who, run),
-    ...(other ? [transcript("The second command", other)] : []),
+    transcriptOf(call, runs),
     subject.explain?.(run) ?? likelyCause(call.program, other ?? run, names, call.match !== undefined),
   ];
   return new UserError(lines.join("\n"), EXIT.noBug);
@@ -145,7 +160,7 @@ async function steadyStack(
 ): Promise<Located | undefined> {
   const located = bare && needsStack(bare) ? await locate(session, crasher, bare) : undefined;
   if (!bare || !located || !session.hasRunsLeft) return located;
-  const again = await session.run(() => withStackOf(session, crasher, bare, located.child));
+  const again = await session.run(() => withStackOf(crasher, bare, located.child));
   // Where the bug does not show at all, the test is flaky, which the search allows for.
   return !again || sameFailure(located.signature, again) ? located : undefined;
 }
@@ -194,48 +209,82 @@ function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseli
   return rival ? "both commands succeed, and their outputs differ" : "the test exits with status 0";
 }
 
+const secondsFor = (session: Session, { exceeded, seconds }: Baseline): number =>
+  exceeded === "time" ? (session.options.timeout ?? HANG_SECONDS) : session.timeoutAfter(seconds);
+
+interface Verdict {
+  readonly outcome: Outcome;
+  readonly runs: Runs;
+  /** How it failed, if that was in another way. */
+  readonly other?: Signature;
+  /** The requirement that it failed, if that was all. */
+  readonly unmet?: Unmet | undefined;
+}
+
+/** Runs the test on a candidate, and holds what comes of it against the baseline. */
+async function judge<Candidate>(
+  session: Session,
+  subject: Subject<Candidate>,
+  baseline: Baseline,
+  candidate: Candidate,
+  signal: AbortSignal,
+): Promise<Verdict> {
+  const { call } = subject;
+  const { signature, child } = baseline;
+  const limits = { seconds: secondsFor(session, baseline), memory: call.maxMemory, signal };
+  const runs = await runCall(subject, candidate, limits);
+  if (signature) {
+    const told = signatureOf(runs[0], ownershipOf(subject));
+    if (!told) return { outcome: "gone", runs };
+    const isAsked = child !== undefined && needsStack(told);
+    const seen = (isAsked && (await withStackOf(crasherOf(subject, candidate, limits), told, child))) || told;
+    if (!sameFailure(signature, seen, subject.renames?.(candidate))) return { outcome: "unknown", runs, other: seen };
+    if (losesValidity(signature, seen)) return { outcome: "unknown", runs };
+  } else {
+    const outcome = statedOutcome(call, runs, baseline.exceeded);
+    if (outcome !== "shows") return { outcome, runs };
+  }
+  const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };
+  const unmet = await unmetRequirement(subject.run, candidate, call.requirements, allowed);
+  return { outcome: unmet ? "unknown" : "shows", runs, unmet };
+}
+
 /** Runs the test on the original and learns how it fails there. The oracle then knows that failure from any other. */
 export async function learnTest<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Test<Candidate>> {
-  const { call } = subject;
-  const baseline = await session.learn<Baseline>("test", () => study(session, subject), {
+  const { call, empty } = subject;
+  let best = subject.original;
+  const standardOf = (learned: Baseline): Standard<Candidate> => ({
+    best: () => best,
+    empty,
+    async missOn(candidate, signal) {
+      const { outcome, runs, unmet } = await judge(session, subject, learned, candidate, signal);
+      if (outcome === "shows") return undefined;
+      return unmet ? transcript(`--require ${unmet.line}`, unmet.run) : transcriptOf(call, runs);
+    },
+  });
+  const versions: Versions<Baseline> = {
     isOutdated: ({ signature, version }) => signature !== undefined && version !== SIGNATURE_VERSION,
     isStricter: ({ signature: old }, { signature: now }) => !old || !now || now.isCrash || !sameFailure(old, now),
-  });
-  const { signature, child } = baseline;
-  const isHang = baseline.exceeded === "time";
-  const seconds = isHang ? (session.options.timeout ?? HANG_SECONDS) : session.timeoutAfter(baseline.seconds);
+  };
+  const baseline = await learnAndProve(session, "test", () => study(session, subject), versions, standardOf);
+  const { signature } = baseline;
+  const seconds = secondsFor(session, baseline);
 
   session.failure = failureOf(call, baseline);
   if (call.program.kind !== "script") session.say(`Keeping this failure:\n${indent(session.failure)}`);
-  if (isHang) session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
+  if (baseline.exceeded === "time")
+    session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
   if (signature?.isBare) session.say(bareWarning(signature));
   if (signature) session.say("To keep another, or to be less strict, give --match REGEX.");
 
-  const learnedOutcome = async (
-    learned: Signature,
-    candidate: Candidate,
-    run: Run,
-    limits: Limits,
-  ): Promise<Outcome> => {
-    const told = signatureOf(run, ownershipOf(subject));
-    if (!told) return "gone";
-    const isAsked = child !== undefined && needsStack(told);
-    const seen = (isAsked && (await withStackOf(session, crasherOf(subject, candidate, limits), told, child))) || told;
-    if (sameFailure(learned, seen, subject.renames?.(candidate)))
-      return losesValidity(learned, seen) ? "unknown" : "shows";
-    if (isNews(seen) && subject.files) session.results.saveAside(describe(seen), subject.files(candidate));
-    return "unknown";
-  };
   const oracle: Oracle<Candidate> = async (candidate, signal) => {
-    const limits = { seconds, memory: call.maxMemory, signal };
-    const runs = await runCall(subject, candidate, limits);
+    const { outcome, runs, other } = await judge(session, subject, baseline, candidate, signal);
     if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) session.cutShort++;
-    const outcome = signature
-      ? await learnedOutcome(signature, candidate, runs[0], limits)
-      : statedOutcome(call, runs, baseline.exceeded);
-    if (outcome !== "shows") return outcome;
-    const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };
-    return (await requirementsHold(subject.run, candidate, call.requirements, allowed)) ? "shows" : "unknown";
+    if (other && isNews(other) && subject.files) session.results.saveAside(describe(other), subject.files(candidate));
+    return outcome;
   };
-  return { oracle, seconds };
+  const onBest = (candidate: Candidate): void => {
+    best = candidate;
+  };
+  return { oracle, seconds, onBest };
 }

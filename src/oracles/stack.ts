@@ -29,17 +29,12 @@ const GDB_SECONDS = 20;
 
 export const needsStack = ({ isBare, isCrash }: Signature): boolean => isBare === true && isCrash;
 
-export const debug = ({ scratch }: Session, { program, run, limits }: Crasher, child: number): Promise<Debugged> =>
-  underGdb(scratch, program, child, (wrapped) => run(wrapped, { ...limits, seconds: limits.seconds + GDB_SECONDS }));
+export const debug = ({ program, run, limits }: Crasher, child: number): Promise<Debugged> =>
+  underGdb(program, child, (wrapped) => run(wrapped, { ...limits, seconds: limits.seconds + GDB_SECONDS }));
 
 /** The signature with the stack of one run under gdb, if that gives any. */
-export async function withStackOf(
-  session: Session,
-  crasher: Crasher,
-  bare: Signature,
-  child: number,
-): Promise<Signature | undefined> {
-  const { run, log } = await debug(session, crasher, child);
+export async function withStackOf(crasher: Crasher, bare: Signature, child: number): Promise<Signature | undefined> {
+  const { run, log } = await debug(crasher, child);
   return withStack(bare, run, log, crasher.ownership);
 }
 
@@ -50,7 +45,7 @@ export async function locate(session: Session, crasher: Crasher, bare: Signature
     : Array.from({ length: MOST_CHILDREN }, (_, index) => index + 1);
   for (const child of hasGdb() ? children : []) {
     if (!session.hasRunsLeft) break;
-    const { run, log } = await session.run(() => debug(session, crasher, child));
+    const { run, log } = await session.run(() => debug(crasher, child));
     const signature = withStack(bare, run, log, crasher.ownership);
     if (signature) return { signature, child };
     if (!log.hasFollowed) break;

@@ -1,4 +1,5 @@
 import { count, duration } from "./text.js";
+import type { WorkerFigures } from "./workers.js";
 
 export interface PassProfile {
   runs: number;
@@ -16,6 +17,8 @@ export interface Figures {
   /** The size of the input with all that it includes, where the search went on from that. */
   readonly preprocessedSize?: number | undefined;
   readonly passes: Readonly<Record<string, PassProfile>>;
+  /** With `--via`, every worker so far. */
+  readonly workers?: readonly WorkerFigures[] | undefined;
 }
 
 export function statusLine({ unit, runs, seconds, curve, preprocessedSize = 0 }: Figures): string {

@@ -1,5 +1,6 @@
 import type { Figures } from "./figures.js";
 import { terminalSafe } from "./text.js";
+import { workersLine } from "./workers.js";
 
 interface Terminal {
   readonly columns: number;
@@ -22,7 +23,7 @@ export function sparkline({ curve, runs }: Figures, columns: number): string {
   }).join("");
 }
 
-/** One frame: the status, the curve and, once it fits, the candidate. */
+/** One frame: the status, the curve, the workers and, once it fits, the candidate. */
 export function liveView(
   status: string,
   figures: Figures,
@@ -31,6 +32,7 @@ export function liveView(
 ): string {
   const [columns, rows] = [terminal.columns, terminal.rows - OTHER_ROWS];
   const head = [styled(1, terminalSafe(status)), styled(32, sparkline(figures, Math.min(CURVE_COLUMNS, columns)))];
+  if (figures.workers?.length) head.push(workersLine(figures.workers));
   if (!preview || (figures.curve.at(-1)?.[1] ?? 0) > columns * rows) return head.join("\n");
   const lines = terminalSafe(preview()).replaceAll("\t", "  ").trimEnd().split("\n");
   const height = lines.reduce((sum, line) => sum + Math.ceil((line.length + 1) / columns), 0);

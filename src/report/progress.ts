@@ -1,6 +1,7 @@
 import { type Figures, type PassProfile, statusLine } from "./figures.js";
 import { liveView } from "./live-view.js";
 import { say, terminalSafe } from "./text.js";
+import { type WorkerFigures, workersLine } from "./workers.js";
 
 const FRAME_MS = 100;
 /** In a log, a line at most this often while the size falls, and at least this often while it does not. */
@@ -17,6 +18,7 @@ export class Progress {
   unit = "byte";
   runs = 0;
   preprocessedSize: number | undefined;
+  workers: { figures(): WorkerFigures[] } | undefined;
   /** What a call with several stages is at. */
   private stage: (() => string) | undefined;
   private pass = "";
@@ -62,22 +64,32 @@ export class Progress {
   figures(): Figures {
     const { unit, runs, curve, preprocessedSize } = this;
     const seconds = (performance.now() - this.startedAt) / 1000;
-    return { unit, runs, seconds, curve, preprocessedSize, passes: Object.fromEntries(this.passes) };
+    return {
+      unit,
+      runs,
+      seconds,
+      curve,
+      preprocessedSize,
+      passes: Object.fromEntries(this.passes),
+      workers: this.workers?.figures(),
+    };
   }
 
   private show(): void {
     const [hasCurve, stage] = [this.curve.length > 0, this.stage?.()];
-    if (!hasCurve && stage === undefined) return;
     const figures = this.figures();
+    const workers = figures.workers?.length ? workersLine(figures.workers) : undefined;
+    if (!hasCurve && stage === undefined && !(screen && workers)) return;
     const line = [stage, hasCurve && statusLine(figures), hasCurve && this.pass].filter(Boolean).join(": ");
     if (screen) {
-      screen(hasCurve ? liveView(line, figures, this.preview, process.stderr) : terminalSafe(line));
+      const plain = terminalSafe([line, workers].filter(Boolean).join("\n"));
+      screen(hasCurve ? liveView(line, figures, this.preview, process.stderr) : plain);
       return;
     }
     const wait = !hasCurve ? LINE_MS.stage : this.curve.length > this.logged.points ? LINE_MS.soonest : LINE_MS.latest;
     if (performance.now() - this.logged.at < wait) return;
     this.logged = { at: performance.now(), points: this.curve.length };
-    say(line);
+    say(workers ? `${line}. ${workers}` : line);
   }
 
   say(text: string): void {

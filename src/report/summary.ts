@@ -110,6 +110,7 @@ export function jsonOf(account: Account): string {
     confirmed: confirmed && { shows: confirmed.shows, runs: confirmed.runs },
     otherCrashes: account.otherCrashes,
     passes,
+    ...(account.workers && { workers: account.workers }),
     ...account.json,
   };
   return safeJson(fields);

@@ -4,12 +4,15 @@ import type { Host } from "../engine/reduce.js";
 import type { Tally } from "../engine/sequential-test.js";
 import { timerMs } from "../executors/process/launch.js";
 import { Scratch } from "../executors/process/scratch.js";
+import { onFirstFit } from "../executors/worker/first-fit.js";
+import { Pool } from "../executors/worker/pool.js";
 import { isWithin, ownFile } from "../inputs/paths.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
 import { Progress } from "../report/progress.js";
 import { printOut } from "../report/standard-output.js";
 import { type Account, jsonOf, type Summary, summaryText } from "../report/summary.js";
 import { count, terminalSafe } from "../report/text.js";
+import { workersSummary } from "../report/workers.js";
 import { Journal } from "../store/journal.js";
 import { lock } from "../store/lock.js";
 import { checkFileOutput, moveAside, type Output, replaceFiles } from "../store/output.js";
@@ -19,6 +22,7 @@ import { digest } from "../text/digest.js";
 export interface SessionOptions {
   readonly output?: string;
   readonly jobs?: number;
+  readonly via?: readonly string[];
   readonly timeout?: number;
   readonly maxTime?: number;
   readonly maxRuns?: number;
@@ -36,7 +40,7 @@ export interface Setup {
 }
 
 /** How to tell what an older version has learned from what this one does. */
-interface Versions<Value> {
+export interface Versions<Value> {
   readonly isOutdated: (stored: Value) => boolean;
   readonly isStricter: (stored: Value, learned: Value) => boolean;
 }
@@ -59,6 +63,8 @@ export class Session extends Engine implements Host {
   readonly results: Results;
   readonly progress: Progress;
   readonly scratch: Scratch;
+  /** With `--via`, where the tests run. */
+  readonly workers: Pool | undefined;
   /** The failure that is being kept, in words. */
   failure: string | undefined;
   confirmed: Tally | undefined;
@@ -72,21 +78,30 @@ export class Session extends Engine implements Host {
     const home = homeOf(setup);
     const journal = new Journal(journalPath(home), callOf(setup), options.resume ?? false);
     const progress = whole?.progress ?? new Progress();
+    const scratch = whole?.scratch ?? new Scratch();
+    const { via: prefixes = [], jobs = Math.max(availableParallelism(), prefixes.length) } = options;
+    const say = (text: string): void => progress.say(text);
+    const workers =
+      whole?.workers ??
+      (prefixes.length > 0 ? new Pool({ prefixes, jobs, guard: scratch.guardWorker, say }) : undefined);
     super({
-      jobs: options.jobs ?? availableParallelism(),
+      jobs,
+      workers,
       maxRuns: options.maxRuns && options.maxRuns - (whole?.runs ?? 0),
       memory: journal,
       onRun(pass) {
         if (whole) whole.runs++;
         progress.started(pass);
       },
-      say: whole ? undefined : (text) => progress.say(text),
+      say: whole ? undefined : say,
     });
     this.options = options;
     this.journal = journal;
     this.progress = progress;
     this.results = new Results(output, home, journal, this.say);
-    this.scratch = whole?.scratch ?? new Scratch();
+    this.scratch = scratch;
+    this.workers = workers;
+    progress.workers = workers;
     if (journal.isResumed) this.say(`Resuming after ${count(journal.earlierRuns, "run")}.`);
     else if (options.resume) this.say("There is no stopped run to resume, so this one starts from the input.");
     else if (Journal.exists(journal.path)) this.say("Starting again, since --resume was not given.");
@@ -113,6 +128,11 @@ export class Session extends Engine implements Host {
       if (isStricter(stored, learned)) this.journal.voidKept();
       return learned;
     });
+  }
+
+  /** Does work that needs no proven worker, since it finds out what the proof is. */
+  onFirstFit<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.workers ? onFirstFit(this.workers, work, this) : work();
   }
 
   /** The time limit for a run, given how long the first one took. */
@@ -154,6 +174,7 @@ export class Session extends Engine implements Host {
     try {
       for (const cleanup of this.cleanups.reverse()) await cleanup();
     } finally {
+      await this.workers?.close();
       await this.scratch.close();
     }
   }
@@ -184,6 +205,7 @@ async function conclude(session: Session, account: Account): Promise<void> {
     replaceFiles([{ path: account.report, bytes: Buffer.from((account.views?.page ?? reportPage)(account)) }]);
   }
   session.say((account.views?.text ?? summaryText)(account));
+  if (account.workers?.length) session.say(workersSummary(account.workers));
   const { print } = account;
   if (session.options.json) printOut(`${jsonOf(account)}\n`);
   else if (print !== undefined) {

@@ -1,18 +1,16 @@
-import { copyFileSync, mkdirSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, isAbsolute, resolve } from "node:path";
 import { asArgument, fileRunner } from "../../executors/process/file-runner.js";
-import { runProcess } from "../../executors/process/process.js";
+import type { Guarded } from "../../executors/process/folder-executor.js";
+import { ROOT } from "../../executors/process/launch.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Layout } from "../../inputs/files.js";
-import { isWithin, statOf } from "../../inputs/paths.js";
+import { statOf } from "../../inputs/paths.js";
 import type { Session } from "../../session/session.js";
 import type { OutputFile } from "../../text/source.js";
 
 const INTERPRETER = /^(?:node|bun|python[\d.]*|ruby|perl|php|(?:ba|da|z)?sh)$/;
 /** These can look like files, when Coppice's own streams are. */
 const STREAM = /^\/(?:dev\/(?:std|fd\/)|proc\/)/;
-/** The folder of a run for the copies that cannot lie at their own paths. */
-const SPARE = "named";
 
 /** The file of the user's that a word names: as a whole, after `=` or `@`, or joined to an option as in `-Tfile`. */
 function fileIn(word: string): string | undefined {
@@ -27,19 +25,15 @@ function scriptAt([tool = "", ...args]: readonly string[]): number {
   return INTERPRETER.test(basename(tool)) && !mayEdit ? first : -1;
 }
 
-/** The run's own copy of a file. One that the run reaches by a link, as in node_modules, is copied now. */
-function copyOf(path: string, root: string): string {
-  const usual = join(root, resolve(path));
-  if (statOf(usual) && isWithin(realpathSync(root), realpathSync(usual))) return usual;
-  const spare = join(root, SPARE, resolve(path));
-  mkdirSync(dirname(spare), { recursive: true });
-  copyFileSync(path, spare);
-  return spare;
-}
-
-function stampOf(path: string): string {
-  const stat = statOf(path);
-  return `${stat?.ino} ${stat?.size} ${stat?.mtimeMs}`;
+/** The arguments that name files, other than the interpreter's `script`. */
+function guardedIn(argv: readonly string[], script: string | undefined): Guarded[] {
+  return argv.flatMap((word, index) => {
+    // An output that the runner has already sent into its folder is watched under the user's name for it.
+    const plain = word.replace(ROOT, "");
+    const path = index === 0 ? undefined : fileIn(plain);
+    if (!path || (word === script && index - 1 === scriptAt(argv))) return [];
+    return { index, prefix: plain.slice(0, -path.length), path: resolve(path), isRelative: !isAbsolute(path) };
+  });
 }
 
 /**
@@ -55,24 +49,14 @@ export function guardedRunner(session: Session, layout: Layout, call: TestSpec):
   const relatives = words.slice(1).flatMap((word) => (word === script ? [] : (fileIn(word) ?? [])));
   const planned: TestSpec = { ...call, program: { kind: "command", argv: [...words, ...relatives.map(asArgument)] } };
 
-  return fileRunner(session.scratch, layout, planned, async (scratch, launch, limits) => {
-    const { root = "" } = launch;
-    const [tool = "", ...args] = launch.argv;
-    const copies = new Map<string, { readonly copy: string; readonly stamp: string }>();
-    const guarded = args.map((word, index) => {
-      // An output that the runner has already sent into its folder is watched under the user's name for it.
-      const plain = word.replace(root, "");
-      const path = fileIn(plain);
-      if (!path || (word === script && index === scriptAt(launch.argv))) return word;
-      const copy = copyOf(path, root);
-      copies.set(resolve(path), { copy, stamp: stampOf(copy) });
-      return isAbsolute(path) || copy !== join(root, resolve(path)) ? plain.slice(0, -path.length) + copy : word;
-    });
-    const run = await runProcess(scratch, { ...launch, argv: [tool, ...guarded] }, limits);
-    const changed = [...copies].filter(([, { copy, stamp }]) => stampOf(copy) !== stamp).map(([path]) => path);
+  const runFiles = fileRunner(session, layout, planned, (argv) => guardedIn(argv, script));
+  return async (files, program, limits) => {
+    const run = await runFiles(files, program, limits);
+    const { changed = [] } = run;
+    if (run.neverStarted) return run;
     // The first run is of the whole command.
     const expected = await session.once("written", async () => changed);
     if (changed.every((path) => expected.includes(path))) return run;
     return { ...run, status: 0, signal: undefined, exceeded: undefined, stdout: "", stderr: "" };
-  });
+  };
 }

@@ -46,13 +46,13 @@ export async function reduceArguments(command: readonly string[], options: ArgsO
 
   await runSession({ options, identity: ["args", call.identity, options.env], output }, async (session) => {
     const runFiles = guardedRunner(session, NO_INPUTS, call);
-    const run: Runner<Invocation> = ({ argv, variables = names }, program, limits) => {
-      const env = Object.fromEntries(
-        names.filter((name) => !variables.includes(name)).map((name) => [name, undefined]),
-      );
-      return runFiles([], program.kind === "command" ? { ...program, argv, env } : program, limits);
+    const run: Runner<Invocation> = ({ argv, variables }, program, limits) => {
+      // A worker has other variables, and the line that is printed has these.
+      const env = variables && Object.fromEntries(variables.map((name) => [name, process.env[name]]));
+      const invoked = { argv, env, isEnvWhole: env !== undefined };
+      return runFiles([], program.kind === "command" ? { ...program, ...invoked } : program, limits);
     };
-    const { oracle } = await learnTest(session, { call, original, run, what: "the command" });
+    const { oracle, onBest } = await learnTest(session, { call, original, run, what: "the command" });
     const best = await reduce<Invocation>(session, {
       original,
       search: inTurn(
@@ -60,6 +60,7 @@ export async function reduceArguments(command: readonly string[], options: ArgsO
         cutVariables,
       ),
       oracle,
+      onBest,
       hash: (invocation) => digest(...wordsOf(invocation)),
       size: ({ argv, variables = [] }) => argv.length - 1 + variables.length,
       unit: options.env ? "word" : "argument",

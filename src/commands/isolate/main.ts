@@ -64,7 +64,7 @@ export async function isolate(path: string, command: readonly string[], options:
       { source: sides.new, edit: [] },
     ];
     const inputOf = ({ source }: Blend): OutputFile[] => filesOf([source], modes);
-    const runFiles = fileRunner(session.scratch, layout, call);
+    const runFiles = fileRunner(session, layout, call);
     const run: Runner<Blend> = (blend, program, limits) => runFiles(inputOf(blend), program, limits);
     const unsure = (): void =>
       session.say("The empty input neither passes nor shows the bug. Going on as if it passed.");

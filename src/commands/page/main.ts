@@ -101,7 +101,7 @@ function requirements(
     maxMemory: undefined,
     identity: "",
   } as const;
-  const run = fileRunner(session.scratch, { ...layout, roots: layout.roots.slice(0, 1) }, call);
+  const run = fileRunner(session, { ...layout, roots: layout.roots.slice(0, 1) }, call);
   return (files, signal) =>
     requirementsHold(run, files, lines, {
       seconds: session.options.timeout ?? REQUIREMENT_SECONDS,

@@ -32,21 +32,20 @@ export function importCommands(changes: readonly Change[]): string {
   return files.map(({ clear }) => clear).join("") + files.map(({ write }) => write).join("");
 }
 
-/** The git command, and its input, that commits the changes on top of `good` and prints the commit. */
-function committing(good: string, changes: readonly Change[], leftOut: readonly string[]): Parameters<Git> {
+/** The commands that apply the changes, and leave out some paths. */
+export const commandsWithout = (changes: readonly Change[], leftOut: readonly string[]): string =>
+  importCommands(changes) + leftOut.map((path) => `D ${quoted(path)}\n`).join("");
+
+/** The git command, and its input, that commits what the commands make of `good`, and prints the commit. */
+function committing(good: string, commands: string): Parameters<Git> {
   const header = `commit refs/coppice/candidate\nmark :1\ncommitter Coppice <> 0 +0000\ndata 9\nCandidate\nfrom ${good}\n`;
-  const removals = leftOut.map((path) => `D ${quoted(path)}\n`).join("");
-  return [["fast-import", "--quiet", "--force"], `${header}${importCommands(changes)}${removals}\nget-mark :1\n`];
+  return [["fast-import", "--quiet", "--force"], `${header}${commands}\nget-mark :1\n`];
 }
 
-/** Makes a commit of the changes on top of `good`, without the paths `leftOut`. No work tree is touched. */
-export const commit = async (
-  git: Git,
-  good: string,
-  changes: readonly Change[],
-  leftOut: readonly string[] = [],
-): Promise<string> => (await git(...committing(good, changes, leftOut))).trim();
+/** Makes a commit on top of `good`, by commands of `git fast-import`. No work tree is touched. */
+export const commit = async (git: Git, good: string, commands: string): Promise<string> =>
+  (await git(...committing(good, commands))).trim();
 
 /** The changes as a patch that `git apply` takes on `good`. */
 export const patchOf = ({ sync }: Git, good: string, changes: readonly Change[]): string =>
-  sync(["diff-tree", "-r", "-M", "-p", "--binary", good, sync(...committing(good, changes, [])).trim()]);
+  sync(["diff-tree", "-r", "-M", "-p", "--binary", good, sync(...committing(good, importCommands(changes))).trim()]);

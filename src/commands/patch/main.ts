@@ -1,6 +1,6 @@
+import { join } from "node:path";
 import { reduce } from "../../engine/reduce.js";
-import { runProcess } from "../../executors/process/process.js";
-import { argvOf, type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
+import { type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
 import { isWithin } from "../../inputs/paths.js";
 import { transcript } from "../../oracles/explain-process.js";
@@ -16,11 +16,12 @@ import { describe, type Origin, originsOf } from "./blame.js";
 import { type Change, readChanges } from "./changes.js";
 import { importCommands, patchOf } from "./commit.js";
 import { cutPatch } from "./cut.js";
-import { NO_REPOSITORY, readable } from "./git.js";
+import { readable } from "./git.js";
+import { packsOf } from "./objects.js";
 import { readRange, treeAfter } from "./range.js";
-import { cloneInto, findRepository } from "./repository.js";
+import { cloneInto, findRepository, templateOf } from "./repository.js";
+import { treeRunner } from "./runner.js";
 import { testFilesOf } from "./test-files.js";
-import { WorkTrees } from "./work-trees.js";
 
 export interface PatchOptions extends SessionOptions, TestOptions {
   readonly bisect?: boolean;
@@ -75,7 +76,8 @@ export async function reducePatch(change: string, command: readonly string[], op
   const identity = [given.identity, good, digest(bad), options.bisect, options.copy];
 
   await runSession({ options, identity, output }, async (session) => {
-    const git = await cloneInto(session.scratch.newPath("repository"), repository);
+    const [borrowed, folder] = [await templateOf(repository), session.scratch.newPath("repository")];
+    const git = await cloneInto(folder, borrowed);
     const badTree = typeof bad === "string" ? bad : await treeAfter(git, good, change, bad);
     const { program, copies } = await testFilesOf(given.program, options.copy ?? [], repository.top, git, [
       good,
@@ -87,11 +89,12 @@ export async function reducePatch(change: string, command: readonly string[], op
     if (original.length === 0)
       throw new UserError(`${names.good} and ${names.bad} have the same files: there is no change to reduce`);
 
-    const trees = new WorkTrees(session.scratch.path, repository, good, copies);
-    const run: Runner<Changes> = (changes, asked, limits) => {
-      const argv = argvOf(asked === given.program ? program : asked);
-      return trees.run(changes, (cwd) => runProcess(session.scratch, { argv, cwd, env: NO_REPOSITORY }, limits));
-    };
+    // What a patch file adds is only in the scratch repository.
+    const template = { ...borrowed, stores: [...borrowed.stores, join(folder, ".git", "objects")] };
+    const place = { template, good, top: repository.top };
+    const runInTree = treeRunner(session, place, { program, copies }, packsOf(git, good, badTree));
+    const run: Runner<Changes> = (changes, asked, limits) =>
+      runInTree(changes, asked === given.program ? program : asked, limits);
     const files = (changes: Changes): OutputFile[] => [
       { path: RESULT, bytes: Buffer.from(patchOf(git, good, changes), "latin1") },
     ];

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { cp, mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { type Git, gitIn, NO_REPOSITORY, noAnswer, readable, refusal } from "./git.js";
 
 /** The user's repository, which is only ever read. */
@@ -41,22 +41,45 @@ async function checkoutSettings({ git }: Repository): Promise<string[][]> {
   return settings.filter(([key = ""]) => !key.endsWith(".url") || isPromisor(key));
 }
 
+/** What a scratch repository is made from. */
+export interface Template {
+  readonly objectFormat: string;
+  /** The folders of objects that it borrows. */
+  readonly stores: readonly string[];
+  readonly files: Readonly<Record<string, Uint8Array>>;
+  readonly settings: readonly (readonly string[])[];
+  /** The commands of `git update-ref` that make its branches and tags. */
+  readonly refs: string;
+}
+
+export async function templateOf(repository: Repository): Promise<Template> {
+  const { git, store, objectFormat } = repository;
+  const names = CHECKOUT_FILES.filter((name) => existsSync(join(store, name)));
+  return {
+    objectFormat,
+    stores: [join(store, "objects")],
+    files: Object.fromEntries(names.map((name) => [name, readFileSync(join(store, name))])),
+    settings: await checkoutSettings(repository),
+    refs: await git(["for-each-ref", "--format=create %(refname) %(objectname)"]),
+  };
+}
+
 /**
  * Makes a repository that borrows the user's objects and has copies of the branches, with nothing checked out.
  * `git clone --shared` borrows nothing from a shallow repository, and so would lose the commits that are on no branch.
  */
-export async function cloneInto(folder: string, repository: Repository): Promise<Git> {
+export async function cloneInto(folder: string, template: Template): Promise<Git> {
   const store = join(folder, ".git");
   await mkdir(folder, { recursive: true });
   // Named outright, so that git never looks for a repository further up, whatever a test has deleted.
   const git = gitIn(folder, { ...process.env, ...NO_REPOSITORY, GIT_DIR: store, GIT_WORK_TREE: folder });
-  await git(["init", "--quiet", "--template=", `--object-format=${repository.objectFormat}`]);
-  await writeFile(join(store, "objects/info/alternates"), `${join(repository.store, "objects")}\n`);
-  for (const file of CHECKOUT_FILES.filter((name) => existsSync(join(repository.store, name)))) {
-    await cp(join(repository.store, file), join(store, file), { dereference: true });
+  await git(["init", "--quiet", "--template=", `--object-format=${template.objectFormat}`]);
+  await writeFile(join(store, "objects/info/alternates"), template.stores.map((path) => `${path}\n`).join(""));
+  for (const [name, bytes] of Object.entries(template.files)) {
+    await mkdir(dirname(join(store, name)), { recursive: true });
+    await writeFile(join(store, name), bytes);
   }
-  for (const setting of await checkoutSettings(repository)) await git(["config", "--", ...setting]);
-  const refs = await repository.git(["for-each-ref", "--format=create %(refname) %(objectname)"]);
-  await git(["update-ref", "--stdin"], refs);
+  for (const setting of template.settings) await git(["config", "--", ...setting]);
+  await git(["update-ref", "--stdin"], template.refs);
   return git;
 }

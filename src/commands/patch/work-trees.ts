@@ -1,11 +1,33 @@
 import { constants, existsSync } from "node:fs";
 import { cp, lstat, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { Opener } from "../../executors/executor.js";
+import type { Limits } from "../../executors/process/launch.js";
+import { type Parcel, receive } from "../../executors/process/parcel.js";
+import { runProcess } from "../../executors/process/process.js";
+import type { Scratch } from "../../executors/process/scratch.js";
 import type { Run } from "../../failures/run.js";
-import type { Change } from "./changes.js";
 import { commit } from "./commit.js";
-import { asBytes, type Git, readable } from "./git.js";
-import { cloneInto, type Repository } from "./repository.js";
+import { type Git, NO_REPOSITORY, readable } from "./git.js";
+import { templateHere } from "./objects.js";
+import { cloneInto, type Template } from "./repository.js";
+
+export interface TreeSetup {
+  readonly template: Template;
+  readonly good: string;
+  /** The top of the user's work tree, and the paths from there that every candidate has as the user does. */
+  readonly top: string;
+  readonly copies: readonly string[];
+  /** For a worker: the copies, and the scripts that lie outside the work tree. */
+  readonly parcels: readonly Parcel[];
+}
+
+export interface TreeRequest {
+  /** The commands of `git fast-import` that make the candidate of GOOD. */
+  readonly commands: string;
+  readonly argv: readonly string[];
+  readonly limits: Omit<Limits, "signal">;
+}
 
 interface WorkTree {
   readonly folder: string;
@@ -18,23 +40,22 @@ interface WorkTree {
  * Scratch work trees, one for each job, which are used again and again. Each is a repository of its own whose HEAD is
  * the candidate. Git rewrites only the files that differ from the last candidate, and what a build left stays.
  */
-export class WorkTrees {
+class WorkTrees {
   readonly #idle: WorkTree[] = [];
-  #made = 0;
 
-  /** `copies` are paths from the top of the user's work tree. Every candidate has them as the user does. */
+  /** `copies` has where each lies on this machine, by its path from the top. */
   constructor(
-    readonly parent: string,
-    readonly repository: Repository,
+    readonly scratch: Scratch,
+    readonly template: Template,
     readonly good: string,
-    readonly copies: readonly string[],
+    readonly copies: ReadonlyMap<string, string>,
   ) {}
 
-  /** Runs a test in a work tree that holds GOOD with the changes. */
-  async run(changes: readonly Change[], test: (folder: string) => Promise<Run>): Promise<Run> {
+  /** Runs a test in a work tree that holds what the commands make of GOOD. */
+  async run(commands: string, test: (folder: string) => Promise<Run>): Promise<Run> {
     const tree = this.#idle.pop() ?? (await this.#make());
     if (tree.unfinishedSince !== undefined) await this.#removeWrittenSince(tree, tree.unfinishedSince);
-    tree.unfinishedSince = await this.#checkOut(tree, changes);
+    tree.unfinishedSince = await this.#checkOut(tree, commands);
     try {
       const run = await test(tree.folder);
       if (!run.exceeded) tree.unfinishedSince = undefined;
@@ -45,16 +66,17 @@ export class WorkTrees {
   }
 
   async #make(): Promise<WorkTree> {
-    const folder = join(this.parent, `tree-${++this.#made}`);
-    return { folder, git: await cloneInto(folder, this.repository) };
+    const folder = this.scratch.newPath("tree-");
+    return { folder, git: await cloneInto(folder, this.template) };
   }
 
   /** Returns the time of the checkout, by the file system's clock. */
-  async #checkOut({ folder, git }: WorkTree, changes: readonly Change[]): Promise<number> {
-    const candidate = await commit(git, this.good, changes, this.copies.map(asBytes));
+  async #checkOut({ folder, git }: WorkTree, commands: string): Promise<number> {
+    const candidate = await commit(git, this.good, commands);
     await git(["checkout", "--quiet", "--force", "--detach", candidate]);
-    for (const path of this.copies.filter((path) => !existsSync(join(folder, path)))) {
-      await cp(await realpath(join(this.repository.top, path)), join(folder, path), {
+    for (const [path, origin] of this.copies) {
+      if (existsSync(join(folder, path))) continue;
+      await cp(await realpath(origin), join(folder, path), {
         recursive: true,
         preserveTimestamps: true,
         verbatimSymlinks: true,
@@ -74,3 +96,22 @@ export class WorkTrees {
     }
   }
 }
+
+export const openWorkTrees: Opener<TreeSetup, TreeRequest, Run> = (setup, machine) => {
+  const { good, top } = setup;
+  const prepare = async (): Promise<{ trees: WorkTrees; placeOf: (path: string) => string }> => {
+    const places = await receive(setup.parcels, machine);
+    const placeOf = (path: string): string => places.get(path) ?? path;
+    const copies = new Map(setup.copies.map((path) => [path, placeOf(join(top, path))]));
+    const template = await templateHere(setup.template, good, machine);
+    return { trees: new WorkTrees(machine.scratch, template, good, copies), placeOf };
+  };
+  const ready = prepare();
+  return {
+    async run({ commands, argv, limits }, signal) {
+      const { trees, placeOf } = await ready;
+      const launch = { argv: argv.map(placeOf), env: NO_REPOSITORY };
+      return trees.run(commands, (cwd) => runProcess(machine.scratch, { ...launch, cwd }, { ...limits, signal }));
+    },
+  };
+};

@@ -108,26 +108,29 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   };
   const runFiles = options.reduceArgs
     ? guardedRunner(session, layout, programs)
-    : fileRunner(session.scratch, layout, programs);
+    : fileRunner(session, layout, programs);
   const withArgv = (program: Program, { argv }: Candidate): Program =>
     program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
     runFiles(files(candidate), withArgv(program, candidate), limits);
+  const read = originalReadBy(call, layout);
+  const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
+  const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
   const learning = learnTest<Candidate>(session, {
     call,
     original,
     files,
     run,
+    empty,
     names: sources.map(({ path }) => path),
     moves: quotedIn(sources),
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
-  const [{ oracle, seconds }, searchFrom] = await Promise.all([
+  const [{ oracle, seconds, onBest }, searchFrom] = await Promise.all([
     learning,
     loadStrategy(sources, planOf(options), GRAMMARS),
   ]);
-  const read = originalReadBy(call, layout);
 
   if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
   const cutAsGiven: Strategy<Candidate> = (from) =>
@@ -148,11 +151,11 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   const isFixed = (word: string): boolean =>
     isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
-  const empty = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const best = await reduce<Candidate>(session, {
     original,
     search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
     oracle,
+    onBest,
     informants: {
       [PREPROCESS]: preprocessor(session, layout, command, true),
       [STAND_ALONE]: preprocessor(session, layout, compilerCallIn(call), false),
@@ -169,7 +172,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
     size: (candidate) => byteSize(candidate.sources),
     preview,
-    empty: { candidate: empty, refusal: uselessTest(call, layout, read) },
+    empty,
     covers: (rejected, later) => covers(rejected.sources, later.sources),
     onOutcome({ pass, candidate }, outcome) {
       if (pass !== PREPROCESS && pass !== STAND_ALONE) return;

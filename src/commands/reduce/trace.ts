@@ -1,8 +1,7 @@
 // Runs instrumented files, through the user's test or `--run`, and collects their events.
-import * as fs from "node:fs";
+import { sideFile } from "../../executors/process/launch.js";
 import type { Program, Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
-import { statOf } from "../../inputs/paths.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { eventsIn, withoutValuesThatHold } from "../../passes/events.js";
 import { TRACE_VARIABLE } from "../../passes/probes.js";
@@ -17,18 +16,15 @@ export interface Tracer<Candidate> {
   readonly seconds: number;
 }
 
-/** A test may run a program any number of times. The first executions tell enough. */
-const LONGEST_REPORT = 2 ** 21;
+/** The side file that gets the events. */
+const REPORT = "trace";
 /** The test's time says little of `--run`, which may have to compile. So its first run gets this long, and sets the limit. */
 const FIRST_SECONDS = 30;
 
-function readStart(path: string): string {
-  const size = Math.min(LONGEST_REPORT, statOf(path)?.size ?? 0);
-  if (size === 0) return "";
-  const [start, file] = [Buffer.alloc(size), fs.openSync(path, "r")];
-  fs.readSync(file, start);
-  fs.closeSync(file);
-  return start.toString("latin1");
+/** The events of one run. Its folder is gone by the next, so a value that holds that path is of no use. */
+function eventsOf({ sideFiles, stdout, stderr, scratch }: Run): string {
+  const events = [sideFiles?.[REPORT]?.toString("latin1") ?? "", stdout, stderr].map(eventsIn).join("");
+  return scratch === undefined ? events : withoutValuesThatHold(scratch, events);
 }
 
 const programsOf = ({ program, rival }: TestSpec, line: string | undefined): Program[] =>
@@ -45,23 +41,16 @@ export function traceRunner<Candidate>(
     return first ? session.timeoutAfter(first.seconds) : (session.options.timeout ?? Math.max(seconds, FIRST_SECONDS));
   };
   return async (candidate, signal) => {
-    const path = session.scratch.newPath("trace");
-    const [env, limits] = [{ [TRACE_VARIABLE]: path }, { seconds: limit(), memory: call.maxMemory, signal }];
+    const traced = { env: { [TRACE_VARIABLE]: sideFile(REPORT) }, sideFiles: { [REPORT]: "" } };
+    const limits = { seconds: limit(), memory: call.maxMemory, signal };
     const runs: Run[] = [];
-    try {
-      for (const program of programsOf(call, line)) runs.push(await run(candidate, { ...program, env }, limits));
-      const report = [readStart(path), ...runs.flatMap(({ stdout, stderr }) => [stdout, stderr])]
-        .map(eventsIn)
-        .join("");
-      if (!first && report === "" && line !== undefined) {
-        const warning = "Warning: --run gave no trace, so the reduction goes on without run-time values.";
-        session.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);
-      }
-      first ??= runs[0];
-      // The folder of this run is gone by the next.
-      return withoutValuesThatHold(session.scratch.path, report);
-    } finally {
-      fs.rmSync(path, { force: true });
+    for (const program of programsOf(call, line)) runs.push(await run(candidate, { ...program, ...traced }, limits));
+    const report = runs.map(eventsOf).join("");
+    if (!first && report === "" && line !== undefined) {
+      const warning = "Warning: --run gave no trace, so the reduction goes on without run-time values.";
+      session.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);
     }
+    first ??= runs[0];
+    return report;
   };
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { commonSignature, isAtLimit, type Signature, sameFailure } from "../../failures/signature.js";
 import { extensionOf } from "../../inputs/fuzzer-folder.js";
 import { replaceFiles } from "../../store/output.js";
+import type { OutputFile } from "../../text/source.js";
 import type { Examiner } from "./examiner.js";
 import type { Bug, Ledger } from "./ledger.js";
 import { allOf, type Failing, fileOf } from "./survey.js";
@@ -27,22 +28,28 @@ export const bugOf = (signature: Signature, bugs: readonly Bug[]): Bug | undefin
 export const rankOf = (signature: Signature): number => (signature.isCrash ? 0 : isAtLimit(signature) ? 2 : 1);
 
 /** The signature that covers several more runs, or nothing if the input is flaky. */
-async function steadySignature(examiner: Examiner, input: Failing): Promise<Signature | undefined> {
+export async function steadySignature(examiner: Examiner, input: Failing): Promise<Signature | undefined> {
   const checks = isAtLimit(input.signature) ? CHECKS.atLimit : CHECKS.usual;
   const again = await allOf(Array.from({ length: checks }, () => examiner.examine(fileOf(input))));
   return again.reduce((common, seen) => common && seen && commonSignature(common, seen), input.signature);
+}
+
+export const emptied = (file: OutputFile): OutputFile => ({ ...file, bytes: Buffer.alloc(0) });
+
+/** Whether an empty input, in the place of this one, fails alike. */
+export async function failsOnEmpty(examiner: Examiner, input: Failing): Promise<boolean> {
+  const onEmpty = await examiner.examine(emptied(fileOf(input)));
+  return onEmpty !== undefined && sameFailure(input.signature, onEmpty);
 }
 
 async function found({ examiner, ledger, folder }: Sorter, input: Failing, metIn: number | undefined): Promise<void> {
   const signature = await steadySignature(examiner, input);
   if (!signature) return ledger.noteFlaky(input);
   const file = fileOf(input);
-  const empty = { ...file, bytes: Buffer.alloc(0) };
-  const onEmpty = await examiner.examine(empty);
-  const failsOnEmpty = onEmpty !== undefined && sameFailure(signature, onEmpty);
+  const isBlind = await failsOnEmpty(examiner, { ...input, signature });
   const number = ledger.bugs.length + 1;
   const name = `bug-${number}${extensionOf(input.path)}`;
-  const bug = { number, signature, name, place: input.place, metIn, failsOnEmpty, isDone: false };
+  const bug = { number, signature, name, place: input.place, metIn, failsOnEmpty: isBlind, isDone: false };
   replaceFiles([originalOf(bug, folder), resultOf(bug, folder)].map((path) => ({ ...file, path })));
   ledger.noteBug(bug);
 }

@@ -4,8 +4,9 @@ import { Stopped } from "../../engine/engine.js";
 import type { Limits } from "../../executors/process/launch.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
-import { outputsOf, type Signature, signatureOf, withStack } from "../../failures/signature.js";
+import { isAtLimit, outputsOf, type Signature, sameFailure, signatureOf, withStack } from "../../failures/signature.js";
 import { quotedIn } from "../../inputs/files.js";
+import { transcript } from "../../oracles/explain-process.js";
 import { FIRST_RUN_SECONDS, HANG_SECONDS } from "../../oracles/process.js";
 import { type Crasher, debug, locate, needsStack, withStackOf } from "../../oracles/stack.js";
 import { UserError } from "../../report/errors.js";
@@ -34,12 +35,17 @@ export class Examiner {
     this.seconds = session.options.timeout;
   }
 
-  #crasher(file: OutputFile): Crasher {
-    const { call, session } = this;
+  /** The next run sets the time limit anew. */
+  forgetTime(): void {
+    this.seconds = this.session.options.timeout;
+  }
+
+  #crasher(file: OutputFile, signal = this.session.signal): Crasher {
+    const { call } = this;
     const limits: Limits = {
       seconds: this.seconds ?? FIRST_RUN_SECONDS,
       memory: call.maxMemory,
-      signal: session.signal,
+      signal,
     };
     const ownership = { names: [basename(file.path)], moves: quotedIn([sourceOf(file.path, file.bytes, undefined)]) };
     return { program: call.program, run: (program, within) => this.run(file, program, within), ownership, limits };
@@ -54,7 +60,7 @@ export class Examiner {
     const { session } = this;
     const kind = `${bare.form} ${bare.ending}`;
     const [child, misses = 0] = [this.#children.get(kind), this.#misses.get(kind)];
-    if (child !== undefined) return (await session.run(() => withStackOf(session, crasher, bare, child), pass)) ?? bare;
+    if (child !== undefined) return (await session.run(() => withStackOf(crasher, bare, child), pass)) ?? bare;
     if (misses >= MOST_MISSES) return bare;
     const located = await locate(session, crasher, bare);
     if (located) this.#children.set(kind, located.child);
@@ -74,10 +80,21 @@ export class Examiner {
     return told && needsStack(told) ? this.#located(crasher, told, pass) : told;
   }
 
+  /** One run, for a worker's proof. If the file does not fail as is known, it says for a person what happened instead. */
+  async missOn(file: OutputFile, known: Signature, signal: AbortSignal): Promise<string | undefined> {
+    const crasher = this.#crasher(file, signal);
+    const limits = isAtLimit(known) ? { ...crasher.limits, seconds: this.seconds ?? HANG_SECONDS } : crasher.limits;
+    const run = await crasher.run(crasher.program, limits);
+    const told = run.neverStarted ? undefined : this.#read(run, crasher);
+    // Without gdb, a bare crash shows only how it ends.
+    const isAlike = told && (needsStack(told) ? told.ending === known.ending : sameFailure(known, told));
+    return isAlike ? undefined : transcript("The command", run);
+  }
+
   /** Only a crash is believed, since a program can behave otherwise under gdb, as LeakSanitizer does. */
   async #examineUnderGdb(file: OutputFile): Promise<Signature | undefined> {
     const crasher = this.#crasher(file);
-    const { run, log } = await this.session.run(() => debug(this.session, crasher, 0), SORTING);
+    const { run, log } = await this.session.run(() => debug(crasher, 0), SORTING);
     const told = log.ending && this.#read(run, crasher);
     if (!told?.isCrash) return undefined;
     return needsStack(told) ? withStack(told, run, log, crasher.ownership) : told;

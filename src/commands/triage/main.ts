@@ -17,6 +17,7 @@ import { bugOf, findBugs } from "./bugs.js";
 import { Examiner } from "./examiner.js";
 import { Ledger } from "./ledger.js";
 import { reduceBugs } from "./reduce-bugs.js";
+import { proveWorkers } from "./scout.js";
 import { failingAmong, type Input, inputAt, isInput, type Skipped, survey } from "./survey.js";
 import { tally } from "./tally.js";
 
@@ -87,10 +88,11 @@ export async function triageFolder(named: string, words: readonly string[], opti
     );
     const places = [...inputs, ...ledger.bugs].map(({ place }) => join(dirname(place), ".any"));
     const around = { base: top, roots: [], paths: [...new Set(places)], folder: undefined, isSpare };
-    const examiner = new Examiner(session, call, eachFileRunner(session.scratch, around, call));
+    const examiner = new Examiner(session, call, eachFileRunner(session, around, call));
     const sorter = { examiner, ledger, folder: output.path };
 
     await session.untilStopped(async () => {
+      await proveWorkers(session, examiner, ledger, inputs);
       await survey(session, examiner, ledger, inputs);
       session.progress.begin(() => "Checking the smallest input of each bug");
       await findBugs(sorter, failingAmong(inputs, ledger));

@@ -6,7 +6,12 @@ import { codeOf } from "../../report/errors.js";
 import { onDisk } from "../../text/file-names.js";
 import { remove } from "./remove.js";
 import type { Scratch } from "./scratch.js";
-import type { Plan } from "./surroundings.js";
+
+/** What to put at each absolute path, parents first. */
+export type Plan = ReadonlyMap<string, "folder" | "copy" | "link">;
+
+/** Where to copy a file from, if not from its own path. */
+type Origins = ReadonlyMap<string, string>;
 
 /** For each path of a plan that is in place, what shows that a run has left it alone. */
 type Stamps = Map<string, string>;
@@ -40,13 +45,13 @@ function copy(from: string, to: string): void {
 }
 
 /** Puts in place what the plan has and `stamps` lacks. */
-function furnish(root: string, plan: Plan, stamps: Stamps): void {
+function furnish(root: string, plan: Plan, origins: Origins, stamps: Stamps): void {
   for (const [path, kind] of plan) {
     if (stamps.has(path) || dirname(path) === path) continue;
     try {
       if (kind === "folder") fs.mkdirSync(onDisk(root + path));
       else if (kind === "link") fs.symlinkSync(onDisk(path), onDisk(root + path));
-      else copy(path, root + path);
+      else copy(origins.get(path) ?? path, root + path);
       stamps.set(path, stampOf(root + path));
     } catch (error) {
       // A file that has gone, or cannot be read, is no use to the command either.
@@ -56,10 +61,10 @@ function furnish(root: string, plan: Plan, stamps: Stamps): void {
 }
 
 /** Lends a folder that holds exactly what was planned, each absolute path under `root`. */
-export type Lend = (use: (root: string) => Promise<Run>) => Promise<Run>;
+type Lend = (use: (root: string) => Promise<Run>) => Promise<Run>;
 
 /** Fresh folders for runs. Copying is slow, so a used one is put back as it was and given a new name. */
-export function freshFolders(scratch: Scratch, plan: Plan): Lend {
+export function freshFolders(scratch: Scratch, plan: Plan, origins: Origins): Lend {
   const idle: { readonly root: string; readonly stamps: Stamps }[] = [];
   const takeBack = (root: string, stamps: Stamps): string[] => {
     try {
@@ -78,7 +83,7 @@ export function freshFolders(scratch: Scratch, plan: Plan): Lend {
     if (used) fs.renameSync(onDisk(used.root), onDisk(root));
     else fs.mkdirSync(onDisk(root));
     const stamps = used?.stamps ?? new Map();
-    furnish(root, plan, stamps);
+    furnish(root, plan, origins, stamps);
     const run = use(root);
     await Promise.allSettled([run]);
     const written = takeBack(root, stamps);

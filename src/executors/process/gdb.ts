@@ -1,8 +1,7 @@
-import * as fs from "node:fs";
 import { type GdbLog, gdbScript, readGdbLog } from "../../failures/formats/gdb.js";
 import type { Run } from "../../failures/run.js";
 import { programPath } from "../../inputs/paths.js";
-import type { Scratch } from "./scratch.js";
+import { sideFile } from "./launch.js";
 import type { Program } from "./test-spec.js";
 
 export const hasGdb = (): boolean => programPath("gdb") !== undefined;
@@ -13,6 +12,7 @@ const SETTINGS = ["auto-load off", "auto-solib-add off", "debug-file-directory",
 const ENVIRONMENT = { SHELL: "/bin/sh", DEBUGINFOD_URLS: "" };
 /** gdb itself cannot start a script. */
 const STARTER = ["/bin/sh", "-c", 'exec "$@"', "sh"];
+const [SCRIPT, LOG] = ["gdb-script", "gdb-log"];
 
 export interface Debugged {
   /** The output is the command's own. */
@@ -22,24 +22,20 @@ export interface Debugged {
 
 /** Runs a program under gdb, which follows it or, from 1 on, a child of it. */
 export async function underGdb(
-  scratch: Scratch,
   program: Program,
   child: number,
   start: (program: Program) => Promise<Run>,
 ): Promise<Debugged> {
-  const [script, logPath] = [scratch.newPath("gdb-script"), scratch.newPath("gdb-log")];
-  fs.writeFileSync(script, gdbScript(child));
-  fs.writeFileSync(logPath, "");
-  const settings = [...SETTINGS, `logging file ${logPath}`, "logging enabled on"].flatMap((each) => [
+  const settings = [...SETTINGS, `logging file ${sideFile(LOG)}`, "logging enabled on"].flatMap((each) => [
     "-iex",
     `set ${each}`,
   ]);
-  const under = ["gdb", "-nx", "-batch", ...settings, "-x", script, "--args", ...STARTER];
-  try {
-    const run = await start({ ...program, under, env: { ...program.env, ...ENVIRONMENT } });
-    const log = readGdbLog(fs.readFileSync(logPath, "utf8"));
-    return { run: { ...run, ...log.ending }, log };
-  } finally {
-    for (const path of [script, logPath]) fs.rmSync(path, { force: true });
-  }
+  const run = await start({
+    ...program,
+    under: ["gdb", "-nx", "-batch", ...settings, "-x", sideFile(SCRIPT), "--args", ...STARTER],
+    env: { ...program.env, ...ENVIRONMENT },
+    sideFiles: { [SCRIPT]: gdbScript(child), [LOG]: "" },
+  });
+  const log = readGdbLog(run.sideFiles?.[LOG]?.toString() ?? "");
+  return { run: { ...run, ...log.ending }, log };
 }

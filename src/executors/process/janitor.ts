@@ -5,13 +5,20 @@ import type { Writable } from "node:stream";
 
 /**
  * Reads the live process groups, a list a line, until its input ends. The mark in the environment finds a daemon, and a
- * test that started too late to be listed.
+ * test that started too late to be listed. A worker gets a second to clean up, since its input has closed. Its prefix
+ * then gets SIGTERM, on which `srun` takes a job out of the queue, as it cannot on SIGKILL.
  */
-const SCRIPT = `tests= browsers=
-while read -r kind list; do case $kind in tests) tests=$list;; browsers) browsers=$list;; esac; done
+const SCRIPT = `tests= browsers= workers=
+while read -r kind list; do case $kind in tests) tests=$list;; browsers) browsers=$list;; workers) workers=$list;; esac; done
 for group in $tests $browsers; do kill -s KILL -- "-$group"; done
 for file in $(grep -lszxF "COPPICE_SCRATCH=$1" /proc/[0-9]*/environ); do file=\${file#/proc/}; kill -s KILL "\${file%/*}"; done
-rm -rf -- "$1" || { sleep 1; chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }`;
+rm -rf -- "$1" || { sleep 1; chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }
+for step in 0 TERM CONT 0 0 KILL; do
+  left=
+  for group in $workers; do kill -s $step -- "-$group" && left="$left $group"; done
+  workers=$left
+  [ -z "$workers" ] || sleep 1
+done`;
 
 const NEWS_DELAY_MS = 50;
 
@@ -23,7 +30,7 @@ export const startJanitor = (folder: string): ChildProcessByStdio<Writable, null
 export type Guard = (group: number) => () => void;
 
 /** Keeps one of the janitor's lists up to date. Each list has one writer. */
-export function guardOf(kind: "tests" | "browsers", janitor: Writable): Guard {
+export function guardOf(kind: "tests" | "browsers" | "workers", janitor: Writable): Guard {
   const groups = new Set<number>();
   let untold: NodeJS.Timeout | undefined;
   const tell = (): void => {
@@ -36,6 +43,7 @@ export function guardOf(kind: "tests" | "browsers", janitor: Writable): Guard {
     tell();
     return () => {
       groups.delete(group);
+      if (kind === "workers") return tell();
       // Waking the janitor is slow, and the next run usually brings it this news too.
       clearTimeout(untold);
       untold = setTimeout(tell, NEWS_DELAY_MS).unref();

@@ -31,9 +31,9 @@ function inSession(leader: number): number[] {
 }
 
 /** Kills a process, or with a negative id a group, if it is still there. */
-export function kill(id: number): void {
+export function kill(id: number, signal: NodeJS.Signals = "SIGKILL"): void {
   try {
-    process.kill(id, "SIGKILL");
+    process.kill(id, signal);
   } catch {
     // It has ended already.
   }

@@ -5,7 +5,8 @@ import type { Scratch } from "./scratch.js";
 /** Runs a process in a session and a `TMPDIR` of its own. When it ends, so does what it started. */
 export async function runProcess(scratch: Scratch, launch: Launch, { signal, ...limits }: Limits): Promise<Run> {
   signal.throwIfAborted();
-  const [argv, env] = [[...(launch.under ?? []), ...launch.argv], { ...scratch.env, ...launch.env }];
+  const argv = [...(launch.under ?? []), ...launch.argv];
+  const env = { ...(launch.isEnvWhole ? { COPPICE_SCRATCH: scratch.path } : scratch.env), ...launch.env };
   const run = await scratch.supervisor.run({ ...launch, ...limits, argv, env }, signal);
   signal.throwIfAborted();
   if (run.status !== 0) scratch.checkRoom();

@@ -16,6 +16,8 @@ export class Scratch {
   readonly env: NodeJS.ProcessEnv;
   /** For a browser. The supervisor guards the tests. */
   readonly guard: Guard;
+  /** For the prefix of a worker. */
+  readonly guardWorker: Guard;
   readonly #janitor;
   #supervisor: Supervisor | undefined;
   #names = 0;
@@ -29,6 +31,7 @@ export class Scratch {
     this.env = { ...process.env, COPPICE_SCRATCH: this.path };
     this.#janitor = startJanitor(this.path);
     this.guard = guardOf("browsers", this.#janitor.stdin);
+    this.guardWorker = guardOf("workers", this.#janitor.stdin);
   }
 
   get supervisor(): Supervisor {

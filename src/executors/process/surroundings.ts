@@ -4,12 +4,12 @@ import * as fs from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { isWithin, namesIn, statOf } from "../../inputs/paths.js";
 import { onDisk } from "../../text/file-names.js";
-
-/** What to put at each absolute path, parents first. */
-export type Plan = ReadonlyMap<string, "folder" | "copy" | "link">;
+import type { Plan } from "./folders.js";
 
 export interface Surroundings {
   readonly plan: Plan;
+  /** The copied files that the words name. */
+  readonly named: readonly string[];
   /** What is linked, or left out, for its size. */
   readonly tooLarge: readonly string[];
 }
@@ -126,5 +126,5 @@ export function surroundingsOf(
     const stat = isFree(path) ? statOf(path) : undefined;
     if (stat) plan.set(path, stat.isDirectory() ? "link" : "copy");
   }
-  return { plan, tooLarge };
+  return { plan, named: mentioned.filter((path) => plan.get(path) === "copy"), tooLarge };
 }

@@ -17,8 +17,10 @@ export interface TestOptions {
 }
 
 /** Something of the user's to run on a candidate. */
-export type Program = Pick<Launch, "env" | "under"> &
-  (
+export type Program = Pick<Launch, "env" | "isEnvWhole" | "under"> & {
+  /** The text that each side file starts with, by its name. `env` and `under` may hold their marks. */
+  readonly sideFiles?: Readonly<Record<string, string>>;
+} & (
     | { readonly kind: "script"; readonly path: string }
     | { readonly kind: "command"; readonly argv: readonly string[] }
     | { readonly kind: "shell"; readonly line: string }

@@ -79,12 +79,12 @@ describe.skipIf(!has("git"))("the changes of a patch", () => {
     });
     const { git, good, changes } = await changesIn(repo);
     const treeOf = (id: string) => repo.git("rev-parse", `${id}^{tree}`);
-    expect(treeOf(await commit(git, good, changes))).toBe(treeOf("bad"));
+    expect(treeOf(await commit(git, good, importCommands(changes)))).toBe(treeOf("bad"));
     await fc.assert(
       fc.asyncProperty(fc.subarray(changes, { minLength: 5 }), async (part) => {
         await git(["read-tree", good]);
         await git(["apply", "--cached", "--allow-empty"], patchOf(git, good, part));
-        expect(await git(["write-tree"])).toBe(treeOf(await commit(git, good, part)));
+        expect(await git(["write-tree"])).toBe(treeOf(await commit(git, good, importCommands(part))));
       }),
       { seed: 2, numRuns: 12 },
     );

@@ -1,0 +1,106 @@
+// Keeps a worker in each seat: starts them all at once, and replaces those that go. The scheduling is the prefix's.
+import { setTimeout as sleep } from "node:timers/promises";
+import { oneLine } from "../../report/text.js";
+import { type Employer, type Ending, Worker } from "./worker.js";
+
+/** A seat is given up when the workers that left it without having served have this many strikes in all. */
+const MOST_STRIKES = 6;
+/** A loss may be chance. What is likely a fault gets one more try, and what is surely one gets none. */
+const STRIKES = { chance: 1, likelyFault: MOST_STRIKES / 2, fault: MOST_STRIKES };
+/** The wait before a replacement doubles from this, with each try in a row. */
+const FIRST_WAIT_MS = 250;
+/** While others work on, a machine that has gone is tried this often. It may be starting up again. */
+const REST_MS = 60_000;
+/** What a shell, srun, docker or an older Coppice prints when it cannot run `coppice worker`. */
+const NO_COPPICE = /(?:coppice|node)\b.*(?:not found|No such file)|"worker" is not a command/;
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+function newsOf({ name, via }: Worker, { state, why }: Ending): string {
+  if (state === "set aside") return `${capitalised(name)} is set aside: ${why}`;
+  if (state === "lost") return `${capitalised(name)} is lost, and another takes over its work: it ${why}`;
+  const advice = NO_COPPICE.test(why)
+    ? "\nThis version of Coppice, and Node, must be installed there, on the PATH of a shell that does not log in."
+    : "";
+  return `Cannot start a worker: "${oneLine(via)} coppice worker" ${why}${advice}`;
+}
+
+export class Roster {
+  /** Every worker so far, in the order of their numbers. */
+  readonly all: Worker[] = [];
+  /** Those that are up, or on their way. */
+  readonly present = new Set<Worker>();
+  /** The prefix of each seat that has a worker, or is about to get one. */
+  readonly #seats = new Map<number, string>();
+  readonly #told = new Set<string>();
+  readonly #closing = new AbortController();
+
+  /** The seats go to the prefixes in turn. */
+  constructor(
+    prefixes: readonly string[],
+    seats: number,
+    private readonly employer: Employer,
+  ) {
+    for (let seat = 0; seat < seats; seat++) this.#keep(seat, prefixes[seat % prefixes.length] as string);
+  }
+
+  /** The prefixes from which a worker may still come. */
+  get prefixes(): Set<string> {
+    return new Set(this.#seats.values());
+  }
+
+  /** Many workers fail alike, which is said once. */
+  #tell(topic: string, text: string): void {
+    if (!this.#told.has(topic)) this.employer.say(text);
+    this.#told.add(topic);
+  }
+
+  #strikesFor({ via, ending }: Worker): number {
+    const kin = this.all.filter((worker) => worker.via === via);
+    // A prefix that has given a fit worker leads to several machines.
+    if (ending?.state === "set aside")
+      return kin.some(({ hasServed }) => hasServed) ? STRIKES.likelyFault : STRIKES.fault;
+    return kin.some(({ host }) => host !== undefined) ? STRIKES.chance : STRIKES.likelyFault;
+  }
+
+  /** Starts a worker, and returns it when it has ended. */
+  async #employ(via: string): Promise<Worker> {
+    const worker = new Worker(this.all.length + 1, via, { ...this.employer, say: (text) => this.#tell(text, text) });
+    this.all.push(worker);
+    this.present.add(worker);
+    const ending = await worker.ended;
+    this.present.delete(worker);
+    const topic = ending.state === "lost" ? worker.name : [via, worker.host, ending.why.split("\n")[0]].join("\n");
+    if (ending.state !== "done") this.#tell(topic, newsOf(worker, ending));
+    return worker;
+  }
+
+  /** Waits, and returns whether there is still work. */
+  #pause(ms: number): Promise<boolean> {
+    // A signal of its own for each, since Node takes many listeners on one for a leak.
+    return sleep(ms, true, { signal: AbortSignal.any([this.#closing.signal]) }).catch(() => false);
+  }
+
+  async #keep(seat: number, via: string): Promise<void> {
+    for (let [strikes, tries, isNeeded] = [0, 0, true]; isNeeded; ) {
+      this.#seats.set(seat, via);
+      const worker = await this.#employ(via);
+      const earned = this.#strikesFor(worker);
+      if (worker.hasServed) [strikes, tries] = [0, 0];
+      strikes += earned;
+      if (strikes < MOST_STRIKES) isNeeded = await this.#pause(FIRST_WAIT_MS * 2 ** tries++);
+      else {
+        this.#seats.delete(seat);
+        this.employer.onChange();
+        isNeeded = earned === STRIKES.chance && (await this.#pause(REST_MS));
+      }
+    }
+  }
+
+  /** Settles when no process of any prefix is left. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    for (const worker of this.present) worker.end({ state: "done", why: "" });
+    await Promise.all(this.all.map(({ gone }) => gone));
+  }
+}
