@@ -1,6 +1,6 @@
 // What a worker must do before its answers count: show the bug on the current best, and not on the empty candidate.
 import type { Empty } from "../engine/task.js";
-import { MUST_BE_THERE } from "../executors/worker/first-fit.js";
+import { MUST_BE_THERE, onFirstFit } from "../executors/worker/first-fit.js";
 import type { Proof } from "../executors/worker/pool.js";
 import { UserError } from "../report/errors.js";
 import type { Session, Versions } from "../session/session.js";
@@ -44,18 +44,21 @@ async function acceptsEmpty<Candidate>(
   return true;
 }
 
-export const proofOf =
-  <Candidate>(session: Session, standard: Standard<Candidate>): Proof =>
-  async (signal) => {
+/** `sound` has the places where the test has turned down the empty candidate. That is asked once in each. */
+export function proofOf<Candidate>(session: Session, standard: Standard<Candidate>, sound = new Set<string>()): Proof {
+  return async (place, signal) => {
     for (let tries = 1; ; tries++) {
       const miss = await missOn(session, standard, standard.best(), signal);
       if (miss === undefined) break;
       if (tries >= (session.isFlaky ? TRIES.flaky : TRIES.steady))
         return `the bug does not show there on the best result so far.\n${miss}\n${MUST_BE_THERE}`;
     }
-    if (await acceptsEmpty(session, standard, signal)) return `there, ${standard.empty?.refusal}\n${MUST_BE_THERE}`;
+    if (!sound.has(place) && (await acceptsEmpty(session, standard, signal)))
+      return `there, ${standard.empty?.refusal}\n${MUST_BE_THERE}`;
+    sound.add(place);
     return undefined;
   };
+}
 
 /** As `session.learn`. Where there are workers, it learns on the first that is fit, and holds the others to that. */
 export async function learnAndProve<Baseline, Candidate>(
@@ -68,16 +71,16 @@ export async function learnAndProve<Baseline, Candidate>(
   const { workers } = session;
   if (!workers) return session.learn(name, study, versions);
   let isDemanded = false;
-  const studyOnOne = async (): Promise<Baseline> => {
+  const studyOnOne = async (place: string): Promise<Baseline> => {
     const baseline = await study();
     const standard = standardOf(baseline);
-    // The others start on their proofs while this one ends its own.
-    workers.demand(proofOf(session, standard));
+    // The others start on their proofs while this one ends its own. If that fails, theirs are void.
+    workers.demand(proofOf(session, standard, new Set([place])));
     if (await acceptsEmpty(session, standard, session.signal)) throw new UserError(standard.empty?.refusal ?? "");
     isDemanded = true;
     return baseline;
   };
-  const baseline = await session.learn(name, () => session.onFirstFit(studyOnOne), versions);
+  const baseline = await session.learn(name, () => onFirstFit(workers, session, studyOnOne), versions);
   if (!isDemanded) workers.demand(proofOf(session, standardOf(baseline)));
   return baseline;
 }

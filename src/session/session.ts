@@ -4,7 +4,6 @@ import type { Host } from "../engine/reduce.js";
 import type { Tally } from "../engine/sequential-test.js";
 import { timerMs } from "../executors/process/launch.js";
 import { Scratch } from "../executors/process/scratch.js";
-import { onFirstFit } from "../executors/worker/first-fit.js";
 import { Pool } from "../executors/worker/pool.js";
 import { isWithin, ownFile } from "../inputs/paths.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
@@ -128,11 +127,6 @@ export class Session extends Engine implements Host {
       if (isStricter(stored, learned)) this.journal.voidKept();
       return learned;
     });
-  }
-
-  /** Does work that needs no proven worker, since it finds out what the proof is. */
-  onFirstFit<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.workers ? onFirstFit(this.workers, work, this) : work();
   }
 
   /** The time limit for a run, given how long the first one took. */

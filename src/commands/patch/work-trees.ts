@@ -106,9 +106,10 @@ export const openWorkTrees: Opener<TreeSetup, TreeRequest, Run> = (setup, machin
     const template = await templateHere(setup.template, good, machine);
     return { trees: new WorkTrees(machine.scratch, template, good, copies), placeOf };
   };
-  const ready = prepare();
+  let ready: ReturnType<typeof prepare> | undefined;
   return {
     async run({ commands, argv, limits }, signal) {
+      ready ??= prepare();
       const { trees, placeOf } = await ready;
       const launch = { argv: argv.map(placeOf), env: NO_REPOSITORY };
       return trees.run(commands, (cwd) => runProcess(machine.scratch, { ...launch, cwd }, { ...limits, signal }));

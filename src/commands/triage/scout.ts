@@ -1,4 +1,5 @@
 // With workers, no verdict counts until its worker has shown a failure that is known. The first such failure is found here.
+import { onFirstFit } from "../../executors/worker/first-fit.js";
 import type { Proof } from "../../executors/worker/pool.js";
 import { describe, type Signature, sameFailure } from "../../failures/signature.js";
 import { proofOf } from "../../oracles/proof.js";
@@ -77,7 +78,7 @@ export async function proveWorkers(
   const open = [...failingAmong(inputs, ledger), ...inputs.filter(({ hash }) => !ledger.verdictOn(hash))];
   if (known || open.length === 0) return workers.demand(proofOn(known, session, examiner));
   session.progress.begin(() => "Looking for an input that fails, to prove the workers on");
-  const verdicts = await session.onFirstFit(async () => {
+  const verdicts = await onFirstFit(workers, session, async () => {
     const finds = await scout(examiner, open);
     workers.demand(proofOn(finds.witness, session, examiner));
     return finds.verdicts;

@@ -6,7 +6,7 @@ import { isWithin, statOf } from "../../inputs/paths.js";
 import { onDisk } from "../../text/file-names.js";
 import type { OutputFile } from "../../text/source.js";
 import type { Opener } from "../executor.js";
-import { freshFolders, type Plan } from "./folders.js";
+import { freshFolders, type Lend, type Plan } from "./folders.js";
 import { type Launch, type Limits, ROOT, sideFile } from "./launch.js";
 import { type Parcel, receive } from "./parcel.js";
 import { runProcess } from "./process.js";
@@ -134,9 +134,10 @@ async function runIn(
 
 export const openFolders: Opener<FolderSetup, FolderRequest, Run> = ({ plan, parcels }, machine) => {
   const { scratch } = machine;
-  const ready = receive(parcels, machine).then((places) => ({ places, lend: freshFolders(scratch, plan, places) }));
+  let ready: Promise<{ readonly places: Places; readonly lend: Lend }> | undefined;
   return {
     async run(request, signal) {
+      ready ??= receive(parcels, machine).then((places) => ({ places, lend: freshFolders(scratch, plan, places) }));
       const { places, lend } = await ready;
       return lend((root) => runIn(root, request, { scratch, places }, signal));
     },

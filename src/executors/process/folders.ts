@@ -61,7 +61,7 @@ function furnish(root: string, plan: Plan, origins: Origins, stamps: Stamps): vo
 }
 
 /** Lends a folder that holds exactly what was planned, each absolute path under `root`. */
-type Lend = (use: (root: string) => Promise<Run>) => Promise<Run>;
+export type Lend = (use: (root: string) => Promise<Run>) => Promise<Run>;
 
 /** Fresh folders for runs. Copying is slow, so a used one is put back as it was and given a new name. */
 export function freshFolders(scratch: Scratch, plan: Plan, origins: Origins): Lend {

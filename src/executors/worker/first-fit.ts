@@ -25,8 +25,8 @@ const refusalOf = ({ worker, error }: Refusal): UserError =>
 /** Does `learn` on one worker after another, until it does not fail with a `UserError`. */
 export async function onFirstFit<Result>(
   pool: Pool,
-  learn: () => Promise<Result>,
   { signal, say }: { readonly signal: AbortSignal; readonly say: (text: string) => void },
+  learn: (place: string) => Promise<Result>,
 ): Promise<Result> {
   const refusals: Refusal[] = [];
   const refusalsOf = (via: string): number => refusals.filter(({ worker }) => worker.via === via).length;
@@ -48,7 +48,7 @@ export async function onFirstFit<Result>(
       let lent: Worker | undefined;
       const work = (worker: Worker): Promise<Result> => {
         lent = worker;
-        return learn();
+        return learn(worker.place);
       };
       try {
         const result = await pool.lend(suits, work, AbortSignal.any([signal, despair.signal]));

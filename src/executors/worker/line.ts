@@ -89,10 +89,13 @@ export class Line<Incoming, Outgoing> {
     this.end.output.uncork();
   }
 
-  /** Sends heartbeats, and expects them. Beats are counted, not timed, so a pause of this process is not held against the other. */
-  keepAlive(patienceSeconds: number): void {
+  /**
+   * Sends heartbeats while this end `isWell`, and expects them. Beats are counted, not timed, so a pause of this process
+   * is not held against the other.
+   */
+  keepAlive(patienceSeconds: number, isWell: () => boolean = () => true): void {
     this.#heart = setInterval(() => {
-      this.#write("", WHOLE);
+      if (isWell()) this.#write("", WHOLE);
       if (BEAT_MS * this.#missedBeats++ >= 1000 * patienceSeconds)
         this.listener.onBreak(`has been silent for ${patienceSeconds} s`);
     }, BEAT_MS);

@@ -7,8 +7,11 @@ import type { Guard } from "../process/janitor.js";
 import { Roster } from "./roster.js";
 import { Lost, type Worker } from "./worker.js";
 
-/** Tries a worker, on which all the runs that it makes are made. Returns why that one is unfit, if it is. */
-export type Proof = (signal: AbortSignal) => Promise<string | undefined>;
+/**
+ * Tries a worker, on which all the runs that it makes are made. Returns why that one is unfit, if it is. Workers with the
+ * same `place` have the same prefix and host.
+ */
+export type Proof = (place: string, signal: AbortSignal) => Promise<string | undefined>;
 
 export interface PoolOptions {
   readonly prefixes: readonly string[];
@@ -164,7 +167,7 @@ export class Pool {
     begun.add(worker);
     this.#busy.add(worker);
     try {
-      const why = await this.#tied.run(worker, proof as Proof, signal).catch((error) => {
+      const why = await this.#tied.run(worker, proof as Proof, worker.place, signal).catch((error) => {
         if (error instanceof UserError) return error.message;
         throw error;
       });

@@ -1,6 +1,7 @@
 // The process on this machine through which a worker runs, such as `srun` or `ssh`.
 // Not execa, which has nothing to add to three open pipes.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { reasonOf } from "../../report/errors.js";
 import type { Guard } from "../process/janitor.js";
@@ -12,16 +13,23 @@ const GRACE_MS = { leave: 2000, terminate: 3000 };
 const DRAIN_MS = 200;
 
 export class Prefix {
-  readonly child: ChildProcessWithoutNullStreams;
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  readonly stderr: Readable;
   /** Says how the process ended. */
   readonly ended: Promise<string>;
+  readonly #pid: number | undefined;
   readonly #closed: Promise<unknown>;
   readonly #release: () => void;
 
   constructor(text: string, guard: Guard) {
     // In a session of its own, since `srun` takes one Ctrl-C as a question and two as an order.
-    const child = spawn("/bin/sh", ["-c", `${text} coppice worker`], { detached: true });
-    this.child = child;
+    const child: ChildProcess = spawn("/bin/sh", ["-c", `${text} coppice worker`], { detached: true });
+    // A process that cannot start for want of descriptors has no streams.
+    this.stdin = child.stdin ?? new PassThrough();
+    this.stdout = child.stdout ?? new PassThrough();
+    this.stderr = child.stderr ?? new PassThrough();
+    this.#pid = child.pid;
     this.#release = child.pid === undefined ? () => {} : guard(child.pid);
     this.#closed = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
     this.ended = new Promise((resolve) => {
@@ -38,7 +46,7 @@ export class Prefix {
   }
 
   #signal(name: NodeJS.Signals): void {
-    if (this.child.pid !== undefined) kill(-this.child.pid, name);
+    if (this.#pid !== undefined) kill(-this.#pid, name);
   }
 
   /**
@@ -46,7 +54,7 @@ export class Prefix {
    * waits leaves the queue on SIGTERM, but on SIGKILL its job stays there.
    */
   async end(isListening: boolean): Promise<void> {
-    const { stdin, stdout, stderr } = this.child;
+    const { stdin, stdout, stderr } = this;
     stdin.end();
     if (isListening) await Promise.race([this.ended, this.#closesWithin(GRACE_MS.leave)]);
     this.#signal("SIGTERM");

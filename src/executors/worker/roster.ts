@@ -1,4 +1,4 @@
-// Keeps a worker in each seat: starts them all at once, and replaces those that go. The scheduling is the prefix's.
+// Keeps a worker in each seat: starts them, and replaces those that go. The scheduling is the prefix's.
 import { setTimeout as sleep } from "node:timers/promises";
 import { oneLine } from "../../report/text.js";
 import { type Employer, type Ending, Worker } from "./worker.js";
@@ -9,6 +9,8 @@ const MOST_STRIKES = 6;
 const STRIKES = { chance: 1, likelyFault: MOST_STRIKES / 2, fault: MOST_STRIKES };
 /** The wait before a replacement doubles from this, with each try in a row. */
 const FIRST_WAIT_MS = 250;
+/** The first worker has the failure to learn before the others are of use, so their start must not hold up its own. */
+const HEAD_START_MS = 400;
 /** While others work on, a machine that has gone is tried this often. It may be starting up again. */
 const REST_MS = 60_000;
 /** What a shell, srun, docker or an older Coppice prints when it cannot run `coppice worker`. */
@@ -18,7 +20,7 @@ const capitalised = (text: string): string => text.charAt(0).toUpperCase() + tex
 
 function newsOf({ name, via }: Worker, { state, why }: Ending): string {
   if (state === "set aside") return `${capitalised(name)} is set aside: ${why}`;
-  if (state === "lost") return `${capitalised(name)} is lost, and another takes over its work: it ${why}`;
+  if (state === "lost") return `${capitalised(name)} is lost, and will be replaced: it ${why}`;
   const advice = NO_COPPICE.test(why)
     ? "\nThis version of Coppice, and Node, must be installed there, on the PATH of a shell that does not log in."
     : "";
@@ -41,7 +43,11 @@ export class Roster {
     seats: number,
     private readonly employer: Employer,
   ) {
-    for (let seat = 0; seat < seats; seat++) this.#keep(seat, prefixes[seat % prefixes.length] as string);
+    const fill = (from: number, to: number): void => {
+      for (let seat = from; seat < to; seat++) this.#keep(seat, prefixes[seat % prefixes.length] as string);
+    };
+    fill(0, prefixes.length);
+    this.#pause(HEAD_START_MS).then((isNeeded) => isNeeded && fill(prefixes.length, seats));
   }
 
   /** The prefixes from which a worker may still come. */
@@ -70,7 +76,7 @@ export class Roster {
     this.present.add(worker);
     const ending = await worker.ended;
     this.present.delete(worker);
-    const topic = ending.state === "lost" ? worker.name : [via, worker.host, ending.why.split("\n")[0]].join("\n");
+    const topic = worker.hasServed ? worker.name : worker.place + ending.why.split("\n")[0];
     if (ending.state !== "done") this.#tell(topic, newsOf(worker, ending));
     return worker;
   }

@@ -36,6 +36,7 @@ const HOLD = { share: 0.01, leastMs: 20, mostMs: 1000 };
 const KILLED: readonly unknown[] = ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM", 129, 130, 137, 143];
 /** Ctrl-C or Ctrl-D, on a terminal that is raw. */
 const END_KEYS = ["\x03", "\x04"];
+const NO_INPUT = "The worker's standard input was closed. The prefix must pass it on, as docker run does with -i.";
 
 function holdMs(reply: unknown, runMs: number): number {
   const { signal, status, exceeded } = (reply ?? {}) as Partial<Run>;
@@ -50,6 +51,7 @@ class Server {
   readonly #awaited = new Map<string, (supply: Supply) => void>();
   readonly #line: Line<ToWorker, FromWorker>;
   #stop = new AbortController();
+  #hasBegun = false;
   #isLeaving = false;
   /** How often this process has been told to continue. */
   #continued = 0;
@@ -64,7 +66,7 @@ class Server {
       { onMessage: (message) => this.#hear(message), onText() {}, onBreak: () => this.#leave(EXIT.cannotGoOn) },
     );
     stdin.on("data", (text: string) => END_KEYS.some((key) => text.includes(key)) && this.#leave(EXIT.done));
-    for (const event of ["end", "error"]) stdin.on(event, () => this.#leave(EXIT.done));
+    for (const event of ["end", "error"]) stdin.on(event, () => this.#hearEnd());
     for (const name of SIGNALS) process.on(name, () => this.#leave(EXIT[name]));
     process.on("SIGCONT", () => this.#continued++);
     // A banner may have left its last line open.
@@ -76,8 +78,20 @@ class Server {
     else if (message.type === "run") this.#answer(this.#opened.get(message.executor) as Opened, message.request);
     else if (message.type === "stop") this.#stop.abort();
     else if (message.type === "supply") this.#awaited.get(message.name)?.(message);
-    else if (message.type === "welcome" && message.id === this.#greeting.id) this.#line.keepAlive(PATIENCE_SECONDS);
+    else if (message.type === "welcome" && message.id === this.#greeting.id) this.#begin();
     else this.#leave(EXIT.done);
+  }
+
+  #begin(): void {
+    this.#hasBegun = true;
+    // It starts while Coppice makes the first request.
+    const { supervisor } = this.#scratch;
+    this.#line.keepAlive(PATIENCE_SECONDS, () => !supervisor.isStuck);
+  }
+
+  #hearEnd(): void {
+    if (!this.#hasBegun && !this.#isLeaving) process.stdout.write(`${NO_INPUT}\n`);
+    this.#leave(this.#hasBegun ? EXIT.done : EXIT.wrongCall);
   }
 
   #open(id: number, kind: Kit["kind"], setup: unknown): void {

@@ -70,7 +70,7 @@ export class Worker {
     private readonly employer: Employer,
   ) {
     this.#prefix = new Prefix(via, employer.guard);
-    const { stdin, stdout, stderr } = this.#prefix.child;
+    const { stdin, stdout, stderr } = this.#prefix;
     stderr.setEncoding("utf8").on("data", (text: string) => this.#notePrinted(text));
     this.#line = new Line(
       { input: stdout, output: stdin, marks: { incoming: MARKS.fromWorker, outgoing: MARKS.toWorker } },
@@ -94,6 +94,10 @@ export class Worker {
   /** As in "worker 3 (srun, on node7)". */
   get name(): string {
     return `worker ${this.number} (${oneLine(this.via)}${this.host === undefined ? "" : `, on ${this.host}`})`;
+  }
+
+  get place(): string {
+    return `${this.via}\n${this.host}`;
   }
 
   get isUp(): boolean {

@@ -9,10 +9,14 @@ import { errorOf, type Order, type Reply, type Request } from "./messages.js";
 /** These are meant for Coppice or for the tests, and would only slow the supervisor or disturb it. */
 const UNSET = { NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
 
+/** A run that has not ended this long after its time limit cannot be ended, as when it waits for a file server. */
+const OVERDUE_SECONDS = 5;
+
 /** Coppice's end of the line to the process that runs its tests. */
 export class Supervisor {
   readonly #child: ChildProcess;
   readonly #waiting = new Map<number, (answer: Run | Error) => void>();
+  readonly #deadlines = new Map<number, number>();
   readonly #ended: Promise<void>;
   /** The error for every run, once the process has ended. */
   #loss: Error | undefined;
@@ -40,6 +44,10 @@ export class Supervisor {
     });
   }
 
+  get isStuck(): boolean {
+    return [...this.#deadlines.values()].some((deadline) => deadline < performance.now());
+  }
+
   /** A request that cannot be sent is settled when the process ends. */
   #send(request: Request): void {
     if (this.#child.connected) this.#child.send(request, () => {});
@@ -50,10 +58,12 @@ export class Supervisor {
     const id = this.#ids++;
     const callOff = (): void => this.#send({ id });
     this.#send({ id, order });
+    this.#deadlines.set(id, performance.now() + 1000 * (order.seconds + OVERDUE_SECONDS));
     signal.addEventListener("abort", callOff);
     const answer = this.#loss ?? (await new Promise<Run | Error>((settle) => this.#waiting.set(id, settle)));
     signal.removeEventListener("abort", callOff);
     this.#waiting.delete(id);
+    this.#deadlines.delete(id);
     if (answer instanceof Error) throw answer;
     return answer;
   }
