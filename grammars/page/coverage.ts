@@ -1,78 +1,104 @@
-// Turns what a browser reports as used into edits that remove the rest.
+// Which of a page's code is ever used. Probes tell, so any browser can.
 
-import { findOutermost, type Node } from "../../src/syntax/tree.js";
-import { loadParser } from "../../src/syntax/tree-sitter.js";
-import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
-import type { Source } from "../../src/text/source.js";
-import type { Span } from "../../src/text/spans.js";
+import { type Edit, editOf, insert, replace, type Splice } from "../../src/text/edit.js";
+import { edited, type Source, type Sources } from "../../src/text/source.js";
+import { outermost } from "../../src/text/spans.js";
+import { probedSheets } from "./cascade.js";
+import { isFunction, isListed, nodesUnder, type Syntax, scriptsIn } from "./code.js";
+import { preloadOf } from "./preload.js";
+import type { Probed } from "./probed.js";
 
-/** One script or stylesheet, as the browser decoded it, and the parts of it that were used. */
-export interface Coverage {
-  readonly language: "js" | "css";
-  /** The file that holds it, which is the page for an inline one. */
+/** Some of one file that was never used. */
+export interface Unused {
   readonly path: string;
-  readonly text: string;
-  readonly used: readonly Span[];
+  readonly edit: Edit;
 }
 
-const STATEMENT_LISTS = ["program", "statement_block", "switch_case", "switch_default"];
-/** Code that ran may name these, though they did not run themselves. */
-const HOISTED = /^(?:(?:generator_)?function_declaration|variable_declaration|(?:import|export)_statement)$/;
+/** Writes the number of each probe that is reached. */
+export const COVERAGE_PRELOAD = preloadOf(`const reached = new Set();
+  globalThis.coppice$ran = (id) => void (reached.has(id) || (reached.add(id), write(id)));`);
 
-/** What stands in for a node that was never used. Nothing, where the node must stay. */
-function standIn({ type, language, parent }: Node): string | undefined {
-  if (language === "css") return type === "rule_set" || type === "media_statement" ? "" : undefined;
-  if (type === "statement_block") return "{}";
-  const isStatement = /_(?:statement|declaration)$/.test(type) && STATEMENT_LISTS.includes(parent?.type ?? "");
-  return isStatement && !HOISTED.test(type) ? "" : undefined;
+/** Code that ran may name what these declare, though they did not run themselves. */
+const HOISTED = /^(?:Function|Import|Export\w+)Declaration$/;
+
+const isDirective = (node: Syntax): boolean => "directive" in node;
+
+/** An expression that need not be evaluated when what holds it is. */
+const isBranch = (node: Syntax): boolean =>
+  (node.parent?.type === "ConditionalExpression" && node !== node.parent.test) ||
+  (node.parent?.type === "LogicalExpression" && node === node.parent.right) ||
+  (node.parent?.type === "ArrowFunctionExpression" && node === node.parent.body);
+
+const isGuarded = (node: Syntax): boolean =>
+  node.parent?.type === "IfStatement" && node !== node.parent.test && !HOISTED.test(node.type);
+
+const isProbed = (node: Syntax): boolean =>
+  node.type === "BlockStatement" ||
+  isGuarded(node) ||
+  (isListed(node) ? !HOISTED.test(node.type) && !isDirective(node) : isBranch(node) && node.type !== "Literal");
+
+/** The text before and after a node that reports it. A worker has no such function. */
+function probeOf(node: Syntax, id: number): readonly [Splice, Splice?] {
+  const call = `globalThis.coppice$ran?.(${id})`;
+  if (node.type === "BlockStatement")
+    return [insert(node.body.findLast(isDirective)?.end ?? node.start + 1, `;${call};`)];
+  if (isListed(node)) return [insert(node.start, `;${call};`)];
+  const [opening, closing] = isGuarded(node) ? [`{${call};`, "}"] : [`(${call},`, ")"];
+  return [insert(node.start, opening), insert(node.end, closing)];
 }
 
-async function unusedIn({ language, text, used }: Coverage): Promise<Splice[]> {
-  const parse = await loadParser(language === "js" ? "javascript" : "css");
-  const isUsed = new Uint8Array(text.length);
-  for (const { start, end } of used) isUsed.fill(1, start, end);
-  const isDead = (node: Node): boolean =>
-    standIn(node) !== undefined && !isUsed.subarray(node.start, node.end).includes(1);
-  return findOutermost(parse(text, { language }), isDead).map((node) => replace(node, standIn(node) ?? ""));
+/** What stands in for a node that never ran. A `var` in it is declared for the whole function, so that stays. */
+function standIn(node: Syntax, text: string): string {
+  if (isBranch(node) && node.type !== "BlockStatement") return "0";
+  const inner = isFunction(node.parent) ? [] : nodesUnder(node, (each) => !isFunction(each));
+  const names = inner.flatMap((each) =>
+    each.type === "VariableDeclaration" && each.kind === "var"
+      ? each.declarations.map(({ id }) => text.slice(id.start, id.end) + (id.type === "Identifier" ? "" : "=[]"))
+      : [],
+  );
+  const declaration = names.length > 0 ? `var ${names.join()};` : "";
+  return isListed(node) ? declaration : `{${declaration}}`;
 }
 
-/**
- * The browser counts in decoded text, without a byte order mark and, in HTML, without carriage returns. A text's visible
- * ASCII characters are the same either way, so places are carried over by counting those.
- */
-function skeletonOf(text: string): { readonly marks: string; readonly places: readonly number[] } {
-  const places: number[] = [];
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 32 && text.charCodeAt(at) < 127) places.push(at);
-  return { marks: text.replace(/[^!-~]+/g, ""), places };
-}
-
-/** Splices over `text` as splices over `source`, which holds that text. They are in order. */
-function carryOver(splices: readonly Splice[], text: string, source: Source): Splice[] {
-  const [from, to] = [skeletonOf(text), skeletonOf(source.text)];
-  const offset = to.marks.indexOf(from.marks);
-  if (offset < 0) return [];
-  let passed = 0;
-  const marksBefore = (at: number): number => {
-    while ((from.places[passed] ?? Infinity) < at) passed++;
-    return passed;
-  };
-  return splices.flatMap((splice) => {
-    const [start, last] = [
-      to.places[offset + marksBefore(splice.start)],
-      to.places[offset + marksBefore(splice.end) - 1],
-    ];
-    return start === undefined || last === undefined || last < start ? [] : [{ ...splice, start, end: last + 1 }];
+const probedScripts = (source: Source, nextId: () => number): Probed[] =>
+  scriptsIn(source).map((nodes) => {
+    const sites = nodes.filter(isProbed).map((node) => ({ node, id: nextId() }));
+    const probes = sites.map(({ node, id }) => probeOf(node, id));
+    return {
+      // At one place, the inner probes close before the outer, and the outer open before the inner.
+      probes: [...probes.flatMap(([, closing]) => closing ?? []).reverse(), ...probes.map(([opening]) => opening)],
+      unused(reached) {
+        const dead = sites.filter(({ id }) => !reached.has(id)).map(({ node }) => node);
+        // Nothing is heard of a worker's script.
+        if (dead.length === sites.length) return [];
+        const splices = outermost(dead).map((node) => replace(node, standIn(node, source.text)));
+        return [editOf(splices.filter(({ start, end, text }) => text.length < end - start))];
+      },
+    };
   });
+
+export interface Covered {
+  /** The files with probes. */
+  readonly files: Sources;
+  unused(reached: ReadonlySet<number>): Unused[];
 }
 
-/** For each script and stylesheet in `source`, the edit that removes all of it that was never used. */
-export async function unusedParts(source: Source, coverage: readonly Coverage[]): Promise<Edit[]> {
-  // What was loaded twice, as in two frames, is used wherever either copy was.
-  const merged = new Map<string, Coverage>();
-  for (const entry of coverage.filter(({ path }) => path === source.path)) {
-    merged.set(entry.text, { ...entry, used: [...entry.used, ...(merged.get(entry.text)?.used ?? [])] });
-  }
-  const edits: Edit[] = [];
-  for (const entry of merged.values()) edits.push(editOf(carryOver(await unusedIn(entry), entry.text, source)));
-  return edits.filter((edit) => edit.length > 0);
+/** The files with probes in their scripts and, if `withStyles`, in their stylesheets. Nothing, if they have neither. */
+export function covered(files: Sources, withStyles: boolean): Covered | undefined {
+  let count = 0;
+  const nextId = (): number => count++;
+  const all = files.map((file) => ({
+    file,
+    parts: [...probedScripts(file, nextId), ...(withStyles ? probedSheets(file, files, nextId) : [])],
+  }));
+  if (count === 0) return undefined;
+  const inOrder = (parts: readonly Probed[]): Edit =>
+    parts.flatMap(({ probes }) => probes).sort((a, b) => a.start - b.start);
+  return {
+    files: all.map(({ file, parts }) => edited({ ...file, history: undefined }, inOrder(parts))),
+    unused: (reached) =>
+      all.flatMap(({ file: { path }, parts }) =>
+        parts.flatMap((part) => part.unused(reached)).flatMap((edit) => (edit.length > 0 ? { path, edit } : [])),
+      ),
+  };
 }

@@ -18,14 +18,14 @@ const EXPORT_KEYWORD = /\bexport\s+(?=(?:async|function|class|const|let|var)\b)/
 const EXPORTED_NAME = /\bexport\s+(?:async\s+)?(?:function|class|const|let|var)\b[\s*]*([\w$]+)/g;
 
 /** The guest's text in the units of the host's, without a byte order mark. */
-function textFor(host: Source, guest: Source): string {
+export function textFor(host: Source, guest: Source): string {
   if (host.encoding !== "bytes") return readableText(guest).replace(/^\ufeff/, "");
   const bytes = guest.encoding === "bytes" ? guest.text : Buffer.from(guest.text).toString("latin1");
   return bytes.replace(/^\xef\xbb\xbf/, "");
 }
 
 /** Text that does not end the `<script>` or `<style>` that it is put in. */
-const enclosed = (text: string): string => text.replace(/<\/(?=script|style)/gi, "<\\/");
+export const enclosed = (text: string): string => text.replace(/<\/(?=script|style)/gi, "<\\/");
 
 function statementAround(text: string, inner: Span, pattern: RegExp): (Span & { parts: RegExpExecArray }) | undefined {
   return Array.from(text.matchAll(pattern), (parts) => ({
@@ -93,15 +93,18 @@ const asLastScript: Inliner = (host, { element }, guest) =>
     ? [remove(element), insert(host.text.length, `<script>${enclosed(textFor(host, guest))}</script>`)]
     : undefined;
 
-/** `<img src=a.png>` becomes `<img src=data:image/png;base64,…>`. It holds nothing that needs quoting. */
-const asDataUrl: Inliner = (_host, { span }, guest) => {
-  const bytes = bytesOf(guest);
+/** A file as a `data:` address, which holds nothing that needs quoting. */
+export function dataUrlOf(file: Source): string {
+  const bytes = bytesOf(file);
   const percent = (byte: string): string => `%${byte.charCodeAt(0).toString(16).padStart(2, "0")}`;
-  const content = guest.language
+  const content = file.language
     ? `,${bytes.toString("latin1").replace(/[^\w.:;=+*/!-]/g, percent)}`
     : `;base64,${bytes.toString("base64")}`;
-  return [replace(span, `data:${mediaTypeOf(guest)}${content}`)];
-};
+  return `data:${mediaTypeOf(file)}${content}`;
+}
+
+/** `<img src=a.png>` becomes `<img src=data:image/png;base64,…>`. */
+const asDataUrl: Inliner = (_host, { span }, guest) => [replace(span, dataUrlOf(guest))];
 
 /** The ways to inline a file that leave it open to its grammar's cuts. */
 export const TEXT_INLINERS: readonly Inliner[] = [asText, asLastScript];
@@ -113,4 +116,10 @@ export function withoutIntegrity(source: Source): Source {
   if (source.language !== "html") return source;
   const attributes = elementsOf(source.text).flatMap((element) => element.attributes.get("integrity") ?? []);
   return edited(source, editOf(attributes.map(remove)));
+}
+
+/** The page with its encoding declared, for when no header does that any more. Nothing, if it has no need. */
+export function withCharset(page: Source): Source | undefined {
+  if (!/[\x80-\xff]/.test(page.text) || /^\xef\xbb\xbf|<meta[^>]*charset/i.test(page.text)) return undefined;
+  return edited(page, [insert(/^\s*<!doctype[^>]*>/i.exec(page.text)?.[0].length ?? 0, "<meta charset=utf-8>")]);
 }

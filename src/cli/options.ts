@@ -54,6 +54,7 @@ export function addSessionOptions(command: Command, output: string | undefined):
     .option("--target-size <size>", "stop once the result is this small", wholeNumber(0))
     .option("--resume", "go on from where a stopped run of the same call left off")
     .option("--report <file.html>", "write a self-contained report", path)
+    .option("--report-original", "put the original in the report too, with what survived marked")
     .option("--json", "print one JSON object, and nothing else, on standard output");
 }
 

@@ -57,6 +57,9 @@ export const beforeQuotes = (line: string): string => line.split(/(?<!\w)['"‘`
 /** What stands for a word that differs between two runs on the same input. */
 const ANY_WORD = "$ANY";
 
+/** A learned line, up to its first word that differs from run to run. */
+export const fixedStart = (line: string): string => line.split(ANY_WORD, 1)[0] ?? "";
+
 const wordsOf = (line: string): string[] => line.split(/([\p{L}\p{N}_$]+)/u);
 
 /** Whether two normalised lines say the same, given the identifiers that edits have renamed. */

@@ -20,7 +20,14 @@ export interface Failure {
 /** What the user has said of the failure. */
 export interface FailureFilter {
   readonly kind: Kind | undefined;
-  readonly match: RegExp | undefined;
+  /** The source of a regular expression. */
+  readonly match: string | undefined;
+}
+
+/** The failure that a candidate must show. */
+export interface Sought {
+  readonly kept: Failure;
+  readonly filter: FailureFilter;
 }
 
 const TITLES: Readonly<Record<Kind, string>> = {
@@ -52,7 +59,7 @@ export function crashMessage(what: string, stderr: string): string {
 }
 
 function passesFilter(failure: Failure, { kind, match }: FailureFilter): boolean {
-  if (match && !match.test(failure.message)) return false;
+  if (match && !new RegExp(match, "m").test(failure.message)) return false;
   if (kind === undefined) return match !== undefined || isAlwaysFailure(failure);
   if (kind === "print") return failure.printing && (match !== undefined || isAlwaysFailure(failure));
   return failure.kind === kind || (kind === "console" && failure.kind === "log");
@@ -69,7 +76,7 @@ const isAlike = (a: Failure, b: Failure): boolean => a.kind === b.kind && a.prin
 
 /** The failure as a second visit shows it too: less any word that is made up on the spot, and as late as in either. */
 export function seenAgain(first: Failure, failures: readonly Failure[], filter: FailureFilter): Failure | undefined {
-  const same = failures.find(sameAs(first, filter));
+  const same = failures.find(sameAs({ kept: first, filter }));
   for (const again of same ? [same] : failures.filter((failure) => isAlike(first, failure))) {
     const message = same ? first.message : blend(first.message, again.message);
     if (message !== undefined) return { ...first, message, delay: Math.max(first.delay, again.delay) };
@@ -79,7 +86,7 @@ export function seenAgain(first: Failure, failures: readonly Failure[], filter: 
 
 /** Whether a candidate's failure is the one that is kept. */
 export const sameAs =
-  (kept: Failure, filter: FailureFilter) =>
+  ({ kept, filter }: Sought) =>
   (failure: Failure): boolean =>
     filter.match ? passesFilter(failure, filter) : isAlike(kept, failure) && sameWords(kept.message, failure.message);
 

@@ -109,11 +109,7 @@ class Lineage {
   }
 }
 
-/**
- * The spans of the original's readable text that the result is made of, if its history leads from one to the other.
- * `originals` are all the files, where one may have been inlined in another.
- */
-export function survivedIn(original: Source, result: Source, originals: Sources = [original]): Span[] | undefined {
+function lineageOf(original: Source, result: Source, originals: Sources): Lineage | undefined {
   const nameEnds = new Map<number, number>();
   const follow = (file: Source): Lineage | undefined => {
     const first = originals.find(({ path }) => path === file.path);
@@ -125,7 +121,28 @@ export function survivedIn(original: Source, result: Source, originals: Sources 
     }
     return lineage.text === file.text ? lineage : undefined;
   };
-  const lineage = follow(result);
+  return follow(result);
+}
+
+/** Makes what gives, for an offset in the result, the offset in the original's readable text that it has come from. */
+export function originFinder(
+  original: Source,
+  result: Source,
+  originals: Sources,
+): (offset: number) => number | undefined {
+  const origins = lineageOf(original, result, originals)?.origins;
+  return (offset) => {
+    const origin = origins?.[offset] ?? NEW;
+    return origin === NEW ? undefined : readableText({ ...original, text: original.text.slice(0, origin) }).length;
+  };
+}
+
+/**
+ * The spans of the original's readable text that the result is made of, if its history leads from one to the other.
+ * `originals` are all the files, where one may have been inlined in another.
+ */
+export function survivedIn(original: Source, result: Source, originals: Sources = [original]): Span[] | undefined {
+  const lineage = lineageOf(original, result, originals);
   if (!lineage) return undefined;
   let [done, place] = [0, 0];
   const readablePlace = (offset: number): number => {

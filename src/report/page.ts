@@ -1,12 +1,11 @@
-import { extname } from "node:path";
-import { type Account, confirmation, headline, type Shown } from "./summary.js";
+import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
+import { labelOf, markdown } from "./markdown.js";
+import { type Account, confirmation, headline, type Screenshot } from "./summary.js";
 import { type Span, survivors } from "./survivors.js";
-import { count, escapeHtml, oneLine, terminalSafe } from "./text.js";
+import { clipped, count, escapeHtml, MOST_CHARACTERS, terminalSafe } from "./text.js";
 
 /** How much removed text stays in view on each side of what survived. */
 const CONTEXT = 240;
-/** The most of one text that the page holds, so that it opens at once. */
-const MOST_CHARACTERS = 2_000_000;
 const CHART = { width: 720, height: 220, left: 80, right: 16, top: 12, bottom: 28 };
 
 const STYLE = `
@@ -21,6 +20,10 @@ textarea { box-sizing: border-box; width: 100%; color: inherit; }
 .original { color: var(--quiet); }
 mark { background: var(--mark); color: CanvasText; font-weight: 600; }
 summary { font: italic 13px/2 system-ui, sans-serif; cursor: pointer; }
+.figures { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
+figure { margin: 0; font-size: 13px; color: var(--quiet); }
+img { box-sizing: border-box; width: 100%; border: 1px solid var(--quiet); border-radius: 6px; }
+ul { margin: 0; padding-left: 1.25rem; }
 svg { width: 100%; font-size: 12px; fill: var(--quiet); }
 svg path { fill: none; stroke: var(--line); stroke-width: 2; }
 svg line { stroke: var(--quiet); stroke-opacity: 0.25; }`;
@@ -29,13 +32,12 @@ const text = (content: string): string => escapeHtml(terminalSafe(content));
 
 export { text as htmlText };
 
-const clipped = (content: string): string =>
-  content.length > MOST_CHARACTERS ? `${content.slice(0, MOST_CHARACTERS)}\n[the rest is left out]` : content;
 export const block = (content: string): string => `<pre>\n${text(clipped(content))}</pre>`;
 export const section = (title: string, body: string | undefined): string => (body ? `<h2>${title}</h2>\n${body}` : "");
 
 /** Size against runs, on a logarithmic scale. */
-function chart({ curve, runs, unit }: Account): string {
+function chart({ curve, runs: latestRuns, earlierRuns, unit }: Account): string {
+  const runs = earlierRuns + latestRuns;
   const { width, height, left, right, top, bottom } = CHART;
   const decades = Math.ceil(Math.log10(curve.reduce((most, [, size]) => Math.max(most, size), 10)));
   const x = (run: number): string => (left + ((width - left - right) * run) / (runs || 1)).toFixed(1);
@@ -76,37 +78,12 @@ function marked(original: string, spans: readonly Span[], room: { characters: nu
   return `<div class="original">${pieces.join("")}${removed(spans.at(-1)?.[1] ?? 0, original.length)}</div>`;
 }
 
-/** At least so many backticks, and more than any run of them in the content. */
-const backticksAround = (content: string, least: number): string =>
-  "`".repeat((content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+const figure = ({ caption, png }: Screenshot): string =>
+  `<figure><img src="data:image/png;base64,${text(png)}" alt=""><figcaption>${text(caption)}</figcaption></figure>`;
 
-/** A name as code, in which a tracker finds no markup, link or mention. */
-function inlineCode(name: string): string {
-  const [ticks, pad] = [backticksAround(name, 1), name.includes("`") ? " " : ""];
-  return `${ticks}${pad}${oneLine(name)}${pad}${ticks}`;
-}
-
-function fenced(content: string, language = ""): string {
-  const fence = backticksAround(content, 3);
-  return `${fence}${language}\n${clipped(content).trimEnd()}\n${fence}`;
-}
-
-function markdown(account: Account): string {
-  const { result = [], reproduce, failure, output = "" } = account;
-  // The reader saves the code under its label, so that has to be the name in the command.
-  const named = (shown: Shown): Shown =>
-    result.length === 1 && extname(output) === extname(shown.path) && reproduce?.includes(output)
-      ? { ...shown, path: output }
-      : shown;
-  const file = ({ path, text: content }: Shown): string =>
-    `${inlineCode(path)}:\n\n${fenced(content, /\.(\w+)$/.exec(path)?.[1]?.toLowerCase())}`;
-  return [
-    ...result.map(named).map(file),
-    ...(reproduce ? [`To reproduce:\n\n${fenced(reproduce, "sh")}`] : []),
-    ...(failure ? [`The failure, with the names of the original input:\n\n${fenced(failure)}`] : []),
-    confirmation(account),
-  ].join("\n\n");
-}
+/** The programs that ran, with their versions. */
+export const versions = ({ tools = [] }: Account): string =>
+  section("Versions", `<ul>${tools.map((tool) => `<li>${text(tool)}</li>`).join("")}</ul>`);
 
 /** A page that has no script and loads nothing. The title is text, and the body is markup. */
 export function htmlPage(title: string, body: string, moreStyle = ""): string {
@@ -114,7 +91,7 @@ export function htmlPage(title: string, body: string, moreStyle = ""): string {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${text(title)}</title>
 <style>${STYLE}${moreStyle}</style>
 <h1>${text(title)}</h1>
@@ -125,30 +102,42 @@ ${body}
 
 /** The page of `--report`. */
 export function reportPage(account: Account): string {
-  const { original = [], result = [], failure, reproduce, otherCrashes } = account;
+  const { original = [], result = [], failure, reproduce, details = [], screenshots = [], otherCrashes } = account;
   const room = { characters: MOST_CHARACTERS };
   const originals = original.map(({ path, text: before, survived }) => {
     const after = (result.find((file) => file.path === path) ?? (original.length === 1 ? result[0] : undefined))?.text;
     const spans = survived ?? (after ? survivors(before, after.slice(0, MOST_CHARACTERS)) : []);
     const fate = after !== undefined ? "" : spans.length > 0 ? " (inlined)" : " (not needed)";
-    return `<h3>${text(path)}${fate}</h3>${marked(before, spans, room)}`;
+    return `<h3>${text(portablePath(path))}${fate}</h3>${marked(before, spans, room)}`;
   });
-  const title = `Reduction of ${original.length === 1 ? (original[0]?.path ?? "") : (account.output ?? "the input")}`;
+  const title = `Reduction of ${account.subject ?? (result.length === 1 ? portablePath(result[0]?.path ?? "") : "the input")}`;
   const body = `<p>${text(headline(account))} ${text(confirmation(account))}</p>
 ${[
-  section("Result", result.map((file) => `<h3>${text(file.path)}</h3>${block(file.text)}`).join("\n")),
-  section("Failure", failure && block(failure)),
-  section("To reproduce", reproduce && block(reproduce)),
+  section("Result", result.map((file) => `<h3>${text(labelOf(file, account))}</h3>${block(file.text)}`).join("\n")),
+  section("Failure", failure && block(withoutLocalFolders(failure))),
+  ...details.map((detail) =>
+    section(text(detail.title), block(withoutLocalFolders((original.length > 0 && detail.privateText) || detail.text))),
+  ),
+  section(
+    "Screenshots",
+    screenshots.length > 0 ? `<div class="figures">${screenshots.map(figure).join("\n")}</div>` : "",
+  ),
+  section("To reproduce", reproduce && block(portableLine(reproduce))),
+  versions(account),
   section(`Size in ${account.unit}s`, chart(account)),
   section("The original, with what survived marked", originals.join("\n")),
   section(
     "Other crashes",
-    otherCrashes.map(({ path, signature }) => `<h3>${text(path)}</h3>${block(signature)}`).join("\n"),
+    otherCrashes
+      .map(({ path, signature }) => `<h3>${text(portablePath(path))}</h3>${block(withoutLocalFolders(signature))}`)
+      .join("\n"),
   ),
   section(
     "Markdown for a bug tracker",
     `<textarea readonly rows="16" aria-label="Markdown for a bug tracker">\n${text(markdown(account))}</textarea>`,
   ),
-].join("\n")}`;
+]
+  .filter(Boolean)
+  .join("\n")}`;
   return htmlPage(title, body);
 }

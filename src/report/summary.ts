@@ -7,8 +7,24 @@ export type StopReason = "done" | "max-time" | "max-runs" | "target-size" | "int
 export interface Shown {
   readonly path: string;
   readonly text: string;
+  /** Where a file of the result lies, if `path` does not tell. */
+  readonly savedAs?: string;
   /** Of an original, the spans that the result is made of, where they are known. */
   readonly survived?: readonly Span[] | undefined;
+}
+
+/** Something that is told of the result, under a heading. */
+export interface Detail {
+  readonly title: string;
+  readonly text: string;
+  /** A fuller text, which quotes the original. */
+  readonly privateText?: string;
+}
+
+export interface Screenshot {
+  readonly caption: string;
+  /** In base64. */
+  readonly png: string;
 }
 
 /** What a command has to say about its result. */
@@ -19,7 +35,12 @@ export interface Summary {
   readonly show?: string | undefined;
   /** A shell line that shows the bug on the result. */
   readonly reproduce?: string | undefined;
-  /** For `--report`. */
+  readonly details?: readonly Detail[] | undefined;
+  /** For `--report`: the programs that ran with their versions, and the texts. The original is there only if asked for. */
+  readonly tools?: readonly string[] | undefined;
+  /** What was reduced, for the title. */
+  readonly subject?: string;
+  readonly screenshots?: readonly Screenshot[] | undefined;
   readonly original?: readonly Shown[] | undefined;
   readonly result?: readonly Shown[] | undefined;
   /** The closing words and the report, for a result that is not one reduction. */
@@ -34,7 +55,9 @@ export interface Account extends Summary, Figures {
   readonly size: number | undefined;
   readonly output: string | undefined;
   readonly stopReason: StopReason;
+  /** What the calls that this one resumes have spent. `curve` includes their runs, and `runs` does not. */
   readonly earlierRuns: number;
+  readonly earlierSeconds: number;
   readonly failure: string | undefined;
   readonly isFlaky: boolean;
   readonly confirmed: { readonly shows: number; readonly runs: number } | undefined;
@@ -51,9 +74,9 @@ export const stopped = ({ stopReason }: Account): string =>
   stopReason === "interrupted" ? "Interrupted" : `Stopped at --${stopReason}`;
 
 export function headline(account: Account): string {
-  const { size = 0, unit, runs, seconds, preprocessedSize = 0 } = account;
+  const { size = 0, unit, runs, seconds, earlierRuns, earlierSeconds, preprocessedSize = 0 } = account;
   const original = originalSize(account) ?? size;
-  const cost = `in ${count(runs, "run")} and ${duration(seconds)}`;
+  const cost = `in ${count(earlierRuns + runs, "run")} and ${duration(earlierSeconds + seconds)}`;
   const reduced = (before: number): string =>
     `${count(before, unit)} to ${count(size, unit)} (${percentSmaller(before, size)}) ${cost}`;
   if (size <= original) return `Reduced ${reduced(original)}.`;
@@ -72,6 +95,7 @@ export function summaryText(account: Account): string {
   const fits = show.length <= LONGEST_SHOWN.characters && show.split("\n").length <= LONGEST_SHOWN.lines;
   return [
     fits && show.trim() !== "" && `\n${indent(show.trimEnd())}\n`,
+    ...(account.details ?? []).map(({ title, text, privateText }) => `${title}:\n${indent(privateText ?? text)}`),
     headline(account),
     confirmation(account),
     cutShort > 0 && `${count(cutShort, "run")} passed the limit on time or memory, and counted as "cannot tell".`,

@@ -47,6 +47,12 @@ export function duration(seconds: number): string {
   return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
 }
 
+/** The most of one text that a report holds, so that it opens at once. */
+export const MOST_CHARACTERS = 2_000_000;
+
+export const clipped = (content: string): string =>
+  content.length > MOST_CHARACTERS ? `${content.slice(0, MOST_CHARACTERS)}\n[the rest is left out]` : content;
+
 export const indent = (text: string, margin = "  "): string => text.replace(/^(?=.)/gm, margin);
 
 /** Tells the user something on standard error. */

@@ -1,5 +1,6 @@
 // The views of what `coppice triage` has found.
-import { block, htmlPage, htmlText, section } from "./page.js";
+import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
+import { block, htmlPage, htmlText, section, versions } from "./page.js";
 import { type Account, stopped } from "./summary.js";
 import { count, duration, indent, oneLine } from "./text.js";
 
@@ -99,23 +100,26 @@ export function triagePage(triage: Triage, account: Account, read: (path: string
   const folded = ([title, lines]: List): string =>
     lines.length === 0
       ? ""
-      : `<details><summary>${htmlText(title)} (${count(lines.length, "input")})</summary>${block(lines.join("\n"))}</details>`;
+      : `<details><summary>${htmlText(title)} (${count(lines.length, "input")})</summary>${block(withoutLocalFolders(lines.join("\n")))}</details>`;
   const rows = triage.bugs.map(cellsOf).map((cells) => {
-    const markup = cells.map((cell, column) => (column === cells.length - 1 ? block(cell) : htmlText(cell)));
+    const markup = cells
+      .map(withoutLocalFolders)
+      .map((cell, column) => (column === cells.length - 1 ? block(cell) : htmlText(cell)));
     return `<tr>${markup.map((cell) => `<td>${cell}</td>`).join("")}</tr>`;
   });
   const bugs = triage.bugs.map(({ output, size, reproduce = "", inputs }) =>
     output === undefined || size === undefined
       ? ""
       : section(
-          htmlText(output),
-          `${block(read(output))}<h3>To reproduce</h3>${block(reproduce)}${folded(["Shown by", inputs.map(oneLine)])}`,
+          htmlText(portablePath(output)),
+          `${block(read(output))}<h3>To reproduce</h3>${block(portableLine(reproduce))}${folded(["Shown by", inputs.map(oneLine)])}`,
         ),
   );
   const body = `<p>${htmlText(headline(triage, account))}</p>
 <table><tr>${HEADINGS.map((heading) => `<th>${heading}</th>`).join("")}</tr>
 ${rows.join("\n")}</table>
 ${bugs.join("\n")}
-${section("Other inputs", listsApart(triage).map(folded).join(""))}`;
+${section("Other inputs", listsApart(triage).map(folded).join(""))}
+${versions(account)}`;
   return htmlPage("Triage", body, STYLE);
 }

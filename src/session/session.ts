@@ -4,6 +4,7 @@ import type { Host } from "../engine/reduce.js";
 import type { Tally } from "../engine/sequential-test.js";
 import { timerMs } from "../executors/process/launch.js";
 import { Scratch } from "../executors/process/scratch.js";
+import type { TestSpec } from "../executors/process/test-spec.js";
 import { Pool } from "../executors/worker/pool.js";
 import { isWithin, ownFile } from "../inputs/paths.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
@@ -28,6 +29,7 @@ export interface SessionOptions {
   readonly targetSize?: number;
   readonly resume?: boolean;
   readonly report?: string;
+  readonly reportOriginal?: boolean;
   readonly json?: boolean;
 }
 
@@ -36,6 +38,8 @@ export interface Setup {
   /** Any JSON that is the same only for the same call. `--resume` checks it. */
   readonly identity: unknown;
   readonly output: Output | undefined;
+  /** The test, whose tools a report names. */
+  readonly call?: TestSpec;
 }
 
 /** How to tell what an older version has learned from what this one does. */
@@ -175,20 +179,34 @@ export class Session extends Engine implements Host {
 }
 
 function accountOf(session: Session, { output }: Setup, summary: Summary): Account {
-  const { progress, results } = session;
+  const { progress, results, journal, options } = session;
+  const figures = progress.figures();
+  // What a resumed call replays is on the earlier calls' curve already.
+  const latest = figures.curve.filter(([runs]) => runs > 0 || journal.curve.length === 0);
   return {
     ...summary,
-    ...progress.figures(),
+    ...figures,
+    original: options.reportOriginal ? summary.original : undefined,
+    curve: [...journal.curve, ...latest.map(([runs, size]) => [journal.earlierRuns + runs, size] as const)],
     size: results.size,
     output: results.size === undefined ? undefined : output?.path,
     stopReason: session.stopReason ?? "done",
-    earlierRuns: session.journal.earlierRuns,
+    earlierRuns: journal.earlierRuns,
+    earlierSeconds: journal.earlierSeconds,
     failure: session.failure,
     isFlaky: session.isFlaky,
     confirmed: session.confirmed,
     cutShort: session.cutShort,
     otherCrashes: results.otherCrashes,
     report: results.size === undefined ? undefined : session.options.report,
+  };
+}
+
+async function withVersions(summary: Summary, { call }: Setup, { scratch }: Session): Promise<Summary> {
+  const { ownVersion, toolVersions } = await import("./versions.js");
+  return {
+    ...summary,
+    tools: [...(summary.tools ?? []), ...(call ? await toolVersions(call, scratch) : []), ownVersion()],
   };
 }
 
@@ -222,6 +240,7 @@ function explained(error: unknown, session: Session, { output }: Setup): unknown
 /** Does a command's work under the shared limits, cleans up however it ends, and tells the user the result. */
 export async function runSession(setup: Setup, work: (session: Session) => Promise<Summary>): Promise<void> {
   const { options, output } = setup;
+  if (options.reportOriginal && options.report === undefined) throw new UserError("--report-original needs --report");
   if (options.report !== undefined) checkReport(options.report, output);
   for (const path of output?.places ?? [homeOf(setup)]) await lock(path);
   let session: Session | undefined;
@@ -239,6 +258,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   let summary: Summary = {};
   try {
     summary = (await session.untilStopped(() => work(started))) ?? {};
+    if (options.report !== undefined) summary = await withVersions(summary, setup, session);
   } catch (error) {
     throw explained(error, session, setup);
   } finally {
@@ -247,6 +267,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   }
   const account = accountOf(session, setup, summary);
   await conclude(session, account);
+  session.journal.spend(account.runs, account.seconds);
   session.journal.close(account.stopReason === "done");
   if (interrupt) process.exitCode = EXIT[interrupt];
   else if (account.size === undefined && account.stopReason !== "done") process.exitCode = EXIT.noBug;

@@ -12,6 +12,8 @@ type Entry =
   | readonly ["run", hash: string, outcome: Outcome]
   | readonly ["saved", hash: string, size: number]
   | readonly ["note", name: string, value: unknown]
+  // What all calls so far have cost, with the runs that left no outcome. A call that is killed does not get to say.
+  | readonly ["spent", runs: number, seconds: number]
   // The test broke, so the outcomes since the bug last showed mean nothing.
   | readonly ["broken"]
   // The failure is now read more strictly, so a candidate that showed the bug may have shown another.
@@ -38,6 +40,9 @@ export class Journal implements Memory {
   readonly saved: { readonly hash: string; readonly size: number }[] = [];
   readonly notes = new Map<string, unknown>();
   earlierRuns = 0;
+  earlierSeconds = 0;
+  /** The size of each of those results, with the runs spent by then. */
+  readonly curve: (readonly [runs: number, size: number])[] = [];
   private readonly outcomes = new Map<string, Outcome[]>();
   private unwritten: string;
   private fd: number | undefined;
@@ -60,12 +65,14 @@ export class Journal implements Memory {
     for (const entry of entries.filter(Array.isArray) as unknown as Entry[]) {
       if (entry[0] === "note") this.notes.set(entry[1], entry[2]);
       if (entry[0] === "saved") this.saved.push({ hash: entry[1], size: entry[2] });
+      if (entry[0] === "saved") this.curve.push([this.earlierRuns, entry[2]]);
       if (entry[0] === "run") runs.push(entry);
+      if (entry[0] === "run") this.earlierRuns++;
+      if (entry[0] === "spent") [, this.earlierRuns, this.earlierSeconds] = entry;
       if (entry[0] === "stricter") runs = runs.filter(([, , outcome]) => outcome !== "shows");
       if (entry[0] === "broken") runs.length = runs.findLastIndex(([, , outcome]) => outcome === "shows") + 1;
     }
     for (const [, hash, outcome] of runs) this.outcomes.set(hash, [...(this.outcomes.get(hash) ?? []), outcome]);
-    this.earlierRuns = runs.length;
   }
 
   static exists(path: string): boolean {
@@ -87,6 +94,10 @@ export class Journal implements Memory {
 
   record(hash: string, outcome: Outcome): void {
     this.add("run", hash, outcome);
+  }
+
+  spend(runs: number, seconds: number): void {
+    this.add("spent", this.earlierRuns + runs, this.earlierSeconds + seconds);
   }
 
   voidLatest(): void {

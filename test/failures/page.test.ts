@@ -19,19 +19,19 @@ test("keeps the gravest failure, unless the user chooses", () => {
   ];
   expect(choose(seen, ANY)?.message).toBe("first");
   expect(choose(seen, { ...ANY, kind: "console" })?.message).toBe("bad");
-  expect(choose(seen, { ...ANY, match: /^(hel|x)/ })?.message).toBe("hello");
+  expect(choose(seen, { ...ANY, match: "^(hel|x)" })?.message).toBe("hello");
   expect(choose(seen, { ...ANY, kind: "print" })).toBeUndefined();
   expect(choose(seen.slice(0, 1), ANY)).toBeUndefined();
 });
 
 test("a failure is the same only with the same words, less those that change between two visits", () => {
   const first = failure("exception", "Error: no row 7 at 1712345");
-  expect(sameAs(first, ANY)(failure("exception", "Error: no row 8 at 1712345"))).toBe(false);
+  expect(sameAs({ kept: first, filter: ANY })(failure("exception", "Error: no row 8 at 1712345"))).toBe(false);
   const common = seenAgain(first, [failure("exception", "Error: no row 7 at 1712399", { delay: 80 })], ANY) as Failure;
   expect(common.delay).toBe(80);
-  expect(sameAs(common, ANY)(failure("exception", "Error: no row 7 at 1712400"))).toBe(true);
-  expect(sameAs(common, ANY)(failure("exception", "Error: no row 8 at 1712400"))).toBe(false);
-  expect(sameAs(common, ANY)({ ...first, printing: true })).toBe(false);
+  expect(sameAs({ kept: common, filter: ANY })(failure("exception", "Error: no row 7 at 1712400"))).toBe(true);
+  expect(sameAs({ kept: common, filter: ANY })(failure("exception", "Error: no row 8 at 1712400"))).toBe(false);
+  expect(sameAs({ kept: common, filter: ANY })({ ...first, printing: true })).toBe(false);
 });
 
 test.each([

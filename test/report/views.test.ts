@@ -54,7 +54,7 @@ test("survivors are marked where they stood together, and not at their first loo
 
 test("the report holds the result, the marks, the curve and Markdown, and the input's markup stays text", async () => {
   const { run, read } = scratch({ "<b>.txt": filler(300) + HOSTILE + filler(3) });
-  await run([...QUICK, "--report", "r.html", "--match", "needle", "<b>.txt", "--", "cat", "{}"]);
+  await run([...QUICK, "--report", "r.html", "--report-original", "--match", "needle", "<b>.txt", "--", "cat", "{}"]);
   const nodes = [parse(read("r.html"))];
   for (const node of nodes) nodes.push(...(node.childNodes ?? []));
   const texts = (tag) => nodes.filter((node) => node.tagName === tag).map((node) => node.childNodes[0]?.value);
@@ -73,7 +73,7 @@ test("the marks follow the edits, past look-alikes, wide characters and a renami
     "// é: function a() { crash(a) }\nfunction outer(other, value) { if (other) { skip(); crash(value); } }\n";
   const body = `! grep -q '//' "$1" || grep -q outer "$1" && tr -d ' \\n' <"$1" | grep -Eq 'function\\w+\\((\\w+,)?(\\w+)\\)\\{.*crash\\(\\2\\)'`;
   const { run, read } = scratch({ "in.js": input, t: script(body) });
-  await run(["--report", "r.html", "./t", "in.js"]);
+  await run(["--report", "r.html", "--report-original", "./t", "in.js"]);
   const original = /<div class="original">(.*?)<\/div>/s.exec(read("r.html"))?.[1] ?? "";
   expect(read("in.reduced.js")).not.toContain("value");
   expect(original).toMatch(/^[^<]*\n<mark>function outer\(<\/mark>other, <mark>value\).*<mark>crash\(value\)/s);

@@ -10,7 +10,7 @@ const WATCH_MS = 10_000;
 /** Opens a file from disk, as a user would. Says `crash`, `hang`, the first exception, or `nothing`. */
 export async function whatHappens(file: string, browser: string, flags: readonly string[]): Promise<string> {
   const keeper = { scratch: new Scratch(), signal: new AbortController().signal };
-  const running = await launch({ ...findBrowser(browser), flags, allowedHosts: [] }, false, keeper);
+  const running = await launch({ ...findBrowser(browser), flags, allowedHosts: [] }, {}, keeper);
   try {
     const page = await running.browser.newPage();
     const heard = new Promise<string>((resolve) => {

@@ -44,7 +44,7 @@ export async function reduceArguments(command: readonly string[], options: ArgsO
   const original: Invocation = { argv: command, ...(options.env && { variables: names }) };
   const lineOf = (invocation: Invocation): string => `${shellLine(wordsOf(invocation))}\n`;
 
-  await runSession({ options, identity: ["args", call.identity, options.env], output }, async (session) => {
+  await runSession({ options, identity: ["args", call.identity, options.env], output, call }, async (session) => {
     const runFiles = guardedRunner(session, NO_INPUTS, call);
     const run: Runner<Invocation> = ({ argv, variables }, program, limits) => {
       // A worker has other variables, and the line that is printed has these.

@@ -58,7 +58,7 @@ export async function isolate(path: string, command: readonly string[], options:
   const output = folderOutput(options.output ?? "isolated", [...named, options.test ?? []].flat());
   const identity = ["isolate", call.identity, hashOf([sides.old, sides.new]), options.lang];
 
-  await runSession({ options, identity, output }, async (session) => {
+  await runSession({ options, identity, output, call }, async (session) => {
     const [start, original]: [Blend, Blend] = [
       { source: sides.old, edit: [] },
       { source: sides.new, edit: [] },

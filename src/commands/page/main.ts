@@ -1,91 +1,47 @@
-import { readFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { UserFlow } from "@puppeteer/replay";
+import { relative } from "node:path";
 import { findBrowser } from "../../executors/browser/find.js";
-import { Jobs } from "../../executors/browser/job.js";
-import { needsNoSandbox } from "../../executors/browser/launch.js";
-import {
-  addressesOf,
-  movedTo,
-  openingOf,
-  parseRecording,
-  printRecording,
-  stepInWords,
-} from "../../executors/browser/recording.js";
-import type { Scene } from "../../executors/browser/scene.js";
+import { Browsers } from "../../executors/browser/job.js";
+import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
+import { addressesOf } from "../../executors/browser/recording.js";
+import type { Scene, Visit } from "../../executors/browser/scene.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
-import type { Kind } from "../../failures/page.js";
-import { filesOf, type Layout, restored } from "../../inputs/files.js";
+import type { Layout } from "../../inputs/files.js";
+import { shortPath } from "../../inputs/paths.js";
 import { learnPage } from "../../oracles/page.js";
+import { firstVisitOptions, type PageRequest } from "../../oracles/page-test.js";
 import { requirementsHold } from "../../oracles/process.js";
-import { reasonOf, UserError } from "../../report/errors.js";
+import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
-import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
-import type { Shown } from "../../report/summary.js";
-import type { StrategyName } from "../../search/strategies.js";
-import { runSession, type Session, type SessionOptions } from "../../session/session.js";
+import type { Summary } from "../../report/summary.js";
+import { say } from "../../report/text.js";
+import { runSession, type Session } from "../../session/session.js";
 import { inPlaceOutput } from "../../store/in-place.js";
-import { folderOutput } from "../../store/output.js";
+import { folderOutput, type Output } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
-import { type OutputFile, readableText, sourceOf } from "../../text/source.js";
+import type { OutputFile } from "../../text/source.js";
+import { loadLive, withoutCredentials } from "./capture/live.js";
+import { OWN_FILES, siteOf } from "./capture/load.js";
+import { confirmCold, screenshotsOf } from "./confirm.js";
+import { type Input, readInput } from "./input.js";
+import type { PageOptions } from "./options.js";
+import { Origins } from "./origins.js";
+import { playwrightTest } from "./playwright.js";
 import { reduceScene } from "./reduce.js";
-import { readSite } from "./site.js";
+import { resultFiles } from "./result-files.js";
+import { summaryOf } from "./summary.js";
 
-export interface PageOptions extends SessionOptions {
-  readonly actions?: string;
-  readonly browser?: string;
-  readonly browserFlag?: readonly string[];
-  readonly failure?: Kind;
-  readonly condition?: string;
-  readonly match?: RegExp;
-  readonly require?: readonly string[];
-  readonly wait?: number;
-  readonly allowHost?: readonly string[];
-  readonly root?: string;
-  readonly include?: readonly string[];
-  readonly strategy: StrategyName;
-  readonly keepNames?: boolean;
-  readonly inPlace?: boolean;
+/** One call, checked. */
+interface Call {
+  readonly input: Input;
+  readonly options: PageOptions;
+  readonly request: PageRequest;
+  /** That of `--browser`, and then that of `--differs-from`. */
+  readonly setups: readonly [Setup, ...Setup[]];
+  readonly output: Output;
 }
 
 const DEFAULT_FOLDER = "reduced";
-const ACTIONS = "actions.json";
 const REQUIREMENT_SECONDS = 300;
-
-function readRecording(path: string): UserFlow {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw new UserError(`cannot read ${path}: ${reasonOf(error)}`);
-  }
-  return parseRecording(readableText(sourceOf(path, bytes, undefined)), path);
-}
-
-/** The scene that the user has named, and where its files lie. */
-function readScene(pageFile: string | undefined, options: PageOptions): { scene: Scene; layout: Layout } {
-  const { actions, include = [], root } = options;
-  const recording = actions === undefined ? undefined : readRecording(actions);
-  if (pageFile === undefined && !recording) throw new UserError("name a page, a recording (--actions), or both");
-  if (pageFile === undefined && recording && !openingOf(recording)) {
-    throw new UserError(`${actions} opens no page: it has no navigate step. Name the page too.`);
-  }
-  const site = pageFile === undefined ? undefined : readSite(pageFile, { included: include, root, recording });
-  const files = options.report === undefined ? (site?.files ?? []) : traced(site?.files ?? []);
-  if (recording && files.some(({ path }) => path === ACTIONS)) {
-    throw new UserError(`the page links a file named ${ACTIONS}, which is the name of the reduced recording`);
-  }
-  const base = site?.root ?? resolve(dirname(actions ?? "."));
-  const paths = [...files.map(({ path }) => join(base, path)), ...(actions === undefined ? [] : [resolve(actions)])];
-  return { scene: { files, page: site?.page, recording }, layout: { base, roots: paths, paths, folder: undefined } };
-}
-
-/** A recording of a page on disk is made to open the result. One of a served page still opens that address. */
-function asWritten({ recording, page }: Scene, folder: string): UserFlow | undefined {
-  if (!recording || page === undefined || /^https?:/.test(openingOf(recording)?.url ?? "")) return recording;
-  return movedTo(recording, pathToFileURL(join(folder, page)).href);
-}
 
 /** Checks `--require` on the files of a scene, with `{}` for the page, or for the recording if there is no page. */
 function requirements(
@@ -110,76 +66,108 @@ function requirements(
     });
 }
 
-/** `coppice page`. */
-export async function reducePage(pageFile: string | undefined, options: PageOptions): Promise<void> {
-  const { scene, layout } = readScene(pageFile, options);
-  const output = options.inPlace
-    ? inPlaceOutput(layout, false)
-    : folderOutput(options.output ?? DEFAULT_FOLDER, layout.paths);
+function setupsOf({ site, live, recording }: Input, options: PageOptions): Call["setups"] {
+  const { browser: names = [], differsFrom, browserFlag: flags = [], viewport } = options;
+  if (names.length > 1)
+    say(`Warning: only the last --browser counts, which is ${names.at(-1)}. To compare two, give --differs-from.`);
   // Without a page, the hosts that the recording opens are the user's chosen target.
-  const targets = scene.recording && scene.page === undefined ? addressesOf(scene.recording) : [];
+  const targets = recording && !site && !live ? addressesOf(recording) : [];
   const allowedHosts = [...(options.allowHost ?? []), ...targets.map((url) => new URL(url).host).filter(Boolean)];
-  const setup = { ...findBrowser(options.browser), flags: options.browserFlag ?? [], allowedHosts };
-  const { failure, condition, match, wait } = options;
-  const root = scene.page === undefined ? undefined : relative(".", layout.base) || ".";
-  const request = { kind: condition === undefined ? failure : "condition", condition, match, wait, root };
+  const shared = { allowedHosts, standsIn: live || site?.capture ? true : undefined, viewport };
+  const rival = differsFrom === undefined ? undefined : findBrowser(differsFrom);
+  const own = findBrowser(names.at(-1), rival);
+  if (own.path === rival?.path && flags.length === 0)
+    throw new UserError(`--differs-from names the browser that is in use, ${own.path}. Name another with --browser.`);
+  return [{ ...own, flags, ...shared }, ...(rival ? [{ ...rival, flags: [], ...shared }] : [])];
+}
+
+function requestOf({ root }: Input, options: PageOptions): PageRequest {
+  const { failure, condition, match, wait, selector, measure, allowMissing = false } = options;
+  if (options.differsFrom === undefined && (selector ?? measure) !== undefined)
+    throw new UserError(`${selector === undefined ? "--measure" : "--selector"} needs --differs-from`);
+  const kind = condition === undefined ? failure : "condition";
+  const folder = root && (relative(".", root) || ".");
+  return { kind, condition, match: match?.source, wait, root: folder, allowMissing, selector, measure };
+}
+
+/** What a journal is of. The options that the first release did not have add nothing unless they are given. */
+function identityOf({ input: { site, live, recording }, options, request, setups: [setup, rival] }: Call): unknown {
+  const { kind, condition, wait, root, selector, measure } = request;
+  const { match, allowMissing, strategy, keepNames = false } = options;
+  const captured = site?.capture ?? (live && withoutCredentials(live.url));
+  const asked = { kind, condition, match, wait, root, allowMissing, selector, measure, rival, captured };
+  return [hashOf(site?.files ?? []), recording, setup, asked, match?.source, { strategy, keepNames }, options.require];
+}
+
+async function reduceCall(session: Session, { input, options, request, setups, output }: Call): Promise<Summary> {
+  const { recording, live, layout } = input;
+  const browsers = new Browsers(setups[0], setups[1], session);
+  session.defer(() => browsers.close());
+  session.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
+  if (setups.some(needsNoSandbox))
+    session.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
+  const names = new Set<string>();
+  const visit: Visit = async (visitRequest, signal) => {
+    const report = await browsers.visit(visitRequest, signal);
+    for (const { browser } of report.rival ? [report, report.rival] : [report]) names.add(browser);
+    return report;
+  };
+
+  const firstOptions = { ...firstVisitOptions(session, input, request), ...(setups[1] && { prints: false }) };
+  const load = live && (await session.once("capture", () => loadLive(session, visit, live, firstOptions)));
+  const { files = [], page, capture, maps = new Map() } = (load ? siteOf(load) : input.site) ?? {};
+  const origins = new Origins(files, maps);
+  const original = {
+    files: options.reportOriginal || origins.hasMaps ? traced(files) : files,
+    page,
+    recording,
+    capture,
+  };
+
+  const folder = shortPath(output.top);
+  const beside = resultFiles(original, { folder, actions: relative(layout.base, options.actions ?? ".") });
+  const hold = requirements(session, layout, options.require);
+  const isAllowed = async (scene: Scene, signal: AbortSignal): Promise<boolean> =>
+    !options.require || hold(beside.files(scene), signal);
+  if (!(await isAllowed(original, session.signal))) throw new UserError("the original does not pass --require");
+
+  const test = setups[1]
+    ? await (await import("../../oracles/difference.js")).learnDifference(session, visit, original, request)
+    : await learnPage(session, visit, { scene: original, live: load?.failures }, request);
+  const spec = { test, request, title: session.failure ?? "", browsers: setups.map(({ family }) => family) };
+  const testOf = (scene: Scene): string => playwrightTest(scene, spec);
+  const result = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
-  const identity = [hashOf(scene.files), scene.recording, setup, request, match?.source, plan, options.require];
+  const finish = (scene: Scene) => (origins.hasMaps ? origins.restoreNames(scene) : []);
+  const best = await reduceScene(session, visit, test, { original, plan, result, finish, isAllowed });
+  if (session.results.isCatchingUp) return {};
 
-  const ownActions = relative(layout.base, options.actions ?? ".");
-  const filesAs =
-    (actionsPath: string) =>
-    (candidate: Scene): OutputFile[] => {
-      const recording = asWritten(candidate, output.top);
-      const actions = recording ? [{ path: actionsPath, bytes: Buffer.from(printRecording(recording)) }] : [];
-      return [...filesOf(candidate.files), ...actions];
-    };
-  const steps = (candidate: Scene): string[] => asWritten(candidate, output.top)?.steps.map(stepInWords) ?? [];
-  const numbered = (candidate: Scene): string =>
-    steps(candidate)
-      .map((step, index) => `${index + 1}. ${step}\n`)
-      .join("");
-  const shownSteps = (candidate: Scene): Shown[] =>
-    candidate.recording ? [{ path: ACTIONS, text: numbered(candidate) }] : [];
+  const screenshots = options.report === undefined ? [] : await screenshotsOf(session, visit, test, original, best);
+  await browsers.close();
+  const confirmation = await confirmCold(session, visit, test, best);
+  const lines = origins.linesIn(best.files);
+  const ending = {
+    original,
+    best,
+    test,
+    setups,
+    browsers: [...names],
+    result,
+    folder,
+    confirmation,
+    lines,
+    screenshots,
+  };
+  return summaryOf(ending, options);
+}
 
-  await runSession({ options, identity, output }, async (session) => {
-    const jobs = new Jobs(setup, session);
-    session.defer(() => jobs.close());
-    session.say(`Using ${setup.path}.`);
-    if (needsNoSandbox(setup)) session.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
-    const hold = requirements(session, layout, options.require);
-    const isAllowed = (candidate: Scene, signal: AbortSignal): Promise<boolean> =>
-      hold(filesAs(ownActions)(candidate), signal);
-    if (!(await isAllowed(scene, session.signal))) throw new UserError("the original does not pass --require");
-
-    const test = await learnPage(session, jobs, scene, request);
-    const files = filesAs(options.inPlace ? ownActions : ACTIONS);
-    const restore = (saved: readonly OutputFile[]): Scene => {
-      const actions = scene.recording && saved.find(({ path }) => path === ACTIONS);
-      const recording = actions && parseRecording(Buffer.from(actions.bytes).toString(), ACTIONS);
-      return { ...scene, files: restored(scene.files, saved), recording };
-    };
-    const { best, isConfirmed } = await reduceScene(session, jobs, test, {
-      original: scene,
-      plan,
-      files,
-      restore,
-      isAllowed,
-    });
-    if (session.results.isCatchingUp) return {};
-    return {
-      show: listing(best.files, best.files.length > 1),
-      print: best.recording && numbered(best),
-      ...(options.report !== undefined && {
-        original: [...shownWithSurvivors(scene.files, best.files), ...shownSteps(scene)],
-        result: [...shown(best.files), ...shownSteps(best)],
-      }),
-      json: {
-        browser: setup.path,
-        files: best.files.map(({ path }) => path),
-        steps: best.recording && steps(best),
-        confirmedCold: isConfirmed,
-      },
-    };
-  });
+/** `coppice page`. */
+export async function reducePage(named: string | undefined, options: PageOptions): Promise<void> {
+  const input = await readInput(named, options);
+  const request = requestOf(input, options);
+  const output = options.inPlace
+    ? inPlaceOutput(input.layout, false)
+    : folderOutput(options.output ?? DEFAULT_FOLDER, input.layout.paths);
+  const call = { input, options, request, setups: setupsOf(input, options), output };
+  await runSession({ options, identity: identityOf(call), output }, (session) => reduceCall(session, call));
 }

@@ -1,125 +1,100 @@
 // What is tried on a page, and in what order. The cuts inside files are the reducer's own.
-import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
-import { INLINERS, type Inliner, TEXT_INLINERS, withoutIntegrity } from "../../../grammars/page/inline.js";
-import { linksOf } from "../../../grammars/page/links.js";
-import { openingOf } from "../../executors/browser/recording.js";
+import { INLINERS, TEXT_INLINERS } from "../../../grammars/page/inline.js";
+import { hasScript, isData, isStylesheet } from "../../../grammars/page/media-types.js";
+import { hasActions } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
-import { alternate, ifTaken, inTurn, mapSearch } from "../../search/compose.js";
-import { halve } from "../../search/halve.js";
-import type { Search, Strategy } from "../../search/search.js";
-import { type Edit, editOf } from "../../text/edit.js";
-import type { Source, Sources } from "../../text/source.js";
-import { edited } from "../../text/source.js";
+import { isFatal } from "../../failures/page.js";
+import type { PageTest } from "../../oracles/page-test.js";
+import { alternate, andThen, ifTaken, inTurn, mapSearch } from "../../search/compose.js";
+import type { Strategy } from "../../search/search.js";
+import { byteSize, type Sources } from "../../text/source.js";
+import { cutActions } from "./cut-actions.js";
+import { dropFiles, inlineFiles, inlineResponses, leaveOrigin, unlock } from "./cut-files.js";
+import { carveThrow, dropUnused, viaSnapshot } from "./knowledge.js";
+import { steer } from "./steer.js";
 
-/** The question for a browser: what of the files is never used? The answer is a list of `Unused`, as JSON. */
-export const COVERAGE = "coverage";
+/** Responses are cut to this size before they are inlined. The rest goes sooner with the code that reads it. */
+const SMALL_DATA = 600;
+/** A round of cuts ends once the files have shrunk to this share, since much more is then unused. */
+const ROUND_SHARE = 0.25;
+/** In files this small, plain cuts find what is unused as soon as a question would. */
+const SMALL_FILES = 600;
 
-/** The part of one script or stylesheet that was never used. */
-export interface Unused {
-  readonly path: string;
-  readonly edit: Edit;
-}
-
-function dropSteps(recording: UserFlow): Search<UserFlow> {
-  const opening = openingOf(recording);
-  const loose = recording.steps.filter((step) => step !== opening);
-  return mapSearch(halve(loose, { pass: "drop steps" }), (kept) => {
-    const stays = new Set<Step | undefined>([opening, ...kept]);
-    return { ...recording, steps: recording.steps.filter((step) => stays.has(step)) };
-  });
-}
-
-function shortenTyping(recording: UserFlow): Search<UserFlow> {
-  const keys = recording.steps.flatMap((step) =>
-    step.type === StepType.Change ? Array.from(step.value, (key) => ({ step, key })) : [],
-  );
-  return mapSearch(halve(keys, { pass: "shorten typing" }), (kept) => {
-    const typedIn = (step: Step): string => kept.map((it) => (it.step === step ? it.key : "")).join("");
-    const steps = recording.steps.map((step) =>
-      step.type === StepType.Change ? { ...step, value: typedIn(step) } : step,
-    );
-    return { ...recording, steps };
-  });
-}
-
-const cutRecording = alternate(dropSteps, shortenTyping);
-
-const cutActions: Strategy<Scene> = (scene) =>
-  scene.recording ? mapSearch(cutRecording(scene.recording), (recording) => ({ ...scene, recording })) : [];
-
-const onFiles =
-  (strategy: Strategy<Sources>): Strategy<Scene> =>
+const nothing: Strategy<Scene> = () => [];
+const when =
+  (applies: (scene: Scene) => boolean, strategy: Strategy<Scene>): Strategy<Scene> =>
   (scene) =>
-    mapSearch(strategy(scene.files), (files) => ({ ...scene, files }));
+    applies(scene) ? strategy(scene) : [];
 
-function dropParts(files: Sources, unused: readonly Unused[]): Search<Sources> {
-  return mapSearch(halve(unused, { pass: "drop what never ran", oneRound: true }), (spared) => {
-    const gone = unused.filter((part) => !spared.includes(part));
-    return files.map((file) =>
-      edited(file, editOf(gone.flatMap((part) => (part.path === file.path ? part.edit : [])))),
-    );
-  });
-}
-
-/** All that never ran goes in one run. If that loses the bug, scripts and stylesheets are tried by halves. */
-const dropUnused: Strategy<Scene> = (scene) => [
-  {
-    kind: "question",
-    topic: COVERAGE,
-    candidate: scene,
-    ifAnswered: (answer) => onFiles((files) => dropParts(files, JSON.parse(answer || "[]")))(scene),
-  },
-];
-
-function* unlock(files: Sources): Search<Sources> {
-  const candidate = files.map(withoutIntegrity);
-  if (candidate.every(({ text }, index) => text === files[index]?.text)) return;
-  yield { candidate, pass: "drop integrity checks", chance: 0.9, ifShows: () => [] };
-}
-
-function dropFiles(files: Sources, page: string): Search<Sources> {
-  const linked = files.filter(({ path }) => path !== page);
-  return mapSearch(halve(linked, { pass: "drop files" }), (kept) =>
-    files.filter((file) => file.path === page || kept.includes(file)),
-  );
-}
-
-/** Inlines one file after another. Each step leaves one file fewer, so it ends, though the text may grow. */
-function* inlineFiles(files: Sources, page: string, inliners: readonly Inliner[]): Search<Sources> {
-  if (files.length < 2) return;
-  const hosts = files.map((host) => ({ host, links: linksOf(host, page) }));
-  const inlined = (guest: Source, inline: Inliner): Sources | undefined => {
-    const others = hosts.filter(({ host }) => host !== guest);
-    const edits = others.map(({ host, links }) =>
-      editOf(links.flatMap((link) => (link.path === guest.path && inline(host, link, guest)) || [])),
-    );
-    if (edits.every((edit) => edit.length === 0)) return undefined;
-    const credited = (edit: Edit = []): Edit => edit.map((splice) => ({ ...splice, from: guest }));
-    return others.map(({ host }, index) => edited(host, credited(edits[index])));
+const cuttingData =
+  (cutText: Strategy<Sources>): Strategy<Scene> =>
+  (scene) => {
+    const isSmall = (files: Sources): boolean => byteSize(files) <= SMALL_DATA;
+    const data = scene.files.filter(isData);
+    if (isSmall(data)) return [];
+    return mapSearch(steer(cutText(data), { isEnough: isSmall }), (cut) => ({
+      ...scene,
+      files: scene.files.flatMap((file) => (isData(file) ? cut.filter(({ path }) => path === file.path) : file)),
+    }));
   };
-  for (const guest of files.filter(({ path }) => path !== page).reverse()) {
-    // A file that still links others waits for them, since its addresses would not hold elsewhere.
-    const links = hosts.find(({ host }) => host === guest)?.links ?? [];
-    if (links.some(({ path }) => path !== page && files.some((file) => file.path === path))) continue;
-    for (const inline of inliners) {
-      const candidate = inlined(guest, inline);
-      if (candidate)
-        yield { candidate, pass: "inline files", chance: 0.8, ifShows: () => inlineFiles(candidate, page, inliners) };
-    }
-  }
+
+/** Cuts the files' text in rounds, and after each has `sweep` drop what has come out of use. */
+function cuttingInRounds(cutText: Strategy<Sources>, sweep: Strategy<Scene>, test: Kept): Strategy<Scene> {
+  const round: Strategy<Scene> = (scene) => {
+    const size = byteSize(scene.files);
+    const isEnough = (files: Sources): boolean =>
+      size * ROUND_SHARE > SMALL_FILES / 2 && byteSize(files) <= size * ROUND_SHARE;
+    // Without the id of the disputed element, the browsers need not be asked.
+    const id = /^#([\w-]+)$/.exec(test.dispute?.targetIn(scene).selector ?? "")?.[1] ?? "";
+    const lacksId = (files: Sources): boolean => !files.some((file) => !isStylesheet(file) && file.text.includes(id));
+    const cuts = steer(cutText(scene.files), { isEnough, ...(!lacksId(scene.files) && { isHopeless: lacksId }) });
+    return andThen(
+      mapSearch(cuts, (files) => ({ ...scene, files })),
+      scene,
+      (best) => (isEnough(best.files) ? inTurn(sweep, round)(best) : best === scene ? [] : ifTaken(sweep, round)(best)),
+    );
+  };
+  return round;
 }
+
+type Kept = Pick<PageTest, "kept" | "dispute">;
 
 /**
- * Reduces scenes of a page, or with no page only their actions. `cutText` is the strategy for the files' text.
- * The actions and the page are cut by turns, until a smaller page lets no more of the actions go.
+ * Reduces scenes of a page. `cutText` is the strategy for the files' text. The shortcuts come first, since each may
+ * leave no app to reduce. Then the actions and the page are cut by turns, until a smaller page lets no more of the
+ * actions go.
  */
-export function sceneStrategy(page: string | undefined, cutText: Strategy<Sources>): Strategy<Scene> {
-  if (page === undefined) return cutActions;
-  const cutFiles = inTurn<Sources>(
-    (files) => dropFiles(files, page),
-    (files) => inlineFiles(files, page, TEXT_INLINERS),
-    cutText,
-    ifTaken((files) => inlineFiles(files, page, INLINERS), cutText),
+export function pageStrategy(cutText: Strategy<Sources>, test: Kept): Strategy<Scene> {
+  const { kept, dispute } = test;
+  const isAlive = !kept || !isFatal(kept);
+  const isThrown = (kept?.kind === "exception" || kept?.kind === "console") && !kept.printing;
+  // What only printing uses is not in use when the page is asked.
+  const sweep = isAlive
+    ? when(
+        ({ files }) => byteSize(files) > SMALL_FILES,
+        (scene) => dropUnused(scene, !kept?.printing),
+      )
+    : nothing;
+  const leaveIfAlone = when(({ files }) => files.length === 1, leaveOrigin);
+  const inlineText: Strategy<Scene> = (scene) => inlineFiles(scene, TEXT_INLINERS);
+  const cutInside = cuttingInRounds(cutText, sweep, test);
+  const cutFiles = inTurn(
+    dropFiles,
+    cuttingData(cutText),
+    inlineText,
+    sweep,
+    inlineResponses,
+    leaveIfAlone,
+    alternate(
+      cutInside,
+      inTurn(inlineResponses, (scene) => inlineFiles(scene, INLINERS), leaveOrigin),
+    ),
   );
-  return inTurn(onFiles(unlock), cutActions, alternate(inTurn(dropUnused, onFiles(cutFiles)), cutActions));
+  const cutAll = inTurn(cutActions, alternate(cutFiles, cutActions));
+  const isBuilt = (scene: Scene): boolean => scene.files.some(hasScript) || hasActions(scene.recording);
+  const mayFreeze = (scene: Scene): boolean =>
+    isAlive && !isThrown && (isBuilt(scene) || dispute?.unmarked !== undefined);
+  return inTurn(unlock, isThrown ? carveThrow : nothing, (scene) =>
+    (mayFreeze(scene) ? viaSnapshot(cutAll) : cutAll)(scene),
+  );
 }

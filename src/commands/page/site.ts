@@ -2,19 +2,22 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { UserFlow } from "@puppeteer/replay";
 import { languageOf } from "../../../grammars/index.js";
-import { addressOf, linksOf, pathOf } from "../../../grammars/page/links.js";
+import { addressOf, IN_FOLDER, linkFinder, pathOf } from "../../../grammars/page/links.js";
 import { PAGE_LANGUAGE } from "../../../grammars/page/media-types.js";
+import { sourceMapAddress } from "../../../grammars/page/source-maps.js";
+import type { Capture } from "../../executors/browser/exchanges.js";
 import { addressesOf, movedTo } from "../../executors/browser/recording.js";
 import { isOffered, isWithin, statOf } from "../../inputs/paths.js";
 import { reasonOf, UserError } from "../../report/errors.js";
-import { type Source, type Sources, sourceOf } from "../../text/source.js";
+import { readableText, type Source, type Sources, sourceOf } from "../../text/source.js";
 
-/** A page and the files that it links, the page first. */
+/** A page and the files that it loads, the page first. */
 export interface Site {
-  /** The folder that paths start from. Nothing outside it is read. */
-  readonly root: string;
   readonly page: string;
   readonly files: Sources;
+  readonly capture?: Capture;
+  /** The source maps of some files, by those files' paths. */
+  readonly maps: ReadonlyMap<string, string>;
 }
 
 export interface Extras {
@@ -35,17 +38,32 @@ function read(root: string, path: string, language: string | undefined, name = j
 
 /** Refuses what is easily given in place of a page, and would only be told that it does not fail. */
 function checkIsPage(name: string): void {
-  const save = 'Save the page ("Save page as", complete), and name its HTML file.';
   if (/^file:\/\//i.test(name)) throw new UserError(`${name} is an address. Name the file by its path.`);
-  if (/^[a-z]+:\/\//i.test(name)) throw new UserError(`${name} is an address. ${save}`);
+  if (/^[a-z]+:\/\//i.test(name)) throw new UserError(`cannot load ${name}: it is no http: or https: address`);
+  if (!statOf(name) && /^(?:localhost|[\w.-]+:\d+)(?:[:/]|$)/.test(name))
+    throw new UserError(`there is no file ${name}. For an address, write http://${name}`);
   if (statOf(name)?.isDirectory())
     throw new UserError(`${name} is a folder. Name the page in it, such as ${join(name, "index.html")}.`);
-  if (/\.(?:mht|mhtml|webarchive|har)$/i.test(name)) throw new UserError(`${name} is an archive. ${save}`);
+  if (/\.webarchive$/i.test(name))
+    throw new UserError(`${name} is Safari's own archive. Give the page's address, or a HAR file.`);
   if (/\.json$/i.test(name)) throw new UserError(`${name} is not a page. Give a recording as --actions ${name}.`);
 }
 
-/** Reads a page, and follows its links. */
-export function readSite(pageFile: string, { included, recording, root: rootFolder }: Extras): Site {
+/** The source map that lies in the root for each file that names one. */
+function mapsIn(root: string, files: Sources): Map<string, string> {
+  return new Map(
+    files.flatMap((file) => {
+      const path = file.language && pathOf(sourceMapAddress(file.text, addressOf(file.path)) ?? "data:");
+      return path && isOffered(root, path) ? [[file.path, readableText(read(root, path, undefined))] as const] : [];
+    }),
+  );
+}
+
+/** Reads a page, and follows its links. `root` is the folder that paths start from, outside which nothing is read. */
+export function readSite(
+  pageFile: string,
+  { included, recording, root: rootFolder }: Extras,
+): Site & { readonly root: string } {
   checkIsPage(pageFile);
   const root = resolve(rootFolder ?? dirname(pageFile));
   const named = (file: string, language: string | undefined): Source => {
@@ -63,8 +81,9 @@ export function readSite(pageFile: string, { included, recording, root: rootFold
     if (!files.has(file.path)) files.set(file.path, file);
   }
   for (const address of recording ? addressesOf(movedTo(recording, addressOf(page.path))) : []) follow(pathOf(address));
+  const linksOf = linkFinder(page, IN_FOLDER);
   for (const file of files.values()) {
-    for (const { path, language } of linksOf(file, page.path)) follow(path, language);
+    for (const { path, language } of linksOf(file)) follow(path, language);
   }
-  return { root, page: page.path, files: [...files.values()] };
+  return { root, page: page.path, files: [...files.values()], maps: mapsIn(root, [...files.values()]) };
 }

@@ -75,7 +75,7 @@ export async function reducePatch(change: string, command: readonly string[], op
   const output = fileOutput(options.output ?? RESULT, [change, options.test ?? [], command].flat());
   const identity = [given.identity, good, digest(bad), options.bisect, options.copy];
 
-  await runSession({ options, identity, output }, async (session) => {
+  await runSession({ options, identity, output, call: given }, async (session) => {
     const [borrowed, folder] = [await templateOf(repository), session.scratch.newPath("repository")];
     const git = await cloneInto(folder, borrowed);
     const badTree = typeof bad === "string" ? bad : await treeAfter(git, good, change, bad);

@@ -36,6 +36,7 @@ import { guardedRunner } from "../args/guard.js";
 import type { Candidate } from "./candidate.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
+import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { reproduction } from "./reproduce.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
@@ -188,9 +189,10 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
+    details: await comparedOutputs(session, call, run, best, seconds),
     ...(options.reduceArgs && { json: { command: best.argv } }),
     ...(options.report !== undefined && {
-      original: shownWithSurvivors(sources, best.sources),
+      original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],
       result: shown(best.sources),
     }),
   };
@@ -216,7 +218,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   tuneEngineFor(byteSize(inputs.sources));
 
   const { layout } = inputs;
-  const sources = options.report === undefined ? inputs.sources : traced(inputs.sources);
+  const sources = options.reportOriginal ? traced(inputs.sources) : inputs.sources;
   for (const { path } of sources.filter(hasOpenMarker)) {
     say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
   }
@@ -233,5 +235,5 @@ export async function reduceFiles(operands: string[], command: string[], given: 
 
   const what = named.length === 1 ? (named[0] as string) : "the input";
   const job = { call, inputs: { ...inputs, sources }, output, options, what };
-  await runSession({ options, identity, output }, (session) => reduceInputs(session, job));
+  await runSession({ options, identity, output, call }, (session) => reduceInputs(session, job));
 }

@@ -77,7 +77,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
   const isSpare = (path: string): boolean => isOwn(path) || isBulk(path);
 
   // The ledger does the resuming, whether or not it is asked for.
-  await runSession({ options: { ...options, resume: false }, identity: "triage", output }, async (session) => {
+  await runSession({ options: { ...options, resume: false }, identity: "triage", output, call }, async (session) => {
     const identity = digest(`${SIGNATURE_VERSION}`, JSON.stringify([command, call.match?.source]), ...buildOf(command));
     const ledger = new Ledger(
       session,

@@ -24,12 +24,21 @@ const HOW_TO_GET_ONE =
   "Install Chromium, Chrome or Firefox (on Debian: sudo apt-get install chromium-headless-shell), " +
   "or name a build with --browser PATH.";
 
-/** The browser that `--browser` names: `chromium`, `chrome`, `firefox` or a program. By default, any that is installed. */
-export function findBrowser(name?: string): Build {
+/**
+ * The browser that `--browser` names: `chromium`, `chrome`, `firefox` or a program. By default, any that is installed,
+ * and beside an installed `rival` one of the other family.
+ */
+export function findBrowser(name?: string, rival?: Build): Build {
   const known = Object.entries(PROGRAMS).filter(([key]) => key === (name?.toLowerCase() ?? key));
   const programs = name === undefined || known.length > 0 ? known.flatMap(([, list]) => list) : [name];
-  const path = programs.map(programPath).find(Boolean);
-  if (path) return { path, family: /firefox/i.test(basename(path)) ? "firefox" : "chromium" };
+  const builds = programs
+    .flatMap((program) => programPath(program) ?? [])
+    .map((path): Build => ({ path, family: /firefox/i.test(basename(path)) ? "firefox" : "chromium" }));
+  const isRival = ({ path, family }: Build): boolean =>
+    path === rival?.path ||
+    (name === undefined && family === rival?.family && programs.some((it) => programPath(it) === rival.path));
+  const build = builds.find((each) => !isRival(each)) ?? builds[0];
+  if (build) return build;
   if (name !== undefined && known.length === 0 && !name.includes("/"))
     throw new UserError(`unknown browser "${name}": give ${Object.keys(PROGRAMS).join(", ")} or the path of a build`);
   const problem =

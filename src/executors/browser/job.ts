@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "puppeteer-core";
 import { isFatal } from "../../failures/page.js";
 import { launch, type Owner, type Running, type Setup } from "./launch.js";
-import type { Scene, VisitOptions, VisitReport } from "./scene.js";
+import { hasActions } from "./recording.js";
+import type { VisitReport, VisitRequest } from "./scene.js";
 import { visit } from "./visit.js";
 
 /** Each candidate leaves its storage behind under an origin of its own, so the profile is thrown away now and then. */
@@ -14,8 +15,9 @@ function acceptDialogs(page: Page | null): void {
   page?.on("dialog", (dialog) => dialog.accept().catch(() => undefined)).on("popup", acceptDialogs);
 }
 
-async function openPage({ browser }: Running): Promise<Page> {
-  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "deny" } });
+/** Only the default context has a profile's logins. */
+async function openPage({ browser }: Running, hasProfile: boolean): Promise<Page> {
+  const context = hasProfile ? browser : await browser.createBrowserContext({ downloadBehavior: { policy: "deny" } });
   const page = await context.newPage();
   page.setDefaultTimeout(0);
   acceptDialogs(page);
@@ -30,7 +32,32 @@ async function wipe(page: Page): Promise<void> {
   if (cookies.length > 0) await context.deleteCookie(...cookies);
 }
 
-/** One job's warm browser and page. It starts when it is first needed, and again after a crash or a hang. */
+/** Starts browsers. Once a page has crashed or hung, more will, so from then on a spare one is kept starting. */
+class Starter {
+  isSpareWanted = false;
+  private spare: Promise<Running> | undefined;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly owner: Owner,
+  ) {}
+
+  take(): Promise<Running> {
+    const next = this.spare ?? launch(this.setup, {}, this.owner);
+    this.spare = this.isSpareWanted ? launch(this.setup, {}, this.owner) : undefined;
+    // Whoever takes it hears why it did not start.
+    this.spare?.catch(() => undefined);
+    return next;
+  }
+
+  async close(): Promise<void> {
+    const { spare } = this;
+    this.spare = undefined;
+    await (await spare?.catch(() => undefined))?.close();
+  }
+}
+
+/** One job's browser and page. It starts when it is first needed, and again after a crash or a hang. */
 class Job {
   private running: Running | undefined;
   private page: Page | undefined;
@@ -39,19 +66,19 @@ class Job {
   constructor(
     private readonly setup: Setup,
     private readonly owner: Owner,
-    private readonly followRequests = false,
+    private readonly start: () => Promise<Running>,
   ) {}
 
-  async visit(scene: Scene, visitOptions: VisitOptions, signal: AbortSignal): Promise<VisitReport> {
+  async visit(request: VisitRequest, signal: AbortSignal): Promise<VisitReport> {
+    const { scene, options, isCold } = request;
     if (this.running && !this.running.browser.connected) await this.close();
-    this.running ??= await launch(this.setup, this.followRequests, this.owner);
-    this.page ??= await openPage(this.running);
-    const limit =
-      this.visits > 0 ? Math.min(visitOptions.limit, visitOptions.warmLimit ?? Infinity) : visitOptions.limit;
-    const report = await visit(this.running, this.page, scene, { ...visitOptions, limit }, signal);
+    this.running ??= await this.start();
+    this.page ??= await openPage(this.running, options.live?.profile !== undefined);
+    const limit = this.visits > 0 ? Math.min(options.limit, options.warmLimit ?? Infinity) : options.limit;
+    const report = await visit(this.running, this.page, scene, { ...options, limit }, signal);
     this.owner.signal.throwIfAborted();
-    const isSpent = report.failures.some(isFatal) || ++this.visits >= VISITS_FOR_EACH_START;
-    if (isSpent || !(await this.leave(this.page, scene))) await this.close();
+    const isSpent = isCold || report.failures.some(isFatal) || ++this.visits >= VISITS_FOR_EACH_START;
+    if (isSpent || !(await this.leave(this.page, request))) await this.close();
     return report;
   }
 
@@ -62,12 +89,17 @@ class Job {
   }
 
   /** Makes ready for the next candidate. False if the page will not go. */
-  private async leave(page: Page, scene: Scene): Promise<boolean> {
+  private async leave(page: Page, { scene, options }: VisitRequest): Promise<boolean> {
     const context = page.browserContext();
-    // Steps leave keys down and the window resized, and other hosts keep storage of their own.
     const hasPopups = context.targets().filter((target) => target.type() === "page").length > 1;
-    const isUsedUp =
-      scene.recording !== undefined || this.setup.allowedHosts.length > 0 || hasPopups || page.isClosed();
+    // Steps leave keys down and the window resized, and an origin that is not the candidate's own keeps its storage.
+    const leavesTraces =
+      hasActions(scene.recording) ||
+      scene.capture !== undefined ||
+      scene.page === undefined ||
+      options.preload !== undefined ||
+      this.setup.allowedHosts.length > 0;
+    const isUsedUp = leavesTraces || hasPopups || page.isClosed();
     if (isUsedUp) this.page = undefined;
     const left = (isUsedUp ? context.close() : wipe(page)).then(
       () => true,
@@ -77,29 +109,61 @@ class Job {
   }
 }
 
-/** Warm browsers, one for each visit that is going on at once. */
-export class Jobs {
+/** The warm browsers of one build, one for each visit that is going on at once. */
+class Jobs {
   private readonly all: Job[] = [];
   private readonly idle: Job[] = [];
+  private readonly starter: Starter;
 
   constructor(
-    readonly setup: Setup,
+    private readonly setup: Setup,
     private readonly owner: Owner,
-  ) {}
-
-  async warm(scene: Scene, visitOptions: VisitOptions, signal: AbortSignal): Promise<VisitReport> {
-    const job = this.idle.pop() ?? new Job(this.setup, this.owner);
-    if (!this.all.includes(job)) this.all.push(job);
-    return job.visit(scene, visitOptions, signal).finally(() => this.idle.push(job));
+  ) {
+    this.starter = new Starter(setup, owner);
   }
 
-  /** A visit in a browser that starts for it alone. Only this kind says which addresses could not be loaded. */
-  async cold(scene: Scene, visitOptions: VisitOptions, signal: AbortSignal): Promise<VisitReport> {
-    const job = new Job(this.setup, this.owner, true);
-    return job.visit(scene, visitOptions, signal).finally(() => job.close());
+  async visit(request: VisitRequest, signal: AbortSignal): Promise<VisitReport> {
+    const { setup, owner, starter } = this;
+    if (request.isCold) {
+      const purpose = { followsRequests: true, profile: request.options.live?.profile };
+      const job = new Job(setup, owner, () => launch(setup, purpose, owner));
+      return job.visit(request, signal).finally(() => job.close());
+    }
+    const job = this.idle.pop() ?? new Job(setup, owner, () => starter.take());
+    if (!this.all.includes(job)) this.all.push(job);
+    const report = await job.visit(request, signal).finally(() => this.idle.push(job));
+    starter.isSpareWanted ||= report.failures.some(isFatal);
+    return report;
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.all.map((job) => job.close()));
+    await Promise.all([...this.all, this.starter].map((held) => held.close()));
+  }
+}
+
+/** The browsers of one call: those of `--browser`, and those of `--differs-from`. */
+export class Browsers {
+  private readonly own: Jobs;
+  private readonly rivals: Jobs | undefined;
+
+  constructor(setup: Setup, rival: Setup | undefined, owner: Owner) {
+    this.own = new Jobs(setup, owner);
+    this.rivals = rival && new Jobs(rival, owner);
+  }
+
+  readonly visit = async (request: VisitRequest, signal: AbortSignal): Promise<VisitReport> => {
+    const visits = [
+      this.own.visit(request, signal),
+      request.withRival ? this.rivals?.visit(request, signal) : undefined,
+    ] as const;
+    // If one fails, the other must still have ended before its browser is closed.
+    await Promise.allSettled(visits);
+    const [report, rival] = await Promise.all(visits);
+    return { ...report, rival };
+  };
+
+  /** Ends the warm browsers. A later visit starts new ones. */
+  async close(): Promise<void> {
+    await Promise.all([this.own.close(), this.rivals?.close()]);
   }
 }

@@ -10,18 +10,34 @@ import { killSession } from "../process/process-table.js";
 import type { Scratch } from "../process/scratch.js";
 import type { Build } from "./find.js";
 import { objectInWords } from "./messages.js";
+import { copyProfile } from "./profile.js";
 import { type Loopback, openLoopback } from "./server.js";
 
 export interface Setup extends Build {
   readonly flags: readonly string[];
   /** Hosts that pages may reach, as `example.com`, `*.example.com` or `localhost:3000`. */
   readonly allowedHosts: readonly string[];
+  /** Pages are served at their own addresses, for which the server has no true certificate. */
+  readonly standsIn?: boolean;
+  readonly viewport?: { readonly width: number; readonly height: number };
+}
+
+/** What one browser is started for. */
+export interface Purpose {
+  /** It costs time on each run. */
+  readonly followsRequests?: boolean;
+  /** The user's profile folder, to start with a copy of. */
+  readonly profile?: string | undefined;
 }
 
 /** A browser of one job's own, so that a crash and its standard error belong to one candidate. */
 export interface Running {
   readonly browser: Browser;
   readonly family: Build["family"];
+  /** With its version, as in "Firefox 140.2". */
+  readonly name: string;
+  /** It is removed with the browser. */
+  readonly folder: string;
   readonly loopback: Loopback;
   /** The end of what the browser has written to standard error since the last call. */
   takeStderr(): string;
@@ -43,10 +59,10 @@ const START_MS = 120_000;
 /** Chromium will not start as root with its sandbox on. */
 export const needsNoSandbox = ({ family }: Build): boolean => family === "chromium" && process.getuid?.() === 0;
 
-function chromiumOptions(setup: Setup, { deadEnd, ownHosts }: Loopback): LaunchOptions {
+function chromiumOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOptions {
   const args = [
     ...(needsNoSandbox(setup) ? ["--no-sandbox"] : []),
-    `--proxy-server=127.0.0.1:${deadEnd}`,
+    `--proxy-server=127.0.0.1:${port}`,
     `--proxy-bypass-list=${["<-loopback>", ownHosts, ...setup.allowedHosts].join(";")}`,
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
@@ -61,13 +77,13 @@ function chromiumOptions(setup: Setup, { deadEnd, ownHosts }: Loopback): LaunchO
   return { browser: "chrome", pipe: true, args };
 }
 
-function firefoxOptions(setup: Setup, { deadEnd, ownHosts }: Loopback): LaunchOptions {
+function firefoxOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOptions {
   const extraPrefsFirefox = {
     "network.proxy.type": 1,
     "network.proxy.http": "127.0.0.1",
-    "network.proxy.http_port": deadEnd,
+    "network.proxy.http_port": port,
     "network.proxy.ssl": "127.0.0.1",
-    "network.proxy.ssl_port": deadEnd,
+    "network.proxy.ssl_port": port,
     "network.proxy.no_proxies_on": [ownHosts, ...setup.allowedHosts].join(","),
     "network.proxy.allow_hijacking_localhost": true,
     "network.proxy.allow_bypass": false,
@@ -116,12 +132,19 @@ async function onEachSession(browser: Browser, meet: (session: CDPSession) => vo
   (await browser.target().createCDPSession()).connection()?.on("sessionattached", meet);
 }
 
-/** Starts a browser with an empty profile. Following its requests costs time on each run, so that is a choice. */
-export async function launch(setup: Setup, followRequests: boolean, { scratch, signal }: Owner): Promise<Running> {
+async function nameOf(browser: Browser, { family, path }: Build): Promise<string> {
+  const product = family === "firefox" ? "Firefox" : /google.chrome/i.test(path) ? "Chrome" : "Chromium";
+  return `${product} ${(await browser.version()).replace(/^.*\//, "")}`;
+}
+
+/** Starts a browser, by default with an empty profile. */
+export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }: Owner): Promise<Running> {
   // It takes half a second to load, which a refusal of bad input need not wait for.
   const { default: puppeteer } = await import("puppeteer-core");
   const folder = scratch.newPath("browser");
   await mkdir(folder);
+  const profile = join(folder, "profile");
+  if (purpose.profile !== undefined) await copyProfile(purpose.profile, profile, setup.family);
   const loopback = await openLoopback();
   let stderr = "";
   const takeStderr = (): string => {
@@ -130,7 +153,6 @@ export async function launch(setup: Setup, followRequests: boolean, { scratch, s
     return taken;
   };
   let end = async (): Promise<void> => {};
-  const profile = join(folder, "profile");
   const stopLooking = onSpawnIn(profile, (child) => {
     end = guard(child, scratch);
     child.stderr?.on("data", (chunk: Buffer) => {
@@ -148,7 +170,12 @@ export async function launch(setup: Setup, followRequests: boolean, { scratch, s
       executablePath: setup.path,
       userDataDir: profile,
       env: { ...scratch.env, TMPDIR: folder },
-      networkEnabled: followRequests,
+      networkEnabled: purpose.followsRequests ?? false,
+      // Unless a host is allowed, the only certificate that the browser can meet is the loopback server's.
+      acceptInsecureCerts: setup.standsIn || setup.allowedHosts.length === 0,
+      // A profile's cookies are locked with the system's key store.
+      ignoreDefaultArgs: purpose.profile === undefined ? [] : ["--password-store=basic", "--use-mock-keychain"],
+      defaultViewport: setup.viewport,
       timeout: START_MS,
       protocolTimeout: 0,
       signal,
@@ -165,7 +192,8 @@ export async function launch(setup: Setup, followRequests: boolean, { scratch, s
         });
       });
     }
-    return { browser, family: setup.family, loopback, takeStderr, thrownObject: () => thrown, close };
+    const name = await nameOf(browser, setup);
+    return { browser, family: setup.family, name, folder, loopback, takeStderr, thrownObject: () => thrown, close };
   } catch (error) {
     await close();
     signal.throwIfAborted();

@@ -16,12 +16,44 @@ function checkStep(step: unknown, index: number): void {
   }
 }
 
+/** A page of the browser's own, such as a new tab's. Another browser, or a headless one, does not have it. */
+const INTERNAL = /^(?:about|chrome(?:-[a-z]+)?|edge|brave|opera|vivaldi):/i;
+
+const opensInternalPage = (step: Step): boolean => step.type === StepType.Navigate && INTERNAL.test(step.url);
+const destinationOf = (step: Step): string | undefined =>
+  step.type === StepType.Navigate ? step.url : step.assertedEvents?.find(({ url }) => url)?.url;
+
+/** The steps from one that opens a page of the browser's own, up to the one that leaves it for a real page. */
+function stayOnInternalPage(steps: readonly Step[]): { readonly start: number; readonly end: number } | undefined {
+  const start = steps.findIndex((step) => step.type === StepType.Navigate);
+  const end = steps.findIndex((step, index) => index > start && !INTERNAL.test(destinationOf(step) ?? "about:"));
+  return steps[start] && opensInternalPage(steps[start]) ? { start, end: end < 0 ? start + 1 : end } : undefined;
+}
+
+/** Where a click or a key has led from a new tab to the page, that step now opens the page. */
+function withPlainOpening(recording: UserFlow): UserFlow {
+  const end = stayOnInternalPage(recording.steps)?.end ?? -1;
+  const leaving = recording.steps[end];
+  const url = leaving && leaving.type !== StepType.Navigate ? destinationOf(leaving) : undefined;
+  return url ? { ...recording, steps: recording.steps.with(end, { type: StepType.Navigate, url }) } : recording;
+}
+
+/** These set the browser up, whatever page it is on. */
+export const isSetting = ({ type }: Step): boolean =>
+  type === StepType.SetViewport || type === StepType.EmulateNetworkConditions;
+
+/** The steps, less what was done on a page of the browser's own before the first real one. */
+export function playableSteps({ steps }: UserFlow): Step[] {
+  const { start = 0, end = 0 } = stayOnInternalPage(steps) ?? {};
+  return steps.filter((step, index) => index < start || index >= end || isSetting(step));
+}
+
 /** Reads the text of a recording. `name` is for the error that a broken one gets. */
 export function parseRecording(text: string, name: string): UserFlow {
   try {
     const data = JSON.parse(text.replace(/^\ufeff/, ""));
     if (Array.isArray(data?.steps)) data.steps.forEach(checkStep);
-    return parse(data);
+    return withPlainOpening(parse(data));
   } catch (error) {
     const reason = error instanceof SyntaxError ? `it is not JSON: ${error.message}` : reasonOf(error);
     throw new UserError(`cannot replay ${name}: ${reason}`);
@@ -32,30 +64,38 @@ export const printRecording = (recording: UserFlow): string => `${JSON.stringify
 
 /** The step that opens the page. */
 export const openingOf = ({ steps }: UserFlow): (Step & { readonly url: string }) | undefined =>
-  steps.find((step) => step.type === StepType.Navigate);
+  steps.filter((step) => step.type === StepType.Navigate).find((step) => !opensInternalPage(step));
+
+/** Whether a recording does more than open a page. */
+export const hasActions = (recording: UserFlow | undefined): boolean =>
+  recording?.steps.some((step) => step !== openingOf(recording)) ?? false;
 
 /** The addresses of all pages that the recording reaches. */
 export const addressesOf = ({ steps }: UserFlow): string[] =>
   steps
     .flatMap((step) => ["url" in step ? step.url : undefined, ...(step.assertedEvents ?? []).map(({ url }) => url)])
     .filter((url) => url !== undefined)
-    .filter((url) => URL.canParse(url));
+    .filter((url) => URL.canParse(url) && !INTERNAL.test(url));
 
 /** An address as it is when the page that the recording opens is at `page`. Its neighbours move with it. */
 export function movedAddress(recording: UserFlow, address: string, page: string): string {
   const opened = openingOf(recording)?.url ?? "";
-  if (address === opened) return page + (/[?#].*/.exec(opened)?.[0] ?? "");
+  const bare = page.replace(/[?#].*/, "");
+  if (address === opened) return page === bare ? page + (/[?#].*/.exec(opened)?.[0] ?? "") : page;
   const folder = opened.replace(/[^/?#]*(?:[?#].*)?$/, "");
   if (folder === "" || !address.startsWith(folder)) return address;
   const [own, rest] = [opened.replace(/[?#].*/, ""), address.slice(folder.length)];
   const isSamePage = address.replace(/[?#].*/, "") === own;
-  return isSamePage ? page + address.slice(own.length) : new URL(`./${rest}`, page).href;
+  return isSamePage ? bare + address.slice(own.length) : new URL(`./${rest}`, page).href;
 }
 
 /** The recording as it would be of the same page at another address. It opens that page, if it opened none. */
 export function movedTo(recording: UserFlow, page: string): UserFlow {
-  if (!openingOf(recording))
-    return { ...recording, steps: [{ type: StepType.Navigate, url: page }, ...recording.steps] };
+  if (!openingOf(recording)) {
+    const [opening, { steps }] = [{ type: StepType.Navigate, url: page } as const, recording];
+    const blank = steps.findIndex(opensInternalPage);
+    return { ...recording, steps: blank < 0 ? [opening, ...steps] : steps.with(blank, opening) };
+  }
   const moved = (key: string, value: unknown): unknown =>
     (key === "url" || key === "target") && typeof value === "string" ? movedAddress(recording, value, page) : value;
   return JSON.parse(JSON.stringify(recording), moved);

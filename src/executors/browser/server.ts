@@ -1,59 +1,107 @@
+// The one server that a browser talks to. It is the browser's proxy too, so it hears of every host, also over HTTPS.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
-import { pathOf } from "../../../grammars/page/links.js";
-import { mediaTypeOf } from "../../../grammars/page/media-types.js";
-import { bytesOf, type Sources } from "../../text/source.js";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo, Socket } from "node:net";
+import type { Duplex } from "node:stream";
+import { createSecureContext, type SecureContext, TLSSocket } from "node:tls";
 
 /** Browsers resolve all names under `localhost` to loopback themselves, and count them as secure. */
 const DOMAIN = "coppice.localhost";
+const TLS_HANDSHAKE = 0x16;
+/** An app's cookies can be larger than Node allows by default. */
+const LARGEST_HEAD = 2 ** 18;
 
-/** A candidate on the server. */
-export interface Hosted {
-  /** Ends in a slash. No other candidate has had this origin, so it has no storage, cache or service worker. */
-  readonly url: string;
-  /** The paths that have been asked for, in order, whether or not they exist. */
-  readonly asked: readonly string[];
+/** What answers the requests of one visit. */
+export interface Responder {
+  /** How many requests have begun or ended, and how many responses are on their way. */
+  readonly activity: number;
+  readonly pending: number;
+  respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void>;
+  /** Takes over the socket of a request for a WebSocket. */
+  upgrade(url: string, request: IncomingMessage): void;
 }
 
 export interface Loopback {
-  /** The port of a proxy that refuses everything. The browser is sent there for every host that is not allowed. */
-  readonly deadEnd: number;
+  readonly port: number;
   /** The pattern of the candidates' hosts. It has the port, since every port under these names is this machine's. */
   readonly ownHosts: string;
-  /** Serves these files, from memory, in place of the last ones. */
-  host(files: Sources): Hosted;
+  /** An address that ends in a slash. No other candidate has had its origin, so that has no storage, cache or service worker. */
+  newAddress(): string;
+  /** Hands all requests to `responder`, or from now on to none. What was left waiting is dropped. */
+  serve(responder: Responder | undefined): void;
   close(): void;
 }
 
-async function listen(server: Server): Promise<number> {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return (server.address() as AddressInfo).port;
+let certificate: Promise<SecureContext> | undefined;
+
+/** It is made for this process alone, and only a browser that was told to will accept it. */
+async function makeCertificate(): Promise<SecureContext> {
+  const { generate } = await import("selfsigned");
+  const made = await generate([{ name: "commonName", value: DOMAIN }], { keyType: "ec", algorithm: "sha256" });
+  return createSecureContext({ key: made.private, cert: made.cert });
+}
+
+/** What a browser sends through a tunnel, decrypted if it is TLS. */
+async function insideOf(tunnel: Duplex): Promise<Duplex> {
+  tunnel.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+  await once(tunnel, "readable");
+  const start: Buffer | null = tunnel.read();
+  if (start) tunnel.unshift(start);
+  if (start?.[0] !== TLS_HANDSHAKE) return tunnel;
+  certificate ??= makeCertificate();
+  const secure = new TLSSocket(tunnel, { isServer: true, secureContext: await certificate });
+  return secure.on("error", () => tunnel.destroy());
+}
+
+/** The address that the page has asked for. Nothing for what the browser asks for itself, such as updates. */
+function addressOf({ url = "", headers, socket }: IncomingMessage): string | undefined {
+  if (headers["sec-fetch-site"] === "none" && headers["sec-fetch-dest"] !== "document") return undefined;
+  const whole = url.startsWith("/") ? `${socket instanceof TLSSocket ? "https" : "http"}://${headers.host}${url}` : url;
+  return URL.canParse(whole) ? new URL(whole).href : undefined;
 }
 
 export async function openLoopback(): Promise<Loopback> {
-  let current: { readonly host: string; readonly files: Sources; readonly asked: string[] } | undefined;
-  const site = createServer((request, response) => {
-    const path = pathOf(request.url ?? "");
-    const hosted = request.headers.host === current?.host ? current : undefined;
-    if (path !== undefined && path !== "favicon.ico") hosted?.asked.push(path);
-    const file = hosted?.files.find((candidate) => candidate.path === path);
-    if (!file) response.writeHead(404).end();
-    else response.writeHead(200, { "content-type": mediaTypeOf(file), "cache-control": "no-store" }).end(bytesOf(file));
+  let current: Responder | undefined;
+  const waiting = new Set<Duplex | ServerResponse>();
+  const track = (stream: Duplex | ServerResponse): void => {
+    waiting.add(stream);
+    stream.on("error", () => stream.destroy()).on("close", () => waiting.delete(stream));
+  };
+  const server = createServer({ maxHeaderSize: LARGEST_HEAD }, (request, response) => {
+    const url = addressOf(request);
+    track(response);
+    if (url === undefined || !current) response.destroy();
+    else current.respond(url, request, response).catch(() => response.destroy());
   });
-  const refuser = createServer().on("connection", (socket) => socket.destroy());
-  const [port, deadEnd] = await Promise.all([listen(site), listen(refuser)]);
+  server.on("upgrade", (request: IncomingMessage, socket: Socket) => {
+    const url = addressOf(request);
+    track(socket);
+    if (url === undefined || !current) socket.destroy();
+    else current.upgrade(url, request);
+  });
+  server.on("connect", (_, tunnel: Duplex) => {
+    track(tunnel);
+    insideOf(tunnel).then(
+      (inside) => server.emit("connection", inside),
+      () => tunnel.destroy(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  const serve = (responder: Responder | undefined): void => {
+    current = responder;
+    for (const stream of waiting) stream.destroy();
+  };
   return {
-    deadEnd,
+    port,
     ownHosts: `*.${DOMAIN}:${port}`,
-    host(files) {
-      // The name is also a secret, which keeps the files from other users of the machine.
-      current = { host: `${randomBytes(8).toString("hex")}.${DOMAIN}:${port}`, files, asked: [] };
-      return { url: `http://${current.host}/`, asked: current.asked };
-    },
+    // The name is also a secret, which keeps the files from other users of the machine.
+    newAddress: () => `http://${randomBytes(8).toString("hex")}.${DOMAIN}:${port}/`,
+    serve,
     close() {
-      for (const server of [site, refuser]) server.close().closeAllConnections();
+      serve(undefined);
+      server.close().closeAllConnections();
     },
   };
 }

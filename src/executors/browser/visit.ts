@@ -1,49 +1,66 @@
 // One load of a candidate, from opening it to the last look for a failure.
 
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { UserFlow } from "@puppeteer/replay";
-import type { Page } from "puppeteer-core";
-import type { Coverage } from "../../../grammars/page/coverage.js";
-import { pathOf, urlPathOf } from "../../../grammars/page/links.js";
+import { pathToFileURL } from "node:url";
+import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import type { Page, ScreenshotClip } from "puppeteer-core";
+import { urlPathOf } from "../../../grammars/page/links.js";
+import { choose } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
+import { bytesOf, type Sources } from "../../text/source.js";
+import { Host } from "./host.js";
 import type { Running } from "./launch.js";
-import { movedTo, stepInWords } from "./recording.js";
+import { movedTo, playableSteps, stepInWords } from "./recording.js";
+import { Relay } from "./relay.js";
 import { playStep } from "./replay.js";
-import type { Scene, VisitOptions, VisitReport } from "./scene.js";
-import { type Hosted, withoutOrigin } from "./server.js";
+import type { Answer, Reading, Scene, VisitOptions, VisitReport } from "./scene.js";
+import { type Responder, withoutOrigin } from "./server.js";
 import { Watcher } from "./watcher.js";
 
 /** Draws a frame, so that layout and paint have run, and lets the timers that are due fire. */
 const NEXT_FRAME = "new Promise(done => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 100) })";
 /** A page that keeps loading files, or itself, is given this many frames to come to rest. */
 const FRAMES_TO_REST = 10;
+/** An app takes a frame to show what it has fetched, and another to run its effects, which may fetch more. */
+const QUIET_FRAMES = { page: 1, app: 3 };
+/** A response that takes longer than this is a long poll, and is not waited for. */
+const SLOWEST_RESPONSE_MS = 10_000;
 /** Word of a crash can come this long after the call that it broke. */
 const CRASH_DELAY_MS = 500;
 const POLL_MS = 50;
 
-async function comeToRest(page: Page, { asked }: Hosted): Promise<void> {
-  for (let frame = 0; frame < FRAMES_TO_REST && !page.isClosed(); frame++) {
-    const before = asked.length;
+async function comeToRest(page: Page, responder: Responder, quietFrames: number): Promise<void> {
+  let quiet = 0;
+  for (let frame = 0; frame < FRAMES_TO_REST && quiet < quietFrames && !page.isClosed(); frame++) {
+    const before = responder.activity;
     const answered = await page.evaluate(NEXT_FRAME).then(
       () => true,
       () => sleep(CRASH_DELAY_MS / FRAMES_TO_REST, false),
     );
-    if (answered && asked.length === before) return;
+    quiet = answered && responder.activity === before ? quiet + 1 : 0;
   }
 }
 
-async function stopCoverage(page: Page, { url }: Hosted): Promise<Coverage[]> {
-  const found = { js: await page.coverage.stopJSCoverage(), css: await page.coverage.stopCSSCoverage() };
-  return (["js", "css"] as const).flatMap((language) =>
-    found[language]
-      .filter((entry) => entry.url.startsWith(url))
-      .map(({ url: own, text, ranges }) => ({
-        language,
-        path: pathOf(own.slice(url.length)) ?? "",
-        text,
-        used: ranges,
-      })),
-  );
+async function read(page: Page, { expression, takesScreenshot }: Reading): Promise<Answer> {
+  try {
+    const json = await page.evaluate(`(async () => JSON.stringify([await (${expression}\n)]))()`);
+    const [value]: [{ readonly frame?: ScreenshotClip } | null] = JSON.parse(String(json));
+    const clip = takesScreenshot ? value?.frame : undefined;
+    return clip ? { value, screenshot: await page.screenshot({ clip, encoding: "base64" }) } : { value };
+  } catch (error) {
+    return { error: reasonOf(error) };
+  }
+}
+
+/** Writes the files, and gives the address of their folder. */
+async function laidOut(files: Sources, folder: string): Promise<string> {
+  for (const file of files) {
+    await mkdir(dirname(join(folder, file.path)), { recursive: true });
+    await writeFile(join(folder, file.path), bytesOf(file));
+  }
+  return `${pathToFileURL(folder).href}/`;
 }
 
 /** Loads a scene in `page`, and says what was seen. The page is left as it is, whether alive, hung or dead. */
@@ -51,24 +68,45 @@ export async function visit(
   running: Running,
   page: Page,
   scene: Scene,
-  visitOptions: VisitOptions,
+  options: VisitOptions,
   signal: AbortSignal,
 ): Promise<VisitReport> {
-  const hosted = running.loopback.host(scene.files);
-  const watcher = new Watcher(running, page, visitOptions, signal);
-  const { condition, wait, patience } = visitOptions;
+  const { condition, wait, patience, prints, preload, readings = [] } = options;
+  const top = options.fromDisk
+    ? await laidOut(scene.files, join(running.folder, "page"))
+    : running.loopback.newAddress();
+  const host = new Host(scene, top, options.holdsRequests ?? false);
+  const relay = options.live && new Relay(options.live);
+  const responder = relay ?? host;
+  running.loopback.serve(responder);
+  const watcher = new Watcher(running, page, options, signal);
   let longestWait = 0;
   let obstacle: string | undefined;
-  let coverage: Coverage[] = [];
 
+  const rest = async (): Promise<void> => {
+    const end = performance.now() + SLOWEST_RESPONSE_MS;
+    const quietFrames = scene.capture || relay ? QUIET_FRAMES.app : QUIET_FRAMES.page;
+    do {
+      while (responder.pending > 0 && !watcher.isOver && performance.now() < end) await watcher.pause(POLL_MS / 10);
+      await watcher.attempt(() => comeToRest(page, responder, quietFrames));
+    } while (responder.pending > 0 && !watcher.isOver && performance.now() < end);
+  };
+  const perform = async (step: Step): Promise<void> => {
+    if (step.type !== StepType.EmulateNetworkConditions || running.family !== "firefox") {
+      longestWait = Math.max(longestWait, await playStep(page, step, patience));
+      return;
+    }
+    // Firefox cannot be told to slow its network, so the server does that.
+    host.conditions = step;
+    await page.setOfflineMode(step.download === 0 && step.upload === 0);
+  };
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
-    for (const [index, step] of recording.steps.entries()) {
-      const problem = await watcher.attempt(async () => {
-        longestWait = Math.max(longestWait, await playStep(page, step, patience));
-      }, patience.target + patience.step);
+    for (const step of playableSteps(recording)) {
+      const problem = await watcher.attempt(() => perform(step), patience.target + patience.step);
       if (problem === undefined) continue;
-      obstacle = withoutOrigin(`step ${index + 1 - added} (${stepInWords(step)}) cannot be played: ${problem}`);
+      const number = recording.steps.indexOf(step) + 1 - added;
+      obstacle = withoutOrigin(`step ${number} (${stepInWords(step)}) cannot be played: ${problem}`);
       return;
     }
   };
@@ -83,39 +121,49 @@ export async function visit(
   };
   const linger = async (): Promise<void> => {
     const end = performance.now() + wait;
-    for (let left = wait; left > 0 && !watcher.isOver; left = end - performance.now()) {
+    for (let left = wait; left > 0 && !watcher.isOver && !watcher.hasFound; left = end - performance.now()) {
       // Even without a condition a question is asked, to learn when a hang begins.
       await watcher.attempt(() => checkCondition(condition ?? "false"));
       await watcher.pause(Math.min(left, POLL_MS));
     }
   };
-
-  if (visitOptions.coverage) {
-    await page.coverage.startJSCoverage({ resetOnNavigation: false });
-    await page.coverage.startCSSCoverage({ resetOnNavigation: false });
-  }
-  const address = scene.page === undefined ? undefined : hosted.url + urlPathOf(scene.page);
-  if (scene.recording) await play(address ? movedTo(scene.recording, address) : scene.recording);
-  // A load that the page itself cuts short is no obstacle.
-  else await watcher.attempt(() => page.goto(address ?? ""));
-  watcher.startClock();
-  await watcher.attempt(() => comeToRest(page, hosted));
-  if (wait > 0 && !obstacle) {
-    await linger();
-    await watcher.attempt(() => comeToRest(page, hosted));
-  }
-  if (condition && !obstacle) await watcher.attempt(() => checkCondition(condition));
-  if (!obstacle && !watcher.isOver && visitOptions.prints(watcher.seen)) {
+  const print = async (): Promise<void> => {
     watcher.startPrinting();
     const problem = await watcher.attempt(() => page.pdf({ timeout: 0, printBackground: true, waitForFonts: false }));
     if (problem !== undefined) await watcher.pause(CRASH_DELAY_MS);
     if (problem !== undefined && !watcher.isOver) watcher.note("print", problem);
-    await watcher.attempt(() => comeToRest(page, hosted));
-  }
-  if (visitOptions.coverage) await watcher.attempt(async () => (coverage = await stopCoverage(page, hosted)));
+    await rest();
+  };
 
-  const missing = [...new Set(hosted.asked)].filter((path) => !scene.files.some((file) => file.path === path));
+  if (preload !== undefined) await watcher.attempt(() => page.evaluateOnNewDocument(preload));
+  const address = scene.capture?.address ?? (scene.page === undefined ? undefined : top + urlPathOf(scene.page));
+  if (scene.recording) await play(address ? movedTo(scene.recording, address) : scene.recording);
+  // A load that the page itself cuts short is no obstacle.
+  else await watcher.attempt(() => page.goto(address ?? ""));
+  watcher.startClock();
+  await rest();
+  if (wait > 0 && !obstacle) {
+    await linger();
+    await rest();
+  }
+  if (condition && !obstacle) await watcher.attempt(() => checkCondition(condition));
+  const isPrinted = typeof prints === "boolean" ? prints : choose(watcher.seen, prints.unless) === undefined;
+  if (!obstacle && !watcher.isOver && isPrinted) await print();
+  const answers: Answer[] = [];
+  for (const reading of obstacle ? [] : readings) {
+    await watcher.attempt(async () => answers.push(await read(page, reading)));
+  }
+
   const seen = await watcher.finish();
-  const unreached = seen.unreached.filter((url) => !url.startsWith(hosted.url));
-  return { ...seen, obstacle, longestWait, missing, unreached, coverage };
+  running.loopback.serve(undefined);
+  return {
+    ...seen,
+    browser: running.name,
+    obstacle,
+    longestWait,
+    withheld: host.withheld,
+    unreached: seen.unreached.filter((url) => !url.startsWith(top)),
+    answers: [...answers],
+    recorded: relay?.finish() ?? [],
+  };
 }

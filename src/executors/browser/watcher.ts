@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsoleMessage, HTTPRequest, Page } from "puppeteer-core";
-import { crashMessage, type Failure, isFatal, type Kind } from "../../failures/page.js";
+import { isEvent } from "../../../grammars/page/preload.js";
+import { crashMessage, type Failure, isFatal, type Kind, sameAs } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import type { Running } from "./launch.js";
 import { consoleKind, consoleText, thrownInWords } from "./messages.js";
@@ -16,6 +17,9 @@ const FIREFOX_TAB_CRASH = /process \d+ exited on signal (?!9|15)\d+/;
 
 /** Collects the failures of one visit, and cuts the visit short when a failure or the signal says so. */
 export class Watcher {
+  /** The failure that the visit was looking for has shown. */
+  hasFound = false;
+  private events = "";
   private readonly failures = new Map<string, Failure>();
   private readonly reading = new Set<Promise<void>>();
   private readonly unreached = new Set<string>();
@@ -95,7 +99,7 @@ export class Watcher {
     await sleep(milliseconds, undefined, { signal: this.over.signal }).catch(() => undefined);
   }
 
-  async finish(): Promise<Pick<VisitReport, "failures" | "slowest" | "unreached">> {
+  async finish(): Promise<Pick<VisitReport, "failures" | "slowest" | "unreached" | "events">> {
     await this.attempt(() => Promise.all(this.reading));
     this.over.abort();
     for (const detach of this.detachers) detach();
@@ -103,17 +107,25 @@ export class Watcher {
     const stderr = this.running.takeStderr();
     if (this.crashed) this.record("crash", crashMessage(this.crashed, stderr));
     for (const line of stderr.match(/.+/g) ?? []) this.record("stderr", line);
-    return { failures: this.seen, slowest: this.slowest, unreached: [...this.unreached] };
+    return {
+      failures: this.seen,
+      slowest: this.slowest,
+      unreached: [...this.unreached],
+      events: withoutOrigin(this.events),
+    };
   }
 
   private record(kind: Kind, text: string, time = performance.now()): void {
     const message = withoutOrigin(text);
     const delay = this.clock === undefined || this.printing ? 0 : Math.max(0, time - this.clock);
     const failure = { kind, message, delay, printing: this.printing };
-    const ends = isFatal(failure) || this.visitOptions.until?.(failure);
+    const { until, readings } = this.visitOptions;
+    const isFound = until !== undefined && sameAs(until)(failure);
+    const isLast = isFatal(failure) || isFound;
     const key = `${kind} ${message}`;
-    if (ends || (this.failures.size < MOST_FAILURES && !this.failures.has(key))) this.failures.set(key, failure);
-    if (ends) this.over.abort();
+    if (isLast || (this.failures.size < MOST_FAILURES && !this.failures.has(key))) this.failures.set(key, failure);
+    this.hasFound ||= isFound;
+    if (isFatal(failure) || (isFound && !readings)) this.over.abort();
   }
 
   private crash(what: string): void {
@@ -129,6 +141,10 @@ export class Watcher {
       pageerror: (thrown: unknown): void =>
         this.note(...thrownInWords(thrown, this.running.thrownObject(), this.running.family)),
       console: (message: ConsoleMessage): void => {
+        if (isEvent(message.text())) {
+          this.events += `${message.text()}\n`;
+          return;
+        }
         const read = consoleText(message).then((text) => this.note(consoleKind(message), text));
         this.reading.add(read);
         read.then(() => this.reading.delete(read));

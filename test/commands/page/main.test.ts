@@ -41,13 +41,21 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
       "site/f/fail.js": "export function fail() { null.x }",
     };
     const { run, read, list, tmp } = scratch(files);
-    const { status, stdout, stderr } = await run(["page", "site/index.html", "--json", "--report", "r.html", ...QUICK]);
+    const { status, stdout, stderr } = await run([
+      "page",
+      "site/index.html",
+      "--json",
+      "--report",
+      "r.html",
+      "--report-original",
+      ...QUICK,
+    ]);
     expect(status).toBe(0);
     expect(stderr).toMatch(/fails in several ways.*\n {2}console error: noise\n/);
     expect(JSON.parse(stdout)).toMatchObject({
       failure: "uncaught exception: TypeError: Cannot read properties of null (reading 'x')",
       confirmedCold: true,
-      passes: { "drop what never ran": { runs: 1, kept: 1 } },
+      fromDisk: true,
     });
     expect(list("reduced")).toEqual(["index.html"]);
     expect(read("reduced/index.html")).toMatch(/^<script[^<]*>\s*null\.x\s*<\/script>\s*$/);
@@ -66,7 +74,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     const { run, read, list } = scratch({ "steps.json": recordingOf(...steps) });
     const { stdout } = await run(["page", "--actions", "steps.json", ...QUICK]);
     expect(stdout).toBe(`1. Open http://${host}/\n2. Type "<" into input\n3. Click b\n`);
-    expect(list("reduced")).toEqual(["actions.json"]);
+    expect(list("reduced")).toEqual(["actions.json", "bug.spec.js"]);
     expect(parse(JSON.parse(read("reduced/actions.json"))).steps).toEqual([
       steps[0],
       { ...typing, value: "<" },

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sceneStrategy } from "../../../src/commands/page/search.js";
+import { cutActions } from "../../../src/commands/page/cut-actions.js";
+import { pageStrategy } from "../../../src/commands/page/search.js";
 import { drive } from "../../../src/engine/drive.js";
 import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { Scene } from "../../../src/executors/browser/scene.js";
@@ -10,7 +11,8 @@ import { click, recordingOf, sourcesOf } from "../../support/browsers.js";
 
 async function reduced(start: Scene, shows: (scene: Scene) => boolean) {
   let [best, runs] = [start, 0];
-  await drive(sceneStrategy(start.page, () => [])(start), {
+  const strategy = start.page === undefined ? cutActions : pageStrategy(() => [], { kept: undefined });
+  await drive(strategy(start), {
     jobs: () => 1,
     judge: async ({ candidate }) => (shows(candidate) ? "shows" : "gone"),
     onOutcome({ candidate }, outcome) {
@@ -67,8 +69,24 @@ test.each([
   ],
   [{ "a.html": "<img src=b.png>", "b.png": "abc" }, "<img src=data:image/png;base64,YWJj>"],
   [
-    { "a.html": "<script>fetch('b.json')</script>", "b.json": "[ 1]" },
-    "<script>fetch('data:application/json,%5b%201%5d')</script>",
+    { "a.html": "<script>load('b.json')</script>", "b.json": "[ 1]" },
+    "<script>load('data:application/json,%5b%201%5d')</script>",
+  ],
+  [
+    { "a.html": "<script>fetch('b.json').then((r) => r.json()).then(f)</script>", "b.json": '\ufeff["</script>"]\r\n' },
+    '<script>Promise.resolve(["<\\/script>"]).then(f)</script>',
+  ],
+  [
+    { "a.html": "<script>r = window.fetch(base + id)</script>", "b.json": "{}" },
+    "<script>r = Promise.resolve({ok:true,status:200,json:async()=>({})})</script>",
+  ],
+  [
+    { "a.html": "<script>get = (u) => fetch(u).then(r => r.json())</script>", "b.json": "1", "c.json": "2" },
+    "<script>get = (u) => Promise.resolve((globalThis.responses??=[1,2]).shift())</script>",
+  ],
+  [
+    { "a.html": "<script>new XMLHttpRequest().open('GET', u)</script>", "b.json": "1" },
+    `<script>new XMLHttpRequest().open('GET', "data:application/json,1")</script>`,
   ],
   [
     {

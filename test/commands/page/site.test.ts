@@ -40,6 +40,19 @@ test("reads nothing outside the root, and nothing hidden", () => {
   expect(wider.files.map((file) => file.path)).toEqual(["site/a.html", "up.js", "site/link.js"]);
 });
 
+test("follows an import map's entries, its prefixes and its scopes", () => {
+  const map = { imports: { "lib/": "./vendor/", one: "./v/one.js" }, scopes: { "/vendor/": { "deep/": "/v/" } } };
+  const { path } = scratch({
+    "a.html": `<script type=importmap>${JSON.stringify(map)}</script><script type=module>import "lib/b.js"</script>`,
+    "vendor/b.js": 'import { c } from "deep/c.js"; import("one")',
+    "v/c.js": "",
+    "v/one.js": "",
+    "v/other.js": "",
+  });
+  const paths = readSite(path("a.html"), NONE).files.map((file) => file.path);
+  expect(paths.sort()).toEqual(["a.html", "v/c.js", "v/one.js", "vendor/b.js"]);
+});
+
 test("takes in the pages that a recording reaches", () => {
   const { path } = scratch({ "a.html": "", "b.html": "<script src=b.js></script>", "b.js": "" });
   const steps = ["a", "b"].map((name) => ({ type: "navigate", url: `file:///elsewhere/${name}.html` }));
@@ -54,8 +67,9 @@ test("takes in the pages that a recording reaches", () => {
 test.each([
   [".", "is a folder. Name the page in it, such as index.html"],
   ["steps.json", "Give a recording as --actions steps.json"],
-  ["a.MHTML", "is an archive. Save the page"],
-  ["http://a.test/", "is an address. Save the page"],
+  ["a.webarchive", "Give the page's address, or a HAR file"],
+  ["ftp://a.test/", "no http: or https: address"],
+  ["localhost:3000", "write http://localhost:3000"],
   ["file:///a.html", "Name the file by its path"],
 ])("says what to give in place of %s", (name, message) => {
   expect(() => readSite(name, NONE)).toThrow(message);

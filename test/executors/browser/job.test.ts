@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { Jobs } from "../../../src/executors/browser/job.js";
+import { Browsers } from "../../../src/executors/browser/job.js";
 import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { VisitOptions } from "../../../src/executors/browser/scene.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
@@ -9,11 +9,14 @@ const ROUTINE: VisitOptions = {
   limit: 60_000,
   wait: 0,
   patience: { target: 0, step: 30_000 },
-  prints: () => false,
+  prints: false,
   condition: undefined,
 };
 /** Watches until the page logs an error, however slow the machine is. */
-const UNTIL_LOGGED = { wait: 60_000, until: ({ kind }) => kind === "console" } satisfies Partial<VisitOptions>;
+const UNTIL_LOGGED = {
+  wait: 60_000,
+  until: { kept: { kind: "console", message: "", delay: 0, printing: false }, filter: { kind: "console", match: "." } },
+} satisfies Partial<VisitOptions>;
 
 for (const name of ["chromium", "firefox"]) {
   const build = installed(name);
@@ -21,13 +24,13 @@ for (const name of ["chromium", "firefox"]) {
     if (!build) return void test.skip("needs the browser");
     const owner = { scratch: new Scratch(), signal: new AbortController().signal };
     const flags = name === "chromium" ? ["--js-flags=--max-old-space-size=16"] : [];
-    const jobs = new Jobs({ ...build, flags, allowedHosts: [] }, owner);
-    afterAll(() => jobs.close().then(() => owner.scratch.close()));
+    const browsers = new Browsers({ ...build, flags, allowedHosts: [] }, undefined, owner);
+    afterAll(() => browsers.close().then(() => owner.scratch.close()));
 
     const visit = (html: string, visitOptions: Partial<VisitOptions> = {}, files = {}, ...steps: object[]) => {
       const recording = steps.length > 0 ? parseRecording(recordingOf(...steps), "steps") : undefined;
       const scene = { files: sourcesOf({ "a.html": html, ...files }), page: "a.html", recording };
-      return jobs.warm(scene, { ...ROUTINE, ...visitOptions }, owner.signal);
+      return browsers.visit({ scene, options: { ...ROUTINE, ...visitOptions } }, owner.signal);
     };
     const said = async (...args: Parameters<typeof visit>) =>
       (await visit(...args)).failures
@@ -89,7 +92,7 @@ for (const name of ["chromium", "firefox"]) {
     test("checks a condition, and prints", async () => {
       const html = `<p style="width: 7px"><script>onbeforeprint = () => { throw Error("paper") }</script>`;
       const condition = "document.querySelector('p').offsetWidth == 7";
-      expect(await said(html, { condition, prints: () => true })).toEqual([
+      expect(await said(html, { condition, prints: true })).toEqual([
         `condition: ${condition}`,
         "exception in print: Error: paper",
       ]);
@@ -106,7 +109,7 @@ for (const name of ["chromium", "firefox"]) {
 
     test.runIf(name === "chromium")("tells a crash from a hang, and starts again after each", async () => {
       // A page that dies as it loads was never printed.
-      expect(await said("<script>for (const a = []; ; ) a.push({})</script>", { prints: () => true })).toEqual([
+      expect(await said("<script>for (const a = []; ; ) a.push({})</script>", { prints: true })).toEqual([
         "crash: the tab crashed\nV8 javascript OOM",
       ]);
       // The short limit holds only once the new browser has loaded a page.

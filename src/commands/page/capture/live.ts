@@ -1,0 +1,70 @@
+// The one load of a page from its real server.
+import { resolve } from "node:path";
+import type { UserFlow } from "@puppeteer/replay";
+import { finalResponse, type Header } from "../../../executors/browser/exchanges.js";
+import type { Visit, VisitOptions } from "../../../executors/browser/scene.js";
+import type { Failure } from "../../../failures/page.js";
+import { unplayable } from "../../../oracles/explain-page.js";
+import { count } from "../../../report/text.js";
+import type { Session } from "../../../session/session.js";
+import { type Load, siteOf } from "./load.js";
+import { maskOf, withoutSecrets } from "./secrets.js";
+
+export interface LivePage {
+  /** It may have a user's name and password. */
+  readonly url: string;
+  readonly headers: readonly Header[];
+  readonly profile: string | undefined;
+  readonly recording: UserFlow | undefined;
+}
+
+export interface LiveLoad extends Load {
+  /** How the page failed with its real servers. */
+  readonly failures: readonly Failure[];
+}
+
+export const withoutCredentials = (url: string): string =>
+  Object.assign(new URL(url), { username: "", password: "" }).href;
+
+function credentialsIn(url: string): Header[] {
+  const { username, password } = new URL(url);
+  const pair = Buffer.from(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`);
+  return username === "" ? [] : [["authorization", `Basic ${pair.toString("base64")}`]];
+}
+
+/** Loads the page and plays its steps. What comes back has no secrets, so the journal may keep it. */
+export async function loadLive(
+  session: Session,
+  visit: Visit,
+  page: LivePage,
+  options: VisitOptions,
+): Promise<LiveLoad> {
+  const [address, headers] = [withoutCredentials(page.url), [...credentialsIn(page.url), ...page.headers]];
+  const joined = (name: string): string =>
+    headers.flatMap(([own, value]) => (own === name ? value : [])).join(name === "cookie" ? "; " : ", ");
+  const live = {
+    origin: new URL(address).origin,
+    headers: Object.fromEntries(headers.map(([name]) => [name, joined(name)])),
+    profile: page.profile && resolve(page.profile),
+  };
+  const scene = { files: [], page: undefined, recording: page.recording, capture: { address, exchanges: [] } };
+  session.say(`Loading ${address} once, to record it.`);
+  const report = await session.run((signal) => visit({ scene, options: { ...options, live }, isCold: true }, signal));
+
+  const mask = maskOf(report.recorded, headers);
+  const load = withoutSecrets({ address, responses: report.recorded }, mask);
+  const failures = report.failures.map((failure) => ({ ...failure, message: mask(failure.message) }));
+  // A page that cannot be loaded is the cause of all else.
+  const { files } = siteOf(load);
+  const { status = 0, url = address } = finalResponse(load.responses, load.address) ?? {};
+  const hint = "If it wants a login, give --header or --profile.";
+  if (status >= 400) session.say(`Warning: ${url} answers with status ${status}. ${hint}`);
+  else if (/log-?in|sign-?in|auth/i.test(url) && url !== address) session.say(`Warning: it leads to ${url}. ${hint}`);
+  if (report.obstacle) throw unplayable({ failures, obstacle: mask(report.obstacle) }, []);
+  const size = count(
+    files.reduce((sum, { text }) => sum + text.length, 0),
+    "byte",
+  );
+  session.say(`Recorded ${count(load.responses.length, "response")} with ${size}. The server is not asked again.`);
+  return { ...load, failures };
+}

@@ -1,0 +1,78 @@
+// The last visits: the result in browsers that have just started, and the screenshots for a report.
+import { portraitReading } from "../../executors/browser/looks.js";
+import type { Scene, Visit, VisitReport } from "../../executors/browser/scene.js";
+import type { PageTest } from "../../oracles/page-test.js";
+import type { Screenshot } from "../../report/summary.js";
+import type { Session } from "../../session/session.js";
+
+export interface Confirmation {
+  /** The visit that showed the bug, if one did. */
+  readonly report: VisitReport | undefined;
+  /** It opened the page by a `file:` address. */
+  readonly fromDisk: boolean;
+}
+
+/** A flaky bug gets this many cold starts to show in. */
+const COLD_TRIES = { steady: 2, flaky: 8 };
+
+const mayRun = (session: Session): boolean => !session.signal.aborted && session.hasRunsLeft;
+
+/** Tries the result as its reader will: from disk if that can work, and else from a server. Nothing, after a stop. */
+export async function confirmCold(
+  session: Session,
+  visit: Visit,
+  test: PageTest,
+  scene: Scene,
+): Promise<Confirmation | undefined> {
+  if (!mayRun(session)) return undefined;
+  const request = test.patient(scene);
+  for (const fromDisk of scene.page !== undefined && !scene.capture ? [true, false] : [false]) {
+    const tries = session.isFlaky ? COLD_TRIES.flaky : fromDisk ? 1 : COLD_TRIES.steady;
+    for (let left = tries; left > 0 && mayRun(session); left--) {
+      const cold = { ...request, options: { ...request.options, fromDisk }, isCold: true };
+      const report = await session.run((signal) => visit(cold, signal));
+      if (test.outcomeOf(report) !== "shows") continue;
+      const where = test.dispute
+        ? "differs the same way in two browsers that have"
+        : "fails the same way in a browser that has";
+      const served = scene.capture ? " It needs its recorded addresses." : " It has to be served over HTTP.";
+      session.say(
+        `The result ${where} just started${fromDisk ? ", opened from disk." : `.${scene.page ? served : ""}`}`,
+      );
+      return { report, fromDisk };
+    }
+  }
+  const cause =
+    test.kept?.kind === "hang" ? "It may be only slow: give a longer --timeout." : "It may depend on timing.";
+  session.say(`Warning: the result did not fail in a browser that had just started. ${cause}`);
+  return { report: undefined, fromDisk: false };
+}
+
+/** What both browsers show before and after, with the disputed element outlined. */
+export async function screenshotsOf(
+  session: Session,
+  visit: Visit,
+  test: PageTest,
+  original: Scene,
+  best: Scene,
+): Promise<Screenshot[]> {
+  const { dispute } = test;
+  if (!dispute) return [];
+  const screenshots: Screenshot[] = [];
+  for (const [title, scene, target] of [
+    ["Before", original, dispute.unmarked ?? dispute.targetIn(original)],
+    ["After", best, dispute.targetIn(best)],
+  ] as const) {
+    if (!mayRun(session)) break;
+    const request = test.quick(scene);
+    const readings = [{ expression: portraitReading(target), takesScreenshot: true }];
+    const report = await session.run((signal) =>
+      visit({ ...request, options: { ...request.options, readings } }, signal),
+    );
+    for (const { browser, answers } of [report, report.rival as VisitReport]) {
+      const png = answers[0]?.screenshot;
+      if (png) screenshots.push({ caption: `${title}, in ${browser}`, png });
+    }
+  }
+  return screenshots;
+}

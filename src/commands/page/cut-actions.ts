@@ -1,0 +1,41 @@
+// Fewer steps, and less typing.
+import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import { isSetting, openingOf } from "../../executors/browser/recording.js";
+import type { Scene } from "../../executors/browser/scene.js";
+import { alternate, mapSearch } from "../../search/compose.js";
+import { halve } from "../../search/halve.js";
+import type { Search, Strategy } from "../../search/search.js";
+
+function dropSteps(recording: UserFlow): Search<UserFlow> {
+  const opening = openingOf(recording);
+  const loose = recording.steps.filter((step) => step !== opening);
+  return mapSearch(halve(loose, { pass: "drop steps" }), (kept) => {
+    const stays = new Set<Step | undefined>([opening, ...kept]);
+    return { ...recording, steps: recording.steps.filter((step) => stays.has(step)) };
+  });
+}
+
+function shortenTyping(recording: UserFlow): Search<UserFlow> {
+  const keys = recording.steps.flatMap((step) =>
+    step.type === StepType.Change ? Array.from(step.value, (key) => ({ step, key })) : [],
+  );
+  return mapSearch(halve(keys, { pass: "shorten typing" }), (kept) => {
+    const typedIn = (step: Step): string => kept.map((it) => (it.step === step ? it.key : "")).join("");
+    const steps = recording.steps.map((step) =>
+      step.type === StepType.Change ? { ...step, value: typedIn(step) } : step,
+    );
+    return { ...recording, steps };
+  });
+}
+
+const cutRecording = alternate(dropSteps, shortenTyping);
+
+export const cutActions: Strategy<Scene> = (scene) =>
+  scene.recording ? mapSearch(cutRecording(scene.recording), (recording) => ({ ...scene, recording })) : [];
+
+/** The recording for a page that already is as the steps left it. It only sets the browser up, and opens the page. */
+export const withoutActions = (recording: UserFlow | undefined): UserFlow | undefined =>
+  recording && {
+    ...recording,
+    steps: recording.steps.filter((step) => isSetting(step) || step === openingOf(recording)),
+  };

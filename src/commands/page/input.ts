@@ -1,0 +1,89 @@
+// What the user has named: a saved page, an archive, an address, or only a recording.
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { UserFlow } from "@puppeteer/replay";
+import { openingOf, parseRecording } from "../../executors/browser/recording.js";
+import type { Layout } from "../../inputs/files.js";
+import { statOf } from "../../inputs/paths.js";
+import { reasonOf, UserError } from "../../report/errors.js";
+import { readableText, sourceOf } from "../../text/source.js";
+import { readHar } from "./capture/har.js";
+import type { LivePage } from "./capture/live.js";
+import { type Load, OWN_FILES, PAGE, siteOf } from "./capture/load.js";
+import { maskOf, withoutSecrets } from "./capture/secrets.js";
+import type { PageOptions } from "./options.js";
+import { readSite, type Site } from "./site.js";
+
+export interface Input {
+  readonly recording: UserFlow | undefined;
+  /** Nothing if there is no page, or if that is `live` and has yet to be loaded. */
+  readonly site?: Site;
+  readonly live?: LivePage;
+  /** The folder of a saved page. */
+  readonly root?: string;
+  /** Where the files lie, with the page as the first root. */
+  readonly layout: Layout;
+}
+
+function readBytes(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new UserError(`cannot read ${path}: ${reasonOf(error)}`);
+  }
+}
+
+const readText = (path: string): string => readableText(sourceOf(path, readBytes(path), undefined));
+
+async function readArchive(name: string, recording: UserFlow | undefined): Promise<Load> {
+  if (/\.har$/i.test(name)) return readHar(readText(name), name, recording && (openingOf(recording)?.url ?? ""));
+  const { readMhtml } = await import("./capture/mhtml.js");
+  return readMhtml(readBytes(name), name);
+}
+
+function refuseOptions(given: Readonly<Record<string, unknown>>, because: string): void {
+  const flag = Object.keys(given).find((name) => given[name] !== undefined);
+  if (flag) throw new UserError(`${flag} ${because}`);
+}
+
+export async function readInput(named: string | undefined, options: PageOptions): Promise<Input> {
+  const { actions, include, root, header, profile, inPlace } = options;
+  const recording = actions === undefined ? undefined : parseRecording(readText(actions), actions);
+  const layoutOf = (base: string, files: readonly string[], roots = files): Layout => {
+    const steps = actions === undefined ? [] : [resolve(actions)];
+    return { base, roots: [...roots, ...steps], paths: [...files, ...steps], folder: undefined };
+  };
+  const isLive = /^https?:\/\//i.test(named ?? "");
+  if (!isLive)
+    refuseOptions({ "--header": header, "--profile": profile }, "is for a page that is named by its address");
+
+  if (named === undefined) {
+    if (!recording) throw new UserError("name a page, a recording (--actions), or both");
+    if (!openingOf(recording))
+      throw new UserError(`${actions} opens no page: it has no navigate step. Name the page too.`);
+    return { recording, layout: layoutOf(resolve(dirname(actions ?? ".")), []) };
+  }
+  if (!isLive && !/\.(?:har|mht|mhtml)$/i.test(named)) {
+    const site = readSite(named, { included: include ?? [], root, recording });
+    if (recording && site.files.some(({ path }) => path === OWN_FILES.actions))
+      throw new UserError(
+        `the page links a file named ${OWN_FILES.actions}, which is the name of the reduced recording`,
+      );
+    const paths = site.files.map(({ path }) => join(site.root, path));
+    return { recording, site, root: site.root, layout: layoutOf(site.root, paths) };
+  }
+
+  refuseOptions(
+    { "--in-place": inPlace, "--root": root, "--include": include },
+    "is for a page that is saved as a folder of files",
+  );
+  const layout = layoutOf(resolve("."), isLive ? [] : [resolve(named)], [resolve(PAGE)]);
+  if (!isLive) {
+    const load = await readArchive(named, recording);
+    return { recording, site: siteOf(withoutSecrets(load, maskOf(load.responses))), layout };
+  }
+  if (!URL.canParse(named)) throw new UserError(`${named} is no valid address`);
+  if (profile !== undefined && !statOf(profile)?.isDirectory())
+    throw new UserError(`--profile ${profile} is no folder`);
+  return { recording, live: { url: named, headers: header ?? [], profile, recording }, layout };
+}

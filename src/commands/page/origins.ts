@@ -1,0 +1,66 @@
+// What source maps say of a result: which of the user's own lines it is made of, and what its variables were called.
+import { renamings } from "../../../grammars/page/names.js";
+import { type Locator, locatorOf, type Origin } from "../../../grammars/page/source-maps.js";
+import type { Scene } from "../../executors/browser/scene.js";
+import { originFinder, survivedIn } from "../../report/lineage.js";
+import { mapSearch } from "../../search/compose.js";
+import { halve } from "../../search/halve.js";
+import type { Search } from "../../search/search.js";
+import { editOf } from "../../text/edit.js";
+import { groupBy } from "../../text/groups.js";
+import { edited, readableText, type Source, type Sources } from "../../text/source.js";
+
+/** In a larger result the user's names would be little help, and slow to find. */
+const LARGEST_RENAMED = 20_000;
+
+export class Origins {
+  private readonly mapped: readonly { readonly original: Source; readonly locate: Locator }[];
+
+  constructor(
+    private readonly originals: Sources,
+    maps: ReadonlyMap<string, string>,
+  ) {
+    this.mapped = originals.flatMap((original) => {
+      const locate = original.language && locatorOf(original, maps.get(original.path));
+      return locate ? { original, locate } : [];
+    });
+  }
+
+  get hasMaps(): boolean {
+    return this.mapped.length > 0;
+  }
+
+  /** The user's lines of which some word is left, by file and then by number. */
+  linesIn(result: Sources): Origin[] {
+    const origins = this.mapped.flatMap(({ original, locate }) => {
+      const text = readableText(original);
+      return result
+        .flatMap((file) => survivedIn(original, file, this.originals) ?? [])
+        .flatMap(([start, end]) => Array.from(text.slice(start, end).matchAll(/[\w$]+/g), ({ index }) => start + index))
+        .flatMap((offset) => locate(offset) ?? []);
+    });
+    return groupBy(origins, ({ file, line }) => `${file}:${line}`)
+      .map(([first]) => first as Origin)
+      .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
+  }
+
+  /** Gives variables the user's names again, as far as the failure allows. It stands outside the order, so it comes last. */
+  restoreNames(scene: Scene): Search<Scene> {
+    const changes = scene.files.flatMap((file) => {
+      if (file.text.length > LARGEST_RENAMED) return [];
+      const finders = this.mapped.map(({ original, locate }) => ({
+        locate,
+        find: originFinder(original, file, this.originals),
+      }));
+      const nameAt = (offset: number): string | undefined =>
+        finders.flatMap(({ locate, find }) => [find(offset) ?? []].flat().map(locate))[0]?.name;
+      return renamings(file, nameAt).map((edit) => ({ file, edit }));
+    });
+    return mapSearch(halve(changes, { pass: "restore names", chance: 0.8, oneRound: true }), (unmade) => {
+      const made = changes.filter((change) => !unmade.includes(change));
+      const renamed = (file: Source): Source =>
+        edited(file, editOf(made.flatMap((it) => (it.file === file ? it.edit : []))));
+      return { ...scene, files: scene.files.map(renamed) };
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import type { Program, Runner, TestSpec } from "../../executors/process/test-spec.js";
+import type { Detail } from "../../report/summary.js";
+import { plainOutput } from "../../report/text.js";
+import type { Session } from "../../session/session.js";
+
+/** Of a longer output, the lines from just before the first that differs are shown. */
+const SHOWN = { lines: 20, before: 3, characters: 2000 };
+
+function excerptsOf(outputs: readonly string[]): string[] {
+  const [first = [], second = []] = outputs.map((output) => plainOutput(output).replace(/\n$/, "").split("\n"));
+  const differing = first.findIndex((line, index) => line !== second[index]);
+  const isLong = Math.max(first.length, second.length) > SHOWN.lines;
+  const start = isLong ? Math.max(0, (differing < 0 ? first.length : differing) - SHOWN.before) : 0;
+  return [first, second].map((lines) => {
+    const text = lines.slice(start, start + SHOWN.lines).join("\n");
+    const isCut = lines.length > start + SHOWN.lines || text.length > SHOWN.characters;
+    return (
+      `${start > 0 ? `[from line ${start + 1}]\n` : ""}${text.slice(0, SHOWN.characters)}${isCut ? "\n[…]" : ""}` ||
+      "[nothing]"
+    );
+  });
+}
+
+/** What the two commands of `--compare` print for the result. It takes one more run. */
+export async function comparedOutputs<Candidate>(
+  session: Session,
+  { program, rival, maxMemory }: TestSpec,
+  run: Runner<Candidate>,
+  best: Candidate,
+  seconds: number,
+): Promise<Detail[]> {
+  if (!rival || session.signal.aborted || !session.hasRunsLeft) return [];
+  const outputs = await session.run(async (signal) => {
+    const outputOf = async (each: Program): Promise<string> =>
+      (await run(best, each, { seconds, memory: maxMemory, signal })).stdout;
+    return [await outputOf(program), await outputOf(rival)];
+  });
+  return excerptsOf(outputs).map((text, index) => ({
+    title: `The ${index === 0 ? "first" : "second"} command prints`,
+    text,
+  }));
+}

@@ -1,0 +1,112 @@
+// Answers a browser's requests with the files of one scene.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathOf } from "../../../grammars/page/links.js";
+import { mediaTypeOf } from "../../../grammars/page/media-types.js";
+import { bytesOf } from "../../text/source.js";
+import { type Exchange, type Header, NO_RESPONSE, responseTo, sentOf } from "./exchanges.js";
+import type { Scene, Withheld } from "./scene.js";
+import type { Responder } from "./server.js";
+
+interface Reply {
+  readonly status: number;
+  readonly headers: readonly Header[];
+  readonly body?: Buffer;
+}
+
+/** As a recording gives them: milliseconds, and bytes a second, which are no limit unless they are above 0. */
+export interface Conditions {
+  readonly latency: number;
+  readonly download: number;
+}
+
+/** What a request is for. A browser says so only to a secure origin, and otherwise its address has to tell. */
+function roleOf({ headers }: IncomingMessage, url: string): Withheld["role"] {
+  const destination = headers["sec-fetch-dest"];
+  if (destination) return destination === "empty" ? "data" : /script|work/.test(`${destination}`) ? "script" : "other";
+  if (/\.m?js$/.test(new URL(url).pathname)) return "script";
+  return /^(?:image|text\/css|text\/html)/.test(headers.accept ?? "") ? "other" : "data";
+}
+
+/** A capture may lack the preflights, which a browser remembers and its tools may hide. */
+function preflightReply({ method, headers }: IncomingMessage): Reply | undefined {
+  const asked = headers["access-control-request-method"];
+  if (method !== "OPTIONS" || asked === undefined) return undefined;
+  const allowed = {
+    origin: headers.origin ?? "*",
+    methods: asked,
+    headers: headers["access-control-request-headers"] ?? "",
+    credentials: "true",
+  };
+  const granted = Object.entries(allowed).map(([name, value]): Header => [`access-control-allow-${name}`, value]);
+  return { status: 204, headers: granted };
+}
+
+export class Host implements Responder {
+  /** How many requests have begun or ended. A page is at rest only while this stands still. */
+  activity = 0;
+  /** How many responses are on their way. */
+  pending = 0;
+  conditions: Conditions | undefined;
+  private readonly missed = new Map<string, Withheld>();
+  private readonly used = new Set<Exchange>();
+
+  /** `url` is where files without a capture are served. */
+  constructor(
+    private readonly scene: Scene,
+    readonly url: string,
+    private readonly holdsRequests: boolean,
+  ) {}
+
+  get withheld(): Withheld[] {
+    return [...this.missed.values()];
+  }
+
+  async respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    this.activity++;
+    this.pending++;
+    try {
+      const sent = sentOf(await buffer(request));
+      const reply = this.scene.capture ? this.replayed(url, request, sent) : this.fileAt(url);
+      if (!reply) return this.withhold(url, request, response);
+      const { latency = 0, download = 0 } = this.conditions ?? {};
+      if (this.conditions) await sleep(latency + (download > 0 ? (1000 * (reply.body?.length ?? 0)) / download : 0));
+      if (reply.status === NO_RESPONSE) response.destroy();
+      else response.writeHead(reply.status, [...reply.headers.flat(), "cache-control", "no-store"]).end(reply.body);
+    } finally {
+      this.activity++;
+      this.pending--;
+    }
+  }
+
+  /** No WebSocket is replayed. */
+  upgrade(url: string, request: IncomingMessage): void {
+    this.missed.set(url, { address: url.replace(/^http/, "ws"), role: "data" });
+    if (!this.holdsRequests) request.socket.destroy();
+  }
+
+  private fileAt(url: string): Reply | undefined {
+    const path = url.startsWith(this.url) ? pathOf(url.slice(this.url.length - 1)) : undefined;
+    const file = this.scene.files.find((candidate) => candidate.path === path);
+    return file && { status: 200, headers: [["content-type", mediaTypeOf(file)]], body: bytesOf(file) };
+  }
+
+  private replayed(url: string, request: IncomingMessage, sent: string | undefined): Reply | undefined {
+    const { capture, files } = this.scene;
+    const exchange = responseTo({ method: request.method ?? "GET", url, sent }, capture?.exchanges ?? [], this.used);
+    if (!exchange) return preflightReply(request);
+    this.used.add(exchange);
+    const file = files.find(({ path }) => path === exchange.path);
+    return exchange.path === undefined ? exchange : file && { ...exchange, body: bytesOf(file) };
+  }
+
+  private withhold(url: string, request: IncomingMessage, response: ServerResponse): void {
+    const [isOwn, role] = [url.startsWith(this.url), roleOf(request, url)];
+    const address = isOwn ? url.slice(this.url.length - 1) : url;
+    if (!url.endsWith("/favicon.ico")) this.missed.set(url, { address, role, path: pathOf(address) });
+    if (role === "data" && this.holdsRequests) return;
+    if (isOwn || this.scene.capture) response.writeHead(404).end();
+    else response.destroy();
+  }
+}

@@ -1,0 +1,129 @@
+// Passes a browser's requests on to the real servers, and records what they answer.
+import * as http from "node:http";
+import * as https from "node:https";
+import type { Duplex } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { brotliDecompressSync, constants, unzipSync } from "node:zlib";
+import { sourceMapAddress } from "../../../grammars/page/source-maps.js";
+import { reasonOf } from "../../report/errors.js";
+import { type Header, headerOf, NO_RESPONSE, type Recorded, sentOf } from "./exchanges.js";
+import type { Login } from "./scene.js";
+import type { Responder } from "./server.js";
+
+/** These are meant for the proxy, or would get an answer that has no body. */
+const NOT_PASSED_ON = /^(?:proxy-.*|if-none-match|if-modified-since|host)$/;
+/** A development server's certificate is seldom signed, and no one else is on the way to it. */
+const LOOPBACK = /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+const pairsOf = (headers: http.OutgoingHttpHeaders): Header[] =>
+  Object.entries(headers).flatMap(([name, value]) => [value ?? []].flat().map((one): Header => [name, `${one}`]));
+
+/** A server may compress though it was asked not to. A body that was cut short gives what it has. */
+function decoded(body: Buffer, encoding: string | undefined): Buffer {
+  if (encoding === "br") return brotliDecompressSync(body, { finishFlush: constants.BROTLI_OPERATION_FLUSH });
+  return /gzip|deflate/.test(encoding ?? "") ? unzipSync(body, { finishFlush: constants.Z_SYNC_FLUSH }) : body;
+}
+
+interface Transfer extends Omit<Recorded, "body" | "status" | "headers" | "error"> {
+  response?: http.IncomingMessage;
+  error?: string;
+  readonly chunks: Buffer[];
+}
+
+function recordOf({ response, chunks, ...request }: Transfer): Recorded {
+  const body = decoded(Buffer.concat(chunks), response?.headers["content-encoding"]).toString("base64");
+  return { ...request, status: response?.statusCode ?? NO_RESPONSE, headers: pairsOf(response?.headers ?? {}), body };
+}
+
+export class Relay implements Responder {
+  activity = 0;
+  pending = 0;
+  private readonly transfers: Transfer[] = [];
+  private readonly stopper = new AbortController();
+
+  constructor(private readonly login: Login) {}
+
+  async respond(url: string, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+    const [headers, sent] = [this.headersFor(url, request), await buffer(request)];
+    const recorded = await this.transfer(request.method ?? "GET", url, headers, sent, response);
+    const text = /script|css/.test(headerOf(recorded.headers, "content-type") ?? "") ? recorded.body : "";
+    const map = sourceMapAddress(Buffer.from(text, "base64").toString(), url, headerOf(recorded.headers, "sourcemap"));
+    // Only a browser's tools ask for a source map, and later the server is not to be asked at all.
+    if (map?.startsWith(`${new URL(url).origin}/`)) await this.transfer("GET", map, headers, Buffer.of());
+  }
+
+  upgrade(url: string, request: http.IncomingMessage): void {
+    const browser = request.socket;
+    const join = (response: http.IncomingMessage, server: Duplex, head: Buffer): void => {
+      const lines = pairsOf(response.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+      browser.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
+      browser.write(head);
+      browser.on("close", () => server.destroy());
+      server.on("error", () => browser.destroy());
+      browser.pipe(server).pipe(browser);
+    };
+    const refuse = (): void => void browser.destroy();
+    const upstream = this.open("GET", url, this.headersFor(url, request));
+    upstream.on("upgrade", join).on("response", refuse).on("error", refuse).end();
+  }
+
+  /** Ends what is still under way. A request that has had no answer by now is left out. */
+  finish(): Recorded[] {
+    const recorded = this.transfers.filter(({ response, error }) => response || error).map(recordOf);
+    this.stopper.abort();
+    return recorded;
+  }
+
+  private headersFor(url: string, request: http.IncomingMessage): http.OutgoingHttpHeaders {
+    const own = Object.entries(request.headers).filter(([name]) => !NOT_PASSED_ON.test(name));
+    const { origin, headers } = this.login;
+    const added = [origin, origin.replace(/^http:/, "https:")].includes(new URL(url).origin) ? headers : {};
+    const cookie = [request.headers.cookie, added.cookie].filter(Boolean).join("; ");
+    return { ...Object.fromEntries(own), ...added, ...(cookie && { cookie }), "accept-encoding": "identity" };
+  }
+
+  private open(method: string, url: string, headers: http.OutgoingHttpHeaders): http.ClientRequest {
+    const { hostname, host, protocol } = new URL(url);
+    return (protocol === "https:" ? https : http).request(url, {
+      method,
+      headers: { host, ...headers },
+      agent: false,
+      signal: this.stopper.signal,
+      rejectUnauthorized: !LOOPBACK.test(hostname),
+      // Browsers resolve these names themselves, and the system may not.
+      ...(hostname.endsWith(".localhost") && { hostname: "localhost" }),
+    });
+  }
+
+  private async transfer(
+    method: string,
+    url: string,
+    headers: http.OutgoingHttpHeaders,
+    sent: Buffer,
+    browser?: http.ServerResponse,
+  ): Promise<Recorded> {
+    const transfer: Transfer = { method, url, sent: sentOf(sent), requestHeaders: pairsOf(headers), chunks: [] };
+    this.transfers.push(transfer);
+    this.activity++;
+    this.pending++;
+    await new Promise<void>((done) => {
+      const fail = (error: Error): void => {
+        transfer.error = reasonOf(error instanceof AggregateError ? error.errors[0] : error);
+        browser?.destroy();
+        done();
+      };
+      const hear = (response: http.IncomingMessage): void => {
+        transfer.response = response;
+        response.on("data", (chunk) => transfer.chunks.push(chunk));
+        response.on("end", done).on("error", fail);
+        if (browser) response.pipe(browser.writeHead(response.statusCode ?? 502, response.rawHeaders));
+        // Such a stream has no end to wait for.
+        if (response.headers["content-type"]?.startsWith("text/event-stream")) done();
+      };
+      this.open(method, url, headers).on("response", hear).on("error", fail).end(sent);
+    });
+    this.activity++;
+    this.pending--;
+    return recordOf(transfer);
+  }
+}
