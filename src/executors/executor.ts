@@ -21,7 +21,7 @@ export type Opener<Setup, Request, Reply> = (setup: Setup, machine: Machine) => 
 /** All that a worker needs to open an executor. */
 export interface Kit<Setup = unknown> {
   /** The name under which `coppice worker` knows the executor. */
-  readonly kind: "folder" | "work tree";
+  readonly kind: "folder" | "work tree" | "browser";
   readonly setup: Setup;
   /** What a worker may ask for if it lacks it. It can ask for nothing else. */
   readonly supplies?: ReadonlyMap<string, () => unknown>;

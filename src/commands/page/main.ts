@@ -2,13 +2,16 @@ import { relative } from "node:path";
 import { findBrowser } from "../../executors/browser/find.js";
 import { Browsers } from "../../executors/browser/job.js";
 import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
+import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
 import { addressesOf } from "../../executors/browser/recording.js";
 import type { Scene, Visit } from "../../executors/browser/scene.js";
+import { executorAt } from "../../executors/executor.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
+import { onFirstFit } from "../../executors/worker/first-fit.js";
 import type { Layout } from "../../inputs/files.js";
 import { shortPath } from "../../inputs/paths.js";
 import { learnPage } from "../../oracles/page.js";
-import { firstVisitOptions, type PageRequest } from "../../oracles/page-test.js";
+import { firstVisitOptions, type PageRequest, type PageTest } from "../../oracles/page-test.js";
 import { requirementsHold } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
@@ -74,8 +77,9 @@ function setupsOf({ site, live, recording }: Input, options: PageOptions): Call[
   const targets = recording && !site && !live ? addressesOf(recording) : [];
   const allowedHosts = [...(options.allowHost ?? []), ...targets.map((url) => new URL(url).host).filter(Boolean)];
   const shared = { allowedHosts, standsIn: live || site?.capture ? true : undefined, viewport };
-  const rival = differsFrom === undefined ? undefined : findBrowser(differsFrom);
-  const own = findBrowser(names.at(-1), rival);
+  const find = options.via ? findOrName : findBrowser;
+  const rival = differsFrom === undefined ? undefined : find(differsFrom);
+  const own = find(names.at(-1), rival);
   if (own.path === rival?.path && flags.length === 0)
     throw new UserError(`--differs-from names the browser that is in use, ${own.path}. Name another with --browser.`);
   return [{ ...own, flags, ...shared }, ...(rival ? [{ ...rival, flags: [], ...shared }] : [])];
@@ -106,9 +110,12 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   session.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
   if (setups.some(needsNoSandbox))
     session.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
+  const setup = { setups, names: [options.browser?.at(-1), options.differsFrom] };
+  const far = session.workers && executorAt(session, { kind: "browser", setup }, openBrowsers);
   const names = new Set<string>();
   const visit: Visit = async (visitRequest, signal) => {
-    const report = await browsers.visit(visitRequest, signal);
+    // A live page is loaded here, where its login is.
+    const report = await (far && !visitRequest.options.live ? far.run : browsers.visit)(visitRequest, signal);
     for (const { browser } of report.rival ? [report, report.rival] : [report]) names.add(browser);
     return report;
   };
@@ -129,11 +136,14 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const hold = requirements(session, layout, options.require);
   const isAllowed = async (scene: Scene, signal: AbortSignal): Promise<boolean> =>
     !options.require || hold(beside.files(scene), signal);
-  if (!(await isAllowed(original, session.signal))) throw new UserError("the original does not pass --require");
+  const learn = async (): Promise<PageTest> => {
+    if (!(await isAllowed(original, session.signal))) throw new UserError("the original does not pass --require");
+    return setups[1]
+      ? (await import("../../oracles/difference.js")).learnDifference(session, visit, original, request)
+      : learnPage(session, visit, { scene: original, live: load?.failures }, request);
+  };
 
-  const test = setups[1]
-    ? await (await import("../../oracles/difference.js")).learnDifference(session, visit, original, request)
-    : await learnPage(session, visit, { scene: original, live: load?.failures }, request);
+  const test = await (session.workers ? onFirstFit(session.workers, session, learn) : learn());
   const spec = { test, request, title: session.failure ?? "", browsers: setups.map(({ family }) => family) };
   const testOf = (scene: Scene): string => playwrightTest(scene, spec);
   const result = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });

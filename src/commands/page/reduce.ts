@@ -4,6 +4,7 @@ import { printRecording } from "../../executors/browser/recording.js";
 import type { Scene, Visit } from "../../executors/browser/scene.js";
 import { failureInWords, isFatal } from "../../failures/page.js";
 import { type PageTest, paceOf } from "../../oracles/page-test.js";
+import { proofOf } from "../../oracles/proof.js";
 import { listing } from "../../report/listing.js";
 import { inTurn } from "../../search/compose.js";
 import type { Oracle, Strategy } from "../../search/search.js";
@@ -52,6 +53,14 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     else if (other) session.results.saveAside(failureInWords(other), result.files(scene));
     return outcome;
   };
+  let best = original;
+  const missOn = async (scene: Scene, signal: AbortSignal): Promise<string | undefined> => {
+    const report = await visit(test.quick(scene), signal);
+    if (test.outcomeOf(report) !== "shows")
+      return `In ${report.browser}: ${report.obstacle ?? (report.failures.map(failureInWords).join("; ") || "no failure")}`;
+    return (await isAllowed(scene, signal)) ? undefined : "It does not pass --require.";
+  };
+  session.workers?.demand(proofOf(session, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
@@ -62,6 +71,9 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   return reduce<Scene>(session, {
     original,
     oracle,
+    onBest(scene) {
+      best = scene;
+    },
     files: result.files,
     restore: result.restore,
     size: result.size,

@@ -2,8 +2,10 @@
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { programPath } from "../../../src/inputs/paths.js";
 import { shellLine, shellQuote } from "../../../src/report/text.js";
 import { repository } from "../../commands/support.js";
+import { installed } from "../../support/browsers.js";
 import { has, scratch, until } from "../../support/cli.js";
 import { HAS_NEEDLE, haystack, script } from "../../support/needle.js";
 import { stillRunning } from "../../support/processes.js";
@@ -71,6 +73,25 @@ describe.skipIf(!ssh)("through ssh", () => {
     expect(repo.read("far.patch")).toMatch(/\+needle[\s\S]*GIT binary patch/);
     expect(repo.read("far.patch")).toBe(repo.read("near.patch"));
   });
+
+  test.skipIf(!installed("chromium"))(
+    "page visits in the worker's browser, which this machine need not have",
+    async () => {
+      const box = scratch({
+        "site/a.html": "<p>hay</p><script src=a.js></script>",
+        "site/a.js": "var hay; null.needle",
+      });
+      const call = ["page", "site/a.html", "--json", "--target-size", "40", "--require", '[ "$SSH_CONNECTION" ]'];
+      box.write("bin/.keep", "");
+      for (const tool of ["ssh", "rm", "grep", "sleep"]) fs.symlinkSync(programPath(tool), box.path(`bin/${tool}`));
+      const { stdout } = await box.run([...call, ...far(box)], { PATH: box.path("bin") });
+      expect(JSON.parse(stdout)).toMatchObject({
+        failure: expect.stringContaining("needle"),
+        stopReason: "target-size",
+      });
+      expect(box.read("reduced/a.html")).not.toContain("hay");
+    },
+  );
 
   test("a trace comes back from the worker", async () => {
     const generator = 'var p = "";\nfor (var i = 0; i < 6; i++) p += (i * 7) % 5;\nnew RegExp(p + "(");\n';
