@@ -1,6 +1,8 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, type Node, ofType } from "../../src/syntax/tree.js";
+import { flattening } from "../modules/flatten.js";
+import { modulePasses } from "../modules/passes.js";
 import { emptyFunctions } from "../shared/bodies.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
@@ -12,9 +14,10 @@ import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "
 import { TRACED_PASSES } from "../traced/index.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
 import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
+import { C_MODULES, inlineIncludes } from "./includes.js";
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
-import { expandMacros, inlineIncludes, resolveConditions } from "./preprocessor.js";
+import { expandMacros, resolveConditions } from "./preprocessor.js";
 import { carveMain, printArguments } from "./printing.js";
 import { C_PROBING } from "./probes.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
@@ -36,34 +39,24 @@ const isCode = (type: string): boolean => type.endsWith("_statement");
 const isStatementExpression = (node: Node): boolean =>
   node.type === "compound_statement" && node.parent?.type === "parenthesized_expression";
 
-/** Children that the node types call optional, though their parent needs them, and the other way round. */
+/** Children that the rules call optional, though their parent needs them, and the other way round. */
 function isOptional(node: Node): boolean | undefined {
   const parent = node.parent as Node;
   switch (parent.type) {
     case "preproc_arg":
     case "conditional_expression":
-    case "sizeof_expression":
-    case "labeled_statement":
-    case "string_literal":
-      return parent.type === "string_literal";
-    case "case_statement":
-      return node.field !== "value";
     case "expression_statement":
     case "char_literal":
       return false;
     case "for_statement":
       // A declaration holds the loop's first semicolon, so it becomes an empty statement.
       return node.type === "declaration" ? false : undefined;
-    case "function_definition":
-      return node.field === "body" ? false : undefined;
     case "declaration":
       return node.field === "declarator" && child(child(parent, "type"), "body") ? true : undefined;
     case "field_declaration":
       return node.field === "declarator"
         ? declaratorsOf(parent).length > 1 || parent.children.some(ofType("bitfield_clause"))
         : undefined;
-    case "parameter_declaration":
-      return node.field === "declarator" ? true : undefined;
     default:
       return isRecord(parent) && node.field
         ? child(parent, "name") !== undefined && child(parent, "body") !== undefined
@@ -138,7 +131,6 @@ export const C: LanguageDefinition = {
     ["primitive_type", "int"],
   ],
   blocks: ["translation_unit", "declaration_list"],
-  joiners: ["="],
   atoms: ["string_literal", "char_literal", "preproc_arg"],
   prose: ["string_content", "preproc_arg"],
   confined: {
@@ -158,6 +150,7 @@ export const C: LanguageDefinition = {
   bind,
   spacing,
   probing: C_PROBING,
+  flatten: flattening(C_MODULES),
   passes: [
     ...TRACED_PASSES,
     carveMain,
@@ -167,6 +160,7 @@ export const C: LanguageDefinition = {
     dropWithUses(["function", "variable", "field"]),
     resolveConditions,
     expandMacros,
+    ...modulePasses(C_MODULES),
     inlineIncludes,
     inlineFunctions(C_FUNCTIONS),
     dropParameters(C_FUNCTIONS),

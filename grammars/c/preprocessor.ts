@@ -1,8 +1,7 @@
-import { posix } from "node:path";
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains, outermost, type Span } from "../../src/text/spans.js";
 import { textWith } from "../shared/expressions.js";
@@ -143,35 +142,4 @@ export const expandMacros: Pass = {
         return { edit: editOf([...pruning(macros, draft), ...all]), variant: String(index), boost: 1 / macros.length };
       });
     }),
-};
-
-/** `#include "a.h"` → the text of a.h, which goes, if it is one of the files being reduced. */
-export const inlineIncludes: Pass = {
-  name: "inline-includes",
-  on: "root",
-  chance: 0.9,
-  effect: "rewritten",
-  offers: (root, draft) => {
-    const includes = draft.sources.length > 1 ? findAll(root, ofType("preproc_include")) : [];
-    return draft.files.flatMap((file) => {
-      const header = draft.sourceAt(file.start);
-      const names = (include: Node): boolean => {
-        const path = draft.textOf(child(include, "path")).slice(1, -1);
-        return (
-          `/${header.path}`.endsWith(`/${path}`) ||
-          posix.join(posix.dirname(draft.sourceAt(include.start).path), path) === header.path
-        );
-      };
-      const users = includes.filter((include) => names(include) && !closest(include, (node) => contains(file, node)));
-      if (users.length === 0 || users.some((user) => draft.sourceAt(user.start).encoding !== header.encoding))
-        return [];
-      const text = draft.textOf(file).replace(/^\xef\xbb\xbf/, "");
-      return {
-        edit: editOf([
-          remove(file),
-          ...users.map((user) => replace({ start: user.start, end: (child(user, "path") as Node).end }, text)),
-        ]),
-      };
-    });
-  },
 };

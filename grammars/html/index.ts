@@ -10,8 +10,9 @@ import {
   moveLast,
   plainTags,
 } from "./markup.js";
+import { NESTED } from "./nested.js";
 import { inlineReads } from "./reads.js";
-import { build } from "./tree.js";
+import { build, SCRIPT_LANGUAGE } from "./tree.js";
 
 const CONTENT = ["element", "text", "comment", "doctype", "stray_tag"];
 
@@ -23,7 +24,7 @@ export const HTML: LanguageDefinition = {
   joiners: ["="],
   atoms: ["value"],
   prose: ["text", "words", "doctype"],
-  embeds: ["js", "css", "json"],
+  embeds: (text) => ["js", "css", "json", ...(SCRIPT_LANGUAGE.test(text) ? ["ts", "tsx"] : [])],
   build,
   isOptional: ({ type }) => CONTENT.includes(type) || ["attribute", "value"].includes(type),
   fits: (place, type) => CONTENT.includes(place.type) && CONTENT.includes(type),
@@ -42,4 +43,14 @@ export const HTML: LanguageDefinition = {
     plainTags,
     moveLast,
   ],
+};
+
+/** Its trees are made of HTML's nodes, so HTML's rules and passes serve. */
+export const XML: LanguageDefinition = {
+  name: "xml",
+  extensions: [".xml", ".svg", ".vue", ".svelte", ".xsl", ".xslt"],
+  parser: HTML.parser,
+  standIns: [],
+  embeds: () => [HTML.name],
+  build: (span, parent, context) => build(span, parent, context, NESTED),
 };

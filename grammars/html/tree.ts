@@ -8,7 +8,7 @@ const HTML = "html";
 /** Browsers nest no deeper, and parse5 takes quadratic time past it. */
 const DEEPEST = 512;
 
-interface Item extends Span {
+export interface Item extends Span {
   readonly type: "element" | "comment" | "doctype";
   readonly startTag?: Span | undefined;
   readonly endTag?: Span | undefined;
@@ -57,22 +57,31 @@ function itemsOf(view: string, { start, end }: Span): Item[] {
 /** As the HTML standard's tokenizer reads them, repeated ones included. */
 const ATTRIBUTE = /([^\s/>][^\s/>=]*)(?:\s*(=)\s*(?:(")[^"]*"|(')[^']*'|[^\s>]*))?/dg;
 
-function growValue(attribute: GrowingNode, name: string, span: Span, quoted: boolean, { embed }: BuildContext): void {
+/** How one kind of markup is read. */
+export interface Dialect {
+  readonly itemsOf: (view: string, span: Span) => Item[];
+  /** Its groups are the name, the sign, and the double or single quote. */
+  readonly attribute: RegExp;
+}
+
+type Context = BuildContext & Dialect;
+
+function growValue(attribute: GrowingNode, name: string, span: Span, quoted: boolean, { embed, view }: Context): void {
   const value = sprout(attribute, "value", HTML, span.start, span.end, true, "value");
   const inside = quoted ? { start: span.start + 1, end: span.end - 1 } : span;
   if (inside.start === inside.end) return;
   if (name === "style") embed("css", inside, value);
-  else if (name.startsWith("on")) embed("js", inside, value);
+  else if (/^on(?!:)/.test(name) && !view.startsWith("{", inside.start)) embed("js", inside, value);
   else sprout(value, "words", HTML, inside.start, inside.end);
 }
 
-function growTag(parent: GrowingNode, type: string, { start, end }: Span, context: BuildContext): string {
+function growTag(parent: GrowingNode, type: string, { start, end }: Span, context: Context): string {
   const tag = sprout(parent, type, HTML, start, end);
   const text = context.view.slice(start, end);
   const [opening = "", name = ""] = /^<\/?([^\s/>]*)/.exec(text) ?? [];
   sprout(tag, "tag_name", HTML, start + opening.length - name.length, start + opening.length, true, "name");
   const offset = start + opening.length;
-  for (const match of text.slice(opening.length).matchAll(ATTRIBUTE)) {
+  for (const match of text.slice(opening.length).matchAll(context.attribute)) {
     const [whole, key = "", equals, double, single] = match;
     const attribute = sprout(tag, "attribute", HTML, offset + match.index, offset + match.index + whole.length);
     sprout(attribute, "attribute_name", HTML, attribute.start, attribute.start + key.length, true, "name");
@@ -98,7 +107,7 @@ function growText(parent: GrowingNode, start: number, end: number, view: string)
 }
 
 /** Fills what lies between elements: text, and the tags that a browser ignores. */
-function growGap(parent: GrowingNode, { start, end }: Span, context: BuildContext): void {
+function growGap(parent: GrowingNode, { start, end }: Span, context: Context): void {
   const text = context.view.slice(start, end);
   const root = /<\/?[a-z]/i.test(text) ? context.parse(text, { language: HTML, offset: start }) : undefined;
   let [done, opened] = [start, -1];
@@ -112,9 +121,14 @@ function growGap(parent: GrowingNode, { start, end }: Span, context: BuildContex
   growText(parent, done, end, context.view);
 }
 
+/** How a component says that its script is TypeScript. */
+export const SCRIPT_LANGUAGE = /\slang\s*=\s*["']?(?:(tsx)|ts|typescript)\b/i;
+
 /** The language of an element's content, where that is not markup. */
 function contentLanguage(name: string, startTag: string): string | undefined {
   if (name !== "script") return name === "style" ? "css" : undefined;
+  const lang = SCRIPT_LANGUAGE.exec(startTag);
+  if (lang) return lang[1] ? "tsx" : "ts";
   const type = /\stype\s*=\s*["']?([^"'\s>]*)/i.exec(startTag)?.[1] ?? "";
   if (/json|importmap|speculationrules/i.test(type)) return "json";
   return /^$|script|module|babel|jsx/i.test(type) ? "js" : undefined;
@@ -128,7 +142,7 @@ interface Open {
   readonly endTag?: Span | undefined;
 }
 
-function grow(document: GrowingNode, items: readonly Item[], context: BuildContext): void {
+function grow(document: GrowingNode, items: readonly Item[], context: Context): void {
   const open: Open[] = [{ node: document, end: document.end, done: document.start }];
   const close = (): void => {
     const { node, done, end, endTag } = open.pop() as Open;
@@ -155,10 +169,11 @@ function grow(document: GrowingNode, items: readonly Item[], context: BuildConte
   while (open.length > 0) close();
 }
 
-export function build(span: Span, parent: GrowingNode, context: BuildContext): void {
+export function build(span: Span, parent: GrowingNode, given: BuildContext, dialect?: Dialect): void {
+  const context = { ...given, itemsOf, attribute: ATTRIBUTE, ...dialect };
   let items: Item[];
   try {
-    items = itemsOf(context.view, span);
+    items = context.itemsOf(context.view, span);
   } catch {
     // The page may be the very one that breaks parsers. It is cut as plain text until it parses.
     sprout(parent, UNPARSED, PLAIN, span.start, span.end);

@@ -1,6 +1,8 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { flattening } from "../modules/flatten.js";
+import { modulePasses } from "../modules/passes.js";
 import { emptyFunctions } from "../shared/bodies.js";
 import { bracedSpacing } from "../shared/braces.js";
 import { isBlock, isOperatedOn, isStatement, isTight } from "../shared/expressions.js";
@@ -22,6 +24,9 @@ import {
   unwrapPatterns,
 } from "./indirection.js";
 import { freeProperties, inlineProperties, mergeClasses, selectItems, unwrapClasses } from "./members.js";
+import { skipBarrels } from "./modules/barrels.js";
+import { JS_MODULES } from "./modules/index.js";
+import { isImportOrExport } from "./modules/interface.js";
 import { bind, FUNCTIONS, isFunction } from "./names.js";
 import { JS_PROBING } from "./probes.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
@@ -36,25 +41,19 @@ const isExpressionType = (type: string): boolean =>
   );
 const startOf = (node: Node, text: string): string => text.slice(node.start, node.start + 40);
 
-/** Children that the node types call optional, though their parent needs them, and the other way round. */
+/** Children that the rules call optional, though their parent needs them, and the other way round. */
 function isOptional(node: Node): boolean | undefined {
   const parent = node.parent as Node;
   if (node.type === "optional_chain") return false;
   switch (parent.type) {
-    case "arrow_function":
-      return node.type.startsWith("type_");
     case "catch_clause":
     case "export_statement":
     case "import_statement":
-    case "import_clause":
     case "jsx_expression":
     case "jsx_closing_element":
       return false;
-    case "jsx_opening_element":
     case "jsx_self_closing_element":
       return node.field === "attribute";
-    case "jsx_attribute":
-      return node !== parent.children[0];
     case "try_statement":
       return node.field !== "body" && namedChildren(parent).length > 2;
     case "for_statement":
@@ -68,6 +67,13 @@ function isOptional(node: Node): boolean | undefined {
     default:
       return undefined;
   }
+}
+
+/** An import or an export of nothing is of no use. */
+function ifEmptied(list: Node): Node | undefined {
+  const isNames = ofType("named_imports", "export_clause", "import_clause")(list);
+  if (list.type === "named_imports" && namedChildren(list.parent).length > 1) return list;
+  return isNames ? closest(list, isImportOrExport) : undefined;
 }
 
 function fits(place: Node, type: string): boolean | undefined {
@@ -187,7 +193,6 @@ export const JAVASCRIPT: LanguageDefinition = {
     ["empty_statement", ";"],
     ["statement_block", "{}"],
   ],
-  joiners: ["=", "as"],
   atoms: ["string", "template_string", "regex", "jsx_element", "jsx_self_closing_element"],
   prose: ["string_fragment", "regex_pattern", "regex_flags", "jsx_text"],
   confined: {
@@ -203,13 +208,19 @@ export const JAVASCRIPT: LanguageDefinition = {
   disguise: (view) =>
     view.replace(/(?<![\w$\]] ?|\))%(?=_?[A-Z]\w*\()|(?<=\b(?:return|await|yield|typeof|else|do) )%(?=_?[A-Z])/g, "$"),
   isOptional,
+  ifEmptied,
   fits,
   adapt,
   isFault,
   bind,
   spacing,
   probing: JS_PROBING,
+  flatten: flattening(JS_MODULES),
+  configuration:
+    /^(?:package(?:-lock)?|[jt]sconfig(?:\.[\w-]+)*|deno)\.json$|\.config\.[cm]?[jt]s$|^\.\w+rc(?:\.\w+)?$/,
   passes: [
+    ...modulePasses(JS_MODULES),
+    skipBarrels(JS_MODULES),
     ...TRACED_PASSES,
     carveCalls,
     carveOperations,

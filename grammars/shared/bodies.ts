@@ -1,4 +1,4 @@
-// Empties the bodies of functions, in C and JavaScript.
+// Empties the bodies of functions.
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { levelsOf } from "../../src/passes/unused.js";
 import type { Draft } from "../../src/syntax/draft.js";

@@ -1,4 +1,4 @@
-// Expressions and statements that C and JavaScript have in common, down to their node types.
+// Expressions and statements that the languages have in common, under each parser's names for them.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, replace, type Splice } from "../../src/text/edit.js";
@@ -8,15 +8,43 @@ export const isBlock = ofType(
   "compound_statement",
   "statement_block",
   "program",
+  "block",
+  "statement_list",
+  "module",
+  "constructor_body",
   "case_statement",
   "switch_case",
   "switch_default",
 );
 export const isComma = ofType("comma_expression", "sequence_expression");
-export const isAssignment = ofType("assignment_expression", "augmented_assignment_expression");
-export const isCall = ofType("call_expression", "new_expression");
+export const isAssignment = ofType(
+  "assignment_expression",
+  "augmented_assignment_expression",
+  "assignment_statement",
+  "augmented_assignment",
+  "compound_assignment_expr",
+);
+export const isCall = ofType(
+  "call_expression",
+  "new_expression",
+  "call",
+  "method_invocation",
+  "object_creation_expression",
+);
 export const isStatement = ({ type }: Node): boolean => /(?:statement|^(?!parameter|field)\w*declaration)$/.test(type);
-export const isSelection = ofType("member_expression", "field_expression", "subscript_expression");
+export const isSelection = ofType(
+  "member_expression",
+  "field_expression",
+  "subscript_expression",
+  "selector_expression",
+  "index_expression",
+  "attribute",
+  "subscript",
+  "field_access",
+  "array_access",
+);
+
+const isUpdate = ofType("update_expression", "inc_statement", "dec_statement");
 
 /** The call that has `node` as the thing that it calls. */
 export const callOf = (node: Node): Node | undefined =>
@@ -25,11 +53,10 @@ export const callOf = (node: Node): Node | undefined =>
 export const argumentsOf = (call: Node): Node[] => namedChildren(child(call, "arguments"));
 
 /** Whether a node is assigned to, counted up or down, or has its address taken. */
-export function isWritten({ parent, field }: Node): boolean {
+export function isWritten(node: Node): boolean {
+  const { parent, field } = node.parent?.type === "expression_list" ? node.parent : node;
   if (isAssignment(parent)) return field === "left";
-  return (
-    parent?.type === "update_expression" || (parent?.type === "pointer_expression" && parent.children[0]?.type === "&")
-  );
+  return isUpdate(parent) || (parent?.type === "pointer_expression" && parent.children[0]?.type === "&");
 }
 
 /** Whether something is taken from a node or done with it in place: a field, an item, a call, what it points to. */
@@ -46,7 +73,9 @@ export const hasEffects = (node: Node): boolean =>
 export const isTight = (node: Node): boolean =>
   node.children.length === 0 ||
   isSelection(node) ||
-  /^(?:call_|parenthesized_|string|char_|template_string|regex|array$)/.test(node.type);
+  /^(?:call|method_inv|interpreted_string|composite_|macro_inv|scoped_id|list$|dictionary$|tuple|parenthesized_|string|char_|template_string|regex|array$)/.test(
+    node.type,
+  );
 
 const takesAnyExpression = ofType(
   "arguments",
@@ -58,9 +87,16 @@ const takesAnyExpression = ofType(
   "initializer_list",
   "array",
   "pair",
+  "expression_list",
+  "literal_element",
+  "let_declaration",
+  "keyword_argument",
+  "assignment",
+  "block",
 );
 
-const isShorthand = ({ type }: Node): boolean => type.startsWith("shorthand_property");
+const isShorthand = ({ type, parent }: Node): boolean =>
+  type.startsWith("shorthand_") || parent?.type === "shorthand_field_initializer";
 
 /** Puts text in the place of a variable's use. In `{ a }` the name is also a key, which stays. */
 export const substitute = (use: Node, text: string, draft: Draft): Splice =>
@@ -78,3 +114,7 @@ export function enclosed(text: string, value: Node, place: Node): string {
 /** The text of a span, with those of the splices that lie in it. */
 export const textWith = (span: Span, splices: readonly Splice[], draft: Draft): string =>
   draft.printed(editOf(splices.filter(({ start, end }) => start >= span.start && end <= span.end)), span);
+
+/** The expression in a list of one, or any other node itself. */
+export const onlyItemOf = (node: Node | undefined): Node | undefined =>
+  node?.type === "expression_list" && node.children.length === 1 ? node.children[0] : node;

@@ -1,12 +1,15 @@
 // What the passes for functions need to know of a language.
 import type { Draft } from "../../src/syntax/draft.js";
-import type { Node } from "../../src/syntax/tree.js";
+import { child, type Node, ofType } from "../../src/syntax/tree.js";
 import type { Splice } from "../../src/text/edit.js";
+import { argumentsOf } from "./expressions.js";
 
 export interface Parameter {
   readonly node: Node;
   /** Undefined for a pattern, or a parameter with no name. */
   readonly name: Node | undefined;
+  /** What it is when a call gives it nothing. */
+  readonly fallback?: Node | undefined;
 }
 
 /** A function, with its calls and its other declarations. */
@@ -17,6 +20,8 @@ export interface FunctionDefinition {
   readonly calls: readonly Node[];
   /** How many arguments of each call come before those that the parameters take, as the `this` of `f.call(this, a)` does. */
   readonly receiverArguments?: number;
+  /** The name that a method's body has for its receiver, where that is a parameter. */
+  readonly receiver?: Node | undefined;
   /** The parameter lists of its other declarations. */
   readonly prototypes: readonly Node[];
   /** The declarations that go once no call is left. Undefined where it has other uses than calls. */
@@ -31,6 +36,20 @@ export interface FunctionSyntax {
   readonly declare: (parameter: string, value: string) => string;
   /** The splices that put a method call's receiver into the body. */
   readonly bindThis?: (definition: FunctionDefinition, call: Node, draft: Draft) => Splice[];
+  /** What ends a statement on a line of its own. Default: a semicolon. */
+  readonly terminator?: string;
+  /** A block is an expression, whose value is its last one. */
+  readonly hasBlockValues?: boolean;
   /** What stands in a parameter list that has become empty, if that is an option. */
   readonly noParameters?: string;
+}
+
+/** What a call gives for a parameter, by its name or by its position. */
+export function argumentFor(definition: FunctionDefinition, index: number, call: Node, draft: Draft): Node | undefined {
+  const [values, name] = [argumentsOf(call), draft.textOf(definition.parameters[index]?.name)];
+  const isKeyword = ofType("keyword_argument");
+  return (
+    values.find((value) => isKeyword(value) && draft.textOf(child(value, "name")) === name) ??
+    values.filter((value) => !isKeyword(value))[(definition.receiverArguments ?? 0) + index]
+  );
 }

@@ -1,22 +1,23 @@
-// Puts a function's body in the place of its calls, in C and JavaScript.
+// Puts a function's body in the place of its calls.
+import { marginAt, realigned } from "../../src/passes/indentation.js";
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { freshNames, placesOf, WORD } from "../../src/syntax/names.js";
-import { closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { contains, outermost } from "../../src/text/spans.js";
 import {
-  argumentsOf,
   enclosed,
   hasEffects,
   isBlock,
   isStatement,
   isWritten,
+  onlyItemOf,
   substitute,
   textWith,
 } from "./expressions.js";
-import type { FunctionDefinition, FunctionSyntax } from "./functions.js";
+import { argumentFor, type FunctionDefinition, type FunctionSyntax } from "./functions.js";
 
 interface InlineOptions {
   readonly syntax: FunctionSyntax;
@@ -56,11 +57,12 @@ function passArguments(
   { syntax, substitutes }: InlineOptions,
   draft: Draft,
 ): { before: string[]; splices: Splice[] } {
-  const values = argumentsOf(call).slice(definition.receiverArguments);
   const before: string[] = [];
   const splices: Splice[] = [];
-  for (const [index, { node, name }] of definition.parameters.entries()) {
-    const [value, uses] = [values[index], draft.names.of(name)?.uses];
+  for (const [index, { node, name, fallback }] of definition.parameters.entries()) {
+    const given = argumentFor(definition, index, call, draft);
+    const value = given?.type === "keyword_argument" ? child(given, "value") : (given ?? fallback);
+    const uses = draft.names.of(name)?.uses;
     const text = draft.textOf(value) || "0";
     if (uses?.length === 0) {
       if (value && hasEffects(value)) before.push(`${text};`);
@@ -77,6 +79,25 @@ function passArguments(
   return { before, splices: [...splices, ...renames.filter(({ start }) => !replaced.has(start))] };
 }
 
+/** A block's statements, which Go's parser keeps in a list of their own. */
+const statementsOf = (block: Node): Node[] =>
+  namedChildren(block).flatMap((inner) => (inner.type === "statement_list" ? namedChildren(inner) : inner));
+
+/** A body as the expression that it is, with some statements before its own. */
+function blockValue(
+  body: Node,
+  before: readonly string[],
+  splices: readonly Splice[],
+  call: Node,
+  draft: Draft,
+): string {
+  const [only, ...others] = isBlock(body) ? namedChildren(body) : [body];
+  if (only && !isStatement(only) && others.length + before.length === 0)
+    return enclosed(textWith(only, splices, draft), only, call);
+  const text = textWith(body, splices, draft);
+  return `{${before.join("")}${isBlock(body) ? text.slice(1, -1) : text}}`;
+}
+
 function inlineCall(
   definition: FunctionDefinition,
   call: Node,
@@ -84,7 +105,10 @@ function inlineCall(
   draft: Draft,
 ): Splice[] | undefined {
   const [{ body }, { syntax }] = [definition, options];
-  const host = closest(call.parent, (node) => isStatement(node) || syntax.isFunction(node));
+  const host = closest(
+    call.parent,
+    (node) => isStatement(node) || syntax.isFunction(node) || node.type === "class_body",
+  );
   const caller = closest(host, (node) => syntax.isFunction(node) || node.parent?.language !== node.language) ?? call;
   const { before, splices } = passArguments(
     definition,
@@ -94,20 +118,24 @@ function inlineCall(
     draft,
   );
   splices.push(...(syntax.bindThis?.(definition, call, draft) ?? []));
-  const statements = isBlock(body) ? namedChildren(body) : [];
+  if (syntax.hasBlockValues) return [replace(call, blockValue(body, before, splices, call, draft))];
+  const statements = isBlock(body) ? statementsOf(body) : [];
   const last = statements.at(-1)?.type === "return_statement" ? statements.pop() : undefined;
-  const result = isBlock(body) ? namedChildren(last)[0] : body;
+  const result = isBlock(body) ? onlyItemOf(namedChildren(last)[0]) : body;
   // An early return becomes its bare value. The test says whether that matters.
   const returns = statements
     .flatMap((statement) =>
       findOutermost(statement, (node) => node.type === "return_statement" || syntax.isFunction(node)),
     )
     .flatMap(({ type, children: [keyword] }) => (keyword && type === "return_statement" ? replace(keyword, "") : []));
-  const lines = [...before, ...statements.map((statement) => textWith(statement, [...splices, ...returns], draft))];
+  const lineOf = (statement: Node): string =>
+    textWith(statement, [...splices, ...returns, ...realigned([statement], (host ?? call).start, draft)], draft);
+  const lines = [...before, ...statements.map(lineOf)];
   const value = result ? enclosed(textWith(result, splices, draft), result, call) : "0";
   if (lines.length === 0) return [replace(call, value)];
-  const block = lines.map((line) => (/[;}]$/.test(line) ? line : `${line};`)).join("\n");
   if (!host) return undefined;
+  const newline = `\n${draft.languageOf(host)?.isIndented ? marginAt(host.start, draft) : ""}`;
+  const block = lines.map((line) => (/[;}]$/.test(line) ? line : line + (syntax.terminator ?? ";"))).join(newline);
   // The call is in a function whose body is an expression.
   if (!isStatement(host))
     return call.field === "body" ? [replace(call, `{${block}${result ? `return ${value}` : ""}}`)] : undefined;
@@ -115,7 +143,7 @@ function inlineCall(
   const lead = open + block;
   if (call.parent === host && host.type === "expression_statement" && !(result && hasEffects(result)))
     return [replace(host, lead + close)];
-  return [insert(host.start, `${lead}\n`), replace(call, value), insert(host.end, close)];
+  return [insert(host.start, lead + newline), replace(call, value), insert(host.end, close)];
 }
 
 function inlined(definition: FunctionDefinition, options: InlineOptions, draft: Draft): Edit | undefined {

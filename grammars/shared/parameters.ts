@@ -1,12 +1,11 @@
-// Drops unused parameters with their arguments, in C and JavaScript.
+// Drops unused parameters with their arguments.
 import { choiceOf, type Offer, type Pass, REWRITE_REACH } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { type Node, namedChildren } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
-import { argumentsOf } from "./expressions.js";
-import type { FunctionDefinition, FunctionSyntax } from "./functions.js";
+import { argumentFor, type FunctionDefinition, type FunctionSyntax } from "./functions.js";
 
 interface UnusedParameter {
   readonly start: number;
@@ -16,10 +15,10 @@ interface UnusedParameter {
 }
 
 function withoutParameters(unused: readonly UnusedParameter[], filler: string, draft: Draft): Edit {
-  const nodes = unused.flatMap(({ definition: { parameters, prototypes, calls, receiverArguments = 0 }, index }) => [
-    parameters[index]?.node,
-    ...prototypes.map((list) => namedChildren(list)[index]),
-    ...calls.map((call) => argumentsOf(call)[receiverArguments + index]),
+  const nodes = unused.flatMap(({ definition, index }) => [
+    definition.parameters[index]?.node,
+    ...definition.prototypes.map((list) => namedChildren(list)[index]),
+    ...definition.calls.map((call) => argumentFor(definition, index, call, draft)),
   ]);
   const emptied = [...new Set(unused.map(({ definition }) => definition))]
     .filter(

@@ -1,4 +1,4 @@
-// Rewrites of variables and their uses, for C and JavaScript.
+// Rewrites of variables and their uses.
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
 import { pruning } from "../../src/passes/prune.js";
@@ -90,7 +90,7 @@ function onlyValueOf(
   const reads = binding.uses.filter((use) => !isWritten(use));
   const assignment = writes[0]?.parent;
   if (writes.length === 0) {
-    const value = binding.declarations.map(({ name }) => initialValueOf(name)).find(Boolean);
+    const value = binding.declarations.map(({ name, value }) => value ?? initialValueOf(name)).find(Boolean);
     return value && { value, reads, splices: [] };
   }
   if (writes.length > 1 || assignment?.children[1]?.type !== "=") return undefined;

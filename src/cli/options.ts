@@ -83,6 +83,11 @@ export const addTestOptions = (command: Command): Command =>
 export const languageOption = (): Option =>
   new Option("--lang <name>", "the input's language (default: by its extension)").choices(LANGUAGE_NAMES);
 
+export const grammarOption = (): Option =>
+  new Option("--grammar <folder>", "a tree-sitter package, for a language that is not built in (may repeat)")
+    .argParser((folder, earlier?: readonly string[]) => repeated(path(folder), earlier))
+    .conflicts("lang");
+
 export const addStrategyOptions = (command: Command): Command =>
   command
     .addOption(new Option("--strategy <name>", "how to search").choices(["auto", "hdd", "ddmin"]).default("auto"))

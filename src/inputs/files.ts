@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { languagesOf } from "../../grammars/index.js";
+import { languagesOf, type Registry, registryWith } from "../../grammars/index.js";
 import { reasonOf, UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
@@ -30,10 +30,14 @@ export interface Inputs {
   readonly paths: readonly string[];
   /** Each source's permissions, by its path. */
   readonly modes: ReadonlyMap<string, number>;
+  /** The languages that the sources may be in. */
+  readonly registry: Registry;
 }
 
 export interface ReadOptions {
   readonly lang?: string | undefined;
+  /** The languages of the packages that the user named. */
+  readonly added?: Registry;
   readonly mayBeEmpty?: boolean;
   /** What in a folder is no input, such as the result. */
   readonly skip?: (path: string) => boolean;
@@ -98,14 +102,17 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
 
   const base = baseOf(roots);
   const folder = base !== roots[0] || roots.length > 1 ? undefined : base === process.cwd() ? "" : basename(base);
-  const languages = languagesOf(files.map(({ path }) => path));
+  const languages = languagesOf(
+    files.map(({ path }) => path),
+    options.added,
+  );
   const sources = files.map(({ path, origin }, index) => {
     const bytes = reading(origin, () => fs.readFileSync(onDisk(origin)));
     return sourceOf(relative(base, path), bytes, options.lang ?? languages[index]);
   });
   const paths = [...origins.keys()];
   const modes = new Map(files.map(({ path, stat }) => [relative(base, path), (stat.mode & 0o777) | 0o200]));
-  return { sources, layout: { base, roots, paths, folder }, paths, modes };
+  return { sources, layout: { base, roots, paths, folder }, paths, modes, registry: registryWith(options.added ?? []) };
 }
 
 export const filesOf = (sources: Sources, modes?: Inputs["modes"]): OutputFile[] =>

@@ -1,5 +1,7 @@
 import type { Draft } from "../syntax/draft.js";
 import type { Grammar } from "../syntax/grammar.js";
+import type { Edit } from "../text/edit.js";
+import type { Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import type { Pass } from "./pass.js";
 import type { Probing } from "./probes.js";
@@ -17,6 +19,12 @@ export interface LanguageDefinition extends Grammar {
   readonly passes?: readonly Pass[];
   /** An edit that takes one away counts as gaining its size, so users are reduced before what they use. */
   readonly retainers?: (draft: Draft) => readonly Retainer[];
+  /** Adds to an edit what the compiler then insists on, as Go wants an import to go with its last use. */
+  readonly complete?: (edit: Edit, draft: Draft) => Edit;
+  /** The names of the files that configure its tools. They are reduced last: without them each run may take longer. */
+  readonly configuration?: RegExp;
+  /** The files in as few folders as may be, with their imports to match. Nothing if none can move. */
+  readonly flatten?: (draft: Draft) => Sources | undefined;
   /** How its programs are made to report what they do. */
   readonly probing?: Probing | undefined;
 }

@@ -2,8 +2,9 @@ import type { Draft } from "../syntax/draft.js";
 import { isComment, type Node, namedChildren, walk } from "../syntax/tree.js";
 import { editOf, replace } from "../text/edit.js";
 import { lengthOf, type Span } from "../text/spans.js";
+import { realigned } from "./indentation.js";
 import type { Pass, Proposal } from "./pass.js";
-import { fits, isOptional } from "./places.js";
+import { fits, isOptional, wrapping } from "./places.js";
 
 /** How many of the nearest replacements are offered for one node. */
 const NEAREST = 5;
@@ -23,8 +24,10 @@ const largestOf = (nodes: readonly Node[]): Node | undefined =>
 
 function asReplacement(node: Node, place: Node, draft: Draft): Replacement | undefined {
   if (node === place || !node.named || node.language !== place.language) return undefined;
-  const adapted = draft.languageOf(place)?.adapt?.(place, node, draft.text);
-  const around = adapted ?? (fits(place, node.type, draft) ? (["", ""] as const) : undefined);
+  const adapt = draft.languageOf(place)?.adapt;
+  const around =
+    adapt?.(place, node, draft.text) ??
+    (fits(place, node.type, draft) ? (["", ""] as const) : adapt ? undefined : wrapping(place, node, draft));
   return around && { start: node.start, end: node.end, nodes: [node], around };
 }
 
@@ -105,6 +108,7 @@ export const hoist: Pass = {
       edit: editOf([
         replace({ start: place.start, end: replacement.start }, replacement.around[0]),
         replace({ start: replacement.end, end: place.end }, replacement.around[1]),
+        ...realigned(replacement.nodes, place.start, draft),
       ]),
       variant,
       boost: boost * (strands(replacement, place, draft) ? 0.1 : 1),

@@ -27,6 +27,10 @@ function* gapsIn(node: Node, depth: number, draft: Draft): Generator<Splice> {
     const left = children[index] as Node;
     const gap = { start: trimmed(left, text).end, end: trimmed(right, text).start };
     if (!BLANK.test(draft.textOf(gap))) continue;
+    if (draft.languageOf(node)?.isIndented && draft.textOf(gap).includes("\n")) {
+      yield replace(gap, draft.textOf(gap).replace(/^[\s\S]*\n/, "\n"));
+      continue;
+    }
     const space = spacing?.(left, right, text) ?? squeezed(draft.textOf(gap));
     const indent = INDENT.repeat(Math.max(0, Math.min(DEEPEST, right.type === "}" ? depth - 1 : depth)));
     yield replace(gap, space === "\n" ? space + indent : space);
@@ -56,7 +60,7 @@ export function layout(draft: Draft): Edit {
     const own: Splice[] = [];
     const depths = new Map<Node | undefined, number>();
     walk(content, (node) => {
-      if (node.children.length === 0) return own.push(...runsIn(node, draft));
+      if (node.children.length === 0) return draft.languageOf(node)?.isIndented || own.push(...runsIn(node, draft));
       if (draft.languageOf(node)?.atoms?.includes(node.type)) return false;
       const opens = node.parent?.type !== FILE && node.children.some(({ type }) => type === "{");
       const depth = (depths.get(node.parent) ?? 0) + Number(opens);

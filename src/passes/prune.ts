@@ -1,5 +1,5 @@
 import type { Draft } from "../syntax/draft.js";
-import { ERROR, FILE, isComment, type Node, PIECE } from "../syntax/tree.js";
+import { ERROR, FILE, isComment, type Node, namedChildren, PIECE } from "../syntax/tree.js";
 import { type Edit, editOf, remove, replace, type Splice } from "../text/edit.js";
 import { firstEndingAfter, type Span } from "../text/spans.js";
 import { choiceOf, type Offer, type Pass } from "./pass.js";
@@ -17,7 +17,11 @@ export function withSpace({ start, end }: Span, draft: Draft): Span {
   while (to < file.end - 1 && isBlank(text.charAt(to))) to++;
   const opensLine = from === file.start || text.slice(from, start).includes("\n");
   const endsLine = text.slice(end - 1, to).includes("\n");
-  if (endsLine && !opensLine) return { start: from, end: text.charAt(end - 1) === "\n" ? end - 1 : end };
+  // The indentation of the next line is that line's own.
+  const keepsNextIndent =
+    from > file.start && draft.settings.languages.get(draft.sourceAt(start).language ?? "")?.isIndented;
+  if (endsLine && (!opensLine || keepsNextIndent))
+    return { start: from, end: text.charAt(end - 1) === "\n" ? end - 1 : end };
   const wider = to > end || opensLine ? { start, end: to } : { start: from, end };
   return draft.isLocked(wider) ? { start, end } : wider;
 }
@@ -30,7 +34,7 @@ function siblingOf(node: Node, step: 1 | -1, matches: (other: Node) => boolean):
   return children[index];
 }
 
-/** The separators and joiners that would be left hanging without some of a node's children. */
+/** The separators and joiners that would be left hanging without some children of a node that follows no rule. */
 function looseTokens(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node[] {
   const language = draft.languageOf(parent);
   // Statements have no separators, and theirs are the longest lists.
@@ -67,6 +71,17 @@ function lastNeeded(parent: Node, gone: ReadonlySet<Node>, draft: Draft): Node |
   return [...lastOfEachField.values()].find(emptied);
 }
 
+/** The tokens that go with some of a node's children, and those of the children that it cannot do without. */
+function removalFrom(parent: Node, gone: ReadonlySet<Node>, draft: Draft): { loose: Node[]; needed: Node[] } {
+  const language = draft.languageOf(parent);
+  // Statements need no look at their list, which is the longest.
+  const byRule = language?.blocks?.includes(parent.type) ? undefined : language?.shapes.of(parent)?.without(gone);
+  if (byRule && !byRule.needed.some((node) => language?.isOptional?.(node, draft.text))) return byRule;
+  const needed = lastNeeded(parent, gone, draft);
+  const going = new Set([...gone].filter((node) => node !== needed));
+  return { loose: looseTokens(parent, going, draft), needed: needed ? [needed] : [] };
+}
+
 /**
  * The edit that takes nodes out and leaves the rest valid. An optional node goes with its separator, a required one
  * becomes its smallest stand-in, and a parent that cannot be empty goes with its last child.
@@ -88,16 +103,23 @@ export function pruning(nodes: readonly Node[], draft: Draft): Edit {
   }
   const emptied: Node[] = [];
   for (const [parent, gone] of goneByParent) {
-    const needed = lastNeeded(parent, gone, draft);
-    if (needed && isOptional(parent, draft)) {
+    const { loose, needed } = removalFrom(parent, gone, draft);
+    const isLast = ({ field }: Node): boolean =>
+      namedChildren(parent).every((node) => gone.has(node) || node.field !== field);
+    const last = [...gone].findLast((node) => !isComment(node));
+    const owner = last && draft.languageOf(parent)?.ifEmptied?.(parent);
+    if (last && owner && isLast(last)) {
+      if (isOptional(owner, draft)) {
+        emptied.push(owner);
+        continue;
+      }
+      needed.push(last);
+    } else if (needed.some(isLast) && isOptional(parent, draft)) {
       emptied.push(parent);
       continue;
     }
-    if (needed) {
-      gone.delete(needed);
-      standIn(needed);
-    }
-    const going = [...gone, ...looseTokens(parent, gone, draft)];
+    for (const node of needed) if (gone.delete(node)) standIn(node);
+    const going = [...gone, ...loose];
     for (const run of runsOf(going, draft.text)) splices.push(remove(withSpace(run, draft)));
   }
   return editOf(emptied.length > 0 ? [...splices, ...pruning(emptied, draft)] : splices);

@@ -1,5 +1,5 @@
 import type { Registry } from "../passes/definition.js";
-import { Draft } from "../syntax/draft.js";
+import { Draft, type Settings } from "../syntax/draft.js";
 import { loadGrammars } from "../syntax/parse.js";
 import { editOf, remove } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
@@ -14,7 +14,7 @@ import type { Search, Strategy } from "./search.js";
 export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
 
-export interface Plan {
+export interface Plan extends Pick<Settings, "entries" | "mayMoveTo"> {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;
   /** Files that may be cut but never dropped. The only file of a list is never dropped. */
@@ -56,6 +56,6 @@ const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry)
 /** Loads the grammars that the files need, and returns what makes a search from them, or from a reduced form of them. */
 export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
   const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
-  const settings = { languages, keepNames: plan.keepNames, keepFiles: plan.keepFiles ?? [] };
+  const settings = { keepFiles: [], ...plan, languages };
   return (start) => SEARCHES[plan.strategy](new Draft(start, settings), registry);
 }

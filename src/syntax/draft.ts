@@ -16,6 +16,12 @@ export interface Settings {
   readonly keepNames: boolean;
   /** The paths of files that are never dropped. */
   readonly keepFiles: readonly string[];
+  /** The paths of files that no edit touches for now. */
+  readonly heldFiles?: readonly string[];
+  /** The paths of the files that the test names. */
+  readonly entries?: readonly string[] | undefined;
+  /** Whether a file may move to a path. Without this, all stay where they are. */
+  readonly mayMoveTo?: ((path: string) => boolean) | undefined;
 }
 
 /** Shorter text is parsed whole after each edit, which costs next to nothing. */
@@ -54,6 +60,7 @@ export class Draft {
       return { start, end };
     });
     this.locked = this.files.flatMap((file, index) => {
+      if (settings.heldFiles?.includes((sources[index] as Source).path)) return [file];
       const marked = protectedSpans(this.text, file);
       const stays = sources.length === 1 || settings.keepFiles.includes((sources[index] as Source).path);
       return marked.length === 0 && stays ? [{ start: file.end - 1, end: file.end }] : marked;

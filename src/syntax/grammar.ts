@@ -4,7 +4,7 @@ import type { Span } from "../text/spans.js";
 import type { Binding } from "./names.js";
 import type { Scoping } from "./scopes.js";
 import type { GrowingNode, Node } from "./tree.js";
-import type { Parse } from "./tree-sitter.js";
+import type { Parse, ParserName } from "./tree-sitter.js";
 
 /** What a grammar has at hand when it builds its own tree. */
 export interface BuildContext {
@@ -31,19 +31,18 @@ export type Bind = (context: BindContext) => readonly Binding[];
 /** How a result is laid out: the white space to put between two siblings. Undefined leaves it as it is. */
 export type Spacing = (left: Node, right: Node, text: string) => "" | " " | "\n" | undefined;
 
-/** How one language is parsed and printed. Only the first four entries are needed. */
+/** How one language is parsed and printed. The first three entries are enough: the parser's rules tell the rest. */
 export interface Grammar {
   /** The `--lang` name. */
   readonly name: string;
   readonly extensions: readonly string[];
-  /** The tree-sitter parser, as grammars/copy-parsers.mjs names it. Its node types say which children may go. */
-  readonly parser: string;
-  /** The smallest texts of some node types, best first. A required child becomes one that fits its place. */
-  readonly standIns: readonly (readonly [type: string, text: string])[];
+  readonly parser: ParserName;
 
+  /** The smallest texts of some node types, best first, where the shortest that the rules derive will not do. */
+  readonly standIns?: readonly (readonly [type: string, text: string])[];
   /** Node types whose items parse as those of a file do. After an edit, only the items that it touched are parsed again. */
   readonly blocks?: readonly string[];
-  /** Tokens that go with the optional child after them, as `=` goes with an initial value. */
+  /** For nodes that `build` makes: tokens that go with the optional child after them, as `=` goes with a value. */
   readonly joiners?: readonly string[];
   /** Node types whose white space has meaning. The layout leaves their inside alone. */
   readonly atoms?: readonly string[];
@@ -56,8 +55,10 @@ export interface Grammar {
    * each character would overflow the stack on a long literal.
    */
   readonly opaque?: RegExp;
-  /** The languages that can occur inside this one. */
-  readonly embeds?: readonly string[];
+  /** The languages that can occur inside a file with this text. */
+  readonly embeds?: (text: string) => readonly string[];
+  /** The indentation of lines may have meaning, so it is kept, and follows text that moves. */
+  readonly isIndented?: boolean;
   /** The command that preprocesses a file, named last, to standard output. */
   readonly preprocessor?: readonly string[];
   /** The command that only says what is wrong with a file, named last. */
@@ -73,9 +74,11 @@ export interface Grammar {
   readonly incrementalUpTo?: number;
   /** Adds to a tree what the parser leaves out. */
   readonly refine?: (root: Node, view: string) => void;
-  /** Overrules the node types on whether a child may go. */
+  /** Overrules the rules on whether a child may go. */
   readonly isOptional?: (node: Node, text: string) => boolean | undefined;
-  /** Overrules the node types on whether a node of some type may stand where `place` is. */
+  /** What goes in a list's stead when all its items go, though its rule lets it be empty. */
+  readonly ifEmptied?: (list: Node) => Node | undefined;
+  /** Overrules the rules on whether a node of some type may stand where `place` is. */
   readonly fits?: (place: Node, type: string, text: string) => boolean | undefined;
   /** The text before and after `node` that lets it stand where `place` is, as `;` makes an expression a statement. */
   readonly adapt?: (place: Node, node: Node, text: string) => readonly [string, string] | undefined;

@@ -20,6 +20,8 @@ export interface Binding {
   readonly kind: string;
   readonly declarations: readonly Declaration[];
   readonly uses: readonly Node[];
+  /** The node whose scope it is declared in, unless that is the outermost. */
+  readonly home?: Node | undefined;
   /** The uses need one of the declarations, though each alone may be redundant, as overloads are. */
   readonly needsAny?: boolean;
   /** Under another name it would mean something else, as C++'s `main` would need a `return`. */

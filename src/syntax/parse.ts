@@ -4,14 +4,19 @@ import type { Source, Sources } from "../text/source.js";
 import { lengthOf, type Span } from "../text/spans.js";
 import type { BuildContext, Grammar } from "./grammar.js";
 import { outline } from "./outline.js";
+import { type Shapes, shapesOf } from "./rules/shape.js";
+import { standInsOf } from "./rules/shortest.js";
 import { type Slots, slotsOf } from "./slots.js";
 import { FILE, type GrowingNode, type Node, PLAIN, sprout, UNPARSED, walk } from "./tree.js";
-import { loadParser, type Parse, parserFile } from "./tree-sitter.js";
+import { filesOfParser, loadParser, type Parse } from "./tree-sitter.js";
 
 /** A grammar, ready for use. */
 export interface Language extends Grammar {
   readonly parse: Parse;
   readonly slots: Slots;
+  readonly shapes: Shapes;
+  /** The shortest text of each node type, for a grammar that lists no `standIns`. */
+  readonly derivedStandIns: NonNullable<Grammar["standIns"]>;
 }
 
 export type Languages = ReadonlyMap<string, Language>;
@@ -26,23 +31,36 @@ export const isTooLarge = (text: string): boolean =>
   text.length > PARSE_LIMITS.units ||
   (text.length > PARSE_LIMITS.marks && text.replace(/[^([{,;=+<.?:&|!]+/g, "").length > PARSE_LIMITS.marks);
 
-const loaded = new Map<string, Promise<Language>>();
+const loaded = new Map<Grammar, Promise<Language>>();
 
 async function load(grammar: Grammar): Promise<Language> {
-  const nodeTypes = JSON.parse(await readFile(parserFile(`${grammar.parser}.json`), "utf8"));
-  return { ...grammar, parse: await loadParser(grammar.parser), slots: slotsOf(nodeTypes) };
+  const files = filesOfParser(grammar.parser);
+  const [nodeTypes, rules] = await Promise.all(
+    [files.nodeTypes, files.rules].map(async (path) => JSON.parse(await readFile(path, "utf8"))),
+  );
+  return {
+    ...grammar,
+    parse: await loadParser(grammar.parser),
+    slots: slotsOf(nodeTypes),
+    shapes: shapesOf(rules),
+    derivedStandIns: grammar.standIns ? [] : standInsOf(rules),
+  };
 }
 
 /** Loads the grammars of the files' languages, and of those that can occur inside them. */
 export async function loadGrammars(sources: Sources, grammars: readonly Grammar[]): Promise<Languages> {
-  const used = grammars.filter(({ name }) => sources.some(({ language }) => language === name));
-  const needed = grammars.filter((grammar) =>
-    used.some((user) => user === grammar || user.embeds?.includes(grammar.name)),
-  );
+  const needed = new Set<string | undefined>();
+  for (const { language, text } of sources) {
+    const within = new Set([language]);
+    for (const host of within) {
+      for (const guest of grammars.find(({ name }) => name === host)?.embeds?.(text) ?? []) within.add(guest);
+      needed.add(host);
+    }
+  }
   const languages = new Map<string, Language>();
-  for (const grammar of needed) {
-    const language = loaded.get(grammar.name) ?? load(grammar);
-    loaded.set(grammar.name, language);
+  for (const grammar of grammars.filter(({ name }) => needed.has(name))) {
+    const language = loaded.get(grammar) ?? load(grammar);
+    loaded.set(grammar, language);
     languages.set(grammar.name, await language);
   }
   return languages;
@@ -54,7 +72,8 @@ export const viewOf = (text: string): string =>
 
 /** Parses a span in one of the languages, as the next child of `parent`. */
 export function parseSpan(view: string, span: Span, parent: GrowingNode, name: string, languages: Languages): void {
-  const language = languages.get(name) as Language;
+  const language = languages.get(name);
+  if (!language) return void sprout(parent, UNPARSED, PLAIN, span.start, span.end);
   if (view.length > (language.incrementalUpTo ?? 0) && isTooLarge(view.slice(span.start, span.end))) {
     outline(view, span, parent, language.opaque);
     return;

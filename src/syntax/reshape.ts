@@ -1,10 +1,7 @@
 import type { Edit } from "../text/edit.js";
 import { moverOf } from "../text/edit.js";
 import { firstEndingAfter } from "../text/spans.js";
-import { type GrowingNode, MISSING, type Node, sprout } from "./tree.js";
-
-/** The type of a stand-in in a tree that has not been parsed since it was put there. */
-const STAND_IN = "stand_in";
+import { type GrowingNode, MISSING, type Node, STAND_IN, sprout } from "./tree.js";
 
 /**
  * The tree after an edit that only removes nodes or puts stand-ins in their place, made without the parser.

@@ -1,6 +1,6 @@
 // Resolves names by scope. After an edit, only the names where it fell are read and resolved again.
-import { type Edit, moverOf } from "../text/edit.js";
-import { contains, holds, type Span } from "../text/spans.js";
+import type { Edit } from "../text/edit.js";
+import { contains, holds, lengthOf, type Span } from "../text/spans.js";
 import type { Binding, Declaration } from "./names.js";
 import { type Node, walk } from "./tree.js";
 
@@ -17,7 +17,13 @@ export interface Binder {
   readonly global: Scope;
   /** The kind that the text so far has first declared a name to be, in the outermost scope. */
   kindOf(key: string): string | undefined;
-  declare(scope: Scope, key: string, kind: string, declaration: Declaration, external?: boolean): void;
+  declare(
+    scope: Scope,
+    key: string,
+    kind: string,
+    declaration: Omit<Declaration, "redundant">,
+    external?: boolean,
+  ): void;
   /** `kind` counts only if nothing declares the name. */
   use(scope: Scope, key: string, kind: string, node: Node): void;
 }
@@ -68,10 +74,12 @@ interface GrowingBinding extends Binding {
 /** The node that stands to `now` as `relative` stood to `old`, in a copy of the tree. */
 function counterpart(relative: Node | undefined, old: Node, now: Node): Node | undefined {
   if (!relative) return undefined;
+  let from: Node | undefined = old;
+  let to: Node | undefined = now;
+  for (; from && from !== relative && (contains(relative, from) || !contains(from, relative)); from = from.parent)
+    to = to?.parent;
+  if (from === relative) return to;
   const path: number[] = [];
-  let [from, to]: (Node | undefined)[] = [old, now];
-  while (from && from !== relative && (contains(relative, from) || !contains(from, relative)))
-    [from, to] = [from.parent, to?.parent];
   for (let inner = relative; inner.parent && inner !== from; inner = inner.parent)
     path.unshift(inner.parent.children.indexOf(inner));
   return path.reduce((outer, index) => outer?.children[index], to);
@@ -82,7 +90,6 @@ function carried(old: Occurrence, node: Node, innermost: Scope): Occurrence {
   let scope = innermost;
   while (scope.depth > old.scope.depth) scope = scope.parent as Scope;
   const declaration = old.declaration && {
-    ...old.declaration,
     name: node,
     whole: counterpart(old.declaration.whole, old.node, node),
     value: counterpart(old.declaration.value, old.node, node),
@@ -118,12 +125,22 @@ function occurrencesIn(
     use: (scope, key, kind, node) =>
       add({ node, key, kind, scope, declaration: undefined, external: false, owner: -1 }),
   };
-  const move = moverOf(earlier?.edit ?? []);
-  const kept = (earlier?.resolution.occurrences ?? []).filter(
-    ({ node, key }) => !(holds(earlier?.before ?? [], node) && changed.add(key)),
-  );
-  const startOf = (index: number): number => (kept[index] ? move(kept[index].node).start : Number.POSITIVE_INFINITY);
-  let [next, due] = [0, startOf(0)];
+  const { edit = [], before = [], after = [] } = earlier ?? {};
+  const olds = earlier?.resolution.occurrences ?? [];
+  let [next, splices, shift] = [0, 0, 0];
+  /** Keeps the earlier occurrences that now lie at a leaf, and passes over those that the edit touched. */
+  const carryTo = (node: Node | undefined, scope: Scope): void => {
+    for (let old = olds[next]; old; old = olds[++next]) {
+      if (holds(before, old.node)) {
+        changed.add(old.key);
+        continue;
+      }
+      for (let splice = edit[splices]; splice && splice.end <= old.node.start; splice = edit[++splices])
+        shift += splice.text.length - lengthOf(splice);
+      if (node && old.node.start + shift > node.start) return;
+      if (old.node.start + shift === node?.start) keep(carried(old, node, scope));
+    }
+  };
   for (const root of roots) {
     let scope = global;
     walk(root, (node) => {
@@ -133,12 +150,11 @@ function occurrencesIn(
         if (opensScope(node, text)) scope = { node, parent: scope, depth: scope.depth + 1 };
         return;
       }
-      for (; due <= node.start; due = startOf(++next)) {
-        if (due === node.start) keep(carried(kept[next] as Occurrence, node, scope));
-      }
-      if (!earlier || holds(earlier.after, node)) meet(node, scope, binder);
+      carryTo(node, scope);
+      if (!earlier || holds(after, node)) meet(node, scope, binder);
     });
   }
+  carryTo(undefined, global);
   return { occurrences, changed };
 }
 
@@ -146,8 +162,10 @@ function occurrencesIn(
 export function resolveScopes(roots: readonly Node[], text: string, scoping: Scoping, earlier?: Earlier): Resolution {
   const { occurrences, changed } = occurrencesIn(roots, text, scoping, earlier);
   const bindings: GrowingBinding[] = [];
-  const open = ({ node, kind }: Occurrence): number =>
-    bindings.push({ name: text.slice(node.start, node.end), kind, declarations: [], uses: [], external: false }) - 1;
+  const open = ({ node, kind, scope, declaration }: Occurrence): number => {
+    const [name, home] = [text.slice(node.start, node.end), declaration && scope.node];
+    return bindings.push({ name, kind, declarations: [], uses: [], home, external: false }) - 1;
+  };
   const tables = new Map<Scope, Map<string, number>>();
   const enter = (scope: Scope, key: string, owner: number): unknown =>
     tables.get(scope)?.set(key, owner) ?? tables.set(scope, new Map([[key, owner]]));

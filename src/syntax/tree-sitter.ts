@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import { Language, Parser, Query, type TreeCursor } from "web-tree-sitter";
+import type { Span } from "../text/spans.js";
 import { type GrowingNode, MISSING, type Node, sprout } from "./tree.js";
 
 export interface Placement {
@@ -14,27 +15,69 @@ export interface Placement {
 /** Parses text into Coppice's own nodes. Offsets count UTF-16 units. Any text gives a tree. */
 export type Parse = (text: string, placement: Placement) => Node;
 
-export const parserFile = (file: string): string => createRequire(import.meta.url).resolve(`#parsers/${file}`);
-
-let runtime: Promise<void> | undefined;
-const loaded = new Map<string, Promise<Parse>>();
-
-/** Loads one of the tree-sitter parsers that grammars/copy-parsers.mjs lists. */
-export function loadParser(name: string): Promise<Parse> {
-  const parse = loaded.get(name) ?? load(name);
-  loaded.set(name, parse);
-  return parse;
+/** The files of a tree-sitter parser. */
+export interface ParserFiles {
+  readonly wasm: string;
+  /** node-types.json */
+  readonly nodeTypes: string;
+  /** grammar.json */
+  readonly rules: string;
 }
 
-async function load(name: string): Promise<Parse> {
+/** The name of a parser that grammars/copy-parsers.mjs lists, or the files of any other. */
+export type ParserName = string | ParserFiles;
+
+export function filesOfParser(name: ParserName): ParserFiles {
+  const own = (suffix: string): string => createRequire(import.meta.url).resolve(`#parsers/${name}${suffix}`);
+  return typeof name === "string" ? { wasm: own(".wasm"), nodeTypes: own(".json"), rules: own(".rules.json") } : name;
+}
+
+let runtime: Promise<void> | undefined;
+const loaded = new Map<ParserName, Promise<Language>>();
+
+function loadLanguage(name: ParserName): Promise<Language> {
   runtime ??= Parser.init();
-  await runtime;
-  const language = await Language.load(await readFile(parserFile(`${name}.wasm`)));
+  const language =
+    loaded.get(name) ?? runtime.then(async () => Language.load(await readFile(filesOfParser(name).wasm)));
+  loaded.set(name, language);
+  return language;
+}
+
+/** One match of a query: the span of each capture, and what its pattern sets. */
+export interface Match {
+  readonly captures: readonly (Span & { readonly name: string; readonly type: string })[];
+  readonly properties: Readonly<Record<string, string | null>>;
+}
+
+/** Finds a query's matches in a span of a text. */
+export type FindMatches = (text: string, span: Span) => Match[];
+
+export async function loadQuery(name: ParserName, source: string): Promise<FindMatches> {
+  const language = await loadLanguage(name);
+  const [parser, query] = [new Parser().setLanguage(language), new Query(language, source)];
+  return (text, { start, end }) => {
+    const tree = parser.parse(text.slice(start, end));
+    const matches = (tree ? query.matches(tree.rootNode) : []).map(({ captures, setProperties = {} }) => ({
+      properties: setProperties,
+      captures: captures.map(({ name, node }) => ({
+        name,
+        type: node.type,
+        start: start + node.startIndex,
+        end: start + node.endIndex,
+      })),
+    }));
+    tree?.delete();
+    return matches;
+  };
+}
+
+export async function loadParser(name: ParserName): Promise<Parse> {
+  const language = await loadLanguage(name);
   const parser = new Parser().setLanguage(language);
   const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
   return (text, placement) => {
     const tree = parser.parse(text);
-    if (!tree) throw new Error(`the ${name} parser gave no tree`);
+    if (!tree) throw new Error(`the ${placement.language} parser gave no tree`);
     const cursor = tree.walk();
     try {
       return copy(cursor, language, isNamed, placement);

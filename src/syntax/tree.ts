@@ -20,6 +20,8 @@ export type GrowingNode = { -readonly [Key in keyof Node]: Node[Key] };
 export const ERROR = "ERROR";
 /** The type of the empty node that stands where the parser wanted a token. */
 export const MISSING = "MISSING";
+/** The type of a stand-in in a tree that has not been parsed since it was put there. */
+export const STAND_IN = "stand_in";
 
 /** The language of nodes that no grammar describes: files, and the pieces of an outline. */
 export const PLAIN = "";

@@ -10,7 +10,9 @@ import { sourceOf } from "../../src/text/source.js";
 /** The draft of one text, or of several files by their names. */
 export async function draftOf(language: string, content: string | Record<string, string>) {
   const files = typeof content === "string" ? { input: content } : content;
-  const sources = Object.entries(files).map(([path, text]) => sourceOf(path, Buffer.from(text), language));
+  const sources = Object.entries(files).map(([path, text]) =>
+    sourceOf(path, Buffer.from(text), path.endsWith(".json") ? "json" : language),
+  );
   return new Draft(sources, { languages: await loadGrammars(sources, GRAMMARS), keepNames: false, keepFiles: [] });
 }
 

@@ -94,4 +94,183 @@ private:
 }
 int main() { for (auto &box : boxes) std::cout << box.get() << "needle"; }
 `,
+  python: `"""Totals of orders."""
+import os, sys as system
+from collections import Counter, deque
+
+LIMIT = 10
+
+
+@register("orders")
+class Ledger(Base):
+    def __init__(self, rows, *, name="x"):
+        self.rows = [row for row in rows if row]
+
+    async def total(self, rate=1):
+        # Refunds count too.
+        result = 0
+        for key, row in enumerate(self.rows):
+            if row.price > LIMIT and not row.free:
+                result += row.price * rate
+            elif row:
+                continue
+            else:
+                print(f"{key}: none", file=system.stderr)
+        try:
+            with open(os.devnull) as sink:
+                await sink.write({"a": (1, 2), "b": lambda x: x[1:]})
+        except (OSError, ValueError) as error:
+            raise RuntimeError("""no
+  sink""") from error
+        finally:
+            del key
+        return result
+`,
+  rust: `use std::{collections::HashMap, fmt::Debug};
+
+/// A shape.
+#[derive(Debug, Clone)]
+pub enum Shape<T> { Dot, Line(T, T), Box { width: T, height: T } }
+
+pub struct Canvas<'a> { name: &'a str, shapes: Vec<Shape<u32>> }
+
+impl<'a> Canvas<'a> {
+    pub fn area(&self, scale: u32) -> Option<u32> {
+        let mut sizes = HashMap::new();
+        for (index, shape) in self.shapes.iter().enumerate() {
+            let size = match shape {
+                Shape::Box { width, height } if *width > 0 => width * height,
+                Shape::Line(from, _) => *from,
+                _ => 0,
+            };
+            if size > 1 { sizes.insert(index, size * scale); } else { println!("{}", self.name); }
+        }
+        sizes.values().map(|size| size + 1).max()
+    }
+}
+
+mod inner { pub const LIMIT: [u8; 2] = [1, 2]; }
+`,
+  go: `package ledger
+
+import (
+	"fmt"
+	str "strings"
+)
+
+const Limit, Least = 10, 1
+
+// A Row is one order.
+type Row[T any] struct {
+	Name, Shop string
+	Price      T
+}
+
+func (r *Row[T]) Label(upper bool) (string, error) {
+	if name := r.Name; upper && name != "" {
+		return str.ToUpper(name), nil
+	} else {
+		return "", fmt.Errorf("no name in %v", r.Shop)
+	}
+}
+
+func total(rows []Row[int]) int {
+	var sum int
+	sizes := map[string]int{"a": 1, "b": 2}
+	for _, row := range rows[1:] {
+		switch row.Shop {
+		case "a", "b":
+			sum += row.Price * sizes[row.Shop]
+		default:
+			defer func() { sum++ }()
+		}
+	}
+	return sum
+}
+`,
+  java: `package shop;
+
+import java.util.List;
+import java.util.function.Function;
+
+/** Totals of orders. */
+public final class Ledger<T extends Comparable<T>> implements Runnable {
+  private static int limit = 10, least;
+  enum Kind { SALE, REFUND }
+  record Row(String name, int price) {}
+
+  Ledger(int start) { least = start; }
+
+  @Override
+  public void run() {}
+
+  int total(List<Row> rows, Function<Row, Integer> price) throws Exception {
+    int sum = 0;
+    for (Row row : rows) {
+      if (row.price() > limit && row != null) sum += price.apply(row);
+      else System.out.println("none: " + row.name());
+    }
+    try {
+      rows.forEach(row -> new Ledger<String>(1).run());
+    } catch (RuntimeException error) {
+      throw new Exception(error);
+    }
+    return sum > 0 ? sum : new int[] {1, 2}[0];
+  }
+}
+`,
+  xml: `<?xml version="1.0"?>
+<template>
+  <!-- A list. -->
+  <Panel title="Orders" :open="count > 1" on:click={() => close()}>
+    <Row v-for="row in rows" key='id' />
+    <p>Total <b>due</b><div>now</div></p>
+  </Panel>
+</template>
+<script setup lang="ts">
+const count = rows.length < 2 ? 1 : 2;
+</script>
+<style>p { color: red; margin: 0 }</style>
+`,
+  shell: `#!/bin/sh
+# Totals of orders.
+limit=10
+total() {
+  for row in "$@" extra; do
+    if [ "$row" -gt "$limit" ]; then echo "large: $row" >&2; else printf '%s' "$row" | wc -c; fi
+  done
+}
+case $1 in
+  sum | add) total 1 20 && echo done ;;
+  *) exit 2 ;;
+esac
+`,
+  yaml: `# The orders.
+name: ledger
+limits: [10, 20, { least: 1 }]
+jobs:
+  total:
+    steps:
+      - run: sum rows
+        when: "always"
+      - name: report
+        with:
+          format: text
+          notes: |
+            first line
+            second line
+  clean: true
+`,
+  toml: `# The orders.
+name = "ledger"
+limits = [10, 20, 30]
+
+[jobs.total]
+when = { day = "monday", hour = 9 }
+notes = 'first line'
+
+[[steps]]
+run = "sum rows"
+retries = 2
+`,
 };

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { UserError } from "../../report/errors.js";
-import { addSessionOptions, addTestOptions, languageOption, splitAtDashes } from "../options.js";
+import { addSessionOptions, addTestOptions, grammarOption, languageOption, splitAtDashes } from "../options.js";
 
 const EXAMPLES = `
 Examples:
@@ -14,7 +14,7 @@ export function define(program: Command): void {
     .usage("[options] FAILING (--test SCRIPT | -- COMMAND [ARG...])")
     .argument("[words...]")
     .option("--passing <file>", "an input that passes (default: the empty one)");
-  addTestOptions(command).addOption(languageOption());
+  addTestOptions(command).addOption(languageOption()).addOption(grammarOption());
   addSessionOptions(command, "the folder for the two ends (default: isolated/)")
     .addHelpText("after", EXAMPLES)
     .action(async () => {

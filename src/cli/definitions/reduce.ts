@@ -1,5 +1,12 @@
 import { type Command, Option } from "commander";
-import { addSessionOptions, addStrategyOptions, addTestOptions, languageOption, splitAtDashes } from "../options.js";
+import {
+  addSessionOptions,
+  addStrategyOptions,
+  addTestOptions,
+  grammarOption,
+  languageOption,
+  splitAtDashes,
+} from "../options.js";
 
 const EXAMPLES = `
 Examples:
@@ -16,7 +23,7 @@ export function define(program: Command): void {
     .description("reduce files while a test still shows the bug")
     .usage("[options] TEST FILE...\n       coppice reduce [options] FILE... -- COMMAND [ARG...]")
     .argument("[words...]");
-  addStrategyOptions(addTestOptions(command).addOption(languageOption()))
+  addStrategyOptions(addTestOptions(command).addOption(languageOption()).addOption(grammarOption()))
     .option("--run <command>", "a shell command that executes a candidate, to see its values where the test does not")
     .option("--command-from <path>", "take COMMAND from a crash file of clang's or gcc's, or compile_commands.json")
     .option("--reduce-args", "drop COMMAND's needless arguments too, which can change what it writes")

@@ -3,6 +3,7 @@ import { UserError } from "../../report/errors.js";
 import {
   addSessionOptions,
   addStrategyOptions,
+  grammarOption,
   languageOption,
   matchOption,
   memoryOption,
@@ -28,7 +29,8 @@ export function define(program: Command): void {
     .addOption(matchOption("only an input whose output matches counts as failing"))
     .addOption(requireOption())
     .addOption(memoryOption())
-    .addOption(languageOption());
+    .addOption(languageOption())
+    .addOption(grammarOption());
   addSessionOptions(addStrategyOptions(command), "the folder for the results (default: triaged/)")
     .addHelpText("after", EXAMPLES)
     .action(async () => {

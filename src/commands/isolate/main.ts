@@ -3,6 +3,7 @@ import { reduce } from "../../engine/reduce.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
 import { type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
 import { filesOf, readInputs } from "../../inputs/files.js";
+import { addedLanguages } from "../../inputs/grammar-package.js";
 import { statOf } from "../../inputs/paths.js";
 import { learnBothEnds } from "../../oracles/passing-end.js";
 import { requirementsHold } from "../../oracles/process.js";
@@ -20,6 +21,7 @@ import { type Blend, loadIsolation } from "./search.js";
 export interface IsolateOptions extends SessionOptions, TestOptions {
   readonly passing?: string;
   readonly lang?: string;
+  readonly grammar?: readonly string[];
 }
 
 const REQUIREMENT_SECONDS = 300;
@@ -45,7 +47,8 @@ export async function isolate(path: string, command: readonly string[], options:
   const named = [path, options.passing ?? []].flat();
   const folder = named.find((name) => statOf(name)?.isDirectory());
   if (folder) throw new UserError(`${folder} is a folder, and isolate compares files. For commits, use coppice patch.`);
-  const { sources, layout, modes } = readInputs([path], {
+  const { sources, layout, modes, registry } = readInputs([path], {
+    added: await addedLanguages(options),
     lang: options.lang,
     mayBeEmpty: options.passing !== undefined,
   });
@@ -56,7 +59,7 @@ export async function isolate(path: string, command: readonly string[], options:
     );
   }
   const output = folderOutput(options.output ?? "isolated", [...named, options.test ?? []].flat());
-  const identity = ["isolate", call.identity, hashOf([sides.old, sides.new]), options.lang];
+  const identity = ["isolate", call.identity, hashOf([sides.old, sides.new]), options.lang, ...(options.grammar ?? [])];
 
   await runSession({ options, identity, output, call }, async (session) => {
     const [start, original]: [Blend, Blend] = [
@@ -89,7 +92,7 @@ export async function isolate(path: string, command: readonly string[], options:
     let passing = start;
     const endsWith = (failing: Blend): Source[] =>
       Object.entries({ passing, failing }).map(([name, { source }]) => ({ ...source, path: name + extname(path) }));
-    const searchAgain = await loadIsolation(sides);
+    const searchAgain = await loadIsolation(sides, registry);
     const failing = await reduce(session, {
       ...test,
       oracle,

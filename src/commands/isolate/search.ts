@@ -1,4 +1,4 @@
-import { GRAMMARS } from "../../../grammars/index.js";
+import type { Registry } from "../../passes/definition.js";
 import { pruning } from "../../passes/prune.js";
 import { mapSearch } from "../../search/compose.js";
 import { dd, type Mix } from "../../search/dd.js";
@@ -74,8 +74,8 @@ function bySubtrees(sources: Sides<Source>, drafts: Sides<Draft>): Search<Blend>
 }
 
 /** Returns what makes the search between a passing input and a failing one of the same language and encoding. */
-export async function loadIsolation(sources: Sides<Source>): Promise<() => Search<Blend>> {
-  const languages = await loadGrammars([sources.new], GRAMMARS);
+export async function loadIsolation(sources: Sides<Source>, registry: Registry): Promise<() => Search<Blend>> {
+  const languages = await loadGrammars([sources.new], registry);
   if (languages.size === 0 || isTooLarge(sources.old.text) || isTooLarge(sources.new.text))
     return () => byText(sources);
   const draftOf = (source: Source): Draft => new Draft([source], { languages, keepNames: true, keepFiles: [] });

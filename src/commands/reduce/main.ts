@@ -1,6 +1,5 @@
 import { basename, dirname, extname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { GRAMMARS } from "../../../grammars/index.js";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
 import {
@@ -11,6 +10,7 @@ import {
   testSpecOf,
 } from "../../executors/process/test-spec.js";
 import { covers, filesOf, type Inputs, isOneFile, quotedIn, readInputs, restored } from "../../inputs/files.js";
+import { addedLanguages } from "../../inputs/grammar-package.js";
 import { realPath, statOf } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
@@ -38,12 +38,14 @@ import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
+import { projectPlan, suggestionsFor } from "./project.js";
 import { reproduction } from "./reproduce.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
 export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly lang?: string;
+  readonly grammar?: readonly string[];
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly preprocess?: boolean;
@@ -69,15 +71,17 @@ const DEFAULT_FOLDER = "reduced";
 const LARGEST_SHOWN = 2 ** 16;
 const LARGE_INPUT = 200_000;
 
+/** What may lie among the inputs, and is none. */
+const ownPathsOf = ({ output = DEFAULT_FOLDER, report, test }: ReduceOptions): string[] =>
+  [output, report, test].flatMap((path) => path ?? []).map(realPath);
+
 /** Reads the inputs, less what this or an earlier call has left among them. */
-function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Inputs {
-  const own = [options.output ?? DEFAULT_FOLDER, options.report, options.test]
-    .flatMap((path) => path ?? [])
-    .map(realPath);
+async function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Promise<Inputs> {
+  const own = ownPathsOf(options);
   const skip = (path: string): boolean =>
     own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
   const readFrom = (root: string): string => (isResumedInPlace && statOf(backupOf(root)) ? backupOf(root) : root);
-  return readInputs(named, { lang: options.lang, skip, readFrom });
+  return readInputs(named, { lang: options.lang, added: await addedLanguages(options), skip, readFrom });
 }
 
 function outputFor(inputs: Inputs, [first = ""]: readonly string[], options: ReduceOptions): Output {
@@ -130,7 +134,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   });
   const [{ oracle, seconds, onBest }, searchFrom] = await Promise.all([
     learning,
-    loadStrategy(sources, planOf(options), GRAMMARS),
+    loadStrategy(sources, { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)) }, inputs.registry),
   ]);
 
   if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
@@ -214,7 +218,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   const isResumedInPlace = Boolean(
     options.inPlace && options.resume && Journal.exists(journalPath(realPath(named[0] as string))),
   );
-  const inputs = readNamed(named, options, isResumedInPlace);
+  const inputs = await readNamed(named, options, isResumedInPlace);
   tuneEngineFor(byteSize(inputs.sources));
 
   const { layout } = inputs;
@@ -222,6 +226,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   for (const { path } of sources.filter(hasOpenMarker)) {
     say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
   }
+  for (const suggestion of suggestionsFor(sources)) say(suggestion);
   if (options.preprocess) checkPreprocessable(sources);
   const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
   const identity = [
@@ -231,6 +236,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
     options.lang,
     options.reduceArgs,
     options.preprocess,
+    ...(options.grammar ?? []),
   ];
 
   const what = named.length === 1 ? (named[0] as string) : "the input";

@@ -4,6 +4,7 @@ import { eachFileRunner } from "../../executors/process/file-runner.js";
 import { testSpecOf } from "../../executors/process/test-spec.js";
 import { describe, SIGNATURE_VERSION } from "../../failures/signature.js";
 import { readFuzzerFolder } from "../../inputs/fuzzer-folder.js";
+import { addedLanguages } from "../../inputs/grammar-package.js";
 import { programPath, realPath, statOf } from "../../inputs/paths.js";
 import { EXIT, UserError } from "../../report/errors.js";
 import type { Summary } from "../../report/summary.js";
@@ -54,6 +55,8 @@ const summaryOf = (triage: Triage): Summary => ({
 
 /** `coppice triage`. */
 export async function triageFolder(named: string, words: readonly string[], options: ReduceOptions): Promise<void> {
+  // A package that cannot be used is refused before any input is run.
+  await addedLanguages(options);
   const top = realPath(named);
   if (!statOf(top)?.isDirectory()) {
     throw new UserError(

@@ -6,6 +6,7 @@ import type { TestSpec } from "../../executors/process/test-spec.js";
 import { quotedWords } from "../../failures/normalize.js";
 import { isAtLimit } from "../../failures/signature.js";
 import { filesUnder, readInputs } from "../../inputs/files.js";
+import { addedLanguages } from "../../inputs/grammar-package.js";
 import { statOf } from "../../inputs/paths.js";
 import { HANG_SECONDS } from "../../oracles/process.js";
 import { EXIT, UserError } from "../../report/errors.js";
@@ -54,10 +55,14 @@ async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
   // `--match` has chosen the inputs. What a reduction keeps is the signature.
   const call = { ...reducer.call, match: undefined };
   try {
-    const read = readInputs([bug.place], { lang: options.lang, readFrom: () => originalOf(bug, folder) });
+    const read = readInputs([bug.place], {
+      lang: options.lang,
+      added: await addedLanguages(options),
+      readFrom: () => originalOf(bug, folder),
+    });
     const inputs = { ...read, layout: { ...read.layout, isSpare } };
     const output = outputOf(bug, reducer);
-    const identity = [call.identity, hashOf(inputs.sources), planOf(options), options.lang];
+    const identity = [call.identity, hashOf(inputs.sources), planOf(options), options.lang, ...(options.grammar ?? [])];
     const part = await session.part({ options, identity, output }, (each) =>
       reduceInputs(each, { call, inputs, output, options, what: "its input" }),
     );

@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import type { Registry } from "../../passes/definition.js";
 import { instrumented } from "../../passes/instrument.js";
 import { layout } from "../../passes/layout.js";
-import type { Draft } from "../../syntax/draft.js";
+import { Draft } from "../../syntax/draft.js";
 import { rulerOf } from "../../syntax/ruler.js";
 import { shrinks } from "../../text/order.js";
 import type { Sources } from "../../text/source.js";
@@ -27,6 +28,9 @@ const DETOUR_BUDGET = 6;
 /** Edits at different places that each hold nearly always hold together. */
 const MERGE_CHANCE = 0.9;
 
+/** Most tests find a module wherever it lies. */
+const FLATTEN_CHANCE = 0.7;
+
 const isWornOut = ({ draft, model }: State, { rank }: Turn): boolean =>
   draft.isDerived && draft.isOutlined && rank.worth < LEAST_COARSE_SHARE * model.marks.size;
 
@@ -42,6 +46,35 @@ function tidy(draft: Draft): Search<Sources> {
     const unmade = new Set(left);
     return draft.print(splices.filter((splice) => !unmade.has(splice)));
   });
+}
+
+/** Moves the files of a project into one folder, if the test agrees, and then lays them out. */
+function* flatten(draft: Draft, registry: Registry): Search<Sources> {
+  const ways = new Set(registry.map(({ name, flatten }) => (draft.settings.languages.has(name) ? flatten : undefined)));
+  for (const way of ways) {
+    const candidate = way?.(draft);
+    if (candidate)
+      yield {
+        candidate,
+        pass: "flatten-folders",
+        chance: FLATTEN_CHANCE,
+        ifShows: () => flatten(draft.next(candidate), registry),
+      };
+  }
+  yield* tidy(draft);
+}
+
+const holding = ({ sources, settings }: Draft, heldFiles: readonly string[]): Draft =>
+  new Draft(sources, { ...settings, heldFiles });
+
+/** The files that configure the tools of the others. */
+function configurationOf({ sources, settings }: Draft, registry: Registry): string[] {
+  const patterns = registry.flatMap(({ name, configuration }) =>
+    settings.languages.has(name) ? (configuration ?? []) : [],
+  );
+  return sources
+    .map(({ path }) => path)
+    .filter((path) => patterns.some((pattern) => pattern.test(posix.basename(path))));
 }
 
 const trialOf = (candidate: Sources, { turns, chance }: Group): Trial<Sources> => ({
@@ -180,13 +213,17 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
   }
   if (carried) yield* explore({ ...state, carried: undefined });
   else if (draft.isDerived) yield* explore({ ...state, draft: draft.reparsed() });
-  else if (sizeToBeat === undefined) yield* tidy(draft);
+  else if (sizeToBeat !== undefined) return;
+  else if (draft.settings.heldFiles?.length) yield* explore({ ...state, draft: holding(draft, []) });
+  else yield* flatten(draft, registry);
 }
 
 /**
  * The default search. One queue holds the edits of all passes, ordered by what each would remove times its chance.
  * Chances are learned during the run: from where edits have failed, and from which kinds have been holding.
  */
-export function* auto(draft: Draft, registry: Registry): Search<Sources> {
+export function* auto(start: Draft, registry: Registry): Search<Sources> {
+  const held = configurationOf(start, registry);
+  const draft = held.length > 0 ? holding(start, held) : start;
   yield* explore({ registry, draft, model: priorOf(draft), tracing: NEVER_TRACED });
 }

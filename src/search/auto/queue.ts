@@ -1,7 +1,15 @@
 import TinyQueue from "tinyqueue";
 import type { Registry } from "../../passes/definition.js";
 import { COMMON_PASSES } from "../../passes/index.js";
-import { type Choice, type Offer, type Pass, REWRITE_REACH, STAGES, type Stage } from "../../passes/pass.js";
+import {
+  type Choice,
+  type Offer,
+  type Pass,
+  type Proposal,
+  REWRITE_REACH,
+  STAGES,
+  type Stage,
+} from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import type { Node } from "../../syntax/tree.js";
 import { lengthOf, type Span } from "../../text/spans.js";
@@ -153,10 +161,20 @@ export class MoveQueue {
 
   #offer(offers: Iterable<Offer>, pass: Pass, subject: string): void {
     for (const offer of offers) {
-      if ("edit" in offer) this.propose(moveOf(offer, pass, subject));
+      if ("edit" in offer) this.propose(moveOf(this.#completed(offer, pass), pass, subject));
       else if ("parts" in offer) this.#choose(offer, pass, subject);
       else this.add(this.#rankOf(pass, offer.reach), () => this.#offer(offer.offers(), pass, subject));
     }
+  }
+
+  #completed(proposal: Proposal, { effect }: Pass): Proposal {
+    const { draft, registry } = this;
+    if (effect === "cut" || effect === "respelled") return proposal;
+    const edit = registry.reduce(
+      (sofar, { name, complete }) => (complete && draft.settings.languages.has(name) ? complete(sofar, draft) : sofar),
+      proposal.edit,
+    );
+    return edit === proposal.edit ? proposal : { ...proposal, edit };
   }
 
   /** Returns the move's gain. */
@@ -177,7 +195,9 @@ export class MoveQueue {
     const propose = (chosen: readonly Span[]): number => {
       const bulk = chosen.length === 1 ? "" : ` x${Math.ceil(Math.log2(chosen.length) / 2)}`;
       const proposal = { edit: choice.combine(chosen), boost, variant, repair: choice.repair?.(chosen) };
-      return this.propose(moveOf(proposal, pass, subject + bulk, bulk !== "", choice.renames?.(chosen)));
+      return this.propose(
+        moveOf(this.#completed(proposal, pass), pass, subject + bulk, bulk !== "", choice.renames?.(chosen)),
+      );
     };
     const chunk = (chosen: readonly Span[], bound: number): void => {
       const weights = chosen.map((part) =>

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { GRAMMARS } from "../../../grammars/index.js";
 import { differenceOf } from "../../../src/commands/isolate/difference.js";
 import { type Blend, loadIsolation } from "../../../src/commands/isolate/search.js";
 import type { Outcome } from "../../../src/search/search.js";
@@ -13,10 +14,13 @@ async function isolate(
   judge: (text: string) => boolean | Outcome,
 ) {
   const [old, now] = [sourceOf("f", Buffer.from(passing), language), sourceOf("f", Buffer.from(failing), language)];
-  const { gone, shows, asked } = await finish((await loadIsolation({ old, new: now }))(), ({ source }: Blend) => {
-    const verdict = judge(readableText(source));
-    return verdict === true ? "shows" : verdict || "gone";
-  });
+  const { gone, shows, asked } = await finish(
+    (await loadIsolation({ old, new: now }, GRAMMARS))(),
+    ({ source }: Blend) => {
+      const verdict = judge(readableText(source));
+      return verdict === true ? "shows" : verdict || "gone";
+    },
+  );
   const ends = [gone ?? { source: old, edit: [] }, shows ?? { source: now, edit: [] }] as const;
   const { rows, size } = differenceOf(ends[0].source, ends[1], now);
   return {

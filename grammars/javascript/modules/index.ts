@@ -1,0 +1,19 @@
+import { posix } from "node:path";
+import type { ModuleSystem } from "../../modules/project.js";
+import { importFinder } from "./interface.js";
+import { LANGUAGES, merge } from "./merge.js";
+import { repoint, resolverOf } from "./resolve.js";
+
+export const JS_MODULES: ModuleSystem = {
+  languages: LANGUAGES,
+  importFinder,
+  entriesOf: (project) => [
+    ...resolverOf(project).entries(),
+    ...project.modules.filter(
+      (module) =>
+        /^(?:main|index|app)\./.test(posix.basename(module.source.path)) && project.importersOf(module).length === 0,
+    ),
+  ],
+  merge,
+  repoint,
+};

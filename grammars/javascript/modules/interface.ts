@@ -1,0 +1,185 @@
+// What a module imports and exports.
+import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../../src/syntax/tree.js";
+import { type Files, type Import, type Module, type Project, textIn } from "../../modules/project.js";
+import { argumentsOf } from "../../shared/expressions.js";
+import { resolverOf } from "./resolve.js";
+
+/** The name under which a module's whole namespace is imported. */
+export const NAMESPACE = "*";
+
+/** A name that a module takes from another. */
+export interface Imported {
+  readonly local: Node;
+  readonly name: string;
+  /** The specifier's string. */
+  readonly source: Node;
+}
+
+export interface Export {
+  /** What goes if nothing imports it. */
+  readonly whole: Node;
+  /** The module's own name for it. */
+  readonly local?: Node | undefined;
+  /** For a re-export, the specifier's string and the name there. */
+  readonly source?: Node | undefined;
+  readonly name?: string;
+}
+
+export interface Interface {
+  readonly imported: readonly Imported[];
+  readonly exported: ReadonlyMap<string, Export>;
+  /** The statements that say `export * from`. */
+  readonly stars: readonly Node[];
+}
+
+export const isImportOrExport = ofType("import_statement", "export_statement");
+const unquoted = (text: string): string => text.replace(/^["'`]|["'`]$/g, "");
+
+/** The string of `require("a")` or `import("a")`. */
+export function requiredBy(call: Node, files: Pick<Files, "text">): Node | undefined {
+  const callee = call.type === "call_expression" ? child(call, "function") : undefined;
+  const loads = callee?.type === "import" || (callee?.type === "identifier" && textIn(files, callee) === "require");
+  return loads ? argumentsOf(call).slice(0, 1).find(ofType("string")) : undefined;
+}
+
+export function importFinder(files: Files): (from: Module) => Import[] {
+  const { resolve } = resolverOf(files);
+  return (from) => {
+    const { root } = from;
+    const calls = /\b(?:require|import)\s*\(/.test(from.source.text)
+      ? findAll(root, ofType("call_expression", "import_require_clause"))
+      : [];
+    return [...root.children.filter(isImportOrExport), ...calls]
+      .flatMap((node) => child(node, "source") ?? requiredBy(node, files) ?? [])
+      .sort((a, b) => a.start - b.start)
+      .flatMap((node) => {
+        const target = resolve(unquoted(textIn(files, node)), from);
+        return target ? { node, from, target } : [];
+      });
+  };
+}
+
+function importedBy(statement: Node, files: Files): Imported[] {
+  const source = child(statement, "source");
+  const clauses = namedChildren(statement.children.find(ofType("import_clause")));
+  if (!source) return [];
+  return clauses.flatMap((clause) => {
+    if (clause.type === "identifier") return { local: clause, name: "default", source };
+    return namedChildren(clause).map((item) =>
+      clause.type === "namespace_import"
+        ? { local: item, name: NAMESPACE, source }
+        : {
+            local: child(item, "alias") ?? child(item, "name") ?? item,
+            name: unquoted(textIn(files, child(item, "name"))),
+            source,
+          },
+    );
+  });
+}
+
+/** The names that a declaration brings in. */
+function declaredBy(declaration: Node): Node[] {
+  const inner =
+    declaration.type === "ambient_declaration" ? (namedChildren(declaration)[0] ?? declaration) : declaration;
+  const targets = [inner, ...inner.children.filter(ofType("variable_declarator"))].flatMap(
+    (node) => child(node, "name") ?? [],
+  );
+  return targets.flatMap((target) =>
+    findOutermost(target, ofType("identifier", "type_identifier", "shorthand_property_identifier_pattern")),
+  );
+}
+
+function exportedBy(statement: Node, files: Files): [string, Export][] {
+  const [source, declaration, value] = ["source", "declaration", "value"].map((field) => child(statement, field));
+  const nameOf = (node: Node | undefined): string => unquoted(textIn(files, node));
+  const locals = declaration ? declaredBy(declaration) : value?.type === "identifier" ? [value] : [];
+  if (statement.children.some(ofType("default"))) return [["default", { whole: statement, local: locals[0] }]];
+  const namespace = statement.children.find(ofType("namespace_export"));
+  if (namespace) return [[nameOf(namespace.children.at(-1)), { whole: statement, source, name: NAMESPACE }]];
+  const specifiers = namedChildren(statement.children.find(ofType("export_clause")));
+  return [
+    ...locals.map((local): [string, Export] => [nameOf(local), { whole: statement, local }]),
+    ...specifiers.map((specifier): [string, Export] => {
+      const [name, whole] = [child(specifier, "name"), specifiers.length === 1 ? statement : specifier];
+      return [
+        nameOf(child(specifier, "alias") ?? name),
+        source ? { whole, source, name: nameOf(name) } : { whole, local: name },
+      ];
+    }),
+  ];
+}
+
+const interfaces = new WeakMap<Module, Interface>();
+
+export function interfaceOf(module: Module, files: Files): Interface {
+  const read = (): Interface => {
+    const exports = module.root.children.filter(ofType("export_statement"));
+    return {
+      imported: module.root.children
+        .filter(ofType("import_statement"))
+        .flatMap((statement) => importedBy(statement, files)),
+      exported: new Map(exports.flatMap((statement) => exportedBy(statement, files))),
+      stars: exports.filter((statement) => statement.children.some(ofType("*")) && child(statement, "source")),
+    };
+  };
+  if (!interfaces.has(module)) interfaces.set(module, read());
+  return interfaces.get(module) as Interface;
+}
+
+/** The module that a specifier's string in `from` names. */
+export const targetOf = (source: Node | undefined, from: Module, project: Project): Module | undefined =>
+  project.importsOf(from).find(({ node }) => node === source)?.target;
+
+/** A name as one module exports it. With no `export`, the name is the namespace, or a property of a CommonJS module. */
+export interface Hop {
+  readonly module: Module;
+  readonly name: string;
+  readonly export?: Export | undefined;
+}
+
+/** The `export *` of a module through which a name comes. */
+function starFor(module: Module, name: string, project: Project, seen: Set<Module>): Export | undefined {
+  if (name === "default" || seen.has(module)) return undefined;
+  seen.add(module);
+  const whole = interfaceOf(module, project).stars.find((star) => {
+    const target = targetOf(child(star, "source"), module, project);
+    return target && (interfaceOf(target, project).exported.has(name) || starFor(target, name, project, seen));
+  });
+  return whole && { whole, name, source: child(whole, "source") };
+}
+
+/** The modules that hand a name on, from the one that is asked to the one that has it. */
+export function routeOf(start: Module, asked: string, project: Project): Hop[] {
+  const route: Hop[] = [];
+  let [module, name]: [Module | undefined, string] = [start, asked];
+  while (module && !route.some((hop) => hop.module === module && hop.name === name)) {
+    const { exported, imported } = interfaceOf(module, project);
+    const own: Export | undefined =
+      name === NAMESPACE ? undefined : (exported.get(name) ?? starFor(module, name, project, new Set()));
+    route.push({ module, name, export: own });
+    const next: Pick<Export, "source" | "name"> | undefined = own?.local
+      ? imported.find(({ local }) => textIn(project, local) === textIn(project, own.local))
+      : own;
+    [module, name] = [next?.source && targetOf(next.source, module, project), next?.name ?? name];
+  }
+  return route;
+}
+
+/** All names that a module exports, with those of its `export *`. */
+export function namesOf(start: Module, project: Project): string[] {
+  const modules = new Set([start]);
+  for (const module of modules) {
+    for (const star of interfaceOf(module, project).stars)
+      modules.add(targetOf(child(star, "source"), module, project) ?? start);
+  }
+  const names = [...modules].flatMap((module) =>
+    [...interfaceOf(module, project).exported.keys()].filter((name) => module === start || name !== "default"),
+  );
+  return [...new Set(names)];
+}
+
+/** The `b` of `a.b`, where `use` is the `a`. */
+export const memberOf = (use: Node): Node | undefined =>
+  use.field === "object" || use.field === "module"
+    ? (child(use.parent, "property") ?? child(use.parent, "name"))
+    : undefined;

@@ -1,0 +1,127 @@
+// Puts modules into their importer, in one scope, as a bundler does.
+import { withSpace } from "../../../src/passes/prune.js";
+import type { Draft } from "../../../src/syntax/draft.js";
+import { child, findAll, type Node, namedChildren, ofType } from "../../../src/syntax/tree.js";
+import { type Edit, editOf, insert, remove, replace, type Splice } from "../../../src/text/edit.js";
+import { contains, holds, outermost } from "../../../src/text/spans.js";
+import { bodyOf } from "../../modules/clashes.js";
+import type { Import, Module, Project } from "../../modules/project.js";
+import { Bundle } from "./bundle.js";
+import { interfaceOf, isImportOrExport, NAMESPACE, namesOf } from "./interface.js";
+import { repoint } from "./resolve.js";
+
+/** What becomes of the statement or the call that imports a module. */
+function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[] {
+  const { draft, host, project } = bundle;
+  if (!bundle.members.has(target))
+    return from === host ? [] : [replace(node, repoint(draft.textOf(node), host.source.path, target.source.path))];
+  const parent = node.parent as Node;
+  if (parent.type === "arguments") {
+    const [call, namespace] = [parent.parent as Node, bundle.variableFor(target)];
+    return [replace(call, child(call, "function")?.type === "import" ? `Promise.resolve(${namespace})` : namespace)];
+  }
+  if (parent.type === "import_require_clause")
+    return [replace(parent.parent as Node, `var ${draft.textOf(parent.children[0])} = ${bundle.variableFor(target)};`)];
+  if (parent.type !== "export_statement" || from !== host) return [remove(withSpace(parent, draft))];
+  const { exported, stars } = interfaceOf(host, project);
+  const names = stars.includes(parent)
+    ? namesOf(target, project).filter((name) => name !== "default")
+    : [...exported].flatMap(([name, { source }]) => (source === node ? name : []));
+  const items = names.map((name) =>
+    bundle.valueOf(host, name) === name ? name : `${bundle.valueOf(host, name)} as ${name}`,
+  );
+  return [replace(parent, `${parent.children[1]?.type === "type" ? "export type" : "export"} {${items.join(", ")}};`)];
+}
+
+/** Leaves of each export of a merged module only what it declares or does. */
+function exportSplices(module: Module, bundle: Bundle): Splice[] {
+  const { draft, project } = bundle;
+  const exported = [...interfaceOf(module, project).exported.values()];
+  return module.root.children.filter(ofType("export_statement")).flatMap((statement) => {
+    const [declaration, value, source] = ["declaration", "value", "source"].map((field) => child(statement, field));
+    const [keyword, inner] = [statement.children.find(ofType("export")) as Node, declaration ?? value];
+    if (inner && inner.type !== "identifier") {
+      const lead = value ? `var ${bundle.variableFor(statement)} = ` : "";
+      return [replace({ start: keyword.start, end: inner.start }, lead)];
+    }
+    if (source && bundle.memberAt(source, module)) return [];
+    // What it hands on from outside the bundle, it now imports.
+    const asked = exported.filter(({ whole }) => source && contains(statement, whole) && bundle.isAskedFor(whole));
+    const items = asked.map(({ whole, name }) => `${name} as ${bundle.variableFor(whole)}`).join(", ");
+    if (!source || asked.length === 0) return [remove(withSpace(statement, draft))];
+    return [
+      replace(
+        { start: statement.start, end: source.start },
+        `import ${items.startsWith(NAMESPACE) ? items : `{${items}}`} from `,
+      ),
+    ];
+  });
+}
+
+/** Turns a CommonJS module's `exports` into a variable. */
+function commonSplices(module: Module, bundle: Bundle): Splice[] {
+  const { draft } = bundle;
+  const isGlobal = (node: Node): boolean => draft.names.of(node)?.declarations.length === 0;
+  const mentions = findAll(module.root, (node) =>
+    node.type === "identifier"
+      ? draft.textOf(node) === "exports" && isGlobal(node)
+      : node.type === "member_expression" && draft.textOf(node) === "module.exports",
+  );
+  const [first] = mentions;
+  if (module.root.children.some(isImportOrExport) || (!first && !bundle.isAskedFor(module))) return [];
+  const name = bundle.variableFor(module);
+  const declares = first?.field === "left" && first.parent?.parent?.parent === module.root;
+  return [
+    ...(declares
+      ? []
+      : [
+          insert(
+            namedChildren(module.root).find(({ type }) => type !== "hash_bang_line")?.start ?? module.root.start,
+            `var ${name} = {};\n`,
+          ),
+        ]),
+    ...mentions.map((mention) => replace(mention, declares && mention === first ? `var ${name}` : name)),
+  ];
+}
+
+export const LANGUAGES = ["js", "ts", "tsx"];
+
+export function merge(modules: readonly Module[], host: Module, project: Project, draft: Draft): Edit | undefined {
+  const isData = ({ source }: Module): boolean => source.language === "json";
+  const suits = (module: Module): boolean =>
+    isData(module) ||
+    (LANGUAGES.includes(module.root.language) && (module.root.language === "js" || host.root.language !== "js"));
+  if (!modules.every(suits)) return undefined;
+  const bundle = new Bundle(modules, host, project, draft);
+  // The names that come through an `export *` from outside could not be imported under it.
+  const opensOut = (module: Module): boolean =>
+    interfaceOf(module, project).stars.some((star) => !bundle.memberAt(child(star, "source"), module));
+  if (modules.some(opensOut)) return undefined;
+  const imports = [...bundle.members]
+    .flatMap((module) => project.importsOf(module))
+    .flatMap((each) => importSplices(each, bundle));
+  const renames = bundle.renames();
+  // A namespace may hold another, which is only then asked for. Importers come later in the list.
+  const namespaces = modules
+    .toReversed()
+    .map((module) => bundle.namespaceOf(module))
+    .reverse();
+  const code = modules.filter((module) => !isData(module));
+  const statements = editOf([
+    ...imports,
+    ...code.flatMap((module) => [...exportSplices(module, bundle), ...commonSplices(module, bundle)]),
+  ]);
+  const replaced = outermost(statements);
+  const splices = editOf([...statements, ...renames.filter((splice) => !holds(replaced, splice))]);
+  const texts = modules.map((module, index) => {
+    const body = bodyOf(module, splices, draft);
+    return isData(module)
+      ? `var ${bundle.variableFor(module)} = ${body};`
+      : `${body.replace(/^(?=[([`])/, ";")}\n${namespaces[index]}`.trim();
+  });
+  const start = host.root.children.find(({ type }) => type !== "hash_bang_line")?.start ?? host.root.start;
+  return editOf([
+    insert(start, `${texts.filter(Boolean).join("\n")}\n`),
+    ...splices.filter((splice) => contains(host.file, splice)),
+  ]);
+}

@@ -1,0 +1,126 @@
+// The files of a project, and which imports which.
+import type { Draft } from "../../src/syntax/draft.js";
+import type { BindContext } from "../../src/syntax/grammar.js";
+import type { Binding } from "../../src/syntax/names.js";
+import { closest, type Node } from "../../src/syntax/tree.js";
+import type { Edit } from "../../src/text/edit.js";
+import { groupBy } from "../../src/text/groups.js";
+import type { Source } from "../../src/text/source.js";
+import type { Span } from "../../src/text/spans.js";
+
+export interface Module {
+  readonly source: Source;
+  /** Its text, with the line break that stands for the file. */
+  readonly file: Node;
+  readonly root: Node;
+}
+
+export interface Files {
+  readonly text: string;
+  /** Every file, in any language, by its path. */
+  readonly byPath: ReadonlyMap<string, Module>;
+}
+
+export interface Import {
+  /** What names the target. */
+  readonly node: Node;
+  readonly from: Module;
+  readonly target: Module;
+  /** The two only see each other, as the files of a Go package do. */
+  readonly isImplicit?: boolean;
+}
+
+export interface Project extends Files {
+  /** The files in the system's languages, and those that they import. */
+  readonly modules: readonly Module[];
+  readonly imports: readonly Import[];
+  importsOf(module: Module): readonly Import[];
+  importersOf(module: Module): readonly Import[];
+}
+
+/** How one language's files import each other. */
+export interface ModuleSystem {
+  readonly languages: readonly string[];
+  /** Makes the function that finds what a module imports from among the files. */
+  readonly importFinder: (files: Files) => (module: Module) => readonly Import[];
+  /** Where a program starts, if the test does not say. */
+  readonly entriesOf: (project: Project) => readonly Module[];
+  /** The edit of `host` that takes in some modules, which come after those that they import. */
+  readonly merge: (modules: readonly Module[], host: Module, project: Project, draft: Draft) => Edit | undefined;
+  /** The new text of an import's node, when its two files have these paths. */
+  readonly repoint?: (written: string, from: string, target: string) => string;
+}
+
+export const textIn = ({ text }: Pick<Files, "text">, span: Span | undefined): string =>
+  span ? text.slice(span.start, span.end) : "";
+
+type Parsed = Pick<BindContext, "text" | "sources">;
+
+function readProject(system: ModuleSystem, top: Node, { text, sources }: Parsed): Project {
+  const all = top.children.map((file, index) => ({
+    source: sources[index] as Source,
+    file,
+    root: file.children[0] as Node,
+  }));
+  const files = { text, byPath: new Map(all.map((module) => [module.source.path, module])) };
+  const own = all.filter(({ root }) => system.languages.includes(root.language));
+  const imports =
+    all.length > 1 ? own.flatMap(system.importFinder(files)).filter(({ from, target }) => from !== target) : [];
+  const indexBy = (end: "from" | "target"): Project["importsOf"] => {
+    const index = new Map(groupBy(imports, (each) => each[end]).map((group) => [group[0]?.[end], group]));
+    return (module) => index.get(module) ?? [];
+  };
+  const importersOf = indexBy("target");
+  const modules = all.filter(
+    (module) => system.languages.includes(module.root.language) || importersOf(module).length > 0,
+  );
+  return { ...files, modules, imports, importsOf: indexBy("from"), importersOf };
+}
+
+const projects = new WeakMap<Node, Map<ModuleSystem, Project>>();
+
+/** The project that `node`, any node of the tree, lies in. */
+export function projectAround(node: Node, system: ModuleSystem, parsed: Parsed): Project {
+  const top = closest(node, ({ parent }) => !parent) as Node;
+  const known = projects.get(top) ?? new Map<ModuleSystem, Project>();
+  const project = known.get(system) ?? readProject(system, top, parsed);
+  projects.set(top, known.set(system, project));
+  return project;
+}
+
+/** What some modules import, however indirectly, and they themselves. Each comes after those that it imports. */
+export function reachOf(starts: readonly Module[], targetsOf: (module: Module) => readonly Module[]): Module[] {
+  const [seen, order] = [new Set<Module>(), [] as Module[]];
+  const pending = starts.map((module): [Module, isDone: boolean] => [module, false]).reverse();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [module, isDone] = next;
+    if (isDone) order.push(module);
+    if (seen.has(module)) continue;
+    seen.add(module);
+    pending.push(
+      [module, true],
+      ...targetsOf(module)
+        .map((target): [Module, boolean] => [target, false])
+        .reverse(),
+    );
+  }
+  return order;
+}
+
+export const targetsIn =
+  (project: Project) =>
+  (module: Module): Module[] =>
+    project.importsOf(module).map(({ target }) => target);
+
+/** A file counts as the declaration of a name that its importers use, so the search knows which files can go together. */
+export function moduleBindings(system: ModuleSystem, context: BindContext): Binding[] {
+  const [first] = context.roots;
+  const project = first && context.sources.length > 1 ? projectAround(first, system, context) : undefined;
+  return (project?.modules ?? []).map((module) => ({
+    name: "",
+    kind: "module",
+    keepsName: true,
+    declarations: [{ name: { ...module.file, start: module.file.end - 1 }, whole: undefined }],
+    uses: (project?.importersOf(module) ?? []).flatMap(({ node, isImplicit }) => (isImplicit ? [] : { ...node })),
+  }));
+}

@@ -1,0 +1,98 @@
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Spacing } from "../../src/syntax/grammar.js";
+import { child, type Node, ofType } from "../../src/syntax/tree.js";
+import { flattening } from "../modules/flatten.js";
+import { modulePasses } from "../modules/passes.js";
+import { bracedSpacing } from "../shared/braces.js";
+import type { FunctionTable } from "../shared/declarations.js";
+import { isOperatedOn } from "../shared/expressions.js";
+import { typeRewrites } from "../shared/generics.js";
+import { localsToParameters } from "../shared/locals.js";
+import { dropResults } from "../shared/results.js";
+import { sharedRewrites } from "../shared/rewrites.js";
+import { dropMembers, widenArms } from "./fields.js";
+import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
+import { bind, FUNCTIONS } from "./names.js";
+
+const FUNCTION_TABLE: FunctionTable = {
+  isFunction: ofType(...FUNCTIONS),
+  declare: (parameter, value) => `let ${parameter} = ${value};`,
+  hasBlockValues: true,
+  parametersIn: (node) => {
+    const pattern = child(node, "pattern") ?? node;
+    return [{ node, name: pattern.type === "identifier" ? pattern : undefined }];
+  },
+  receiverOf: (method) => child(method, "parameters")?.children.find(ofType("self_parameter"))?.children.at(-1),
+  calledNameOf: ({ field, parent }) => (field === "value" ? child(parent, "pattern") : undefined),
+};
+
+/** The type of the stand-in `_`, which the parser has no named node for. */
+const WILDCARD = "wildcard";
+
+function fits(place: Node, type: string): boolean | undefined {
+  const { parent, field } = place;
+  if (type === WILDCARD) return field === "pattern" || (parent?.type.endsWith("_pattern") === true && !field);
+  // The parser takes statements among items too.
+  if (ofType("source_file", "declaration_list")(parent) && /^(?:expression_statement|let_declaration)$/.test(type))
+    return false;
+  const isStandIn = /^(?:(?:integer|boolean)_literal|(?:unit|loop)_expression)$/.test(type);
+  return isStandIn &&
+    (isOperatedOn(place) ||
+      field === "left" ||
+      field === "pattern" ||
+      parent?.type.endsWith("_pattern") ||
+      parent?.type === "token_tree")
+    ? false
+    : undefined;
+}
+
+const braced = bracedSpacing({
+  blocks: "source_file block declaration_list field_declaration_list enum_variant_list match_block".split(" "),
+  tight:
+    `call_expression field_expression index_expression unary_expression reference_expression try_expression range_expression
+    await_expression scoped_identifier scoped_type_identifier scoped_use_list use_list use_wildcard generic_type generic_function
+    type_arguments type_parameters lifetime label macro_invocation attribute attribute_item inner_attribute_item closure_parameters
+    tuple_struct_pattern reference_pattern reference_type self_parameter visibility_modifier`.split(/\s+/),
+});
+
+const spacing: Spacing = (left, right, text) => {
+  const isAttached = /^(?:parameters|type_parameters|ordered_field_declaration_list|trait_bounds|:)$/.test(right.type);
+  if (isAttached) return "";
+  return left.type === "," && !/_list$|^match_block$/.test(left.parent?.type ?? "") ? " " : braced(left, right, text);
+};
+
+export const RUST: LanguageDefinition = {
+  name: "rust",
+  extensions: [".rs"],
+  parser: "rust",
+  // The shortest texts have the wrong types. An endless loop has them all.
+  standIns: [
+    [WILDCARD, "_"],
+    ["block", "{}"],
+    ["integer_literal", "0"],
+    ["loop_expression", "loop{}"],
+    ["boolean_literal", "true"],
+    ["block", "{loop{}}"],
+    ["primitive_type", "u8"],
+  ],
+  atoms: ["string_literal", "raw_string_literal", "char_literal", "token_tree", "line_comment", "block_comment"],
+  prose: ["string_content", "doc_comment"],
+  ifEmptied: (list) =>
+    list.type === "use_list" ? (list.parent?.field === "argument" ? list.parent.parent : list.parent) : undefined,
+  fits,
+  bind,
+  spacing,
+  flatten: flattening(RUST_MODULES),
+  configuration: /^Cargo\.(?:toml|lock)$|^rust-toolchain/,
+  passes: [
+    ...sharedRewrites("rust", FUNCTION_TABLE, "{loop{}}"),
+    dropResults(FUNCTIONS, "return_type"),
+    ...typeRewrites("u8"),
+    localsToParameters(["function_item"], (name, type) => `${name}: ${type}`),
+    inlineUses,
+    dropMembers,
+    widenArms,
+    flattenMods,
+    ...modulePasses(RUST_MODULES),
+  ],
+};

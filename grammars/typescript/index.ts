@@ -1,0 +1,76 @@
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import { dropKeywords } from "../../src/passes/keywords.js";
+import type { Spacing } from "../../src/syntax/grammar.js";
+import { type Node, ofType } from "../../src/syntax/tree.js";
+import { JAVASCRIPT } from "../javascript/index.js";
+import { typeRewrites } from "../shared/generics.js";
+import { dropSignatureParameters } from "./signatures.js";
+import { dropModifiers, stripTypes } from "./strip.js";
+
+/** The rules let `A | B` become `| B`. */
+const isOptional = (node: Node, text: string): boolean | undefined =>
+  ofType("union_type", "intersection_type")(node.parent) ? false : JAVASCRIPT.isOptional?.(node, text);
+
+const isTight = ofType(
+  "lookup_type",
+  "tuple_type",
+  "nested_type_identifier",
+  "nested_identifier",
+  "decorator",
+  "instantiation_expression",
+  "type_assertion",
+  "optional_type",
+  "rest_type",
+);
+const isSigned = ofType(
+  "call_signature",
+  "method_signature",
+  "function_declaration",
+  "function_signature",
+  "method_definition",
+  "function_type",
+  "arrow_function",
+  "function_expression",
+);
+
+const spacing: Spacing = (left, right, text) => {
+  const parent = left.parent as Node;
+  if (left.type === "," && !ofType("interface_body")(parent)) return " ";
+  const isMark =
+    (right.type === "?" && parent.type !== "conditional_type" && parent.type !== "ternary_expression") ||
+    (right.type === "!" && left.named);
+  const isAttached =
+    (/^type_(?:parameters|arguments)$/.test(right.type) && left.named) || right.type.endsWith("_annotation");
+  if (
+    isMark ||
+    isAttached ||
+    isTight(parent) ||
+    (isSigned(parent) && right.field === "parameters" && (left.named || left.type === "?"))
+  )
+    return "";
+  if (parent.type === "conditional_type" || (parent.type.endsWith("_annotation") && left.type.endsWith(":")))
+    return " ";
+  return JAVASCRIPT.spacing?.(left, right, text);
+};
+
+export const TYPESCRIPT: LanguageDefinition = {
+  ...JAVASCRIPT,
+  name: "ts",
+  extensions: [".ts", ".mts", ".cts"],
+  parser: "typescript",
+  standIns: [...(JAVASCRIPT.standIns ?? []), ["literal_type", "0"], ["object_type", "{}"], ["predefined_type", "any"]],
+  isOptional,
+  spacing,
+  // The probes have no types, so a compiler that checks them would refuse the file.
+  probing: undefined,
+  passes: [
+    ...(JAVASCRIPT.passes ?? []),
+    stripTypes,
+    dropModifiers,
+    dropKeywords,
+    dropSignatureParameters,
+    ...typeRewrites("any"),
+  ],
+};
+
+export const TSX: LanguageDefinition = { ...TYPESCRIPT, name: "tsx", extensions: [".tsx"], parser: "tsx" };
