@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { shellQuote } from "../../src/report/text.js";
-import { type Job, showsBug } from "./measure.js";
+import { contentsOf, folderShowsBug, inScratch, type Job, showsBug } from "./measure.js";
 import { install, type Packages, toolsFolder } from "./packages.js";
 
 /** Where a reducer ended. A capped one was stopped at a time limit. */
@@ -27,6 +27,7 @@ export interface Case extends Packages {
   readonly heldOut: boolean;
   readonly language: string;
   readonly file: string;
+  readonly isFolder?: boolean;
   readonly recorded: Recorded;
 }
 
@@ -48,16 +49,18 @@ export function allCases(): Case[] {
   return [...casesIn("cases"), ...casesIn("held-out")];
 }
 
-/** A C++ case takes minutes, so these run only on request, and stay out of the others' ratios. */
-export function isLong({ language }: Case): boolean {
-  return language === "cpp";
+/** The peers were run on single files of C, JavaScript and HTML. Other cases run only on request, and stay out of those ratios. */
+export function groupOf({ language, isFolder }: Case): "compared" | "cpp" | "languages" {
+  if (language === "cpp") return "cpp";
+  return ["c", "js", "html"].includes(language) && !isFolder ? "compared" : "languages";
 }
 
 /** A language picks no held-out case, so that nobody tunes on one by accident. */
 function answersTo(recipe: Case, word: string): boolean {
   const { name, heldOut, language } = recipe;
-  if (word === name || word === (heldOut ? `held-out-${language}` : language)) return true;
-  return !isLong(recipe) && word === (heldOut ? "held-out" : "tuned");
+  const group = groupOf(recipe);
+  if (word === name || (group === "compared" && word === (heldOut ? "held-out" : "tuned"))) return true;
+  return word === (heldOut ? "held-out-" : "") + (group === "compared" ? language : group);
 }
 
 /** The cases that the words pick: a case's name, a language, `tuned`, `held-out` or `held-out-LANGUAGE`. */
@@ -71,15 +74,29 @@ export function pickCases(words: readonly string[]): Case[] {
   return cases.filter((each) => words.some((word) => answersTo(each, word)));
 }
 
+function prepareFolder({ name, folder, file }: Case, test: string): Promise<Job> {
+  const fill = (path: string): Promise<unknown> =>
+    execa(join(folder, "make-input"), [path], { env: { CASE_TOOLS: toolsFolder } });
+  return inScratch(async (scratch) => {
+    const path = join(scratch, file);
+    await fill(path);
+    const job = { file, input: Buffer.concat(await contentsOf(path)), fill, test };
+    if (!(await folderShowsBug(job, path))) throw new Error(`${name}: the input does not show the bug`);
+    return job;
+  });
+}
+
 /** Installs what the case needs, makes its input, and checks that the bug shows. */
 export async function prepare(recipe: Case): Promise<Job> {
   await install(recipe);
+  const test = shellQuote(join(recipe.folder, "test"));
+  if (recipe.isFolder) return prepareFolder(recipe, test);
   const { stdout } = await execa(join(recipe.folder, "make-input"), {
     env: { CASE_TOOLS: toolsFolder },
     encoding: "buffer",
     stripFinalNewline: false,
   });
-  const job = { file: recipe.file, input: Buffer.from(stdout), test: shellQuote(join(recipe.folder, "test")) };
+  const job = { file: recipe.file, input: Buffer.from(stdout), test };
   if (!(await showsBug(job, job.input))) throw new Error(`${recipe.name}: the input does not show the bug`);
   return job;
 }

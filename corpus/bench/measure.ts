@@ -1,21 +1,26 @@
 // Runs a reducer as a user would, and counts from outside what it spends and what it leaves.
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
+import { filesUnder } from "../../src/inputs/files.js";
 import { shellQuote } from "../../src/report/text.js";
 import { toolsFolder } from "./packages.js";
 
 export interface Job {
   /** The input's name, under which the test finds each candidate in its working directory. */
   readonly file: string;
+  /** For a folder, the contents of all its files. */
   readonly input: Buffer;
+  /** Makes the input at a path, where it is a folder. */
+  readonly fill?: (folder: string) => Promise<unknown>;
   /** Bash commands that end with status 0 while the bug shows. They may append lines to the file `$NOTES`. */
   readonly test: string;
 }
 
 export interface Measurement {
   readonly result: Buffer;
+  readonly files: number;
   /** Whether the result passes the test, checked afresh. */
   readonly showsBug: boolean;
   /** Whether the reducer was stopped at the time limit. */
@@ -46,13 +51,27 @@ export async function inScratch<T>(work: (folder: string) => Promise<T>): Promis
   }
 }
 
-export function showsBug({ file, test }: Job, candidate: Buffer): Promise<boolean> {
+async function passes({ test }: Job, cwd: string): Promise<boolean> {
+  const env = { ...ENVIRONMENT, NOTES: "/dev/null" };
+  return !(await execa("bash", ["-c", test], { cwd, env, stdio: "ignore", reject: false })).failed;
+}
+
+export function showsBug(job: Job, candidate: Buffer): Promise<boolean> {
   return inScratch(async (cwd) => {
-    await writeFile(join(cwd, file), candidate);
-    const env = { ...ENVIRONMENT, NOTES: "/dev/null" };
-    return !(await execa("bash", ["-c", test], { cwd, env, stdio: "ignore", reject: false })).failed;
+    await writeFile(join(cwd, job.file), candidate);
+    return passes(job, cwd);
   });
 }
+
+export function folderShowsBug(job: Job, folder: string): Promise<boolean> {
+  return inScratch(async (cwd) => {
+    await cp(folder, join(cwd, job.file), { recursive: true });
+    return passes(job, cwd);
+  });
+}
+
+export const contentsOf = (folder: string): Promise<Buffer[]> =>
+  Promise.all(filesUnder(folder).map((path) => readFile(join(folder, path))));
 
 /** The start is logged apart from the end, so that a run that the reducer kills counts too. */
 function countingScript(test: string, log: string): string {
@@ -84,7 +103,8 @@ export function measure(program: string, args: readonly string[], job: Job, limi
   return inScratch(async (cwd) => {
     const [script, log, notes] = [join(cwd, "test.sh"), join(cwd, "runs.log"), join(cwd, "notes.log")];
     await writeFile(script, countingScript(job.test, log), { mode: 0o755 });
-    await Promise.all([writeFile(join(cwd, job.file), job.input), writeFile(log, ""), writeFile(notes, "")]);
+    const path = join(cwd, job.file);
+    await Promise.all([job.fill?.(path) ?? writeFile(path, job.input), writeFile(log, ""), writeFile(notes, "")]);
 
     const { failed, timedOut, durationMs, shortMessage, stdout, stderr } = await execa(
       program,
@@ -93,12 +113,14 @@ export function measure(program: string, args: readonly string[], job: Job, limi
     );
     if (failed && !timedOut) throw new Error(`${shortMessage}\n${stderr.slice(-2000)}`);
 
-    const result = await readFile(join(cwd, job.file));
+    const contents = job.fill ? await contentsOf(path) : [await readFile(path)];
+    const result = Buffer.concat(contents);
     const { runs, testSeconds } = tally(await linesOf(log));
     const seconds = durationMs / 1000;
     return {
       result,
-      showsBug: await showsBug(job, result),
+      files: contents.length,
+      showsBug: await (job.fill ? folderShowsBug(job, path) : showsBug(job, result)),
       capped: timedOut,
       runs,
       seconds,

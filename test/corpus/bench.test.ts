@@ -10,7 +10,7 @@ describe("recipes", () => {
   test.each(allCases())("$name is complete, and pins its npm packages", (recipe) => {
     for (const script of ["make-input", "test"]) accessSync(join(recipe.folder, script), constants.X_OK);
     expect(recipe).toMatchObject({
-      file: `input.${recipe.language === "cpp" ? "ii" : recipe.language}`,
+      file: expect.stringMatching(recipe.isFolder ? /^project$/ : /^input\.\w+$/i),
       bug: expect.any(String),
       source: expect.any(String),
       trigger: expect.stringMatching(/^(natural|planted)$/),

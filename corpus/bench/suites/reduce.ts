@@ -2,7 +2,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { shellQuote } from "../../../src/report/text.js";
-import { type Case, type Figures, isLong, pickCases, prepare } from "../cases.js";
+import { type Case, type Figures, groupOf, pickCases, prepare } from "../cases.js";
 import { type Comparison, compare, geometricMean } from "../compare.js";
 import { type Job, type Measurement, sizeOf } from "../measure.js";
 import { CASES_HELP, suiteCommand, wholeNumber } from "../options.js";
@@ -86,7 +86,7 @@ async function measureCase(recipe: Case, options: Options): Promise<Row> {
     console.error(`${recipe.name}: the input differs from the one that the peers reduced`);
   }
   const flags = [...(maxRuns ? ["--max-runs", `${maxRuns}`] : []), ...(strategy ? ["--strategy", strategy] : [])];
-  const coppice = await runCoppice(isLong(recipe) ? notingSizes(job) : job, flags, seconds);
+  const coppice = await runCoppice(groupOf(recipe) === "cpp" ? notingSizes(job) : job, flags, seconds);
   const own = { ...figuresOf(coppice), capped: coppice.capped || coppice.stopReason === "max-runs" };
   console.error(`${recipe.name}: ${count(inputSize)} -> ${cell(own)} runs, ${coppice.seconds.toFixed(1)} s`);
   const peers = new Map<Peer, Measurement>();
@@ -112,17 +112,22 @@ function printSection(title: string, rows: readonly Row[], table: (rows: readonl
 }
 
 function printResults(group: string, rows: readonly Row[]): void {
-  const [short, long] = [rows.filter(({ recipe }) => !isLong(recipe)), rows.filter(({ recipe }) => isLong(recipe))];
-  printSection(`${group} cases`, short, resultTable);
-  printSection(`${group} C++ cases`, long, resultTable);
+  const titles = { compared: "cases", cpp: "C++ cases", languages: "projects and other languages" };
+  for (const [kind, title] of Object.entries(titles)) {
+    printSection(
+      `${group} ${title}`,
+      rows.filter(({ recipe }) => groupOf(recipe) === kind),
+      resultTable,
+    );
+  }
 }
 
 function resultTable(rows: readonly Row[]): string {
   const ratios = ["size", "runs", "known"] as const;
-  const lines = rows.map(({ recipe, inputSize, own, comparison }) => [
+  const lines = rows.map(({ recipe, inputSize, coppice, own, comparison }) => [
     recipe.name,
     count(inputSize),
-    cell(own),
+    cell(own) + (recipe.isFolder ? `, ${coppice.files} file(s)` : ""),
     comparison.best ? cell(comparison.best) : "",
     comparison.best?.name ?? "",
     count(recipe.recorded.smallestKnown),
