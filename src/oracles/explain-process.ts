@@ -10,6 +10,8 @@ import { indent, plainOutput } from "../report/text.js";
 
 const SHOWN_LINES = 20;
 const SHOWN_COLUMNS = 300;
+/** How programs say that a file is missing. */
+export const NOT_FOUND = /No such file|not found|Cannot find|ENOENT/i;
 
 function excerpt(title: string, text: string): string[] {
   const lines = plainOutput(text.trimEnd().slice(-SHOWN_LINES * SHOWN_COLUMNS)).split("\n");
@@ -47,7 +49,7 @@ function scriptCause(path: string, run: Run, names: readonly string[]): string {
   const folder = `The test runs in a fresh folder that holds only ${names.length === 1 ? names[0] : "the candidate"}`;
   const remedy = `Name other files by an absolute path, or from "$(dirname "$0")".`;
   if (stranded.length > 0) return `${folder}, so it cannot find ${stranded.join(" or ")} there. ${remedy}`;
-  if (run.status === 127 || /No such file|not found|Cannot find|ENOENT/i.test(run.stderr + run.stdout)) {
+  if (run.status === 127 || NOT_FOUND.test(run.stderr + run.stdout)) {
     return `A program or file was not found. ${folder}. ${remedy}`;
   }
   if (run.status === 126) return "Status 126 means that something that the test runs is not executable.";

@@ -2,6 +2,7 @@ import { learnFailure } from "../engine/learn.js";
 import type { Empty } from "../engine/task.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
+import { MUST_BE_THERE } from "../executors/worker/first-fit.js";
 import type { Ownership } from "../failures/crash.js";
 import type { Renames } from "../failures/normalize.js";
 import type { Run } from "../failures/run.js";
@@ -22,7 +23,7 @@ import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
 import type { Session, Versions } from "../session/session.js";
 import type { OutputFile } from "../text/source.js";
-import { likelyCause, transcript } from "./explain-process.js";
+import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
 import { learnAndProve, type Standard } from "./proof.js";
 import { bareWarning, type Crasher, type Located, locate, needsStack, withStackOf } from "./stack.js";
 
@@ -274,6 +275,8 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
   if (call.program.kind !== "script") session.say(`Keeping this failure:\n${indent(session.failure)}`);
   if (baseline.exceeded === "time")
     session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
+  if (signature && session.workers && NOT_FOUND.test(session.failure))
+    session.say(`Warning: that failure was seen on a worker, which may only lack a file. ${MUST_BE_THERE}`);
   if (signature?.isBare) session.say(bareWarning(signature));
   if (signature) session.say("To keep another, or to be less strict, give --match REGEX.");
 

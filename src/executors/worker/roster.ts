@@ -61,12 +61,15 @@ export class Roster {
     this.#told.add(topic);
   }
 
+  #hasWorked(via: string): boolean {
+    return this.all.some((worker) => worker.via === via && worker.host !== undefined);
+  }
+
   #strikesFor({ via, ending }: Worker): number {
-    const kin = this.all.filter((worker) => worker.via === via);
     // A prefix that has given a fit worker leads to several machines.
     if (ending?.state === "set aside")
-      return kin.some(({ hasServed }) => hasServed) ? STRIKES.likelyFault : STRIKES.fault;
-    return kin.some(({ host }) => host !== undefined) ? STRIKES.chance : STRIKES.likelyFault;
+      return this.all.some((worker) => worker.via === via && worker.hasServed) ? STRIKES.likelyFault : STRIKES.fault;
+    return this.#hasWorked(via) ? STRIKES.chance : STRIKES.likelyFault;
   }
 
   /** Starts a worker, and returns it when it has ended. */
@@ -87,18 +90,26 @@ export class Roster {
     return sleep(ms, true, { signal: AbortSignal.any([this.#closing.signal]) }).catch(() => false);
   }
 
+  /** Waits until a seat that was given up is worth another try, and returns whether there is still work. */
+  async #rest(via: string): Promise<boolean> {
+    if (this.#hasWorked(via)) return this.#pause(REST_MS);
+    // An sshd turns away some of many logins at once, and may do so before any has got through.
+    while (await this.#pause(FIRST_WAIT_MS)) if (this.#hasWorked(via)) return true;
+    return false;
+  }
+
   async #keep(seat: number, via: string): Promise<void> {
     for (let [strikes, tries, isNeeded] = [0, 0, true]; isNeeded; ) {
       this.#seats.set(seat, via);
       const worker = await this.#employ(via);
-      const earned = this.#strikesFor(worker);
       if (worker.hasServed) [strikes, tries] = [0, 0];
-      strikes += earned;
+      strikes += this.#strikesFor(worker);
       if (strikes < MOST_STRIKES) isNeeded = await this.#pause(FIRST_WAIT_MS * 2 ** tries++);
       else {
         this.#seats.delete(seat);
         this.employer.onChange();
-        isNeeded = earned === STRIKES.chance && (await this.#pause(REST_MS));
+        isNeeded = worker.ending?.state !== "set aside" && (await this.#rest(via));
+        [strikes, tries] = [0, 0];
       }
     }
   }

@@ -91,7 +91,6 @@ test.each([
     4,
     /on far\) is set aside: it has Coppice 0\.0\.1/,
   ],
-  ["</dev/null", 4, /must pass it on/],
   ["env BAD=1", 1, /does not show the bug[\s\S]*no data[\s\S]*worker 1 \(env BAD=1.*must be on the worker/],
   [" ", 2, /such as srun/],
 ])("--via %s alone ends with status %i, and says why", async (prefix, expected, message) => {
@@ -100,6 +99,28 @@ test.each([
   expect(stderr).toMatch(message);
   expect(status).toBe(expected);
   expect(list()).toEqual(["in.txt", "t"]);
+});
+
+test("a worker that gets no standard input says so", async () => {
+  expect(await scratch().run(["worker"])).toMatchObject({ status: 2, stdout: expect.stringContaining("pass it on") });
+});
+
+test("a seat that was turned away before any worker had come up is filled once one has", async () => {
+  const crowded = `if mkdir "$NOTES/first"; then until [ $(wc -c <"$NOTES/refused") = 2 ]; do sleep 0.05; done; sleep 0.2
+elif [ ! -s "$NOTES/runs" ]; then echo >>"$NOTES/refused"; exit 255; else export SECOND=1; fi; env`;
+  const body = `[ "$SECOND" ] && touch "$NOTES/second"; until [ $n = 1 ] || [ -e "$NOTES/second" ]; do sleep 0.02; done`;
+  const { run } = scratch({ "in.txt": haystack(2), t: script(`${body}\n${HAS_NEEDLE}`) });
+  const { stdout } = await run([...CALL, "-j", "2", "--timeout", "100", ...via(crowded)], ENV);
+  expect(JSON.parse(stdout).workers.filter(({ state }) => state === "done")).toHaveLength(2);
+});
+
+test("triage takes no verdict from a worker on which nothing fails", async () => {
+  const tool = script(`[ "$BAD" ] || ! grep needle "$1" >&2`);
+  const { run } = scratch({ "all/a": "hay\n", "all/b": "needle\n", tool });
+  const call = ["triage", "--json", "--lang", "lines", ...via("env BAD=1", LATE), "all", "--", "./tool", "{}"];
+  const { stdout, stderr } = await run(call, ENV);
+  expect(JSON.parse(stdout)).toMatchObject({ bugs: [{ inputs: ["all/b"] }], passing: ["all/a"] });
+  expect(stderr).toMatch(/BAD=1.* is set aside/);
 });
 
 test("a run whose worker is ended, with its test first, goes to another and is never read as gone", async () => {

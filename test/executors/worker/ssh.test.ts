@@ -37,6 +37,8 @@ describe.skipIf(!ssh)("through ssh", () => {
     const { status, stderr } = await box.run([...far(box), "./t", "in.txt"]);
     expect(status).toBe(1);
     expect(stderr).toMatch(/words: No such file[\s\S]*must be on the worker/);
+    const args = await box.run(["args", ...far(box), "--", "sh", "-c", `cat ${box.path("words")}`]);
+    expect(args.stderr).toContain("may only lack a file");
   });
 
   test("isolate and args send the files that the command names", async () => {
