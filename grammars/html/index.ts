@@ -12,10 +12,10 @@ import {
 } from "./markup.js";
 import { NESTED } from "./nested.js";
 import { inlineReads } from "./reads.js";
+import { inlineStyles } from "./styles.js";
 import { build, SCRIPT_LANGUAGE } from "./tree.js";
 
 const CONTENT = ["element", "text", "comment", "doctype", "stray_tag"];
-
 export const HTML: LanguageDefinition = {
   name: "html",
   extensions: [".html", ".htm", ".xhtml"],
@@ -38,6 +38,7 @@ export const HTML: LanguageDefinition = {
     dropEndTags,
     mergeScripts,
     inlineReads,
+    inlineStyles,
     dropTags,
     dropQuotes,
     plainTags,

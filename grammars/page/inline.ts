@@ -123,3 +123,9 @@ export function withCharset(page: Source): Source | undefined {
   if (!/[\x80-\xff]/.test(page.text) || /^\xef\xbb\xbf|<meta[^>]*charset/i.test(page.text)) return undefined;
   return edited(page, [insert(/^\s*<!doctype[^>]*>/i.exec(page.text)?.[0].length ?? 0, "<meta charset=utf-8>")]);
 }
+
+/** The page with a script that runs before its own. */
+export function withFirstScript(page: Source, code: string): Source {
+  const first = elementsOf(page.text).find(({ name }) => name === "script");
+  return edited(page, [insert(first?.start ?? page.text.length, `<script>${code}</script>`)]);
+}

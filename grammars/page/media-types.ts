@@ -15,9 +15,8 @@ export function mediaTypeOf({ path, language }: Source): string {
 
 export const isScript = ({ language }: Source): boolean => language === "js";
 export const isData = ({ language }: Source): boolean => language === "json";
-export const isStylesheet = ({ language }: Source): boolean => language === "css";
 /** What a page links and does not fetch. */
-export const isCode = (file: Source): boolean => isScript(file) || isStylesheet(file);
+export const isCode = (file: Source): boolean => isScript(file) || file.language === "css";
 
 export const hasScript = (file: Source): boolean =>
   isScript(file) || (file.language === PAGE_LANGUAGE && /<script|\son[a-z]+\s*=/i.test(file.text));

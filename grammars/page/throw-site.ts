@@ -5,7 +5,7 @@ import { edited, type PastSplice, type Source, type Sources } from "../../src/te
 import { contains } from "../../src/text/spans.js";
 import { isFunction, isListed, isVariable, nodesUnder, type Syntax, scriptsIn } from "./code.js";
 import { enclosed, textFor } from "./inline.js";
-import { preloadOf, writtenIn } from "./preload.js";
+import { preloadOf } from "./preload.js";
 import { SPELL } from "./values.js";
 
 /** A line of a stack. Lines and columns count from 1. */
@@ -25,28 +25,37 @@ export interface Place {
 }
 
 /** Each carving costs a run. The top of a stack may be in a library, whose state has no literal. */
-const MOST = { frames: 3, carvingsForEach: 3 };
+const MOST = { frames: 3, carvingsForEach: 3, variables: 200 };
+/** A word of code that is no property. */
+const NAME = /(?<![\w$]|[^.]\.)[a-z_$][\w$]*/gi;
+/** Words that have a value, or an effect, and are no variables. */
+const KEYWORD = /^(?:this|arguments|null|true|false|debugger|eval)$/;
 
-/** Writes the message and the stack of each error that is thrown or logged. */
+/** An error's message and stack, and whether the page caught it. */
+export interface Stack {
+  readonly message: string;
+  readonly stack: string;
+  readonly isCaught?: boolean;
+  readonly isLogged?: boolean;
+}
+
+/** Writes the `Stack` of each error that is thrown or logged, and of each call that logs one. */
 export const STACK_PRELOAD = preloadOf(`
-  const tell = (message, stack, isCaught = false) => write(JSON.stringify({ message, stack, isCaught }));
-  addEventListener("error", ({ error, filename, lineno, colno }) =>
-    tell(error?.message ?? "", [filename, lineno, colno].join(":") + "\\n" + error?.stack));
-  addEventListener("unhandledrejection", ({ reason }) => tell(reason?.message ?? "", String(reason?.stack)));
+  const tell = (message, stack, isLogged, isCaught) =>
+    stack && write(JSON.stringify({ message: "" + message, stack, isLogged, isCaught }));
+  addEventListener("error", ({ error }) => tell(error?.message, error?.stack));
+  addEventListener("unhandledrejection", ({ reason }) => tell(reason?.message, reason?.stack));
   const logError = console.error;
   console.error = (...words) => {
-    for (const word of words) if (word instanceof Error) tell(word.message, word.stack, true);
-    tell(words.find((word) => typeof word === "string") ?? "", Error().stack);
+    for (const word of words) if (word instanceof Error) tell(word.message, word.stack, true, true);
+    tell(words.find((word) => typeof word === "string") ?? "", Error().stack, true);
     logError(...words);
   };`);
 
-/** The frames of the errors that the failure's message tells of, the innermost first. */
-export function framesIn(events: string, message: string): StackFrame[] {
-  const errors: { message: unknown; stack: unknown; isCaught: boolean }[] = writtenIn(events).map((it) =>
-    JSON.parse(it),
-  );
-  const told = errors.filter((error) => message.includes(String(error.message)));
-  return (told.length > 0 ? told : errors).slice(0, 2).flatMap(({ stack, isCaught }) =>
+/** The frames of the stacks that a failure's message tells of, the innermost first. */
+export function framesIn(stacks: readonly Stack[], message: string): StackFrame[] {
+  const told = stacks.filter((error) => message.includes(error.message));
+  return (told.length > 0 ? told : stacks).slice(0, 2).flatMap(({ stack, isCaught = false }) =>
     Array.from(String(stack).matchAll(/(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm), (match) => ({
       address: match[1] as string,
       line: Number(match[2]),
@@ -77,7 +86,9 @@ function siteAt(place: Place, file: Source, scripts: readonly Syntax[][]): Site[
   if (!node || !isSite(node) || path.slice(1).some(isFunction) || isFunction(node)) return [];
   const isCallee = (inner: Syntax): boolean => inner.parent?.type === "CallExpression" && inner.parent.callee === inner;
   const parts = path.filter((inner) => CAN_THROW.test(inner.type) && !isCallee(inner)).reverse();
-  const suspects = node.type === "ThrowStatement" ? [node, ...parts] : parts;
+  // To throw a variable is to pass an error on. Its literal would only imitate the failure.
+  const suspects =
+    node.type === "ThrowStatement" && !/Identifier|Member/.test(node.argument.type) ? [node, ...parts] : parts;
   return suspects.length === 0 ? [] : [{ ...place, file, node, suspects: suspects.slice(0, MOST.carvingsForEach) }];
 }
 
@@ -90,7 +101,7 @@ function variablesIn(node: Syntax, text: string): string[] {
 /** Keeps a site's scope if the site throws. A `let` cannot move into a `try`, so it keeps its scope until it has ended. */
 function probesOf({ node, file }: Site, id: number): Splice[] {
   const getters = variablesIn(node, file.text).map((name) => `${JSON.stringify(name)}:()=>${name}`);
-  const keep = `coppice$keep(${id},{${getters}})`;
+  const keep = `coppice$keep(${id},{${getters}},coppice$name=>eval(coppice$name))`;
   const handler = `}catch(coppice$error){${keep};throw coppice$error}`;
   const [opening, closing] = node.type.endsWith("Declaration")
     ? [`;var coppice$drop${id}=${keep};`, `;coppice$drop${id}();`]
@@ -103,19 +114,28 @@ function probesOf({ node, file }: Site, id: number): Splice[] {
 export const SCOPE_PRELOAD = `{
   ${SPELL}
   const [builtIn, scopes] = [new Set(Object.getOwnPropertyNames(globalThis)), new Set()];
-  globalThis.coppice$keep = (id, getters) => {
-    const scope = { id, getters };
+  globalThis.coppice$keep = (id, getters, lookUp) => {
+    const scope = { id, getters, lookUp };
     scopes.add(scope);
     return () => scopes.delete(scope);
   };
-  const binding = ([name, get]) => {
-    try {
-      return builtIn.has(name) && Object.is(get(), globalThis[name]) ? [] : [[name, spell(get())]];
-    } catch { return []; }
+  // A function needs what its own text names, which the site can often see too.
+  const literalsOf = ({ getters, lookUp }) => {
+    const [names, literals] = [new Set(Object.keys(getters)), {}];
+    for (const name of names) {
+      try {
+        const value = Object.hasOwn(getters, name) ? getters[name]() : lookUp(name);
+        if (builtIn.has(name) && Object.is(value, globalThis[name])) continue;
+        literals[name] = spell(value);
+        if (typeof value !== "function" || names.size > ${MOST.variables}) continue;
+        for (const [word] of literals[name].matchAll(${NAME})) if (!${KEYWORD}.test(word)) names.add(word);
+      } catch {}
+    }
+    return literals;
   };
   globalThis.coppice$scopes = () => {
     const first = [];
-    for (const { id, getters } of scopes) first[id] ??= Object.fromEntries(Object.entries(getters).flatMap(binding));
+    for (const scope of scopes) first[scope.id] ??= literalsOf(scope);
     return first;
   };
 }`;
@@ -125,9 +145,27 @@ export const SCOPE_READING = "coppice$scopes()";
 /** For each site, the literals of its variables when it first threw. */
 export type Scopes = readonly (Readonly<Record<string, string>> | null)[];
 
+/** Some variables, each after those that its literal names, if that is a function's. */
+function withNeeds(names: readonly string[], scope: Readonly<Record<string, string>>): string[] {
+  const [met, ordered] = [new Set<string>(), [] as string[]];
+  const meet = (name: string): void => {
+    if (met.has(name) || !Object.hasOwn(scope, name)) return;
+    met.add(name);
+    const literal = scope[name] as string;
+    if (!/^["[{]/.test(literal)) for (const word of literal.match(NAME) ?? []) if (!KEYWORD.test(word)) meet(word);
+    ordered.push(name);
+  };
+  names.forEach(meet);
+  return ordered;
+}
+
+/** An error's stack tells where it was made, which may be far from where it is thrown. */
+const makesError = (node: Syntax, text: string): boolean =>
+  "callee" in node && text.slice(node.callee.start, node.callee.end).endsWith("Error");
+
 /** The site's file, as a script of nothing but the suspect. */
 function carved({ file, isCaught }: Site, suspect: Syntax, scope: Readonly<Record<string, string>>): Source {
-  const known = variablesIn(suspect, file.text).filter((name) => Object.hasOwn(scope, name));
+  const known = withNeeds(variablesIn(suspect, file.text), scope);
   const declarations = known.flatMap((name) => (name === "this" ? [] : `let ${name}=${scope[name]};`));
   const awaits = nodesUnder(suspect, (node) => !isFunction(node)).some(({ type }) => type === "AwaitExpression");
   const wrappers = [
@@ -137,16 +175,18 @@ function carved({ file, isCaught }: Site, suspect: Syntax, scope: Readonly<Recor
     // A block lets a variable have a name such as `top`, which the window has too.
     ["{", "}"],
     ...(isCaught ? [["try{", "}catch(error){console.error(error)}"]] : []),
+    ...(makesError(suspect, file.text) ? [["throw ", ""]] : []),
     ...(/^(?:[{]|function\b|class\b)/.test(file.text.slice(suspect.start, suspect.end)) ? [["(", ")"]] : []),
   ];
   const openings = wrappers.map(([opening]) => (opening === "{" ? opening + declarations.join("") : opening));
   const closings = wrappers.map(([, closing]) => closing).reverse();
+  const around = [
+    replace({ start: 0, end: suspect.start }, openings.join("")),
+    replace({ start: suspect.end, end: file.text.length }, closings.join("")),
+  ];
   return edited(
     file,
-    editOf([
-      replace({ start: 0, end: suspect.start }, openings.join("")),
-      replace({ start: suspect.end, end: file.text.length }, closings.join("")),
-    ]),
+    around.map((splice): PastSplice => ({ ...splice, isMadeUp: true })),
   );
 }
 

@@ -41,8 +41,10 @@ function between(values: Pair<number>, ...circumstances: readonly unknown[]): Om
   return { values, amount, share, circumstances: [Math.sign(own - rival), ...circumstances].join() };
 }
 
+const isPosition = (property: Difference["property"]): boolean => property === "x" || property === "y";
+
 const weightOf = ({ property, amount, share }: Difference): number =>
-  amount * share * (property === "x" || property === "y" ? POSITION_WEIGHT : 1);
+  amount * share * (isPosition(property) ? POSITION_WEIGHT : 1);
 
 const hasArea = ({ width, height }: Box): boolean => width > 0 && height > 0;
 
@@ -51,11 +53,13 @@ function inBoxes([own, rival]: Pair<View>): Difference[] {
   const others = new Map(rival.boxes.map((box) => [box.path, box]));
   const all = own.boxes.flatMap((box) => {
     const other = others.get(box.path);
-    if (other?.label !== box.label || !(hasArea(box) || hasArea(other))) return [];
-    return MEASURES.map((property) => ({
+    if (other?.label !== box.label) return [];
+    // Where a box that has no area lies is of no consequence.
+    const isSeen = hasArea(box) || hasArea(other);
+    return MEASURES.filter((property) => isSeen || !isPosition(property)).map((property) => ({
       property,
       box,
-      ...between([box[property], other[property]], own.mode, box.nature, other.nature),
+      ...between([box[property], other[property]], own.mode, isSeen, box.nature, other.nature),
     }));
   });
   const depthOf = ({ box }: Difference): number => box?.path.split("/").length ?? 0;
@@ -124,6 +128,6 @@ export function differenceInWords({ property, box, values, amount }: Difference,
     `${spell(values[0])} in ${names[0]} and ${spell(values[1])} in ${names[1]}`;
   if (property === "value") return `the measure is ${inBoth((value) => JSON.stringify(value) ?? "undefined")}`;
   if (property === "pixels") return `${box?.label}: ${amount} pixels differ between ${names[0]} and ${names[1]}`;
-  const within = property === "x" || property === "y" ? " within its parent" : "";
+  const within = isPosition(property) ? " within its parent" : "";
   return `${box?.label}: its ${NOUNS[property]}${within} is ${inBoth((value) => `${Number(Number(value).toFixed(1))} px`)}`;
 }

@@ -55,8 +55,9 @@ class Lineage {
   }
 
   /** What a splice puts in is mostly a part of what it takes out, as when a child takes its parent's place. */
-  private originsOf({ start, end, text, from: inlined }: PastSplice, mayCopy: boolean): Int32Array {
+  private originsOf({ start, end, text, from: inlined, isMadeUp }: PastSplice, mayCopy: boolean): Int32Array {
     const origins = new Int32Array(text.length).fill(NEW);
+    if (isMadeUp) return origins;
     if (inlined) {
       const lineage = this.follow(inlined);
       return lineage ? carriedOver(lineage, text) : origins;

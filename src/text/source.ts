@@ -22,6 +22,8 @@ export interface Source {
 export interface PastSplice extends Splice {
   /** The other file that the text stands for, when that file was inlined. */
   readonly from?: Source;
+  /** The text comes from no file, whatever it may look like. */
+  readonly isMadeUp?: boolean;
 }
 
 /** The files that are reduced together. A file that an edit drops is absent. */

@@ -1,8 +1,17 @@
 // Failing pages, made from registry packages. Each bug is the page's own, and is planted.
 import { readFileSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { type Packages, packagePath } from "../packages.js";
 
 export type Files = Readonly<Record<string, string | Buffer>>;
+
+export async function writeFiles(folder: string, files: Files): Promise<void> {
+  for (const [name, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), content);
+  }
+}
 
 export const PACKAGES: Packages = {
   apt: ["chromium-headless-shell", "firefox-esr"],

@@ -1,15 +1,20 @@
-// `coppice page` in real browsers: each kind of failure, a saved page, recorded clicks, and what a candidate costs.
+// `coppice page` in real browsers: each kind of failure, served apps, recorded clicks, rendering differences, and what
+// a candidate costs.
 import { once } from "node:events";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { execa } from "execa";
+import type { Page } from "puppeteer-core";
 import { type Case, pickCases, prepare } from "../cases.js";
 import { inScratch, showsBug, sizeOf } from "../measure.js";
 import { suiteCommand } from "../options.js";
 import { install } from "../packages.js";
-import { whatHappens } from "../pages/check.js";
+import { APP_PACKAGES, appRecording, serveApp } from "../pages/apps.js";
+import { chromiumHarOf } from "../pages/archives.js";
+import { measuredIn, whatHappens } from "../pages/check.js";
+import { bootstrapPage, DIFFERENCE_PACKAGES, PLANTED, type Planted } from "../pages/differences.js";
 import * as pages from "../pages/recipes.js";
 import { COMMAND } from "../reducers.js";
 import { count, factor, markdownTable } from "../table.js";
@@ -27,6 +32,7 @@ interface Reduced {
 type Trial = (folder: string) => Promise<string[]>;
 
 const COLD_RUNS = 5;
+const ROUNDING_PIXELS = 2;
 /** By default a tab takes gigabytes before it gives up. */
 const SMALL_HEAP = "--js-flags=--max-old-space-size=32";
 
@@ -35,10 +41,7 @@ function check(holds: boolean, problem: string): void {
 }
 
 async function reduce(cwd: string, files: pages.Files, args: readonly string[]): Promise<Reduced> {
-  for (const [name, content] of Object.entries(files)) {
-    await mkdir(dirname(join(cwd, name)), { recursive: true });
-    await writeFile(join(cwd, name), content);
-  }
+  await pages.writeFiles(cwd, files);
   const options = { cwd, env: { NODE_EXTRA_CA_CERTS: undefined } };
   const { stdout } = await execa(process.execPath, [COMMAND, "page", "--json", "--jobs", "1", ...args], options);
   const said = JSON.parse(stdout);
@@ -109,6 +112,72 @@ const clicks: Trial = async (folder) => {
   }
 };
 
+/** All bytes count here, white space too, as they do for whoever pastes the file. */
+function wholeSize({ results }: Reduced): string {
+  check(results.length === 1, `the result has ${results.length} files`);
+  return `${count(results[0]?.length ?? 0)} bytes`;
+}
+
+/** Reduces a served app, from its address or its HAR, and opens the result from disk with the server off. */
+const served =
+  (framework: "preact" | "react", fault: object, expected: RegExp, { fromHar = false, withSteps = false }): Trial =>
+  async (folder) => {
+    const app = await serveApp(join(folder, "app"), framework, fault);
+    const url = withSteps ? `${app.url}?folded` : app.url;
+    try {
+      const unfold = async (page: Page): Promise<void> => {
+        for (const button of withSteps ? ["#orders", "#all"] : []) await page.locator(button).click();
+      };
+      const files = {
+        "steps.json": appRecording(app.url),
+        ...(fromHar && { "app.har": await chromiumHarOf(url, unfold) }),
+      };
+      const before = app.asked.length;
+      const reduced = await reduce(folder, files, [
+        fromHar ? "app.har" : url,
+        ...(withSteps ? ["--actions", "steps.json"] : []),
+      ]);
+      const asked = app.asked.slice(before);
+      check(
+        new Set(asked).size === asked.length && (!fromHar || asked.length === 0),
+        `the server was asked for ${asked}`,
+      );
+      app.close();
+      const seen = await whatHappens(join(folder, "reduced", "index.html"), "chromium", []);
+      check(expected.test(seen), `the result shows "${seen}", and not ${expected}`);
+      const steps = (left: number): string => (withSteps ? `, ${left} steps` : "");
+      return row(
+        `${count(app.size)} bytes${steps(6)}`,
+        wholeSize(reduced) + steps((reduced.steps?.length ?? 1) - 1),
+        reduced,
+      );
+    } finally {
+      app.close();
+    }
+  };
+
+/** Reduces with no more said than `--differs-from`, and measures the result in two browsers that have just started. */
+const differing =
+  (planted: Planted): Trial =>
+  async (folder) => {
+    const files = bootstrapPage(planted);
+    const reduced = await reduce(folder, files, ["index.html", "--differs-from", "firefox"]);
+    const [page, text] = [join(folder, "reduced", "index.html"), String(reduced.results[0])];
+    const selector = `#${/\sid=["']?([\w-]+)/.exec(text)?.[1]}`;
+    const [own, rival] = [
+      await measuredIn("chromium", page, selector, planted.property),
+      await measuredIn("firefox", page, selector, planted.property),
+    ];
+    const differs =
+      typeof own === "number" ? Math.abs(own - Number(rival)) > ROUNDING_PIXELS : !own.equals(rival as Buffer);
+    check(differs && planted.cause.test(text), `the result has lost its difference in ${planted.property}`);
+    if (typeof own === "number") console.error(`${planted.property}: ${own} in Chromium, ${rival} in Firefox`);
+    const size = Object.values(files).reduce((sum, content) => sum + Buffer.byteLength(content), 0);
+    return row(`${count(size)} bytes`, wholeSize(reduced), reduced);
+  };
+
+const NO_CUSTOMER = [{ customer: null }, /TypeError.* null .*name/] as const;
+
 const TRIALS: Readonly<Record<string, Trial>> = {
   selector,
   clicks,
@@ -117,13 +186,19 @@ const TRIALS: Readonly<Record<string, Trial>> = {
   hang: failing(pages.hangingPage, /^hang$/, { args: ["--timeout", "2"] }),
   exception: failing(pages.throwingPage, /TypeError.* null .*textContent/, {}),
   firefox: failing(pages.throwingPage, /TypeError.*textContent.* null/, { browser: "firefox" }),
+  app: served("preact", ...NO_CUSTOMER, {}),
+  har: served("preact", ...NO_CUSTOMER, { fromHar: true }),
+  steps: served("preact", ...NO_CUSTOMER, { withSteps: true }),
+  "har-steps": served("preact", ...NO_CUSTOMER, { fromHar: true, withSteps: true }),
+  react: served("react", { currency: "EURO" }, /RangeError: Invalid currency code : EURO/, {}),
+  ...Object.fromEntries(Object.entries(PLANTED).map(([name, planted]) => [name, differing(planted)])),
 };
 
 export async function run(args: readonly string[]): Promise<void> {
   const names = Object.keys(TRIALS);
   const command = suiteCommand("page", "Reduces pages and recordings in Chromium and Firefox.");
   command.addArgument(command.createArgument("[trial...]").choices(names).default(names)).parse(args, { from: "user" });
-  await install(pages.PACKAGES);
+  for (const packages of [pages.PACKAGES, APP_PACKAGES, DIFFERENCE_PACKAGES]) await install(packages);
   const rows: string[][] = [];
   for (const name of command.processedArgs[0] as string[]) {
     console.error(`Reducing ${name}`);

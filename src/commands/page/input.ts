@@ -11,6 +11,7 @@ import { readHar } from "./capture/har.js";
 import type { LivePage } from "./capture/live.js";
 import { type Load, OWN_FILES, PAGE, siteOf } from "./capture/load.js";
 import { maskOf, withoutSecrets } from "./capture/secrets.js";
+import { stateScript } from "./capture/state.js";
 import type { PageOptions } from "./options.js";
 import { readSite, type Site } from "./site.js";
 
@@ -80,7 +81,9 @@ export async function readInput(named: string | undefined, options: PageOptions)
   const layout = layoutOf(resolve("."), isLive ? [] : [resolve(named)], [resolve(PAGE)]);
   if (!isLive) {
     const load = await readArchive(named, recording);
-    return { recording, site: siteOf(withoutSecrets(load, maskOf(load.responses))), layout };
+    const mask = maskOf(load.responses);
+    const state = stateScript(load.responses, [], mask);
+    return { recording, site: siteOf(withoutSecrets({ ...load, state }, mask)), layout };
   }
   if (!URL.canParse(named)) throw new UserError(`${named} is no valid address`);
   if (profile !== undefined && !statOf(profile)?.isDirectory())

@@ -11,6 +11,7 @@ import {
   SCOPE_PRELOAD,
   SCOPE_READING,
   STACK_PRELOAD,
+  type Stack,
 } from "../../../grammars/page/throw-site.js";
 import type { Informant } from "../../engine/task.js";
 import type { Scene, Visit, VisitOptions, VisitReport } from "../../executors/browser/scene.js";
@@ -92,8 +93,12 @@ export const viaSnapshot =
       yield* next(scene);
     });
 
-function placesIn({ events }: VisitReport, scene: Scene, message: string): Place[] {
-  return framesIn(events, message).flatMap(({ address, line, column, isCaught }) => {
+function placesIn({ events, thrown }: VisitReport, scene: Scene, { kept }: PageTest): Place[] {
+  const isLogged = kept?.kind === "console";
+  // A page's own view of an error is the better one, but it has none of what another origin's script throws.
+  const own = writtenIn(events).map((text): Stack => JSON.parse(text));
+  const stacks = [...own, ...thrown].filter((stack) => isLogged === (stack.isLogged ?? false));
+  return framesIn(stacks, kept?.message ?? "").flatMap(({ address, line, column, isCaught }) => {
     const path = addressesOf(scene).pathOf(address);
     const file = scene.files.find((other) => other.path === path);
     return file ? { path: file.path, offset: offsetOf(file, line, column), isCaught } : [];
@@ -127,7 +132,7 @@ export function informantsOf(visit: Visit, test: PageTest): Record<string, Infor
       JSON.stringify([...new Set(reports.flatMap(reachedIn))].map(Number)),
     ),
     [TOPICS.stack]: informant({ preload: STACK_PRELOAD }, ([report], scene) =>
-      JSON.stringify(placesIn(report, scene, test.kept?.message ?? "")),
+      JSON.stringify(placesIn(report, scene, test)),
     ),
     [TOPICS.scopes]: informant({ preload: SCOPE_PRELOAD, ...reading(SCOPE_READING) }, valueIn),
     [TOPICS.snapshot]: informant(reading(snapshotReading(test.dispute?.unmarked)), valueIn),

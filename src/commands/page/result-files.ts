@@ -53,7 +53,10 @@ export function resultFiles(original: Scene, { folder, actions, testOf }: Placem
       const steps = original.recording && saved.find(({ path }) => path === actions);
       return {
         ...original,
-        files: restored(original.files, saved),
+        // A file that is as it was keeps its history, by which its lines are known.
+        files: restored(original.files, saved).map(
+          (file) => original.files.find(({ path, text }) => path === file.path && text === file.text) ?? file,
+        ),
         recording: steps && parseRecording(Buffer.from(steps.bytes).toString(), actions),
         capture: saved.some(({ path }) => path === OWN_FILES.responses) ? original.capture : undefined,
       };

@@ -1,6 +1,7 @@
 // What is tried on a page, and in what order. The cuts inside files are the reducer's own.
+import { DOCTYPE, idPattern } from "../../../grammars/page/elements.js";
 import { INLINERS, TEXT_INLINERS } from "../../../grammars/page/inline.js";
-import { hasScript, isData, isStylesheet } from "../../../grammars/page/media-types.js";
+import { hasScript, isData } from "../../../grammars/page/media-types.js";
 import { hasActions } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { isFatal } from "../../failures/page.js";
@@ -38,16 +39,24 @@ const cuttingData =
     }));
   };
 
+/** Browsers cannot differ as they did on files that have lost the disputed element's id, or the page's doctype. */
+function losesDispute(scene: Scene, { dispute }: Kept): ((files: Sources) => boolean) | undefined {
+  if (!dispute) return undefined;
+  const id = /^#([\w-]+)$/.exec(dispute.targetIn(scene).selector ?? "")?.[1];
+  const hasAny = (files: Sources, pattern: RegExp): boolean => files.some(({ text }) => pattern.test(text));
+  const needed = [DOCTYPE, ...(id === undefined ? [] : [idPattern(id)])].filter((pattern) =>
+    hasAny(scene.files, pattern),
+  );
+  return (files) => !needed.every((pattern) => hasAny(files, pattern));
+}
+
 /** Cuts the files' text in rounds, and after each has `sweep` drop what has come out of use. */
 function cuttingInRounds(cutText: Strategy<Sources>, sweep: Strategy<Scene>, test: Kept): Strategy<Scene> {
   const round: Strategy<Scene> = (scene) => {
     const size = byteSize(scene.files);
     const isEnough = (files: Sources): boolean =>
       size * ROUND_SHARE > SMALL_FILES / 2 && byteSize(files) <= size * ROUND_SHARE;
-    // Without the id of the disputed element, the browsers need not be asked.
-    const id = /^#([\w-]+)$/.exec(test.dispute?.targetIn(scene).selector ?? "")?.[1] ?? "";
-    const lacksId = (files: Sources): boolean => !files.some((file) => !isStylesheet(file) && file.text.includes(id));
-    const cuts = steer(cutText(scene.files), { isEnough, ...(!lacksId(scene.files) && { isHopeless: lacksId }) });
+    const cuts = steer(cutText(scene.files), { isEnough, isHopeless: losesDispute(scene, test) });
     return andThen(
       mapSearch(cuts, (files) => ({ ...scene, files })),
       scene,

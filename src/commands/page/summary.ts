@@ -51,7 +51,7 @@ function failureFlags({ browser, differsFrom, selector, measure, condition, fail
 function reproduction({ best, folder, setups, confirmation }: Ending, options: PageOptions): string {
   if (hasActions(best.recording) || best.page === undefined) {
     if (!options.inPlace) return shellLine(["npx", "playwright", "test", join(folder, OWN_FILES.test)]);
-  } else if (confirmation?.fromDisk) {
+  } else if (confirmation?.fromDisk ?? (!best.capture && best.files.length === 1)) {
     const page = join(folder, best.page);
     return setups.map((setup) => shellLine([programOf(setup), ...setup.flags, page])).join(" & ");
   }

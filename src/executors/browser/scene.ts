@@ -1,5 +1,6 @@
 // What a visit takes, and what it gives. All of it is plain data, so that a visit can be made on another machine.
 import type { UserFlow } from "@puppeteer/replay";
+import type { Stack } from "../../../grammars/page/throw-site.js";
 import type { Failure, FailureFilter, Sought } from "../../failures/page.js";
 import type { Sources } from "../../text/source.js";
 import type { Capture, Recorded } from "./exchanges.js";
@@ -87,6 +88,8 @@ export interface VisitReport {
   /** The browser's name and version. */
   readonly browser: string;
   readonly failures: readonly Failure[];
+  /** The stacks of the first exceptions. */
+  readonly thrown: readonly Stack[];
   /** Why the visit could not be played to its end. */
   readonly obstacle: string | undefined;
   /** The longest that a load, a step or a question took, and that a step's element took to appear. */

@@ -4,10 +4,10 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import { type EmulateNetworkConditionsStep, type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import type { Page, ScreenshotClip } from "puppeteer-core";
 import { urlPathOf } from "../../../grammars/page/links.js";
-import { choose } from "../../failures/page.js";
+import { choose, isFatal } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
 import { Host } from "./host.js";
@@ -30,6 +30,7 @@ const SLOWEST_RESPONSE_MS = 10_000;
 /** Word of a crash can come this long after the call that it broke. */
 const CRASH_DELAY_MS = 500;
 const POLL_MS = 50;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 async function comeToRest(page: Page, responder: Responder, quietFrames: number): Promise<void> {
   let quiet = 0;
@@ -52,6 +53,29 @@ async function read(page: Page, { expression, takesScreenshot }: Reading): Promi
   } catch (error) {
     return { error: reasonOf(error) };
   }
+}
+
+/** Firefox cannot be told to slow its network, so there the server does that. */
+async function emulateNetwork(
+  { family }: Running,
+  page: Page,
+  host: Host,
+  step: EmulateNetworkConditionsStep,
+): Promise<void> {
+  const { download, upload, latency } = step;
+  const offline = download === 0 && upload === 0;
+  if (family === "firefox") {
+    host.conditions = step;
+    return page.setOfflineMode(offline);
+  }
+  const session = await page.createCDPSession();
+  await session.send("Network.enable");
+  await session.send("Network.emulateNetworkConditions", {
+    offline,
+    latency,
+    downloadThroughput: download,
+    uploadThroughput: upload,
+  });
 }
 
 /** Writes the files, and gives the address of their folder. */
@@ -92,13 +116,10 @@ export async function visit(
     } while (responder.pending > 0 && !watcher.isOver && performance.now() < end);
   };
   const perform = async (step: Step): Promise<void> => {
-    if (step.type !== StepType.EmulateNetworkConditions || running.family !== "firefox") {
-      longestWait = Math.max(longestWait, await playStep(page, step, patience));
-      return;
-    }
-    // Firefox cannot be told to slow its network, so the server does that.
-    host.conditions = step;
-    await page.setOfflineMode(step.download === 0 && step.upload === 0);
+    if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, host, step);
+    // A load that takes too long is a hang, as it is without a recording.
+    const allowed = step.type === StepType.Navigate ? { ...patience, step: LONGEST_TIMER_MS } : patience;
+    longestWait = Math.max(longestWait, await playStep(page, step, allowed));
   };
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
@@ -159,7 +180,8 @@ export async function visit(
   return {
     ...seen,
     browser: running.name,
-    obstacle,
+    // A step that hangs or crashes the page does not end either.
+    obstacle: seen.failures.some(isFatal) ? undefined : obstacle,
     longestWait,
     withheld: host.withheld,
     unreached: seen.unreached.filter((url) => !url.startsWith(top)),

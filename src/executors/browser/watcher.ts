@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsoleMessage, HTTPRequest, Page } from "puppeteer-core";
 import { isEvent } from "../../../grammars/page/preload.js";
+import type { Stack } from "../../../grammars/page/throw-site.js";
 import { crashMessage, type Failure, isFatal, type Kind, sameAs } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import type { Running } from "./launch.js";
@@ -10,6 +11,7 @@ import { withoutOrigin } from "./server.js";
 
 /** A page that fails in a loop may say something new each time. */
 const MOST_FAILURES = 50_000;
+const MOST_STACKS = 20;
 /** A dying process's last words can arrive after word of its death. */
 const LAST_WORDS_MS = 100;
 /** Firefox tells of a tab's crash only on standard error. */
@@ -20,6 +22,7 @@ export class Watcher {
   /** The failure that the visit was looking for has shown. */
   hasFound = false;
   private events = "";
+  private readonly thrown: Stack[] = [];
   private readonly failures = new Map<string, Failure>();
   private readonly reading = new Set<Promise<void>>();
   private readonly unreached = new Set<string>();
@@ -99,7 +102,7 @@ export class Watcher {
     await sleep(milliseconds, undefined, { signal: this.over.signal }).catch(() => undefined);
   }
 
-  async finish(): Promise<Pick<VisitReport, "failures" | "slowest" | "unreached" | "events">> {
+  async finish(): Promise<Pick<VisitReport, "failures" | "slowest" | "unreached" | "events" | "thrown">> {
     await this.attempt(() => Promise.all(this.reading));
     this.over.abort();
     for (const detach of this.detachers) detach();
@@ -112,6 +115,7 @@ export class Watcher {
       slowest: this.slowest,
       unreached: [...this.unreached],
       events: withoutOrigin(this.events),
+      thrown: this.thrown,
     };
   }
 
@@ -138,8 +142,12 @@ export class Watcher {
   private follow(page: Page): void {
     const listeners = {
       error: (): void => this.crash("the tab crashed"),
-      pageerror: (thrown: unknown): void =>
-        this.note(...thrownInWords(thrown, this.running.thrownObject(), this.running.family)),
+      pageerror: (thrown: unknown): void => {
+        const [kind, message] = thrownInWords(thrown, this.running.thrownObject(), this.running.family);
+        const stack = withoutOrigin(String((thrown as Error | undefined)?.stack));
+        if (kind === "exception" && this.thrown.length < MOST_STACKS) this.thrown.push({ message, stack });
+        this.note(kind, message);
+      },
       console: (message: ConsoleMessage): void => {
         if (isEvent(message.text())) {
           this.events += `${message.text()}\n`;

@@ -1,8 +1,13 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { CASCADE_READING } from "../../../grammars/page/cascade.js";
+import { COVERAGE_PRELOAD, covered } from "../../../grammars/page/coverage.js";
+import { writtenIn } from "../../../grammars/page/preload.js";
 import { Browsers } from "../../../src/executors/browser/job.js";
 import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { VisitOptions } from "../../../src/executors/browser/scene.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
+import { editOf } from "../../../src/text/edit.js";
+import { edited, readableText } from "../../../src/text/source.js";
 import { click, installed, otherHost, recordingOf, sourcesOf } from "../../support/browsers.js";
 
 const ROUTINE: VisitOptions = {
@@ -105,6 +110,33 @@ for (const name of ["chromium", "firefox"]) {
       const { failures, obstacle } = await visit(html, {}, {}, typing, click("text/Go"), click("#gone"));
       expect(failures).toContainEqual(expect.objectContaining({ kind: "console", message: "hi" }));
       expect(obstacle).toBe("step 3 (Click #gone) cannot be played: its target is not on the page");
+    });
+
+    test("plays a recording that begins on a new tab and slows the network", async () => {
+      const slow = { type: "emulateNetworkConditions", download: 1e6, upload: 1e6, latency: 300 };
+      const leaving = {
+        type: "keyDown",
+        key: "Enter",
+        assertedEvents: [{ type: "navigation", url: "http://a.test/" }],
+      };
+      const steps = [slow, { type: "navigate", url: "chrome://new-tab-page/" }, click("#search"), leaving, click("b")];
+      const html = `<b onclick="t = Date.now(); fetch('b.js').then(() => console.error(Date.now() - t >= 290))">b</b>`;
+      expect(await said(html, UNTIL_LOGGED, { "b.js": "" }, ...steps)).toEqual(["console: true"]);
+    });
+
+    test("tells which CSS has no effect, and which code never ran", async () => {
+      const kept = "p::before{content:var(--a)}:root{--a:'é'}.a{color:red!important;margin:0}";
+      const html = `<!doctype html><style>p::before,i::after{content:var(--a)}:root{--a:'é';--b:0}.a{color:red!important;margin:0}
+        /* none */ @media print{p{top:0}} p{color:blue;margin-top:1px} a:hover,b{top:0} @keyframes k{to{top:0}}</style>
+        <p class=a><script>if (!document) f()</script>`;
+      const files = sourcesOf({ "a.html": html });
+      const probed = covered(files, true);
+      const inquiry = { preload: COVERAGE_PRELOAD, readings: [{ expression: CASCADE_READING }] };
+      const { events, answers } = await visit(readableText(probed?.files[0]), inquiry);
+      const unused = probed?.unused(new Set([...writtenIn(events), ...answers[0].value].map(Number))) ?? [];
+      expect(readableText(edited(files[0], editOf(unused.flatMap(({ edit }) => edit))))).toBe(
+        `<!doctype html><style>${kept.replace("'é'", "'é';")}</style>\n        <p class=a><script>if (!document) {}</script>`,
+      );
     });
 
     test.runIf(name === "chromium")("tells a crash from a hang, and starts again after each", async () => {

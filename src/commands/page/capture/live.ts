@@ -9,6 +9,7 @@ import { count } from "../../../report/text.js";
 import type { Session } from "../../../session/session.js";
 import { type Load, siteOf } from "./load.js";
 import { maskOf, withoutSecrets } from "./secrets.js";
+import { STORAGE_PRELOAD, stateScript, storageIn } from "./state.js";
 
 export interface LivePage {
   /** It may have a user's name and password. */
@@ -49,10 +50,14 @@ export async function loadLive(
   };
   const scene = { files: [], page: undefined, recording: page.recording, capture: { address, exchanges: [] } };
   session.say(`Loading ${address} once, to record it.`);
-  const report = await session.run((signal) => visit({ scene, options: { ...options, live }, isCold: true }, signal));
+  const report = await session.run((signal) =>
+    visit({ scene, options: { ...options, live, preload: STORAGE_PRELOAD }, isCold: true }, signal),
+  );
 
   const mask = maskOf(report.recorded, headers);
-  const load = withoutSecrets({ address, responses: report.recorded }, mask);
+  const home = new URL(finalResponse(report.recorded, address)?.url ?? address).origin;
+  const state = stateScript(report.recorded, storageIn(report.events, home), mask);
+  const load = withoutSecrets({ address, responses: report.recorded, state }, mask);
   const failures = report.failures.map((failure) => ({ ...failure, message: mask(failure.message) }));
   // A page that cannot be loaded is the cause of all else.
   const { files } = siteOf(load);

@@ -2,6 +2,7 @@
 import { extname } from "node:path";
 import mime from "mime";
 import { languageOf } from "../../../../grammars/index.js";
+import { withFirstScript } from "../../../../grammars/page/inline.js";
 import { PAGE_LANGUAGE } from "../../../../grammars/page/media-types.js";
 import { sourceMapAddress } from "../../../../grammars/page/source-maps.js";
 import {
@@ -20,6 +21,8 @@ export interface Load {
   readonly address: string;
   /** In the order that they were asked for. */
   readonly responses: readonly Recorded[];
+  /** A script to put first in the page, which sets its cookies and its storage. */
+  readonly state?: string | undefined;
 }
 
 export const PAGE = "index.html";
@@ -98,6 +101,8 @@ export function siteOf(load: Load): Site {
     const map = mapsOf.get(response);
     if (map) maps.set(path, textOf(map));
   }
+  const withState = (file: Source): Source =>
+    file.path === PAGE && load.state ? withFirstScript(file, load.state) : file;
   const exchanges = responses.map((response): Exchange => {
     const { method, url, sent, status } = response;
     const headers = response.headers.filter(
@@ -105,5 +110,5 @@ export function siteOf(load: Load): Site {
     );
     return { method, url, sent, status, headers, path: files.get(keyOf(response))?.path };
   });
-  return { page: PAGE, files: [...files.values()], capture: { address: load.address, exchanges }, maps };
+  return { page: PAGE, files: [...files.values()].map(withState), capture: { address: load.address, exchanges }, maps };
 }

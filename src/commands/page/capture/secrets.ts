@@ -38,27 +38,38 @@ const spellingsOf = (value: string): string[] => [
   value.replaceAll("/", "\\/"),
 ];
 
+/** An `x` for each letter and digit. */
+export const blank = (secret: string): string => secret.replace(/(%[\da-f]{2})|[a-z\d]/gi, (_, code) => code ?? "x");
+
+/** A stored value, less the credentials that it may hold though no request has sent them. */
+export function withoutTokens(key: string, value: string): string {
+  if (!/^[[{]/.test(value)) return SECRET_NAME.test(key) || looksMadeUp(value) ? blank(value) : value;
+  return value.replace(/("(?:[^"\\]|\\.)*"\s*:\s*)?"((?:[^"\\]|\\.)*)"(?!\s*:)/g, (whole, name = "", text) =>
+    SECRET_NAME.test(name) || /(?=[\w-]*\d)[\w-]{16}/.test(text) ? `${name}"${"x".repeat(text.length)}"` : whole,
+  );
+}
+
 export type Mask = (text: string) => string;
 
-/** Makes what puts an `x` for each letter and digit of the secrets of some responses, and of the `given` headers. */
+/** Makes what blanks the secrets of some responses, and of the `given` headers. */
 export function maskOf(responses: readonly Recorded[], given: readonly Header[] = []): Mask {
   const headers = responses.flatMap(({ headers, requestHeaders }) => [...headers, ...requestHeaders]).filter(isSecret);
   const values = [...headers, ...given.filter((header) => isSecret(header) || /^[\w+/=.-]{16,}$/.test(header[1]))]
     .flatMap(valuesIn)
     .filter(({ length }) => length >= SHORTEST);
   const secrets = [...new Set(values.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
-  const blank = (secret: string): string => secret.replace(/(%[\da-f]{2})|[a-z\d]/gi, (_, code) => code ?? "x");
   // In JSON a number has to stay a number.
   const standIn = (secret: string): string => (/^[\d.]+$/.test(secret) ? secret.replace(/\d/g, "1") : blank(secret));
   return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, standIn(secret)), text);
 }
 
 /** A load without its secret headers, and with their values masked wherever a server has repeated them. */
-export function withoutSecrets({ address, responses }: Load, mask: Mask): Load {
+export function withoutSecrets({ address, responses, state }: Load, mask: Mask): Load {
   // A cookie may hold a host's name, which has to stay what it is.
   const maskAddress = (url: string): string => url.replace(/(?<=^\w+:\/\/[^/]*\/).*/s, mask);
   return {
     address: maskAddress(address),
+    state,
     responses: responses.map((response) => ({
       ...response,
       url: maskAddress(response.url),
