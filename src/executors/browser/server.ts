@@ -30,6 +30,8 @@ export interface Loopback {
   newAddress(): string;
   /** Hands all requests to `responder`, or from now on to none. What was left waiting is dropped. */
   serve(responder: Responder | undefined): void;
+  /** Whether the browser is still opening a tunnel, through which a request is about to come. */
+  isOpening(): boolean;
   close(): void;
 }
 
@@ -51,7 +53,9 @@ async function insideOf(tunnel: Duplex): Promise<Duplex> {
   if (start?.[0] !== TLS_HANDSHAKE) return tunnel;
   certificate ??= makeCertificate();
   const secure = new TLSSocket(tunnel, { isServer: true, secureContext: await certificate });
-  return secure.on("error", () => tunnel.destroy());
+  secure.on("error", () => tunnel.destroy());
+  await Promise.race([once(secure, "secure"), once(secure, "close")]);
+  return secure;
 }
 
 /** The address that the page has asked for. Nothing for what the browser asks for itself, such as updates. */
@@ -64,6 +68,7 @@ function addressOf({ url = "", headers, socket }: IncomingMessage): string | und
 export async function openLoopback(): Promise<Loopback> {
   let current: Responder | undefined;
   const waiting = new Set<Duplex | ServerResponse>();
+  const opening = new Set<Duplex>();
   const track = (stream: Duplex | ServerResponse): void => {
     waiting.add(stream);
     stream.on("error", () => stream.destroy()).on("close", () => waiting.delete(stream));
@@ -82,10 +87,11 @@ export async function openLoopback(): Promise<Loopback> {
   });
   server.on("connect", (_, tunnel: Duplex) => {
     track(tunnel);
-    insideOf(tunnel).then(
-      (inside) => server.emit("connection", inside),
-      () => tunnel.destroy(),
-    );
+    opening.add(tunnel.on("close", () => opening.delete(tunnel)));
+    insideOf(tunnel)
+      .then((inside) => server.emit("connection", inside))
+      .catch(() => tunnel.destroy())
+      .finally(() => opening.delete(tunnel));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
@@ -99,6 +105,7 @@ export async function openLoopback(): Promise<Loopback> {
     // The name is also a secret, which keeps the files from other users of the machine.
     newAddress: () => `http://${randomBytes(8).toString("hex")}.${DOMAIN}:${port}/`,
     serve,
+    isOpening: () => opening.size > 0,
     close() {
       serve(undefined);
       server.close().closeAllConnections();

@@ -21,7 +21,7 @@ import { Watcher } from "./watcher.js";
 
 /** Draws a frame, so that layout and paint have run, and lets the timers that are due fire. */
 const NEXT_FRAME = "new Promise(done => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 100) })";
-/** A page that keeps loading files, or itself, is given this many frames to come to rest. */
+/** A page that keeps loading files, or itself, is given this many tries to come to rest. */
 const FRAMES_TO_REST = 10;
 /** An app takes a frame to show what it has fetched, and another to run its effects, which may fetch more. */
 const QUIET_FRAMES = { page: 1, app: 3 };
@@ -34,7 +34,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 async function comeToRest(page: Page, responder: Responder, quietFrames: number): Promise<void> {
   let quiet = 0;
-  for (let frame = 0; frame < FRAMES_TO_REST && quiet < quietFrames && !page.isClosed(); frame++) {
+  for (let frame = 0; frame < quietFrames * FRAMES_TO_REST && quiet < quietFrames && !page.isClosed(); frame++) {
     const before = responder.activity;
     const answered = await page.evaluate(NEXT_FRAME).then(
       () => true,
@@ -110,10 +110,12 @@ export async function visit(
   const rest = async (): Promise<void> => {
     const end = performance.now() + SLOWEST_RESPONSE_MS;
     const quietFrames = scene.capture || relay ? QUIET_FRAMES.app : QUIET_FRAMES.page;
+    const isAwaited = (): boolean =>
+      (responder.pending > 0 || running.loopback.isOpening()) && !watcher.isOver && performance.now() < end;
     do {
-      while (responder.pending > 0 && !watcher.isOver && performance.now() < end) await watcher.pause(POLL_MS / 10);
+      while (isAwaited()) await watcher.pause(POLL_MS / 10);
       await watcher.attempt(() => comeToRest(page, responder, quietFrames));
-    } while (responder.pending > 0 && !watcher.isOver && performance.now() < end);
+    } while (isAwaited());
   };
   const perform = async (step: Step): Promise<void> => {
     if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, host, step);

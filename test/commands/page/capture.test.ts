@@ -5,6 +5,8 @@ import { scratch } from "../../support/cli.js";
 import { SECRETS, SHOP_FAILURE, shop } from "../../support/shop.js";
 
 const QUICK = ["--jobs", "1", "--wait", "0", "--json"];
+/** The shop fails four requests after its load. */
+const PATIENT = ["--jobs", "1", "--wait", "1.5", "--json"];
 /** The text of every file in the folder, hidden ones included, with the bodies in a journal decoded. */
 const allWritten = ({ list, read, exists }, ...inputs: string[]) =>
   list()
@@ -26,7 +28,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
       `Authorization: Bearer ${SECRETS.token}`,
       "--report",
       "r.html",
-      ...QUICK,
+      ...PATIENT,
     ];
     const stopped = await box.run([...call, "--max-runs", "4", "--report-original"]);
     expect(JSON.parse(stopped.stdout)).toMatchObject({ failure: SHOP_FAILURE, stopReason: "max-runs" });
@@ -63,7 +65,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     isOpen = false;
     const refused = await box.run(["page", app.url, ...QUICK]);
     expect([refused.status, refused.stderr]).toEqual([2, expect.stringMatching(/status 401.*--header or --profile/)]);
-    const { stdout } = await box.run(["page", app.url, "--profile", "profile", "--max-runs", "2", ...QUICK]);
+    const { stdout } = await box.run(["page", app.url, "--profile", "profile", "--max-runs", "2", ...PATIENT]);
     expect(JSON.parse(stdout).failure).toBe(SHOP_FAILURE);
   });
 
@@ -80,7 +82,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
       ["App.HAR", "first"],
       ["first/responses.har", "second"],
     ]) {
-      const { stdout } = await box.run(["page", input, "--max-runs", "1", "-o", output, ...QUICK]);
+      const { stdout } = await box.run(["page", input, "--max-runs", "1", "-o", output, ...PATIENT]);
       expect(JSON.parse(stdout).failure).toBe(SHOP_FAILURE);
     }
     expect(allWritten(box, "App.HAR")).not.toContain(SECRETS.cookie);

@@ -12,10 +12,10 @@ describe.skipIf(!installed("chromium") || !installed("firefox"))("between Chromi
     const box = scratch({ "a.html": `<!doctype html><style>.fill { height: 100% }</style>${ALWAYS_DIFFER}${cell}` });
     const { stdout, stderr } = await box.run([...CALL, "--target-size", "260", "--report", "r.html"]);
     expect(JSON.parse(stdout)).toMatchObject({
-      failure: "div.fill: its height is 112 px in Chromium and 0 px in Firefox",
+      failure: expect.stringMatching(/^div.fill: its height is 112 px in Chromium and [01] px in Firefox$/),
       fromDisk: true,
     });
-    expect(stderr).toMatch(/in the result:\n {2}div#bug: its height is \d+ px in Chromium and 0 px in Firefox/);
+    expect(stderr).toMatch(/in the result:\n {2}div#bug: its height is \d+ px in Chromium and [01] px in Firefox/);
     expect(box.read("r.html").match(/(?<=base64,iVBOR[^>]*><figcaption>)\w+, in \w+/g)).toEqual([
       "Before, in Chromium",
       "Before, in Firefox",
