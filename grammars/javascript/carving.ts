@@ -34,7 +34,7 @@ export const isOperation = (node: Node | undefined): boolean =>
   !child(node, "left")?.type.endsWith("_pattern");
 
 /** A truthy stand-in for a value that has no literal, such as a function. */
-const UNSPELLED = "[]";
+export const UNSPELLED = "[]";
 
 /** What was seen of an operand. A variable that has no probe here is known from its other reads. */
 function historyOf(operand: Node, draft: Draft): Observation | undefined {

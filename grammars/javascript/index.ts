@@ -13,6 +13,7 @@ import { moveCalls } from "../shared/sinks.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { carveCalls, carveOperations } from "./carve.js";
+import { carveFunctions } from "./carve-functions.js";
 import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
 import {
   directCalls,
@@ -27,6 +28,7 @@ import { freeProperties, inlineProperties, mergeClasses, selectItems, unwrapClas
 import { skipBarrels } from "./modules/barrels.js";
 import { JS_MODULES } from "./modules/index.js";
 import { isImportOrExport } from "./modules/interface.js";
+import { dropManifest } from "./modules/manifest.js";
 import { bind, FUNCTIONS, isFunction } from "./names.js";
 import { JS_PROBING } from "./probes.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
@@ -221,8 +223,10 @@ export const JAVASCRIPT: LanguageDefinition = {
   passes: [
     ...modulePasses(JS_MODULES),
     skipBarrels(JS_MODULES),
+    dropManifest,
     ...TRACED_PASSES,
     carveCalls,
+    carveFunctions,
     carveOperations,
     emptyFunctions(functionBodies, "{}"),
     dropWithUses(["variable"]),

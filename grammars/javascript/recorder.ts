@@ -66,7 +66,7 @@ const recording = ({ samples, bytes }: Allowance): string => `
     try {
       if (probe) try { text = " " + (spell(probe.value, 0) || "?"); } catch (error) { text = " ?"; }
       if (!probe || text !== probe.text) { room -= text.length + 9; write("${MARK}" + id + text); }
-      if (probe) probe.text = text;
+      if (probe) { probe.text = text; probe.shown = probe.value; }
     } catch (error) {}
     busy = false;
   }
@@ -75,7 +75,7 @@ const recording = ({ samples, bytes }: Allowance): string => `
     reached.sort(function (a, b) { return a.time - b.time; });
     for (var index = 0; index < reached.length; index++) {
       var probe = reached[index], isRecent = reached.length - index < ${RECENT};
-      if (typeof probe.value !== "object" && (isRecent || room > 0)) report(probe.id, probe);
+      if ((typeof probe.value !== "object" || probe.value !== probe.shown) && (isRecent || room > 0)) report(probe.id, probe);
       if (isRecent) report(probe.id + (probe.text || " ?"));
     }
   });

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { carveMain, printArguments } from "../../grammars/c/printing.js";
 import { GRAMMARS } from "../../grammars/index.js";
 import { carveCalls, carveOperations } from "../../grammars/javascript/carve.js";
+import { carveFunctions } from "../../grammars/javascript/carve-functions.js";
 import { TRACED_PASSES } from "../../grammars/traced/index.js";
 import { COMMON_PASSES } from "../../src/passes/index.js";
 import { keepApart } from "../../src/text/order.js";
@@ -21,7 +22,7 @@ const ALL_PASSES = [...COMMON_PASSES, ...GRAMMARS.flatMap(({ passes = [] }) => p
 const NAMES = [...new Set(ALL_PASSES.map(({ name }) => name))].sort();
 /** Their inputs are whole programs, which node or gcc runs. */
 const READ_A_TRACE = new Set(
-  [...TRACED_PASSES, carveCalls, carveOperations, carveMain, printArguments].map(({ name }) => name),
+  [...TRACED_PASSES, carveCalls, carveFunctions, carveOperations, carveMain, printArguments].map(({ name }) => name),
 );
 
 /** Every distinct text that a pass makes of a case's input. */
