@@ -53,9 +53,3 @@ export function elementsOf(html: string): Element[] {
   }
   return elements;
 }
-
-/** What puts a page in standards mode. */
-export const DOCTYPE = /<!doctype\s*html[\s>]/i;
-
-/** Matches where markup or a script may give an element this id, which is a plain word. */
-export const idPattern = (id: string): RegExp => new RegExp(`\\sid\\s*=\\s*${id}(?![^\\s>])|["'\`]${id}["'\`]`, "i");

@@ -3,7 +3,7 @@ import { findBrowser } from "../../executors/browser/find.js";
 import { Browsers } from "../../executors/browser/job.js";
 import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
 import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
-import { addressesOf } from "../../executors/browser/recording.js";
+import { addressesOf, withBareOpening } from "../../executors/browser/recording.js";
 import type { Scene, Visit } from "../../executors/browser/scene.js";
 import { executorAt } from "../../executors/executor.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
@@ -127,7 +127,8 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const original = {
     files: options.reportOriginal || origins.hasMaps ? traced(files) : files,
     page,
-    recording,
+    // A capture has the whole address, and a result that has left it is to need none of that.
+    recording: recording && capture ? withBareOpening(recording) : recording,
     capture,
   };
 

@@ -83,10 +83,25 @@ const ENTER = `async function enter(field, value) {
   else await field.fill(value);
 }`;
 
+/** Playwright's own replay wants each query and body to be the recorded one, and an app's may hold the time. */
+const REPLAY = `const { entries } = JSON.parse(readFileSync(join(folder, "${OWN_FILES.responses}"))).log;
+const answer = (route, url) => {
+  const alike = entries.filter(({ request }) => request.method === route.request().method() && request.url.split("?")[0] === url.split("?")[0]);
+  const best = alike.some(({ request }) => request.url === url) ? alike.filter(({ request }) => request.url === url) : alike;
+  const entry = best.find(({ isUsed }) => !isUsed) ?? best.at(-1);
+  if (!entry) return;
+  entry.isUsed = true;
+  const { status, content } = entry.response;
+  const headers = Object.fromEntries(entry.response.headers.map(({ name, value }) => [name, value]));
+  if (status >= 300 && status < 400) return answer(route, new URL(headers.location, url).href);
+  return status === 0 ? route.abort() : route.fulfill({ status, headers, body: content._file && readFileSync(join(folder, content._file)) });
+};
+await page.context().route("**", (route) => answer(route, route.request().url()));`;
+
 function servingOf({ capture, page }: Scene): string[] {
   if (page === undefined) return [];
   const folder = "const folder = dirname(test.info().file);";
-  if (capture) return [folder, `await page.context().routeFromHAR(join(folder, ${quoted(OWN_FILES.responses)}));`];
+  if (capture) return [folder, REPLAY];
   const file = "const path = join(folder, decodeURIComponent(new URL(route.request().url()).pathname));";
   const route = `${file}\nreturn route.fulfill({ path }).catch(() => route.abort());`;
   return [folder, `await page.context().route(${quoted(`${HOME}**`)}, (route) => {\n${indent(route)}\n});`];
@@ -139,7 +154,10 @@ function check({ test: { kept }, request: { condition, match } }: Spec): string[
 
 export function playwrightTest(scene: Scene, spec: Spec): string {
   const { recording = { title: "", steps: [] }, capture, page } = scene;
-  const address = capture?.address ?? (page === undefined ? undefined : HOME + urlPathOf(page));
+  // Playwright does not route the request that a redirect leads to.
+  const redirected = capture?.exchanges.find(({ path }) => path === page)?.url;
+  const fragment = /#.*/.exec(capture?.address ?? "")?.[0] ?? "";
+  const address = redirected ? redirected + fragment : page === undefined ? undefined : HOME + urlPathOf(page);
   const steps = playableSteps(address === undefined ? recording : movedTo(recording, address));
   const play = [
     ...servingOf(scene),
@@ -149,7 +167,10 @@ export function playwrightTest(scene: Scene, spec: Spec): string {
     `await page.waitForTimeout(${Math.round(spec.test.quick(scene).options.wait + SPARE_MS)});`,
   ];
   const [fixture, body] = spec.test.dispute ? ["playwright", comparison(scene, spec)] : ["page", check(spec)];
-  const imports = page === undefined ? "" : 'import { dirname, join } from "node:path";\n';
+  const imports = [
+    ...(capture ? ['import { readFileSync } from "node:fs";\n'] : []),
+    ...(page === undefined ? [] : ['import { dirname, join } from "node:path";\n']),
+  ].join("");
   const parts = [
     `// This test fails for as long as the bug is there.\n${imports}import { expect, test } from "@playwright/test";`,
     `test.use({ browserName: ${quoted(spec.browsers[0])} });`,

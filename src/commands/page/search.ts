@@ -1,7 +1,8 @@
 // What is tried on a page, and in what order. The cuts inside files are the reducer's own.
-import { DOCTYPE, idPattern } from "../../../grammars/page/elements.js";
+
 import { INLINERS, TEXT_INLINERS } from "../../../grammars/page/inline.js";
 import { hasScript, isData } from "../../../grammars/page/media-types.js";
+import { spoilsLayout } from "../../../grammars/page/screen.js";
 import { hasActions } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { isFatal } from "../../failures/page.js";
@@ -39,15 +40,9 @@ const cuttingData =
     }));
   };
 
-/** Browsers cannot differ as they did on files that have lost the disputed element's id, or the page's doctype. */
-function losesDispute(scene: Scene, { dispute }: Kept): ((files: Sources) => boolean) | undefined {
-  if (!dispute) return undefined;
-  const id = /^#([\w-]+)$/.exec(dispute.targetIn(scene).selector ?? "")?.[1];
-  const hasAny = (files: Sources, pattern: RegExp): boolean => files.some(({ text }) => pattern.test(text));
-  const needed = [DOCTYPE, ...(id === undefined ? [] : [idPattern(id)])].filter((pattern) =>
-    hasAny(scene.files, pattern),
-  );
-  return (files) => !needed.every((pattern) => hasAny(files, pattern));
+/** Between two browsers each run is dear, so candidates that can be judged by their text are not run. */
+function screenOf(scene: Scene, { dispute }: Kept): ((files: Sources) => boolean) | undefined {
+  return dispute && spoilsLayout(scene.files, dispute.targetIn(scene).selector);
 }
 
 /** Cuts the files' text in rounds, and after each has `sweep` drop what has come out of use. */
@@ -56,7 +51,7 @@ function cuttingInRounds(cutText: Strategy<Sources>, sweep: Strategy<Scene>, tes
     const size = byteSize(scene.files);
     const isEnough = (files: Sources): boolean =>
       size * ROUND_SHARE > SMALL_FILES / 2 && byteSize(files) <= size * ROUND_SHARE;
-    const cuts = steer(cutText(scene.files), { isEnough, isHopeless: losesDispute(scene, test) });
+    const cuts = steer(cutText(scene.files), { isEnough, isHopeless: screenOf(scene, test) });
     return andThen(
       mapSearch(cuts, (files) => ({ ...scene, files })),
       scene,

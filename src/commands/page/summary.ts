@@ -3,12 +3,13 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Origin } from "../../../grammars/page/source-maps.js";
 import type { Setup } from "../../executors/browser/launch.js";
-import { hasActions, stepInWords } from "../../executors/browser/recording.js";
+import { hasActions, openingOf, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Detail, Screenshot, Shown, Summary } from "../../report/summary.js";
-import { shellLine } from "../../report/text.js";
+import { count, shellLine } from "../../report/text.js";
+import { groupBy } from "../../text/groups.js";
 import { OWN_FILES } from "./capture/load.js";
 import type { Confirmation } from "./confirm.js";
 import type { PageOptions } from "./options.js";
@@ -30,6 +31,12 @@ export interface Ending {
 }
 
 const LONGEST_LINE = 120;
+const LONG_LIST = new RegExp(`^(.{${LONGEST_LINE}}[^,]*),.*`);
+const MOST_LISTED = 12;
+
+/** Whether a reader has to do more than open the page's file. */
+const needsSteps = ({ recording, page }: Scene): boolean =>
+  page === undefined || hasActions(recording) || /[?#]/.test((recording && openingOf(recording)?.url) ?? "");
 
 /** A headless shell has no window to show a page in. */
 const programOf = ({ path }: Setup): string => basename(path).replace(/-headless-shell$/, "");
@@ -49,27 +56,45 @@ function failureFlags({ browser, differsFrom, selector, measure, condition, fail
 }
 
 function reproduction({ best, folder, setups, confirmation }: Ending, options: PageOptions): string {
-  if (hasActions(best.recording) || best.page === undefined) {
+  if (needsSteps(best) || best.page === undefined) {
     if (!options.inPlace) return shellLine(["npx", "playwright", "test", join(folder, OWN_FILES.test)]);
   } else if (confirmation?.fromDisk ?? (!best.capture && best.files.length === 1)) {
     const page = join(folder, best.page);
     return setups.map((setup) => shellLine([programOf(setup), ...setup.flags, page])).join(" & ");
   }
   const input = best.capture ? OWN_FILES.responses : best.page;
-  const steps = hasActions(best.recording) || input === undefined ? ["--actions", options.actions ?? ""] : [];
+  const steps = needsSteps(best) ? ["--actions", options.actions ?? ""] : [];
   const call = [...(input === undefined ? [] : [join(folder, input)]), ...steps, ...failureFlags(options)];
   return shellLine(["coppice", "page", ...call, "--max-runs", "2", "-o", "checked"]);
 }
 
+/** `1-3, 7` for some numbers in order. */
+const rangesOf = (numbers: readonly number[]): string =>
+  groupBy(numbers, (number) => number - numbers.indexOf(number))
+    .map((run) => (run.length > 1 ? `${run[0]}-${run.at(-1)}` : `${run[0]}`))
+    .join(", ");
+
+/** A few lines are quoted. Of more, the numbers are given by file, with the user's own files before their packages'. */
+function aboutLines(lines: readonly Origin[]): Omit<Detail, "title"> {
+  const isInstalled = ([first]: readonly Origin[]): number => Number(first?.file.includes("node_modules/"));
+  const files = groupBy(lines, ({ file }) => file)
+    .sort((a, b) => isInstalled(a) - isInstalled(b))
+    .map((own) => `${own[0]?.file}:${rangesOf(own.map(({ line }) => line))}`.replace(LONG_LIST, "$1, …"));
+  const more = files.length > MOST_LISTED ? [`and ${count(files.length - MOST_LISTED, "other file")}`] : [];
+  const quoted = lines.map(({ file, line, text = "" }) =>
+    `${file}:${line}  ${text.trim().slice(0, LONGEST_LINE)}`.trim(),
+  );
+  return {
+    text: [...files.slice(0, MOST_LISTED), ...more].join("\n"),
+    ...(lines.length <= MOST_LISTED && { privateText: quoted.join("\n") }),
+  };
+}
+
 function detailsOf({ test, confirmation, lines }: Ending): Detail[] {
   const difference = confirmation?.report && test.dispute?.inWords(confirmation.report);
-  const places = lines.map(({ file, line }) => `${file}:${line}`);
-  const quoted = lines.map(({ text = "" }, index) => `${places[index]}  ${text.trim().slice(0, LONGEST_LINE)}`.trim());
   return [
     ...(difference ? [{ title: "The difference in the result", text: difference }] : []),
-    ...(lines.length > 0
-      ? [{ title: "What is left comes from", text: places.join("\n"), privateText: quoted.join("\n") }]
-      : []),
+    ...(lines.length > 0 ? [{ title: "What is left comes from", ...aboutLines(lines) }] : []),
   ];
 }
 
@@ -81,7 +106,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
       ?.map((step, index) => `${index + 1}. ${step}\n`)
       .join("");
   const shownSteps = (scene: Scene): Shown[] =>
-    hasActions(scene.recording) || scene.page === undefined
+    needsSteps(scene)
       ? [{ path: "steps", text: (numbered(scene) ?? "").replaceAll(`${pathToFileURL(folder).href}/`, "") }]
       : [];
   // What the reader needs beside the page, to run the line that reproduces it.

@@ -101,6 +101,17 @@ export function movedTo(recording: UserFlow, page: string): UserFlow {
   return JSON.parse(JSON.stringify(recording), moved);
 }
 
+/** The recording, with the page opened by an address that has no query and no fragment. */
+export function withBareOpening(recording: UserFlow): UserFlow {
+  const opening = openingOf(recording);
+  const bare = (step: Step): Step => ({
+    ...step,
+    type: StepType.Navigate,
+    url: opening?.url.replace(/[?#].*/, "") ?? "",
+  });
+  return { ...recording, steps: recording.steps.map((step) => (step === opening ? bare(step) : step)) };
+}
+
 /** A step's element, by its label where the recording has one. */
 function elementOf(step: Step): string {
   const selectors = ("selectors" in step ? (step.selectors ?? []) : []).map((parts) => [parts].flat().join(" "));

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import type { UserFlow } from "@puppeteer/replay";
 import { finalResponse, type Header } from "../../../executors/browser/exchanges.js";
+import { movedTo, openingOf } from "../../../executors/browser/recording.js";
 import type { Visit, VisitOptions } from "../../../executors/browser/scene.js";
 import type { Failure } from "../../../failures/page.js";
 import { unplayable } from "../../../oracles/explain-page.js";
@@ -40,7 +41,9 @@ export async function loadLive(
   page: LivePage,
   options: VisitOptions,
 ): Promise<LiveLoad> {
-  const [address, headers] = [withoutCredentials(page.url), [...credentialsIn(page.url), ...page.headers]];
+  const [named, headers] = [withoutCredentials(page.url), [...credentialsIn(page.url), ...page.headers]];
+  // A recording may add a query to the address.
+  const address = (page.recording && openingOf(movedTo(page.recording, named))?.url) ?? named;
   const joined = (name: string): string =>
     headers.flatMap(([own, value]) => (own === name ? value : [])).join(name === "cookie" ? "; " : ", ");
   const live = {
