@@ -34,3 +34,25 @@ export function* differingPixels(own: string, rival: string): Generator<Differin
     }
   }
 }
+
+/** What is kept around the content of a cropped screenshot, and the least that is kept. */
+const CROP = { margin: 24, width: 280, height: 100 };
+
+/** Screenshots without the blank space at their right and bottom, all cut to one size. */
+export function cropped(screenshots: readonly string[]): string[] {
+  const images = screenshots.map((png) => PNG.sync.read(Buffer.from(png, "base64")));
+  let [right, bottom] = [CROP.width, CROP.height];
+  for (const { data, width } of images) {
+    const blank = data.readUInt32BE(data.length - CHANNELS);
+    for (let at = 0; at < data.length / CHANNELS; at++) {
+      if (data.readUInt32BE(at * CHANNELS) === blank) continue;
+      right = Math.max(right, (at % width) + CROP.margin);
+      bottom = Math.max(bottom, Math.floor(at / width) + CROP.margin);
+    }
+  }
+  return images.map((image) => {
+    const part = new PNG({ width: Math.min(right, image.width), height: Math.min(bottom, image.height) });
+    PNG.bitblt(image, part, 0, 0, part.width, part.height);
+    return PNG.sync.write(part).toString("base64");
+  });
+}

@@ -22,7 +22,7 @@ mark { background: var(--mark); color: CanvasText; font-weight: 600; }
 summary { font: italic 13px/2 system-ui, sans-serif; cursor: pointer; }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
 figure { margin: 0; font-size: 13px; color: var(--quiet); }
-img { box-sizing: border-box; width: 100%; border: 1px solid var(--quiet); border-radius: 6px; }
+img { display: block; box-sizing: border-box; max-width: 100%; margin-bottom: 0.25rem; border: 1px solid var(--quiet); border-radius: 6px; }
 ul { margin: 0; padding-left: 1.25rem; }
 svg { width: 100%; font-size: 12px; fill: var(--quiet); }
 svg path { fill: none; stroke: var(--line); stroke-width: 2; }

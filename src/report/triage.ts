@@ -80,7 +80,8 @@ export function triageIndex(triage: Triage): string {
   return `${[table(triage.bugs), ...lists].join("\n\n")}\n`;
 }
 
-function headline({ bugs, flaky, passing, skipped }: Triage, { runs, seconds }: Account): string {
+function headline({ bugs, flaky, passing, skipped }: Triage, account: Account): string {
+  const [runs, seconds] = [account.earlierRuns + account.runs, account.earlierSeconds + account.seconds];
   const inputs = bugs.reduce((sum, bug) => sum + bug.inputs.length, flaky.length + passing.length + skipped.length);
   return `Found ${count(bugs.length, "bug")} among ${count(inputs, "input")}, in ${count(runs, "run")} and ${duration(seconds)}.`;
 }

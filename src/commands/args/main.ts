@@ -2,6 +2,7 @@ import { reduce } from "../../engine/reduce.js";
 import { NO_INPUTS } from "../../executors/process/file-runner.js";
 import { type Runner, type TestOptions, testSpecOf } from "../../executors/process/test-spec.js";
 import { learnTest } from "../../oracles/process.js";
+import { portableLine } from "../../report/local-paths.js";
 import { shellLine } from "../../report/text.js";
 import { inTurn, mapSearch } from "../../search/compose.js";
 import { cutByLevels } from "../../search/levels.js";
@@ -75,7 +76,10 @@ export async function reduceArguments(command: readonly string[], options: ArgsO
       // A report gets passed around, and the whole environment may hold secrets.
       original: [{ path: "command", text: shellLine(command) }],
       result: [
-        { path: "command", text: shellLine([...(best.variables ?? []).map((name) => `${name}=...`), ...best.argv]) },
+        {
+          path: "command",
+          text: portableLine(shellLine([...(best.variables ?? []).map((name) => `${name}=...`), ...best.argv])),
+        },
       ],
     };
   });

@@ -8,12 +8,14 @@ import { statOf } from "../../inputs/paths.js";
 import { learnBothEnds } from "../../oracles/passing-end.js";
 import { requirementsHold } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
+import { portablePath } from "../../report/local-paths.js";
 import { terminalSafe } from "../../report/text.js";
 import type { Oracle } from "../../search/search.js";
 import { runSession, type SessionOptions } from "../../session/session.js";
 import { folderOutput } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
 import { bytesOf, type OutputFile, readableText, type Source, sourceOf } from "../../text/source.js";
+import { reproduction } from "../reduce/reproduce.js";
 import type { Sides } from "./changes.js";
 import { differenceOf, type Row } from "./difference.js";
 import { type Blend, loadIsolation } from "./search.js";
@@ -113,11 +115,22 @@ export async function isolate(path: string, command: readonly string[], options:
     if (session.results.isCatchingUp) return {};
     const { rows } = differenceOf(passing.source, failing, sides.new);
     const ends = endsWith(failing).map((source) => ({ path: source.path, text: readableText(source) }));
+    const failingPath = output.placeOf(`failing${extname(path)}`);
     return {
+      reproduce: reproduction(
+        call,
+        layout,
+        { ...output, path: failingPath, placeOf: () => failingPath },
+        inputOf(failing),
+      ),
       print: session.stopReason === "interrupted" ? undefined : rowsText(path, rows),
       json: { difference: rows },
       original: [{ path, text: readableText(sides.new) }],
-      result: [{ path: "difference", text: rowsText(path, rows) }, ...ends],
+      // The ends are most of the original.
+      result: [
+        { path: "difference", text: rowsText(portablePath(path), rows) },
+        ...(options.reportOriginal ? ends : []),
+      ],
     };
   });
 }

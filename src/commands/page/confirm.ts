@@ -1,6 +1,7 @@
 // The last visits: the result in browsers that have just started, and the screenshots for a report.
 import { portraitReading } from "../../executors/browser/looks.js";
 import type { Scene, Visit, VisitReport } from "../../executors/browser/scene.js";
+import { cropped } from "../../failures/pixels.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import type { Screenshot } from "../../report/summary.js";
 import type { Session } from "../../session/session.js";
@@ -69,10 +70,9 @@ export async function screenshotsOf(
     const report = await session.run((signal) =>
       visit({ ...request, options: { ...request.options, readings } }, signal),
     );
-    for (const { browser, answers } of [report, report.rival as VisitReport]) {
-      const png = answers[0]?.screenshot;
-      if (png) screenshots.push({ caption: `${title}, in ${browser}`, png });
-    }
+    const taken = [report, report.rival as VisitReport].filter(({ answers }) => answers[0]?.screenshot);
+    const pngs = cropped(taken.map(({ answers }) => answers[0]?.screenshot ?? ""));
+    screenshots.push(...pngs.map((png, index) => ({ caption: `${title}, in ${taken[index]?.browser}`, png })));
   }
   return screenshots;
 }

@@ -12,6 +12,7 @@ import { runSession, type SessionOptions } from "../../session/session.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
+import { patchReproduction } from "../reduce/reproduce.js";
 import { describe, type Origin, originsOf } from "./blame.js";
 import { type Change, readChanges } from "./changes.js";
 import { importCommands, patchOf } from "./commit.js";
@@ -144,6 +145,7 @@ export async function reducePatch(change: string, command: readonly string[], op
       ...(options.report !== undefined && {
         original: [{ path: change, text: textOf(original) }],
         result: [{ path: output.path, text: print }],
+        reproduce: patchReproduction(given, good, output.path),
       }),
     };
   });

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { asArgument, namedByBase, namesInput, relocate } from "../../executors/process/file-runner.js";
-import { fillShellLine, type Program, type TestSpec } from "../../executors/process/test-spec.js";
+import { argvOf, fillShellLine, type Program, type TestSpec } from "../../executors/process/test-spec.js";
 import { isOneFile, type Layout } from "../../inputs/files.js";
 import { isWithin, realPath, statOf } from "../../inputs/paths.js";
 import { shellLine, shellQuote } from "../../report/text.js";
@@ -112,4 +112,10 @@ export function reproduction(call: TestSpec, layout: Layout, output: Output, fil
     return isInPlace || namesAll(program, scene) ? commandLine(program, scene, placeOf) : lineInCopy(program, scene);
   };
   return [call.program, call.rival].flatMap((program) => (program ? lineOf(program) : [])).join("; ");
+}
+
+/** A shell line that runs the test on the commit `good` with a patch applied, from the top of the repository. */
+export function patchReproduction({ program, rival }: TestSpec, good: string, patch: string): string {
+  const tests = [program, ...(rival ? [rival] : [])].map((each) => shellLine(argvOf(each)));
+  return `${shellLine(["git", "checkout", good])} && ${shellLine(["git", "apply", patch])} && ${tests.join(" && ")}`;
 }

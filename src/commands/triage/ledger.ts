@@ -59,7 +59,12 @@ export class Ledger {
       for (const note of output.claim(isOurs)) session.say(note);
       this.#journal.start();
     };
-    session.defer(() => this.#journal.close(false));
+    const { earlierRuns, earlierSeconds } = this.#journal;
+    if (mustResume) Object.assign(session.journal, { earlierRuns, earlierSeconds });
+    session.defer(() => {
+      this.#journal.spend(session.runs, session.progress.figures().seconds);
+      this.#journal.close(false);
+    });
   }
 
   /** Nothing is written before the first note, so that a command that cannot start leaves no trace. */
