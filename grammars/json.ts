@@ -4,10 +4,6 @@ export const JSON_GRAMMAR: LanguageDefinition = {
   name: "json",
   extensions: [".json", ".jsonc", ".webmanifest"],
   parser: "json",
-  standIns: [
-    ["number", "0"],
-    ["string", '""'],
-  ],
   atoms: ["string"],
   prose: ["string_content"],
   opaque: /(?<!\\)".*?(?<!\\)(?:\\\\)*"/,

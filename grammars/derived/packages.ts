@@ -4,6 +4,7 @@ import { type FindMatches, loadParser, loadQuery, type ParserFiles } from "../..
 import { derivedDefinition } from "./definition.js";
 import { injecting, type LanguageNamed } from "./injections.js";
 import { bindByQueries } from "./names.js";
+import { usualFileTypes } from "./suggestions.js";
 
 export type QueryKind = "tags" | "locals" | "injections";
 
@@ -35,7 +36,9 @@ export async function definitionOf(
   return {
     ...derivedDefinition(
       name,
-      fileTypes.map((type) => `.${type.replace(/^\./, "").toLowerCase()}`),
+      (fileTypes.length > 0 ? fileTypes : usualFileTypes(name)).map(
+        (type) => `.${type.replace(/^\./, "").toLowerCase()}`,
+      ),
       parser,
     ),
     bind: bindByQueries(names),

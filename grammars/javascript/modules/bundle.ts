@@ -72,6 +72,7 @@ export class Bundle {
 
   /** The variable that holds a module's namespace, or the value of an export that has no name. */
   variableFor(holder: Module | Node): string {
+    if (holder === this.host && !this.host.root.children.some(isImportOrExport)) return "module.exports";
     if (!this.#names.has(holder)) this.#names.set(holder, this.#namer.fresh());
     return this.#names.get(holder) as string;
   }

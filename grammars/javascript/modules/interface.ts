@@ -1,5 +1,13 @@
 // What a module imports and exports.
-import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../../src/syntax/tree.js";
+import {
+  child,
+  findAll,
+  findOutermost,
+  isComment,
+  type Node,
+  namedChildren,
+  ofType,
+} from "../../../src/syntax/tree.js";
 import { type Files, type Import, type Module, type Project, textIn } from "../../modules/project.js";
 import { argumentsOf } from "../../shared/expressions.js";
 import { resolverOf } from "./resolve.js";
@@ -42,6 +50,16 @@ export function requiredBy(call: Node, files: Pick<Files, "text">): Node | undef
   return loads ? argumentsOf(call).slice(0, 1).find(ofType("string")) : undefined;
 }
 
+/** The string of TypeScript's `/// <reference path="a.ts" />`, which has no node. */
+function referenceIn(comment: Node, files: Files): Node[] {
+  const [, lead = "", path] =
+    /^(\/\/\/\s*<reference\s+path\s*=\s*)("[^"]*"|'[^']*')/.exec(textIn(files, comment)) ?? [];
+  const start = comment.start + lead.length;
+  return path
+    ? [{ ...comment, type: "string", field: "source", parent: comment, start, end: start + path.length }]
+    : [];
+}
+
 export function importFinder(files: Files): (from: Module) => Import[] {
   const { resolve } = resolverOf(files);
   return (from) => {
@@ -49,11 +67,16 @@ export function importFinder(files: Files): (from: Module) => Import[] {
     const calls = /\b(?:require|import)\s*\(/.test(from.source.text)
       ? findAll(root, ofType("call_expression", "import_require_clause"))
       : [];
-    return [...root.children.filter(isImportOrExport), ...calls]
-      .flatMap((node) => child(node, "source") ?? requiredBy(node, files) ?? [])
+    const specifiers = [...root.children.filter(isImportOrExport), ...calls].flatMap(
+      (node) => child(node, "source") ?? requiredBy(node, files) ?? [],
+    );
+    return [...specifiers, ...root.children.filter(isComment).flatMap((comment) => referenceIn(comment, files))]
       .sort((a, b) => a.start - b.start)
       .flatMap((node) => {
-        const target = resolve(unquoted(textIn(files, node)), from);
+        const target = resolve(
+          (node.parent && isComment(node.parent) ? "./" : "") + unquoted(textIn(files, node)),
+          from,
+        );
         return target ? { node, from, target } : [];
       });
   };

@@ -1,7 +1,7 @@
 // Puts modules into their importer, in one scope, as a bundler does.
 import { withSpace } from "../../../src/passes/prune.js";
 import type { Draft } from "../../../src/syntax/draft.js";
-import { child, findAll, type Node, namedChildren, ofType } from "../../../src/syntax/tree.js";
+import { child, closest, findAll, type Node, ofType } from "../../../src/syntax/tree.js";
 import { type Edit, editOf, insert, remove, replace, type Splice } from "../../../src/text/edit.js";
 import { contains, holds, outermost } from "../../../src/text/spans.js";
 import { bodyOf } from "../../modules/clashes.js";
@@ -9,6 +9,9 @@ import type { Import, Module, Project } from "../../modules/project.js";
 import { Bundle } from "./bundle.js";
 import { interfaceOf, isImportOrExport, NAMESPACE, namesOf } from "./interface.js";
 import { repoint } from "./resolve.js";
+
+const firstStatementOf = ({ root }: Module): Node | undefined =>
+  root.children.find(({ type }) => type !== "hash_bang_line");
 
 /** What becomes of the statement or the call that imports a module. */
 function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[] {
@@ -72,14 +75,7 @@ function commonSplices(module: Module, bundle: Bundle): Splice[] {
   const name = bundle.variableFor(module);
   const declares = first?.field === "left" && first.parent?.parent?.parent === module.root;
   return [
-    ...(declares
-      ? []
-      : [
-          insert(
-            namedChildren(module.root).find(({ type }) => type !== "hash_bang_line")?.start ?? module.root.start,
-            `var ${name} = {};\n`,
-          ),
-        ]),
+    ...(declares ? [] : [insert(firstStatementOf(module)?.start ?? module.root.start, `var ${name} = {};\n`)]),
     ...mentions.map((mention) => replace(mention, declares && mention === first ? `var ${name}` : name)),
   ];
 }
@@ -113,15 +109,20 @@ export function merge(modules: readonly Module[], host: Module, project: Project
   ]);
   const replaced = outermost(statements);
   const splices = editOf([...statements, ...renames.filter((splice) => !holds(replaced, splice))]);
-  const texts = modules.map((module, index) => {
-    const body = bodyOf(module, splices, draft);
-    return isData(module)
-      ? `var ${bundle.variableFor(module)} = ${body};`
-      : `${body.replace(/^(?=[([`])/, ";")}\n${namespaces[index]}`.trim();
-  });
-  const start = host.root.children.find(({ type }) => type !== "hash_bang_line")?.start ?? host.root.start;
-  return editOf([
-    insert(start, `${texts.filter(Boolean).join("\n")}\n`),
-    ...splices.filter((splice) => contains(host.file, splice)),
-  ]);
+  const namespaceOf = new Map(modules.map((module, index) => [module, namespaces[index]]));
+  const placed = new Set([host]);
+  /** Each module goes where it would first have run. In a circle of `require`s that matters. */
+  const insertionsIn = (importer: Module): Splice[] =>
+    project.importsOf(importer).flatMap(({ node, target }) => {
+      if (!bundle.members.has(target) || placed.has(target)) return [];
+      placed.add(target);
+      const body = bodyOf(target, [...insertionsIn(target), ...splices], draft).replace(/^(?=[([`])/, ";");
+      const text = isData(target)
+        ? `var ${bundle.variableFor(target)} = ${body.replace(/^;/, "")};`
+        : `${body}\n${namespaceOf.get(target)}`;
+      const statement =
+        node.field === "source" ? firstStatementOf(importer) : closest(node, ({ parent }) => parent === importer.root);
+      return insert(statement?.start ?? importer.root.start, text.trim() && `${text.trim()}\n`);
+    });
+  return editOf([...insertionsIn(host), ...splices.filter((splice) => contains(host.file, splice))]);
 }

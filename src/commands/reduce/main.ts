@@ -38,7 +38,7 @@ import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
-import { projectPlan, suggestionsFor } from "./project.js";
+import { grammarNotices, projectPlan } from "./project.js";
 import { reproduction } from "./reproduce.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
@@ -226,7 +226,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   for (const { path } of sources.filter(hasOpenMarker)) {
     say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
   }
-  for (const suggestion of suggestionsFor(sources)) say(suggestion);
+  for (const notice of grammarNotices(inputs)) say(notice);
   if (options.preprocess) checkPreprocessable(sources);
   const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
   const identity = [

@@ -2,16 +2,23 @@
 import { readFileSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { suggestionFor } from "../../../grammars/derived/suggestions.js";
+import { GRAMMARS } from "../../../grammars/index.js";
 import { argvOf, type TestSpec } from "../../executors/process/test-spec.js";
 import type { Inputs } from "../../inputs/files.js";
 import { isWithin, realPath } from "../../inputs/paths.js";
 import type { Plan } from "../../search/strategies.js";
-import type { Sources } from "../../text/source.js";
 
-/** Names the packages that could parse what has no grammar. */
-export const suggestionsFor = (sources: Sources): string[] => [
-  ...new Set(sources.flatMap(({ path, language }) => (language === undefined ? (suggestionFor(path) ?? []) : []))),
-];
+/** Names the packages that could parse what has no grammar, and says so if those that were given serve no input. */
+export function grammarNotices({ sources, registry }: Inputs): string[] {
+  const added = registry.filter((language) => !GRAMMARS.includes(language));
+  const isIdle = added.length > 0 && !sources.some(({ language }) => added.some(({ name }) => name === language));
+  const suggestions = sources.flatMap(({ path, language }) => (language ? [] : (suggestionFor(path) ?? [])));
+  const claimed = added.flatMap(({ extensions }) => extensions).join(" ") || "no file type";
+  return [
+    ...(isIdle ? [`Warning: --grammar serves none of the inputs. It claims ${claimed}.`] : []),
+    ...new Set(suggestions),
+  ];
+}
 
 /** The inputs that the test names: a script in its text, or a command among its words. */
 function entriesOf({ program, rival }: TestSpec, { sources, layout }: Inputs): string[] {

@@ -90,3 +90,9 @@ test("a file of a known language with no grammar is told of its package", async 
   const { stderr } = await scratch({ "a.RB": "one\nneedle\n" }).run(["a.RB", "--match", "needle", "--", "cat", "{}"]);
   expect(stderr).toContain("--grammar node_modules/tree-sitter-ruby");
 });
+
+test("a package that claims none of several inputs is warned of", async () => {
+  const folder = scratch({ "a.txt": "needle\n", "b.txt": "hay\n" });
+  const { stderr } = await folder.run(["a.txt", "b.txt", "--grammar", LUA, "--match", "needle", "--", "cat", "{}"]);
+  expect(stderr).toContain("--grammar serves none of the inputs. It claims .lua.");
+});
