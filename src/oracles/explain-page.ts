@@ -15,9 +15,13 @@ function headline({ kind, match, condition }: PageRequest): string {
 }
 
 function aboutHosts(addresses: readonly string[], heading: string): string[] {
-  const urls = [...new Set(addresses)].filter((url) => /^(?:http|ws)s?:/.test(url));
+  const urls = [...new Set(addresses)].filter((url) => /^https?:/.test(url));
   const options = [...new Set(urls.map((url) => new URL(url).host))].flatMap((host) => ["--allow-host", host]);
-  return urls.length === 0 ? [] : [...listing(heading, urls), `To let them through, add: ${shellLine(options)}`];
+  const sockets = [...new Set(addresses.flatMap((url) => /^wss?:[^?]*/.exec(url)?.[0] ?? []))];
+  return [
+    ...(urls.length === 0 ? [] : [...listing(heading, urls), `To let them through, add: ${shellLine(options)}`]),
+    ...listing("These WebSockets get no answer:", sockets),
+  ];
 }
 
 function aboutFiles(withheld: readonly Withheld[], root: string): string[] {

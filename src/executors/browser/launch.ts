@@ -89,6 +89,7 @@ function firefoxOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOptio
     "network.proxy.allow_bypass": false,
     "network.proxy.failover_direct": false,
     "network.dns.disablePrefetch": true,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
     // The page's own call of print() would open a dialog.
     "print.enabled": false,
     "media.peerconnection.ice.proxy_only": true,
@@ -169,7 +170,8 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
       ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback),
       executablePath: setup.path,
       userDataDir: profile,
-      env: { ...scratch.env, TMPDIR: folder },
+      // Without the last, Firefox ignores the preference that keeps it from fetching its remote settings.
+      env: { ...scratch.env, TMPDIR: folder, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
       networkEnabled: purpose.followsRequests ?? false,
       // Unless a host is allowed, the only certificate that the browser can meet is the loopback server's.
       acceptInsecureCerts: setup.standsIn || setup.allowedHosts.length === 0,

@@ -40,12 +40,15 @@ const SETTLE = `document.documentElement.getBoundingClientRect();
 
 const CONTROLS = "input, select, textarea, progress, meter, audio, video[controls]";
 const FONTS = ["Liberation Sans", "Arial", "DejaVu Sans", "Helvetica", "Noto Sans", "Roboto"];
-/** The controls' rules are in the first layer, so they replace the browser's styles and yield to the page's. */
+/**
+ * The first layer's rules replace the browser's styles, and yield to the page's. A control's size does not yield, since
+ * even a percentage lets its own width through.
+ */
 const NEUTRAL_STYLE = `
   @layer {
     ${CONTROLS}, button { appearance: none; margin: 0; padding: 0; border: 0; font-size: 16px; line-height: 20px;
       box-sizing: border-box; vertical-align: top; background: none; color: inherit }
-    ${CONTROLS} { width: 96px; height: 20px; contain: size; opacity: 0 }
+    ${CONTROLS} { width: 96px !important; height: 20px !important; flex: none !important; opacity: 0 !important }
     fieldset, hr, iframe, td, th, table { border-color: gray }
     :root, code, pre, kbd, samp, tt { font-size: 16px }
   }

@@ -58,9 +58,18 @@ async function insideOf(tunnel: Duplex): Promise<Duplex> {
   return secure;
 }
 
-/** The address that the page has asked for. Nothing for what the browser asks for itself, such as updates. */
-function addressOf({ url = "", headers, socket }: IncomingMessage): string | undefined {
-  if (headers["sec-fetch-site"] === "none" && headers["sec-fetch-dest"] !== "document") return undefined;
+/** A page's request says where it comes from. What the browser asks for itself, such as updates, does not. */
+function isBrowsersOwn({ headers }: IncomingMessage): boolean {
+  const [site, destination] = [headers["sec-fetch-site"], headers["sec-fetch-dest"]];
+  if (site === "none") return destination !== "document";
+  if (headers.origin || headers.referer) return false;
+  return (site === "cross-site" && destination === "empty") || !headers["accept-language"];
+}
+
+/** The address that the page has asked for. */
+function addressOf(request: IncomingMessage): string | undefined {
+  const { url = "", headers, socket } = request;
+  if (isBrowsersOwn(request)) return undefined;
   const whole = url.startsWith("/") ? `${socket instanceof TLSSocket ? "https" : "http"}://${headers.host}${url}` : url;
   return URL.canParse(whole) ? new URL(whole).href : undefined;
 }

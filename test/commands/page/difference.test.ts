@@ -4,7 +4,7 @@ import { scratch } from "../../support/cli.js";
 
 const CALL = ["page", "a.html", "--differs-from", "firefox", "--jobs", "1", "--wait", "0", "--json"];
 const ALWAYS_DIFFER =
-  "<p><span>Some text</span><p><input> <select><option>One</select> <textarea></textarea> <img alt=gone>";
+  "<p><span>Some text</span><p><input> <select><option>One</select> <textarea></textarea> <img alt=gone><p style=display:flex><a><input style=width:100%></a></p>";
 
 describe.skipIf(!installed("chromium") || !installed("firefox"))("between Chromium and Firefox", () => {
   test("an element without an id keeps its difference, and the report shows it before and after", async () => {

@@ -94,6 +94,14 @@ for (const name of ["chromium", "firefox"]) {
       expect(asked).toEqual([]);
     });
 
+    test("does not take the browser's own requests for the page's", async () => {
+      const { withheld } = await visit("<script>fetch('https://a.test/b')</script>", {
+        wait: 1000,
+        holdsRequests: true,
+      });
+      expect(withheld).toEqual([{ address: "https://a.test/b", role: "data" }]);
+    });
+
     test("checks a condition, and prints", async () => {
       const html = `<p style="width: 7px"><script>onbeforeprint = () => { throw Error("paper") }</script>`;
       const condition = "document.querySelector('p').offsetWidth == 7";
