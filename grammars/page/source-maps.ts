@@ -21,7 +21,7 @@ export function offsetOf(source: Source, line: number, column: number): number {
 }
 
 /** A place in one of the user's own files. */
-export interface Origin {
+export interface SourceLine {
   readonly file: string;
   readonly line: number;
   /** The name that the identifier there had. */
@@ -37,8 +37,8 @@ const plainName = (source: string): string =>
     .replace(/^(?:\.{0,2}\/)+/, "")
     .replace(/^.*?(?=node_modules\/)/, "");
 
-/** Gives the origin of an offset in a file's readable text. */
-export type Locator = (offset: number) => Origin | undefined;
+/** Gives the source line of an offset in a file's readable text. */
+export type Locator = (offset: number) => SourceLine | undefined;
 
 /** The map that a file's last comment holds whole. */
 function inlineMapOf({ text }: Source): string {

@@ -43,7 +43,8 @@ export interface Stack {
 export const STACK_PRELOAD = preloadOf(`
   const tell = (message, stack, isLogged, isCaught) =>
     stack && write(JSON.stringify({ message: "" + message, stack, isLogged, isCaught }));
-  addEventListener("error", ({ error }) => tell(error?.message, error?.stack));
+  addEventListener("error", ({ error, filename, lineno, colno }) =>
+    tell(error?.message ?? "", error?.stack ?? (filename && [filename, lineno, colno].join(":"))));
   addEventListener("unhandledrejection", ({ reason }) => tell(reason?.message, reason?.stack));
   const logError = console.error;
   console.error = (...words) => {
@@ -66,7 +67,7 @@ export function framesIn(stacks: readonly Stack[], message: string): StackFrame[
 }
 
 /** A statement, or the body of an arrow function, in which something was thrown. */
-interface Site extends Place {
+interface ThrowSite extends Place {
   readonly file: Source;
   readonly node: Syntax;
   /** The parts of it that may be what threw, the smallest first. */
@@ -78,7 +79,7 @@ const CAN_THROW = /^(?:Call|New|Member|TaggedTemplate|Assignment|Binary)Expressi
 const isSite = (node: Syntax): boolean =>
   isListed(node) || node.type.endsWith("Statement") || (isFunction(node.parent) && node.end === node.parent?.end);
 
-function siteAt(place: Place, file: Source, scripts: readonly Syntax[][]): Site[] {
+function siteAt(place: Place, file: Source, scripts: readonly Syntax[][]): ThrowSite[] {
   const point = { start: place.offset, end: place.offset + 1 };
   const around = scripts.flatMap((nodes) => nodes.filter((node) => contains(node, point)));
   const path = around.slice(around.findLastIndex(isSite));
@@ -99,7 +100,7 @@ function variablesIn(node: Syntax, text: string): string[] {
 }
 
 /** Keeps a site's scope if the site throws. A `let` cannot move into a `try`, so it keeps its scope until it has ended. */
-function probesOf({ node, file }: Site, id: number): Splice[] {
+function probesOf({ node, file }: ThrowSite, id: number): Splice[] {
   const getters = variablesIn(node, file.text).map((name) => `${JSON.stringify(name)}:()=>${name}`);
   const keep = `coppice$keep(${id},{${getters}},coppice$name=>eval(coppice$name))`;
   const handler = `}catch(coppice$error){${keep};throw coppice$error}`;
@@ -164,7 +165,7 @@ const makesError = (node: Syntax, text: string): boolean =>
   "callee" in node && text.slice(node.callee.start, node.callee.end).endsWith("Error");
 
 /** The site's file, as a script of nothing but the suspect. */
-function carved({ file, isCaught }: Site, suspect: Syntax, scope: Readonly<Record<string, string>>): Source {
+function carved({ file, isCaught }: ThrowSite, suspect: Syntax, scope: Readonly<Record<string, string>>): Source {
   const known = withNeeds(variablesIn(suspect, file.text), scope);
   const declarations = known.flatMap((name) => (name === "this" ? [] : `let ${name}=${scope[name]};`));
   const awaits = nodesUnder(suspect, (node) => !isFunction(node)).some(({ type }) => type === "AwaitExpression");
@@ -208,7 +209,7 @@ export interface Carver {
 
 /** Nothing, if no place of the stack is in a script of the files. */
 export function carverAt(places: readonly Place[], files: Sources, page: Source): Carver | undefined {
-  const sites: Site[] = [];
+  const sites: ThrowSite[] = [];
   const parsed = new Map<Source, Syntax[][]>();
   for (const place of places) {
     const file = files.find(({ path }) => path === place.path);

@@ -86,7 +86,13 @@ function inPixels([own, rival]: Pair<View>): Difference[] {
     tallies.set(box, [count + 1, first + pixel.brightness[0], second + pixel.brightness[1]]);
   }
   return Array.from(tallies, ([box, [count, first, second]]): Difference => {
-    return { property: "pixels", box, ...between([first / count, second / count], own.mode), amount: count, share: 1 };
+    return {
+      property: "pixels",
+      box,
+      ...between([first / count, second / count], own.mode, box?.nature),
+      amount: count,
+      share: 1,
+    };
   })
     .filter(({ amount, box }) => box && amount >= LEAST_PIXELS)
     .sort((a, b) => b.amount - a.amount);

@@ -17,6 +17,7 @@ import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
+import type { Strategy } from "../../search/search.js";
 import { runSession, type Session } from "../../session/session.js";
 import { inPlaceOutput } from "../../store/in-place.js";
 import { folderOutput, type Output } from "../../store/output.js";
@@ -27,10 +28,10 @@ import { OWN_FILES, siteOf } from "./capture/load.js";
 import { confirmCold, screenshotsOf } from "./confirm.js";
 import { type Input, readInput } from "./input.js";
 import type { PageOptions } from "./options.js";
-import { Origins } from "./origins.js";
 import { playwrightTest } from "./playwright.js";
 import { reduceScene } from "./reduce.js";
 import { resultFiles } from "./result-files.js";
+import { SourceMaps } from "./source-maps.js";
 import { summaryOf } from "./summary.js";
 
 /** One call, checked. */
@@ -76,7 +77,7 @@ function setupsOf({ site, live, recording }: Input, options: PageOptions): Call[
   // Without a page, the hosts that the recording opens are the user's chosen target.
   const targets = recording && !site && !live ? addressesOf(recording) : [];
   const allowedHosts = [...(options.allowHost ?? []), ...targets.map((url) => new URL(url).host).filter(Boolean)];
-  const shared = { allowedHosts, standsIn: live || site?.capture ? true : undefined, viewport };
+  const shared = { allowedHosts, hasCapture: live || site?.capture ? true : undefined, viewport };
   const find = options.via ? findOrName : findBrowser;
   const rival = differsFrom === undefined ? undefined : find(differsFrom);
   const own = find(names.at(-1), rival);
@@ -123,9 +124,9 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const firstOptions = { ...firstVisitOptions(session, input, request), ...(setups[1] && { prints: false }) };
   const load = live && (await session.once("capture", () => loadLive(session, visit, live, firstOptions)));
   const { files = [], page, capture, maps = new Map() } = (load ? siteOf(load) : input.site) ?? {};
-  const origins = new Origins(files, maps);
+  const sourceMaps = new SourceMaps(files, maps);
   const original = {
-    files: options.reportOriginal || origins.hasMaps ? traced(files) : files,
+    files: options.reportOriginal || sourceMaps.hasMaps ? traced(files) : files,
     page,
     // A capture has the whole address, and a result that has left it is to need none of that.
     recording: recording && capture ? withBareOpening(recording) : recording,
@@ -149,14 +150,14 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const testOf = (scene: Scene): string => playwrightTest(scene, spec);
   const result = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
-  const finish = (scene: Scene) => (origins.hasMaps ? origins.restoreNames(scene) : []);
+  const finish: Strategy<Scene> = (scene) => (sourceMaps.hasMaps ? sourceMaps.restoreNames(scene) : []);
   const best = await reduceScene(session, visit, test, { original, plan, result, finish, isAllowed });
   if (session.results.isCatchingUp) return {};
 
   const screenshots = options.report === undefined ? [] : await screenshotsOf(session, visit, test, original, best);
   await browsers.close();
   const confirmation = await confirmCold(session, visit, test, best);
-  const lines = origins.linesIn(best.files);
+  const lines = sourceMaps.linesIn(best.files);
   const ending = {
     original,
     best,

@@ -12,7 +12,7 @@ import { loadStrategy, type Plan } from "../../search/strategies.js";
 import type { Session } from "../../session/session.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { cutActions } from "./cut-actions.js";
-import { informantsOf } from "./knowledge.js";
+import { informantsOf } from "./informants.js";
 import type { ResultFiles } from "./result-files.js";
 import { pageStrategy } from "./search.js";
 

@@ -1,7 +1,7 @@
 // What is told of a page's result, in the terminal, the JSON and the report.
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Origin } from "../../../grammars/page/source-maps.js";
+import type { SourceLine } from "../../../grammars/page/source-maps.js";
 import type { Setup } from "../../executors/browser/launch.js";
 import { hasActions, openingOf, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
@@ -26,7 +26,7 @@ export interface Ending {
   readonly folder: string;
   readonly confirmation: Confirmation | undefined;
   /** The user's own lines that the result is made of. */
-  readonly lines: readonly Origin[];
+  readonly lines: readonly SourceLine[];
   readonly screenshots: readonly Screenshot[];
 }
 
@@ -75,8 +75,8 @@ const rangesOf = (numbers: readonly number[]): string =>
     .join(", ");
 
 /** A few lines are quoted. Of more, the numbers are given by file, with the user's own files before their packages'. */
-function aboutLines(lines: readonly Origin[]): Omit<Detail, "title"> {
-  const isInstalled = ([first]: readonly Origin[]): number => Number(first?.file.includes("node_modules/"));
+function aboutLines(lines: readonly SourceLine[]): Omit<Detail, "title"> {
+  const isInstalled = ([first]: readonly SourceLine[]): number => Number(first?.file.includes("node_modules/"));
   const files = groupBy(lines, ({ file }) => file)
     .sort((a, b) => isInstalled(a) - isInstalled(b))
     .map((own) => `${own[0]?.file}:${rangesOf(own.map(({ line }) => line))}`.replace(LONG_LIST, "$1, …"));

@@ -25,7 +25,7 @@ export interface Recorded extends Head {
 
 /** A response whose body is one of a scene's files. If that file has been dropped, so has the response. */
 export interface Exchange extends Head {
-  /** Nothing, if the body is empty. */
+  /** Nothing for a response that has no body, such as a redirect. */
   readonly path?: string | undefined;
 }
 
@@ -50,7 +50,7 @@ export const sentOf = (body: Uint8Array): string | undefined =>
   body.length === 0 ? undefined : digest(body).slice(0, SENT_LENGTH);
 
 /** The address that a response redirects to. */
-export function redirectOf({ status, headers, url }: Head): string | undefined {
+function redirectOf({ status, headers, url }: Head): string | undefined {
   const location = status >= 300 && status < 400 ? headerOf(headers, "location") : undefined;
   return location !== undefined && URL.canParse(location, url) ? new URL(location, url).href : undefined;
 }

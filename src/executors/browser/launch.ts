@@ -18,7 +18,7 @@ export interface Setup extends Build {
   /** Hosts that pages may reach, as `example.com`, `*.example.com` or `localhost:3000`. */
   readonly allowedHosts: readonly string[];
   /** Pages are served at their own addresses, for which the server has no true certificate. */
-  readonly standsIn?: boolean;
+  readonly hasCapture?: boolean;
   readonly viewport?: { readonly width: number; readonly height: number };
 }
 
@@ -174,7 +174,7 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
       env: { ...scratch.env, TMPDIR: folder, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
       networkEnabled: purpose.followsRequests ?? false,
       // Unless a host is allowed, the only certificate that the browser can meet is the loopback server's.
-      acceptInsecureCerts: setup.standsIn || setup.allowedHosts.length === 0,
+      acceptInsecureCerts: setup.hasCapture || setup.allowedHosts.length === 0,
       // A profile's cookies are locked with the system's key store.
       ignoreDefaultArgs: purpose.profile === undefined ? [] : ["--password-store=basic", "--use-mock-keychain"],
       defaultViewport: setup.viewport,

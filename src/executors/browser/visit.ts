@@ -10,12 +10,12 @@ import { urlPathOf } from "../../../grammars/page/links.js";
 import { choose, isFatal } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
-import { Host } from "./host.js";
 import type { Running } from "./launch.js";
 import { movedTo, playableSteps, stepInWords } from "./recording.js";
 import { Relay } from "./relay.js";
 import { playStep } from "./replay.js";
 import type { Answer, Reading, Scene, VisitOptions, VisitReport } from "./scene.js";
+import { SceneServer } from "./scene-server.js";
 import { type Responder, withoutOrigin } from "./server.js";
 import { Watcher } from "./watcher.js";
 
@@ -59,13 +59,13 @@ async function read(page: Page, { expression, takesScreenshot }: Reading): Promi
 async function emulateNetwork(
   { family }: Running,
   page: Page,
-  host: Host,
+  server: SceneServer,
   step: EmulateNetworkConditionsStep,
 ): Promise<void> {
   const { download, upload, latency } = step;
   const offline = download === 0 && upload === 0;
   if (family === "firefox") {
-    host.conditions = step;
+    server.conditions = step;
     return page.setOfflineMode(offline);
   }
   const session = await page.createCDPSession();
@@ -99,9 +99,9 @@ export async function visit(
   const top = options.fromDisk
     ? await laidOut(scene.files, join(running.folder, "page"))
     : running.loopback.newAddress();
-  const host = new Host(scene, top, options.holdsRequests ?? false);
+  const server = new SceneServer(scene, top, options.holdsRequests ?? false);
   const relay = options.live && new Relay(options.live);
-  const responder = relay ?? host;
+  const responder = relay ?? server;
   running.loopback.serve(responder);
   const watcher = new Watcher(running, page, options, signal);
   let longestWait = 0;
@@ -118,7 +118,7 @@ export async function visit(
     } while (isAwaited());
   };
   const perform = async (step: Step): Promise<void> => {
-    if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, host, step);
+    if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, server, step);
     // A load that takes too long is a hang, as it is without a recording.
     const allowed = step.type === StepType.Navigate ? { ...patience, step: LONGEST_TIMER_MS } : patience;
     longestWait = Math.max(longestWait, await playStep(page, step, allowed));
@@ -185,7 +185,7 @@ export async function visit(
     // A step that hangs or crashes the page does not end either.
     obstacle: seen.failures.some(isFatal) ? undefined : obstacle,
     longestWait,
-    withheld: host.withheld,
+    withheld: server.withheld,
     unreached: seen.unreached.filter((url) => !url.startsWith(top)),
     answers: [...answers],
     recorded: relay?.finish() ?? [],

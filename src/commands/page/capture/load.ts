@@ -60,6 +60,10 @@ function nameOf(response: Recorded, home: string, taken: readonly string[]): str
   }
 }
 
+/** An empty answer is a file too, so that it can be dropped or inlined. A redirect or a preflight is not. */
+const hasFile = ({ body, method, status }: Recorded): boolean =>
+  body !== "" || ((status === 200 || status >= 400) && method !== "OPTIONS" && method !== "HEAD");
+
 function pageOf({ address, responses }: Load): Recorded {
   const page = finalResponse(responses, address);
   if (page?.status === NO_RESPONSE)
@@ -87,7 +91,7 @@ export function siteOf(load: Load): Site {
 
   const [files, maps] = [new Map<string, Source>(), new Map<string, string>()];
   const keyOf = ({ url, body }: Recorded): string => `${url.replace(/\?.*/, "")} ${body}`;
-  for (const response of [page, ...responses].filter(({ body }) => body !== "")) {
+  for (const response of [page, ...responses].filter(hasFile)) {
     if (files.has(keyOf(response))) continue;
     const taken = [...Object.values(OWN_FILES), ...Array.from(files.values(), ({ path }) => path)];
     const path = response === page ? PAGE : nameOf(response, new URL(page.url).origin, taken);

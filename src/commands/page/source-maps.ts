@@ -1,6 +1,6 @@
 // What source maps say of a result: which of the user's own lines it is made of, and what its variables were called.
 import { renamings } from "../../../grammars/page/names.js";
-import { type Locator, locatorOf, type Origin } from "../../../grammars/page/source-maps.js";
+import { type Locator, locatorOf, type SourceLine } from "../../../grammars/page/source-maps.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { originFinder, survivedIn } from "../../report/lineage.js";
 import { mapSearch } from "../../search/compose.js";
@@ -13,7 +13,7 @@ import { edited, readableText, type Source, type Sources } from "../../text/sour
 /** In a larger result the user's names would be little help, and slow to find. */
 const LARGEST_RENAMED = 20_000;
 
-export class Origins {
+export class SourceMaps {
   private readonly mapped: readonly { readonly original: Source; readonly locate: Locator }[];
 
   constructor(
@@ -31,16 +31,16 @@ export class Origins {
   }
 
   /** The user's lines of which some word is left, by file and then by number. */
-  linesIn(result: Sources): Origin[] {
-    const origins = this.mapped.flatMap(({ original, locate }) => {
+  linesIn(result: Sources): SourceLine[] {
+    const lines = this.mapped.flatMap(({ original, locate }) => {
       const text = readableText(original);
       return result
         .flatMap((file) => survivedIn(original, file, this.originals) ?? [])
         .flatMap(([start, end]) => Array.from(text.slice(start, end).matchAll(/[\w$]+/g), ({ index }) => start + index))
         .flatMap((offset) => locate(offset) ?? []);
     });
-    return groupBy(origins, ({ file, line }) => `${file}:${line}`)
-      .map(([first]) => first as Origin)
+    return groupBy(lines, ({ file, line }) => `${file}:${line}`)
+      .map(([first]) => first as SourceLine)
       .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
   }
 

@@ -43,7 +43,7 @@ function preflightReply({ method, headers }: IncomingMessage): Reply | undefined
   return { status: 204, headers: granted };
 }
 
-export class Host implements Responder {
+export class SceneServer implements Responder {
   /** How many requests have begun or ended. A page is at rest only while this stands still. */
   activity = 0;
   /** How many responses are on their way. */
