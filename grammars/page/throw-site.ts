@@ -5,23 +5,13 @@ import { edited, type PastSplice, type Source, type Sources } from "../../src/te
 import { contains } from "../../src/text/spans.js";
 import { isFunction, isListed, isVariable, nodesUnder, type Syntax, scriptsIn } from "./code.js";
 import { enclosed, textFor } from "./inline.js";
-import { preloadOf } from "./preload.js";
+import type { Fate } from "./stacks.js";
 import { SPELL } from "./values.js";
 
-/** A line of a stack. Lines and columns count from 1. */
-export interface StackFrame {
-  readonly address: string;
-  readonly line: number;
-  readonly column: number;
-  /** The page caught the error and logged it. */
-  readonly isCaught: boolean;
-}
-
 /** A stack frame in a file. */
-export interface Place {
+export interface Place extends Fate {
   readonly path: string;
   readonly offset: number;
-  readonly isCaught: boolean;
 }
 
 /** Each carving costs a run. The top of a stack may be in a library, whose state has no literal. */
@@ -30,41 +20,6 @@ const MOST = { frames: 3, carvingsForEach: 3, variables: 200 };
 const NAME = /(?<![\w$]|[^.]\.)[a-z_$][\w$]*/gi;
 /** Words that have a value, or an effect, and are no variables. */
 const KEYWORD = /^(?:this|arguments|null|true|false|debugger|eval)$/;
-
-/** An error's message and stack, and whether the page caught it. */
-export interface Stack {
-  readonly message: string;
-  readonly stack: string;
-  readonly isCaught?: boolean;
-  readonly isLogged?: boolean;
-}
-
-/** Writes the `Stack` of each error that is thrown or logged, and of each call that logs one. */
-export const STACK_PRELOAD = preloadOf(`
-  const tell = (message, stack, isLogged, isCaught) =>
-    stack && write(JSON.stringify({ message: "" + message, stack, isLogged, isCaught }));
-  addEventListener("error", ({ error, filename, lineno, colno }) =>
-    tell(error?.message ?? "", error?.stack ?? (filename && [filename, lineno, colno].join(":"))));
-  addEventListener("unhandledrejection", ({ reason }) => tell(reason?.message, reason?.stack));
-  const logError = console.error;
-  console.error = (...words) => {
-    for (const word of words) if (word instanceof Error) tell(word.message, word.stack, true, true);
-    tell(words.find((word) => typeof word === "string") ?? "", Error().stack, true);
-    logError(...words);
-  };`);
-
-/** The frames of the stacks that a failure's message tells of, the innermost first. */
-export function framesIn(stacks: readonly Stack[], message: string): StackFrame[] {
-  const told = stacks.filter((error) => message.includes(error.message));
-  return (told.length > 0 ? told : stacks).slice(0, 2).flatMap(({ stack, isCaught = false }) =>
-    Array.from(String(stack).matchAll(/(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm), (match) => ({
-      address: match[1] as string,
-      line: Number(match[2]),
-      column: Number(match[3]),
-      isCaught,
-    })),
-  );
-}
 
 /** A statement, or the body of an arrow function, in which something was thrown. */
 interface ThrowSite extends Place {
@@ -99,23 +54,29 @@ function variablesIn(node: Syntax, text: string): string[] {
   return [...new Set(names.map(({ start, end }) => text.slice(start, end)))].filter((name) => name !== "arguments");
 }
 
-/** Keeps a site's scope if the site throws. A `let` cannot move into a `try`, so it keeps its scope until it has ended. */
-function probesOf({ node, file }: ThrowSite, id: number): Splice[] {
+/**
+ * Keeps a site's scope if the site throws. A `let` cannot move into a `try`, so it keeps its scope until it has ended.
+ * A site that only rejects a promise keeps its last scope.
+ */
+function probesOf({ node, file, isRejection }: ThrowSite, id: number): Splice[] {
   const getters = variablesIn(node, file.text).map((name) => `${JSON.stringify(name)}:()=>${name}`);
-  const keep = `coppice$keep(${id},{${getters}},coppice$name=>eval(coppice$name))`;
-  const handler = `}catch(coppice$error){${keep};throw coppice$error}`;
+  const keep = `coppice$keep(${id},{${getters}},coppice$name=>eval(coppice$name),${isRejection})`;
+  const [before, after] = isRejection
+    ? [`{${keep};`, "}"]
+    : ["try{", `}catch(coppice$error){${keep};throw coppice$error}`];
   const [opening, closing] = node.type.endsWith("Declaration")
-    ? [`;var coppice$drop${id}=${keep};`, `;coppice$drop${id}();`]
+    ? [`;var coppice$drop${id}=${keep};`, isRejection ? "" : `;coppice$drop${id}();`]
     : node.type.endsWith("Statement")
-      ? ["try{", handler]
-      : ["{try{return(", `)${handler}}`];
+      ? [before, after]
+      : [`{${before}return(`, `)${after}}`];
   return [insert(node.start, opening), insert(node.end, closing)];
 }
 
 export const SCOPE_PRELOAD = `{
   ${SPELL}
   const [builtIn, scopes] = [new Set(Object.getOwnPropertyNames(globalThis)), new Set()];
-  globalThis.coppice$keep = (id, getters, lookUp) => {
+  globalThis.coppice$keep = (id, getters, lookUp, replaces) => {
+    if (replaces) for (const earlier of scopes) if (earlier.id === id) scopes.delete(earlier);
     const scope = { id, getters, lookUp };
     scopes.add(scope);
     return () => scopes.delete(scope);

@@ -3,7 +3,13 @@
 const MOST = { depth: 6, characters: 100_000, source: 3000 };
 
 /** Defines `spell(value)`. What has no literal gets a stand-in of its type. The text is ASCII, and safe inside HTML. */
-export const SPELL = String.raw`const spell = (top) => {
+export const SPELL = String.raw`const [bodies, { json }] = [new WeakMap(), Response.prototype];
+// A response's body can be read only once, so a copy is kept.
+Response.prototype.json = function () {
+  if (!this.bodyUsed) this.clone().text().then((text) => bodies.set(this, text), () => {});
+  return json.call(this);
+};
+const spell = (top) => {
   let room = ${MOST.characters};
   const quote = JSON.stringify;
   const inner = (value, holders) => {
@@ -19,6 +25,7 @@ export const SPELL = String.raw`const spell = (top) => {
     if (value === null || type !== "object") return Object.is(value, -0) ? "-0" : String(value);
     if (value === globalThis || value === document) return value === document ? "document" : "window";
     if (value instanceof Element) return "document.createElement(" + quote(value.localName) + ")";
+    if (value instanceof Response) return "new Response(" + quote(bodies.get(value) ?? null) + ",{status:" + value.status + "})";
     if (value instanceof Date) return "new Date(" + value.getTime() + ")";
     if (value instanceof RegExp) return String(value);
     if (value instanceof Error) return (globalThis[value.name] ? value.name : "Error") + "(" + quote(value.message) + ")";

@@ -8,7 +8,7 @@ export const DIFFERENCE_PACKAGES: Packages = { npm: { "bootstrap-5.3.3": "npm:bo
 export interface Planted {
   readonly markup: string;
   /** What differs, and a word that the result needs for that. */
-  readonly property: "width" | "height" | "x" | "pixels";
+  readonly property: "width" | "height" | "pixels";
   readonly cause: RegExp;
 }
 
@@ -40,7 +40,7 @@ export const PLANTED = {
   /** Firefox takes a collapsed flex item out of its line, and Chromium only hides it. */
   collapse: {
     markup: `<div class="d-flex"><div style="visibility: collapse">${tile(160, 30)}</div>${tile(60, 30)}</div>`,
-    property: "x",
+    property: "width",
     cause: /collapse/,
   },
   /** The boxes agree, but the two shade a ridge in other colours. */

@@ -3,14 +3,8 @@ import { CASCADE_READING } from "../../../grammars/page/cascade.js";
 import { COVERAGE_PRELOAD } from "../../../grammars/page/coverage.js";
 import { preloadOf, writtenIn } from "../../../grammars/page/preload.js";
 import { offsetOf } from "../../../grammars/page/source-maps.js";
-import {
-  framesIn,
-  type Place,
-  SCOPE_PRELOAD,
-  SCOPE_READING,
-  STACK_PRELOAD,
-  type Stack,
-} from "../../../grammars/page/throw-site.js";
+import { framesIn, STACK_PRELOAD, type Stack } from "../../../grammars/page/stacks.js";
+import { type Place, SCOPE_PRELOAD, SCOPE_READING } from "../../../grammars/page/throw-site.js";
 import type { Informant } from "../../engine/task.js";
 import type { Scene, Visit, VisitOptions, VisitReport } from "../../executors/browser/scene.js";
 import { snapshotReading } from "../../executors/browser/snapshot.js";
@@ -28,10 +22,10 @@ function placesIn({ events, thrown }: VisitReport, scene: Scene, { kept }: PageT
   // A page's own view of an error is the better one, but it has none of what another origin's script throws.
   const own = writtenIn(events).map((text): Stack => JSON.parse(text));
   const stacks = [...own, ...thrown].filter((stack) => isLogged === (stack.isLogged ?? false));
-  return framesIn(stacks, kept?.message ?? "").flatMap(({ address, line, column, isCaught }) => {
+  return framesIn(stacks, kept?.message ?? "").flatMap(({ address, line, column, ...fate }) => {
     const path = addressesOf(scene).pathOf(address);
     const file = scene.files.find((other) => other.path === path);
-    return file ? { path: file.path, offset: offsetOf(file, line, column), isCaught } : [];
+    return file ? { path: file.path, offset: offsetOf(file, line, column), ...fate } : [];
   });
 }
 

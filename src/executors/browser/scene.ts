@@ -1,6 +1,6 @@
 // What a visit takes, and what it gives. All of it is plain data, so that a visit can be made on another machine.
 import type { UserFlow } from "@puppeteer/replay";
-import type { Stack } from "../../../grammars/page/throw-site.js";
+import type { Stack } from "../../../grammars/page/stacks.js";
 import type { Failure, FailureFilter, Sought } from "../../failures/page.js";
 import type { Sources } from "../../text/source.js";
 import type { Capture, Recorded } from "./exchanges.js";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsoleMessage, HTTPRequest, Page } from "puppeteer-core";
 import { isEvent } from "../../../grammars/page/preload.js";
-import type { Stack } from "../../../grammars/page/throw-site.js";
+import type { Stack } from "../../../grammars/page/stacks.js";
 import { crashMessage, type Failure, isFatal, type Kind, sameAs } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import type { Running } from "./launch.js";

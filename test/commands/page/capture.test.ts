@@ -115,6 +115,18 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     expect(box.list("reduced")).toContain("bug.spec.js");
   });
 
+  test("a server's own answer that is no JSON is a bug, and goes into the page", async () => {
+    const { host } = await otherHost(
+      "<script>onload = () => fetch('/api').then((response) => response.json())</script>",
+    );
+    const box = scratch();
+    const { stdout } = await box.run(["page", `http://${host}/`, "--max-runs", "7", ...PATIENT]);
+    expect(JSON.parse(stdout).failure).toMatch(/SyntaxError: .* is not valid JSON/);
+    expect(box.read("reduced/index.html")).toMatch(
+      /^<script>\{let response=new Response\("<script>onload.*;response.json\(\)\}/,
+    );
+  });
+
   test.each([
     ["a response", "<script>fetch('/api/items').then((r) => r.json())</script>", "api/items"],
     ["a script", "<script src=lib.js></script><script>lib.start()</script>", "lib.js"],

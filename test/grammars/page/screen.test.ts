@@ -5,7 +5,8 @@ import { sourcesOf } from "../../support/browsers.js";
 const BASE = '<!doctype html><style>.tall{height:10px}</style><div id="bug" class=tall>Words</div>';
 
 test.each([
-  ["<!doctype html><p id=bug style=height:1px>a", false],
+  ["<!doctype html><p id=bug style=height:1px>Wo", false],
+  ["<!doctype html><p id=bug> class=tall>", true],
   ["<p id=bug style=height:1px>", true],
   ["<!doctype html><p id=b style=height:1px>", true],
   ["<!doctype html><p id=bug style=heigh:1px>", true],

@@ -24,7 +24,10 @@ function carving(script: string) {
     offset: offsetOf(file, Number(line), Number(column)),
     isCaught: false,
   }));
-  const [carver, context] = [carverAt(places, [page, file], page), createContext({ Element: class {}, document: {} })];
+  const [carver, context] = [
+    carverAt(places, [page, file], page),
+    createContext({ Element: class {}, Response: class {}, document: {} }),
+  ];
   runInContext(SCOPE_PRELOAD, context);
   expect(thrownBy(readableText(carver?.files[1] as Source), context)?.message).toBe(error?.message);
   return carver
