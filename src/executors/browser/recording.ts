@@ -101,15 +101,11 @@ export function movedTo(recording: UserFlow, page: string): UserFlow {
   return JSON.parse(JSON.stringify(recording), moved);
 }
 
-/** The recording, with the page opened by an address that has no query and no fragment. */
+/** The recording, with the page opened by an address that has no query and no fragment, and is not redirected. */
 export function withBareOpening(recording: UserFlow): UserFlow {
   const opening = openingOf(recording);
-  const bare = (step: Step): Step => ({
-    ...step,
-    type: StepType.Navigate,
-    url: opening?.url.replace(/[?#].*/, "") ?? "",
-  });
-  return { ...recording, steps: recording.steps.map((step) => (step === opening ? bare(step) : step)) };
+  const bare = { type: StepType.Navigate, url: opening?.url.replace(/[?#].*/, "") ?? "" } as const;
+  return { ...recording, steps: recording.steps.map((step) => (step === opening ? bare : step)) };
 }
 
 /** A step's element, by its label where the recording has one. */
