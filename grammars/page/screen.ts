@@ -14,7 +14,7 @@ const LARGEST_SPELLED = 4000;
 /** Matches where markup or a script may give an element this id, which is a plain word. */
 const idPattern = (id: string): RegExp => new RegExp(`\\sid\\s*=\\s*${id}(?![^\\s>])|["'\`]${id}["'\`]`, "i");
 
-const MARKUP = /<style[\s\S]*?(?:<\/style>|$)|<[^>]*>?/gi;
+const MARKUP = /<style[\s\S]*?(?:<\/style>|$)|<[a-z!/][^>]*>?/gi;
 
 /** The words of the markup and the styles, and the marks of markup that stand in the text. The text's own words are free. */
 const wordsOf = (files: Sources): string[] =>
@@ -22,7 +22,7 @@ const wordsOf = (files: Sources): string[] =>
     if (language !== PAGE_LANGUAGE) return text.match(WORD) ?? [];
     return [
       ...(text.match(MARKUP)?.join(" ").match(WORD) ?? []),
-      ...(text.replace(MARKUP, "").match(/[=>{}:;"]/g) ?? []),
+      ...(text.replace(MARKUP, "").match(/[<=>{}:;"]/g) ?? []),
     ];
   });
 

@@ -32,7 +32,7 @@ const SOURCES = {
   "src/main.jsx": `import yaml from "js-yaml";
 import * as _ from "lodash-es";
 import * as luxon from "luxon";
-import { marked } from "marked";
+import { marked } from "marked/lib/marked.esm.js";
 import { h, render, useEffect, useState } from "./framework.js";
 import { Row } from "./row.jsx";
 

@@ -7,6 +7,7 @@ const BASE = '<!doctype html><style>.tall{height:10px}</style><div id="bug" clas
 test.each([
   ["<!doctype html><p id=bug style=height:1px>Wo", false],
   ["<!doctype html><p id=bug> class=tall>", true],
+  ["<!doctype html><p id=bug>< class=tall>", true],
   ["<p id=bug style=height:1px>", true],
   ["<!doctype html><p id=b style=height:1px>", true],
   ["<!doctype html><p id=bug style=heigh:1px>", true],
