@@ -4,8 +4,8 @@ import { hasScript, PAGE_LANGUAGE } from "./media-types.js";
 
 /** What puts a page in standards mode. */
 const DOCTYPE = /<!doctype\s+html[\s>]/i;
-/** A keyword or a name, or a number's unit. A single letter is the smallest form of any name. */
-const WORD = /(?<=\d)[a-z]+|[a-z][a-z-]+/gi;
+/** A unit, a keyword or a name. A single letter is the smallest tag or class, but is no attribute, property or keyword. */
+const WORD = /(?<=\d)[a-z]+|[a-z][\w-]+|[a-z](?=[:=])|(?<=:\s*)[a-z]/gi;
 /** The only word that a rewrite of markup brings in. */
 const BROUGHT_IN = "style";
 /** The words of larger files are slow to compare, and those files are not yet cut letter by letter. */

@@ -8,6 +8,7 @@ test.each([
   ["<!doctype html><p id=bug style=height:1px>Wo", false],
   ["<!doctype html><p id=bug> class=tall>", true],
   ["<!doctype html><p id=bug>< class=tall>", true],
+  ["<!doctype html><p id=bug style=height:a>", true],
   ["<p id=bug style=height:1px>", true],
   ["<!doctype html><p id=b style=height:1px>", true],
   ["<!doctype html><p id=bug style=heigh:1px>", true],
