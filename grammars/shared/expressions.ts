@@ -16,7 +16,7 @@ export const isBlock = ofType(
   "switch_case",
   "switch_default",
 );
-export const isComma = ofType("comma_expression", "sequence_expression");
+const isComma = ofType("comma_expression", "sequence_expression");
 export const isAssignment = ofType(
   "assignment_expression",
   "augmented_assignment_expression",

@@ -112,7 +112,7 @@ function inlinedType({ declarations: [first, ...others], uses }: Binding, draft:
 }
 
 /** `type A<T> = T[]; let a: A<B>;` → `let a: B[];`, and likewise an interface. */
-export const inlineTypes: Pass = {
+const inlineTypes: Pass = {
   name: "inline-types",
   on: "root",
   chance: 0.7,

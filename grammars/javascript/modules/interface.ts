@@ -44,7 +44,7 @@ export const isImportOrExport = ofType("import_statement", "export_statement");
 const unquoted = (text: string): string => text.replace(/^["'`]|["'`]$/g, "");
 
 /** The string of `require("a")` or `import("a")`. */
-export function requiredBy(call: Node, files: Pick<Files, "text">): Node | undefined {
+function requiredBy(call: Node, files: Pick<Files, "text">): Node | undefined {
   const callee = call.type === "call_expression" ? child(call, "function") : undefined;
   const loads = callee?.type === "import" || (callee?.type === "identifier" && textIn(files, callee) === "require");
   return loads ? argumentsOf(call).slice(0, 1).find(ofType("string")) : undefined;
