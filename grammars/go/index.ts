@@ -10,6 +10,7 @@ import type { FunctionTable } from "../shared/declarations.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
+import { dropPairs } from "../shared/pairs.js";
 import { dropResults } from "../shared/results.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { GO_MODULES } from "./modules.js";
@@ -125,6 +126,7 @@ export const GO: LanguageDefinition = {
     dropReceivers,
     localsToParameters(["function_declaration", "method_declaration"], (name, type) => `${name} ${type}`),
     ...typeRewrites("int"),
+    dropPairs,
     ...modulePasses(GO_MODULES),
   ],
 };

@@ -2,7 +2,7 @@
 import type { Span } from "../../src/text/spans.js";
 import type { Dialect, Item } from "./tree.js";
 
-const MARK = /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|<[!?][^>]*>|<(\/?)([A-Za-z_][^\s/>]*)/g;
+const MARK = /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|<![^>[]*\[[^\]]*\]\s*>|<[!?][^>]*>|<(\/?)([A-Za-z_][^\s/>]*)/g;
 /** Components have expressions in their tags, such as `on:click={() => a}`. */
 const IN_TAG = /"[^"]*"|'[^']*'|[{}<>]/g;
 

@@ -6,6 +6,7 @@ import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
 import { isOperatedOn } from "../shared/expressions.js";
+import { dropPairs } from "../shared/pairs.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { dropWithUses } from "../shared/variables.js";
 import { isImport, PYTHON_MODULES } from "./modules.js";
@@ -89,6 +90,7 @@ export const PYTHON: LanguageDefinition = {
     ...sharedRewrites("python", FUNCTION_TABLE, "0"),
     dropWithUses(["variable", "function"]),
     dropDocstrings,
+    dropPairs,
     ...modulePasses(PYTHON_MODULES),
   ],
 };

@@ -81,7 +81,9 @@ export const addTestOptions = (command: Command): Command =>
     .addOption(memoryOption());
 
 export const languageOption = (): Option =>
-  new Option("--lang <name>", "the input's language (default: by its extension)").choices(LANGUAGE_NAMES);
+  new Option("--lang <name>", "the input's language (default: by its extension; for others, see --grammar)").choices(
+    LANGUAGE_NAMES,
+  );
 
 export const grammarOption = (): Option =>
   new Option("--grammar <folder>", "a tree-sitter package, for a language that is not built in (may repeat)")

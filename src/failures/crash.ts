@@ -9,8 +9,10 @@ import { java } from "./formats/java.js";
 import { javascript } from "./formats/javascript.js";
 import { jvm } from "./formats/jvm.js";
 import { llvm } from "./formats/llvm.js";
+import { lua } from "./formats/lua.js";
 import { pcc } from "./formats/pcc.js";
 import { python } from "./formats/python.js";
+import { ruby } from "./formats/ruby.js";
 import { rust } from "./formats/rust.js";
 import { libFuzzer, sanitizer } from "./formats/sanitizer.js";
 import { v8 } from "./formats/v8.js";
@@ -56,6 +58,8 @@ const anyFormat = firstOf(
   cRuntime,
   libFuzzer,
   python,
+  ruby,
+  lua,
   java,
   javascript,
 );

@@ -38,7 +38,11 @@ export const outputsOf = ({ stderr, stdout }: Run): string[] =>
 
 function lastWords(outputs: readonly string[], names: readonly string[]): string {
   const text = outputs.find((output) => output.trim() !== "")?.trimEnd() ?? "";
-  const line = text.slice(text.lastIndexOf("\n") + 1);
+  const lines = text.split("\n");
+  // Indented lines at the end, with their heading, are a stack or other detail of the words before them.
+  const start = lines.findLastIndex((each) => !/^\s/.test(each));
+  const hasHeading = start > 0 && start < lines.length - 1 && lines[start]?.endsWith(":");
+  const line = lines.at(hasHeading ? start - 1 : start) ?? "";
   return /\bwarning|^[\s|~^]*$/i.test(line) ? "" : normalize(line, names);
 }
 

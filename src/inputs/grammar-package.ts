@@ -64,7 +64,7 @@ function grammarsIn(folder: string): PackagedGrammar[] {
   const entries = statOf(folder)?.isDirectory() ? entriesOf(folder) : [];
   if (entries.length === 0)
     throw new UserError(
-      `--grammar ${folder}: this is no tree-sitter package. Name the folder that has tree-sitter.json.`,
+      `--grammar ${folder}: this is no tree-sitter package. Name the package's whole folder, with its tree-sitter.json.`,
     );
   const grammars = entries.flatMap((entry) => grammarOf(entry, folder) ?? []);
   if (grammars.length > 0) return grammars;

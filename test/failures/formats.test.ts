@@ -36,12 +36,14 @@ const FIRST_BUGS = {
   java: "in Tool.read (Tool.java:3)",
   jvm: "in Unsafe_PutLong (libjvm.so+0x",
   libfuzzer: "in LLVMFuzzerTestOneInput (tool.cc:8:26)",
+  lua: "in read (tool.lua:2)",
   mypy: "in get_function_hook (plugin.py:4)",
   node: "in look (tool.js:3:36)",
   pcc: "internal label N not defined",
   prettier: "in Object.print (plugin.js:5:37)",
   python: "in read (tool.py:3)",
   "python-fault": "in <module> (tool.py:2)",
+  ruby: "in read (tool.rb:2)",
   rust: "at tool.rs:2:",
   "rust-full-backtrace": "in tool::cut\nin tool::main",
   "rust-old": "at tool.rs:2:",
@@ -149,4 +151,9 @@ test("only an error before the crash makes its input invalid", () => {
   expect(
     loses(`in.c:1:1: warning: #warning error: soon\n    1 | puts("a error: b");\n${crash}gcc: error: failed\n`),
   ).toBe(false);
+});
+
+test("the last words of a tool are not a line of its stack", () => {
+  const [first, second] = ["no such key", "out of range"].map((words) => signature(`${words}\nCalls:\n\tf\n\tmain\n`));
+  expect([first.lines, sameFailure(first, second)]).toEqual([["no such key"], false]);
 });

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Records the fixtures by running each tool. usage: record.sh [FIXTURE...]
-# Needs gcc, g++, pcc, clang-14 with its runtime and symbolizer, node, java, go 1.19, python3, cython3 and mypy.
+# Needs gcc, g++, pcc, clang-14 with its runtime and symbolizer, node, java, go 1.19, python3, cython3, mypy, ruby and lua5.4.
 # OLD_RUSTC is a rustc before 1.73, NEW_RUSTC a later one, and NODE_TOOLS a node_modules with terser 5.7.0 and prettier 2.3.0.
 #
 # A fixture is runs, each under a line "=== BUG INPUT ENDING". Runs with the same BUG show one bug on different inputs.
@@ -182,6 +182,26 @@ def read(text):
 read(open(sys.argv[1]).read())
 END
   two_bugs python3 tool.py
+}
+record_ruby() {
+  cat >tool.rb <<'END'
+def read(text)
+  return nil.size if text[0] == "a"
+  nil.size
+end
+read(File.read(ARGV[0]))
+END
+  two_bugs ruby tool.rb
+}
+record_lua() {
+  cat >tool.lua <<'END'
+function read(text)
+  if text:sub(1, 1) == "a" then return text .. {} end
+  return text .. {}
+end
+read(io.open(arg[1]):read())
+END
+  two_bugs lua5.4 tool.lua
 }
 record_python_fault() {
   cat >tool.py <<'END'

@@ -79,12 +79,14 @@ function lineInCopy(program: Command, scene: Scene): string {
   const stale = layout.paths.filter((path) => !survives(path) || lstatSync(onDisk(path)).isSymbolicLink());
   const outside = (word: string): string =>
     word.startsWith("../") && statOf(word) && !layout.paths.some((path) => isWithin(word, path)) ? resolve(word) : word;
+  // A project may have lost hundreds of files, so its folder is replaced as a whole.
+  const isWhole = layout.folder !== undefined && !isWithin(layout.base, ".");
   const result = asArgument(output.path);
   return inNewFolder(
     ...(top === process.cwd() ? [] : [`mkdir -p ${here} ${base}`]),
     // The copies keep their times, so that the result is newer than whatever was built from the input.
     `cp -Rp . ${here}`,
-    ...(stale.length > 0 ? [`rm -f ${stale.map(inCopy).join(" ")}`] : []),
+    ...(stale.length === 0 ? [] : [isWhole ? `rm -rf ${base}` : `rm -f ${stale.map(inCopy).join(" ")}`]),
     isOneFile(layout)
       ? `cp ${shellQuote(result)} ${inCopy(layout.roots[0] as string)}`
       : `cp -R ${shellQuote(`${result}/.`)} ${base}`,

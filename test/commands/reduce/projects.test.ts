@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { has, scratch } from "../../support/cli.js";
 
@@ -24,6 +24,9 @@ test("a project of ES modules ends as one line, and the same with any number of 
   for (const jobs of ["1", "4"]) {
     const { status, stderr } = await folder.run(["./app", "-j", jobs, "-o", `j${jobs}`, "--", "node", "app/main.js"]);
     expect(status, stderr).toBe(0);
+    const [, line] = /^Reproduce: (.*)$/m.exec(stderr);
+    expect(line).not.toContain("spare");
+    expect(spawnSync("sh", ["-c", line], { cwd: folder.dir, encoding: "utf8" }).stderr).toContain("Reduce of empty");
   }
   expect(folder.list("j1")).toEqual(["main.js"]);
   expect(folder.read("j1/main.js")).toMatch(/^\[\]\.reduce\(.{1,12}\)$/);
