@@ -41,6 +41,7 @@ export const CPP: LanguageDefinition = {
   atoms: [...(C.atoms ?? []), "raw_string_literal", "user_defined_literal", "operator_name"],
   joiners: ["="],
   build,
+  ignoresRules: true,
   incrementalUpTo: MOST_UNITS,
   isOptional,
   fits,

@@ -26,7 +26,17 @@ export function isOptional(node: Node, text: string): boolean | undefined {
     case "using_declaration":
     case "dependent_type":
     case "decltype":
+    case "sizeof_expression":
+    case "labeled_statement":
       return false;
+    case "case_statement":
+      return node.field !== "value";
+    case "function_definition":
+      return node.field === "body" ? false : undefined;
+    case "parameter_declaration":
+      return node.field === "declarator" ? true : undefined;
+    case "string_literal":
+      return true;
     case "new_expression":
       return node.field === "type" ? false : undefined;
     default:

@@ -72,6 +72,8 @@ export interface Grammar {
   readonly build?: (span: Span, parent: GrowingNode, context: BuildContext) => void;
   /** `build` parses only what has changed, and so takes files of this many units in all. Its trees are never derived. */
   readonly incrementalUpTo?: number;
+  /** The trees of `build` do not follow the parser's rules, so only its node types say what may go. */
+  readonly ignoresRules?: boolean;
   /** Adds to a tree what the parser leaves out. */
   readonly refine?: (root: Node, view: string) => void;
   /** Overrules the rules on whether a child may go. */

@@ -42,7 +42,7 @@ async function load(grammar: Grammar): Promise<Language> {
     ...grammar,
     parse: await loadParser(grammar.parser),
     slots: slotsOf(nodeTypes),
-    shapes: shapesOf(rules),
+    shapes: shapesOf(grammar.ignoresRules ? { rules: {} } : rules),
     derivedStandIns: grammar.standIns ? [] : standInsOf(rules),
   };
 }
