@@ -117,16 +117,18 @@ export function automatonOf(productions: Iterable<Rule>, grammar: Rules): State 
     for (const { free } of reached) for (const next of free) reached.add(next);
     const members = [...reached].filter((each) => each.edges.length > 0 || each === end).sort((a, b) => a.id - b.id);
     const key = members.map(({ id }) => id).join();
-    const successors = new Map<string, State | undefined>();
+    // By field and then by type, since joining the two for each child would cost more than all else.
+    const successors = new Map<string | false | undefined, Map<string | undefined, State | null>>();
     const state: State = states.get(key) ?? {
       accepts: reached.has(end as Vertex),
       after(letter) {
-        const name = letter.named ? `${letter.field} ${letter.type}` : (letter.type ?? "");
-        if (!successors.has(name)) {
-          const edges = members.flatMap((member) => member.edges.filter(([edge]) => matches(edge, letter)));
-          successors.set(name, stateOf(edges.map(([, to]) => to)));
-        }
-        return successors.get(name);
+        const field = letter.named && letter.field;
+        const known = successors.get(field)?.get(letter.type);
+        if (known !== undefined) return known ?? undefined;
+        const edges = members.flatMap((member) => member.edges.filter(([edge]) => matches(edge, letter)));
+        const next = stateOf(edges.map(([, to]) => to));
+        successors.set(field, (successors.get(field) ?? new Map()).set(letter.type, next ?? null));
+        return next;
       },
     };
     states.set(key, state);

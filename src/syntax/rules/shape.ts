@@ -55,14 +55,13 @@ export class Shape {
     left: readonly (readonly [Node, State])[],
     own: State,
   ): readonly [number, number] | undefined {
-    const tokensIn = ([before, after]: readonly [number, number]): (Node | undefined)[] => [
-      ...Array.from({ length: before }, (_, step) => left.at(-1 - step)?.[0]),
-      ...Array.from({ length: after }, (_, step) => this.items[index + 1 + step]),
-    ];
-    const holds = (window: readonly [number, number]): boolean =>
-      tokensIn(window).every((token) => token?.named === false) &&
-      this.#completes(window[0] === 0 ? own : left.at(-window[0])?.[1], index + 1 + window[1]);
-    return COMMA_WINDOWS.find((window) => tokensIn(window)[0]?.type === "," && holds(window)) ?? WINDOWS.find(holds);
+    const neighbour = (step: number): Node | undefined => (step < 0 ? left.at(step)?.[0] : this.items[index + step]);
+    const holds = ([before, after]: readonly [number, number]): boolean => {
+      for (let step = -before; step <= after; step++) if (step !== 0 && neighbour(step)?.named !== false) return false;
+      return this.#completes(before === 0 ? own : left.at(-before)?.[1], index + 1 + after);
+    };
+    const isComma = (window: readonly [number, number]): boolean => neighbour(window[1] - window[0])?.type === ",";
+    return COMMA_WINDOWS.find((window) => isComma(window) && holds(window)) ?? WINDOWS.find(holds);
   }
 
   /** Whether a child can go, if need be with tokens beside it. */
@@ -95,7 +94,7 @@ export class Shape {
         state = state.after(letterOf(item)) as State;
         continue;
       }
-      const dropped = left.splice(left.length - window[0]);
+      const dropped = window[0] === 0 ? [] : left.splice(-window[0]);
       state = dropped[0]?.[1] ?? state;
       loose.push(...dropped.map(([token]) => token), ...this.items.slice(index + 1, index + 1 + window[1]));
       index += window[1];
