@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { type Edit, moverOf, print, remove } from "../text/edit.js";
-import type { Source, Sources } from "../text/source.js";
+import type { Sources } from "../text/source.js";
 import { lengthOf, type Span } from "../text/spans.js";
 import type { BuildContext, Grammar } from "./grammar.js";
 import { outline } from "./outline.js";
@@ -126,7 +126,3 @@ export function parseSources(sources: Sources, text: string, languages: Language
   }
   return root;
 }
-
-/** The tree of one file's content, with offsets into its text. */
-export const parseSource = (source: Source, languages: Languages): Node =>
-  parseSources([source], joinedText([source]), languages).children[0]?.children[0] as Node;

@@ -78,7 +78,7 @@ export const addressesOf = ({ steps }: UserFlow): string[] =>
     .filter((url) => URL.canParse(url) && !INTERNAL.test(url));
 
 /** An address as it is when the page that the recording opens is at `page`. Its neighbours move with it. */
-export function movedAddress(recording: UserFlow, address: string, page: string): string {
+function movedAddress(recording: UserFlow, address: string, page: string): string {
   const opened = openingOf(recording)?.url ?? "";
   const bare = page.replace(/[?#].*/, "");
   if (address === opened) return page === bare ? page + (/[?#].*/.exec(opened)?.[0] ?? "") : page;
