@@ -52,7 +52,7 @@ export const C_MODULES: ModuleSystem = {
   languages: ["c", "cpp"],
   importFinder,
   entriesOf: ({ modules }) => modules.filter(({ source }) => !/\.(?:h\w*|inc|def)$/i.test(source.path)),
-  merge,
+  merges: [merge],
   repoint: (_, from, target) => `"${pathBetween(from, target).replace(/^\.\//, "")}"`,
 };
 

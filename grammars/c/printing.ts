@@ -7,8 +7,9 @@ import { child, closest, findAll, type Node, ofType, walk } from "../../src/synt
 import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { holds, outermost } from "../../src/text/spans.js";
 import { argumentsOf, isCall } from "../shared/expressions.js";
+import { perDraft } from "../shared/per-draft.js";
 import { isInert, orphansOf } from "../traced/needs.js";
-import { liveIn, liveWithin, perDraft, seenOf, tracedPass } from "../traced/observed.js";
+import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
 import { isAtFileLevel, isDeclaration } from "./declarators.js";
 import { isInteger, sortsIn } from "./sorts.js";
 

@@ -110,5 +110,5 @@ export const GO_MODULES: ModuleSystem = {
   languages: ["go"],
   importFinder,
   entriesOf: ({ modules }) => modules.filter(hasMain),
-  merge,
+  merges: [merge],
 };

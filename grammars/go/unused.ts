@@ -5,6 +5,7 @@ import { type Binding, WORD } from "../../src/syntax/names.js";
 import { closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { holds, outermost, overlaps } from "../../src/text/spans.js";
+import { perDraft } from "../shared/per-draft.js";
 
 export const isAtTop = ({ parent }: Node): boolean => parent?.type === "source_file";
 
@@ -15,16 +16,13 @@ const mustBeUsed = ({ kind, home, declarations }: Binding): boolean =>
   kind === "import" ||
   (kind === "variable" && home !== undefined && declarations.every(({ name }) => name.parent?.type !== "const_spec"));
 
-const checked = new WeakMap<object, Binding[]>();
+const checkedIn = perDraft(({ names }) =>
+  names.bindings.filter((each) => mustBeUsed(each) && each.declarations[0]?.name.language === "go"),
+);
 
 /** The bindings whose last read an edit takes away. */
-function orphansOf(edit: Edit, { names }: Draft): Binding[] {
-  if (!checked.has(names))
-    checked.set(
-      names,
-      names.bindings.filter((each) => mustBeUsed(each) && each.declarations[0]?.name.language === "go"),
-    );
-  const orphans = (checked.get(names) ?? []).filter(
+function orphansOf(edit: Edit, draft: Draft): Binding[] {
+  const orphans = checkedIn(draft).filter(
     ({ uses, declarations }) =>
       uses.some((use) => !isAssigned(use)) &&
       uses.every((use) => isAssigned(use) || holds(edit, use)) &&

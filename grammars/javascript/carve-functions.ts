@@ -6,7 +6,8 @@ import type { Binding } from "../../src/syntax/names.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { argumentsOf, isAssignment, isCall, isSelection } from "../shared/expressions.js";
-import { liveIn, liveWithin, perDraft, seenOf, tracedPass } from "../traced/observed.js";
+import { perDraft } from "../shared/per-draft.js";
+import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
 import { UNSPELLED } from "./carving.js";
 
 /** How many of the calls that never returned are tried, from the innermost out. Those further out keep more state. */

@@ -74,6 +74,16 @@ export const functionBodies = (draft: Draft): Node[] =>
     .flatMap((node) => child(node, "body") as Node)
     .filter(ofType("statement_block"));
 
+export const isDirective = (node: Node): boolean =>
+  node.type === "expression_statement" && node.children[0]?.type === "string";
+
+/** The end of the directives that a script or a function starts with. Anything before them would undo them. */
+export function directivesEnd(body: Node): number | undefined {
+  const statements = namedChildren(body).filter(({ type }) => type !== "hash_bang_line");
+  const count = statements.findIndex((statement) => !isDirective(statement));
+  return (count < 0 ? statements.at(-1) : statements[count - 1])?.end;
+}
+
 /** `function f(a) { return a; }` → `f = a => a;` */
 export const makeArrows: Pass = {
   name: "make-arrows",

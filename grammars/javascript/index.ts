@@ -9,13 +9,16 @@ import { isBlock, isOperatedOn, isStatement, isTight } from "../shared/expressio
 import { IDIOMS } from "../shared/idioms.js";
 import { inlineFunctions } from "../shared/inlining.js";
 import { dropParameters } from "../shared/parameters.js";
+import { retainersOf } from "../shared/retained.js";
 import { moveCalls } from "../shared/sinks.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { TRACED_PASSES } from "../traced/index.js";
+import { announceCalls } from "./announce.js";
 import { carveCalls, carveOperations } from "./carve.js";
 import { carveFunctions } from "./carve-functions.js";
 import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
 import {
+  callCallbacks,
   directCalls,
   plainKeys,
   plainParameters,
@@ -216,6 +219,7 @@ export const JAVASCRIPT: LanguageDefinition = {
   isFault,
   bind,
   spacing,
+  retainers: retainersOf,
   probing: JS_PROBING,
   flatten: flattening(JS_MODULES),
   configuration:
@@ -249,6 +253,7 @@ export const JAVASCRIPT: LanguageDefinition = {
     mergeClasses,
     unrollLoops,
     unwrapCallbacks,
+    callCallbacks,
     unwrapPatterns,
     directCalls,
     plainKeys,
@@ -258,6 +263,7 @@ export const JAVASCRIPT: LanguageDefinition = {
     makeArrows,
     flattenConditions,
     moveCalls,
+    announceCalls,
     dropSemicolons,
   ],
 };

@@ -6,6 +6,7 @@ import { child, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { argumentsOf, callOf, isBlock, isTight, isWritten, substitute } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
+import { isFunction } from "./names.js";
 
 /** The text of a value, ready to be called or selected from. */
 const operand = (value: Node, draft: Draft): string =>
@@ -37,6 +38,13 @@ export const unrollLoops: Pass = {
   },
 };
 
+const standsForFunction = (value: Node, draft: Draft): boolean =>
+  isFunction(value) ||
+  (value.type === "identifier" &&
+    (draft.names.of(value)?.declarations ?? []).some(
+      ({ name }) => name.field === "name" && (isFunction(name.parent) || isFunction(child(name.parent, "value"))),
+    ));
+
 const ITERATING = /^(?:forEach|map|flatMap|filter|some|every|find|findIndex)$/;
 
 /** `[a].map(f)` → `f(a)`, and `list.forEach(a => f(a));` → `for (a of list) f(a);` */
@@ -61,6 +69,26 @@ export const unwrapCallbacks: Pass = {
         `for (${draft.textOf(parameter)} of ${draft.textOf(list)}) ${draft.textOf(child(callback, "body"))}`,
     });
   },
+};
+
+/** `each(list, a => f(a))` → `(a => f(a))()`: whatever would have called it back can then go. */
+export const callCallbacks: Pass = {
+  name: "call-callbacks",
+  on: ["call_expression", "new_expression"],
+  chance: 0.4,
+  effect: "unwrapped",
+  offers: (call, draft) =>
+    argumentsOf(call)
+      .filter((value) => standsForFunction(value, draft))
+      .map((callback) => {
+        const [open, close] = isFunction(callback) ? ["(", ")"] : ["", ""];
+        return {
+          edit: [
+            replace({ start: call.start, end: callback.start }, open),
+            replace({ start: callback.end, end: call.end }, `${close}()`),
+          ],
+        };
+      }),
 };
 
 /** `f.apply(o, [a])` → `f(a)`, and `Array.prototype.push.call(o, a)` → `o.push(a)` */

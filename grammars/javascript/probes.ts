@@ -2,11 +2,12 @@
 // shapes that it gets wrong, and two executions can disagree.
 import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
+import { child, ERROR, isComment, type Node, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
 import { callOf, isBlock, isCall, isStatement } from "../shared/expressions.js";
 import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
 import { codeStartOf, expressionProbes, type Giving, isMisread, statementProbe } from "../shared/probes.js";
+import { directivesEnd, isDirective } from "./functions.js";
 import { isFunction } from "./names.js";
 import { GIVE, HIT, recorderOf } from "./recorder.js";
 
@@ -14,15 +15,6 @@ const GIVING: Giving = { opening: (id) => `${GIVE}(${id},`, closing: ")" };
 
 export const isSelection = ofType("member_expression", "subscript_expression");
 const isHoisted = ofType("function_declaration", "generator_function_declaration", "import_statement");
-const isDirective = (node: Node): boolean =>
-  node.type === "expression_statement" && node.children[0]?.type === "string";
-
-/** The end of the directives that a script or a function starts with. Anything before them would undo them. */
-function directivesEnd(body: Node): number | undefined {
-  const statements = namedChildren(body).filter(({ type }) => type !== "hash_bang_line");
-  const count = statements.findIndex((statement) => !isDirective(statement));
-  return (count < 0 ? statements.at(-1) : statements[count - 1])?.end;
-}
 
 function statementProbes(node: Node): Probe[] {
   const parent = node.parent as Node;

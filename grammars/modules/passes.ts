@@ -2,7 +2,8 @@
 import type { Offer, Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { type Edit, editOf, remove } from "../../src/text/edit.js";
-import { type Module, type ModuleSystem, type Project, projectAround, reachOf, targetsIn } from "./project.js";
+import { reachOf } from "../shared/reach.js";
+import { type Module, type ModuleSystem, type Project, projectAround, targetsIn } from "./project.js";
 
 /** About what an import and its export take, in units. */
 const IMPORT_SIZE = 50;
@@ -47,14 +48,16 @@ function mergesIn(project: Project, system: ModuleSystem, draft: Draft): Offer[]
   const isFree = (module: Module): boolean => !draft.isLocked(module.file) && !entries.includes(module);
   const merging = (modules: readonly Module[], host: Module, variant: string): Offer => ({
     reach: IMPORT_SIZE * modules.length,
-    offers: () => {
-      const own =
-        modules.every(({ source }) => source.encoding === host.source.encoding) &&
-        system.merge(modules, host, project, draft);
-      return own
-        ? [{ edit: editOf([...removalOf(modules), ...own]), variant, frees: (IMPORT_SIZE / 2) * modules.length }]
-        : [];
-    },
+    offers: () =>
+      system.merges.flatMap((merge, way) => {
+        const own =
+          modules.every(({ source }) => source.encoding === host.source.encoding) &&
+          merge(modules, host, project, draft);
+        const frees = (IMPORT_SIZE / 2) * modules.length;
+        return own
+          ? { edit: editOf([...removalOf(modules), ...own]), variant: `${variant} ${way}`, frees, boost: 1 / (1 + way) }
+          : [];
+      }),
   });
   const hosts = project.modules.filter((module) => project.importsOf(module).length > 0);
   const wholes = hosts.map((host) => ({

@@ -38,6 +38,9 @@ export interface Project extends Files {
   importersOf(module: Module): readonly Import[];
 }
 
+/** The edit of `host` that takes in some modules, which come after those that they import. */
+export type Merge = (modules: readonly Module[], host: Module, project: Project, draft: Draft) => Edit | undefined;
+
 /** How one language's files import each other. */
 export interface ModuleSystem {
   readonly languages: readonly string[];
@@ -45,8 +48,8 @@ export interface ModuleSystem {
   readonly importFinder: (files: Files) => (module: Module) => readonly Import[];
   /** Where a program starts, if the test does not say. */
   readonly entriesOf: (project: Project) => readonly Module[];
-  /** The edit of `host` that takes in some modules, which come after those that they import. */
-  readonly merge: (modules: readonly Module[], host: Module, project: Project, draft: Draft) => Edit | undefined;
+  /** The ways to merge, the one with the plainest result first. */
+  readonly merges: readonly Merge[];
   /** The new text of an import's node, when its two files have these paths. */
   readonly repoint?: (written: string, from: string, target: string) => string;
 }
@@ -86,25 +89,6 @@ export function projectAround(node: Node, system: ModuleSystem, parsed: Parsed):
   const project = known.get(system) ?? readProject(system, top, parsed);
   projects.set(top, known.set(system, project));
   return project;
-}
-
-/** What some modules import, however indirectly, and they themselves. Each comes after those that it imports. */
-export function reachOf(starts: readonly Module[], targetsOf: (module: Module) => readonly Module[]): Module[] {
-  const [seen, order] = [new Set<Module>(), [] as Module[]];
-  const pending = starts.map((module): [Module, isDone: boolean] => [module, false]).reverse();
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [module, isDone] = next;
-    if (isDone) order.push(module);
-    if (seen.has(module)) continue;
-    seen.add(module);
-    pending.push(
-      [module, true],
-      ...targetsOf(module)
-        .map((target): [Module, boolean] => [target, false])
-        .reverse(),
-    );
-  }
-  return order;
 }
 
 export const targetsIn =

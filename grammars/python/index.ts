@@ -7,6 +7,7 @@ import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
 import { isOperatedOn } from "../shared/expressions.js";
 import { dropPairs } from "../shared/pairs.js";
+import { retainersOf } from "../shared/retained.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { dropWithUses } from "../shared/variables.js";
 import { isImport, PYTHON_MODULES } from "./modules.js";
@@ -84,6 +85,7 @@ export const PYTHON: LanguageDefinition = {
   isFault: (node) => node.type === "block" && namedChildren(node).length === 0,
   bind,
   spacing,
+  retainers: retainersOf,
   flatten: flattening(PYTHON_MODULES),
   configuration: /^(?:pyproject\.toml|setup\.cfg|(?:mypy|pytest|tox)\.ini)$/,
   passes: [

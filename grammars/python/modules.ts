@@ -119,5 +119,5 @@ export const PYTHON_MODULES: ModuleSystem = {
   languages: ["python"],
   importFinder,
   entriesOf: ({ modules }) => modules.filter((module) => /^(?:__main__|main)$/.test(moduleNameOf(module))),
-  merge,
+  merges: [merge],
 };

@@ -45,7 +45,7 @@ export const RUST_MODULES: ModuleSystem = {
   languages: ["rust"],
   importFinder,
   entriesOf: ({ modules }) => modules.filter(({ source }) => /(?:^|\/)(?:main|lib)\.rs$/.test(source.path)),
-  merge,
+  merges: [merge],
 };
 
 /** Takes the modules' names out of every path, and drops each `use` that then names what is at hand. */

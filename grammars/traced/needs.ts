@@ -1,4 +1,5 @@
 // What only some text needs: by name, the declarations that it uses, and by the trace, the code that first ran under it.
+
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
 import { closest, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
@@ -6,7 +7,8 @@ import { nonBlankLength } from "../../src/text/order.js";
 import { holds, outermost, type Span } from "../../src/text/spans.js";
 import { hasEffects, isBlock, isOperatedOn, isWritten } from "../shared/expressions.js";
 import { isLoop } from "../shared/logic.js";
-import { firstFrom, liveIn, liveWithin, perDraft } from "./observed.js";
+import { perDraft } from "../shared/per-draft.js";
+import { firstFrom, liveIn, liveWithin } from "./observed.js";
 
 /** The statement that does nothing with a variable but give it, or a part of it, a value. A loop around it alone is part of it. */
 function settingOf(use: Node): Node | undefined {

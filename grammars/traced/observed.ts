@@ -4,6 +4,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation } from "../../src/syntax/trace.js";
 import { type Node, walk } from "../../src/syntax/tree.js";
 import { isStatement } from "../shared/expressions.js";
+import { perDraft } from "../shared/per-draft.js";
 
 export interface Observed {
   readonly node: Node;
@@ -14,15 +15,6 @@ const isCode = (node: Node): boolean => node.type === "statement_block" || isSta
 
 export const seenOf = (node: Node | undefined, { trace }: Draft): Observation | undefined =>
   node && (isCode(node) ? trace?.ofStatement(node) : trace?.ofExpression(node));
-
-/** Works a thing out once for each draft, however many passes ask. */
-export function perDraft<Result>(compute: (draft: Draft) => Result): (draft: Draft) => Result {
-  const known = new WeakMap<Draft, Result>();
-  return (draft) => {
-    if (!known.has(draft)) known.set(draft, compute(draft));
-    return known.get(draft) as Result;
-  };
-}
 
 /** All nodes that had a probe, in text order. */
 export const observedIn = perDraft((draft): readonly Observed[] => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { retainersOf } from "../../grammars/shared/retained.js";
 import { layout } from "../../src/passes/layout.js";
 import { findAll } from "../../src/syntax/tree.js";
 import { draftOf } from "../support/drafts.js";
@@ -36,5 +37,21 @@ test("each module has its own scope, and a name is followed to where it is impor
     ["m", "export", ["b.ts"]],
     ["m", "import", ["b.ts"]],
     ["n", "variable", []],
+  ]);
+});
+
+test.each([
+  ["js", "function leaf() { other(); }", "function other() { leaf(); }", "function top() { leaf(); }", "top();"],
+  ["python", "def leaf(): other()", "def other(): leaf()", "def top(): leaf()", "top()"],
+])("in %s a mention retains what only it leads to, and a circle counts once", async (language, ...lines) => {
+  const [leaf, other, top, call] = lines;
+  const draft = await draftOf(language, [leaf, other, top, call, call].join("\n"));
+  const found = retainersOf(draft).map((mention) => [draft.textOf(mention), mention.size]);
+  const all = leaf.length + other.length + top.length;
+  expect(found).toEqual([
+    ["other", other.length],
+    ["leaf", leaf.length + other.length],
+    ["top", all / 2],
+    ["top", all / 2],
   ]);
 });

@@ -3,7 +3,8 @@ import type { Node } from "../../../src/syntax/tree.js";
 import { editOf, replace, type Splice } from "../../../src/text/edit.js";
 import { groupBy } from "../../../src/text/groups.js";
 import { removalOf } from "../../modules/passes.js";
-import { type Module, type ModuleSystem, type Project, projectAround, reachOf, textIn } from "../../modules/project.js";
+import { type Module, type ModuleSystem, type Project, projectAround, textIn } from "../../modules/project.js";
+import { reachOf } from "../../shared/reach.js";
 import { type Hop, type Imported, interfaceOf, NAMESPACE, routeOf, targetOf } from "./interface.js";
 import { repoint } from "./resolve.js";
 

@@ -16,6 +16,11 @@ import {
   targetOf,
 } from "./interface.js";
 
+export interface Member {
+  readonly name: string;
+  readonly value: string;
+}
+
 /** The modules that become one, and the names that things have there. */
 export class Bundle {
   readonly members: ReadonlySet<Module>;
@@ -107,11 +112,10 @@ export class Bundle {
     return [...own, ...imported];
   }
 
-  /** The statement that makes an ES module's namespace, if anything has asked for it. */
-  namespaceOf(module: Module): string {
-    if (!this.#names.has(module) || !module.root.children.some(isImportOrExport)) return "";
-    const members = namesOf(module, this.project).map((name) => `${name}: ${this.valueOf(module, name)}`);
-    return `var ${this.variableFor(module)} = {${members.join(", ")}};`;
+  /** The names in an ES module's namespace, each with its expression, if anything has asked for the namespace. */
+  namespaceOf(module: Module): Member[] | undefined {
+    if (!this.#names.has(module) || !module.root.children.some(isImportOrExport)) return undefined;
+    return namesOf(module, this.project).map((name) => ({ name, value: this.valueOf(module, name) }));
   }
 
   isAskedFor(holder: Module | Node): boolean {

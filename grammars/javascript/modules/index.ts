@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { ModuleSystem } from "../../modules/project.js";
 import { importFinder } from "./interface.js";
-import { LANGUAGES, merge } from "./merge.js";
+import { LANGUAGES, mergeAsObjects, mergeAsSelfImport } from "./merge.js";
 import { repoint, resolverOf } from "./resolve.js";
 
 export const JS_MODULES: ModuleSystem = {
@@ -14,6 +14,6 @@ export const JS_MODULES: ModuleSystem = {
         /^(?:main|index|app)\./.test(posix.basename(module.source.path)) && project.importersOf(module).length === 0,
     ),
   ],
-  merge,
+  merges: [mergeAsObjects, mergeAsSelfImport],
   repoint,
 };

@@ -5,13 +5,16 @@ import { child, closest, findAll, type Node, ofType } from "../../../src/syntax/
 import { type Edit, editOf, insert, remove, replace, type Splice } from "../../../src/text/edit.js";
 import { contains, holds, outermost } from "../../../src/text/spans.js";
 import { bodyOf } from "../../modules/clashes.js";
-import type { Import, Module, Project } from "../../modules/project.js";
-import { Bundle } from "./bundle.js";
+import type { Import, Merge, Module, Project } from "../../modules/project.js";
+import { Bundle, type Member } from "./bundle.js";
 import { interfaceOf, isImportOrExport, NAMESPACE, namesOf } from "./interface.js";
 import { repoint } from "./resolve.js";
 
 const firstStatementOf = ({ root }: Module): Node | undefined =>
   root.children.find(({ type }) => type !== "hash_bang_line");
+
+const exportListOf = (members: readonly Member[]): string =>
+  `{${members.map(({ name, value }) => (value === name ? name : `${value} as ${name}`)).join(", ")}}`;
 
 /** What becomes of the statement or the call that imports a module. */
 function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[] {
@@ -30,10 +33,8 @@ function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[]
   const names = stars.includes(parent)
     ? namesOf(target, project).filter((name) => name !== "default")
     : [...exported].flatMap(([name, { source }]) => (source === node ? name : []));
-  const items = names.map((name) =>
-    bundle.valueOf(host, name) === name ? name : `${bundle.valueOf(host, name)} as ${name}`,
-  );
-  return [replace(parent, `${parent.children[1]?.type === "type" ? "export type" : "export"} {${items.join(", ")}};`)];
+  const list = exportListOf(names.map((name) => ({ name, value: bundle.valueOf(host, name) })));
+  return [replace(parent, `${parent.children[1]?.type === "type" ? "export type" : "export"} ${list};`)];
 }
 
 /** Leaves of each export of a merged module only what it declares or does. */
@@ -82,7 +83,16 @@ function commonSplices(module: Module, bundle: Bundle): Splice[] {
 
 export const LANGUAGES = ["js", "ts", "tsx"];
 
-export function merge(modules: readonly Module[], host: Module, project: Project, draft: Draft): Edit | undefined {
+/** For each module whose namespace is asked for, the statements that stand for it. Nothing if there can be none. */
+type NamespaceWriter = (namespaces: ReadonlyMap<Module, Member[]>, bundle: Bundle) => Map<Module, string> | undefined;
+
+function merge(
+  modules: readonly Module[],
+  host: Module,
+  project: Project,
+  draft: Draft,
+  write: NamespaceWriter,
+): Edit | undefined {
   const isData = ({ source }: Module): boolean => source.language === "json";
   const suits = (module: Module): boolean =>
     isData(module) ||
@@ -98,10 +108,12 @@ export function merge(modules: readonly Module[], host: Module, project: Project
     .flatMap((each) => importSplices(each, bundle));
   const renames = bundle.renames();
   // A namespace may hold another, which is only then asked for. Importers come later in the list.
-  const namespaces = modules
-    .toReversed()
-    .map((module) => bundle.namespaceOf(module))
-    .reverse();
+  const asked = modules.toReversed().flatMap((module) => {
+    const members = bundle.namespaceOf(module);
+    return members ? [[module, members] as const] : [];
+  });
+  const namespaces = write(new Map(asked), bundle);
+  if (!namespaces) return undefined;
   const code = modules.filter((module) => !isData(module));
   const statements = editOf([
     ...imports,
@@ -109,7 +121,6 @@ export function merge(modules: readonly Module[], host: Module, project: Project
   ]);
   const replaced = outermost(statements);
   const splices = editOf([...statements, ...renames.filter((splice) => !holds(replaced, splice))]);
-  const namespaceOf = new Map(modules.map((module, index) => [module, namespaces[index]]));
   const placed = new Set([host]);
   /** Each module goes where it would first have run. In a circle of `require`s that matters. */
   const insertionsIn = (importer: Module): Splice[] =>
@@ -119,10 +130,41 @@ export function merge(modules: readonly Module[], host: Module, project: Project
       const body = bodyOf(target, [...insertionsIn(target), ...splices], draft).replace(/^(?=[([`])/, ";");
       const text = isData(target)
         ? `var ${bundle.variableFor(target)} = ${body.replace(/^;/, "")};`
-        : `${body}\n${namespaceOf.get(target)}`;
+        : `${body}\n${namespaces.get(target) ?? ""}`;
       const statement =
         node.field === "source" ? firstStatementOf(importer) : closest(node, ({ parent }) => parent === importer.root);
       return insert(statement?.start ?? importer.root.start, text.trim() && `${text.trim()}\n`);
     });
   return editOf([...insertionsIn(host), ...splices.filter((splice) => contains(host.file, splice))]);
 }
+
+const asObjects: NamespaceWriter = (namespaces, bundle) =>
+  new Map(
+    Array.from(namespaces, ([module, members]) => [
+      module,
+      `var ${bundle.variableFor(module)} = {${members.map(({ name, value }) => `${name}: ${value}`).join(", ")}};`,
+    ]),
+  );
+
+const asSelfImport: NamespaceWriter = (namespaces, bundle) => {
+  const { host, project, draft } = bundle;
+  const members = [...namespaces.values()].flat();
+  const names = [...namesOf(host, project), ...members.map(({ name }) => name)];
+  const written = project.importsOf(host).find(({ node }) => node.field === "source")?.node;
+  const isExportable = new Set(names).size === names.length && members.every(({ value }) => !value.includes("."));
+  // A module that imports itself is not merged in its turn, so only the last one may.
+  if (!written || namespaces.size === 0 || !isExportable || project.importersOf(host).length > 0) return undefined;
+  const self = repoint(draft.textOf(written), host.source.path, host.source.path);
+  return new Map(
+    Array.from(namespaces, ([module, own]) => [
+      module,
+      `export ${exportListOf(own)};\nimport * as ${bundle.variableFor(module)} from ${self};`,
+    ]),
+  );
+};
+
+/** A namespace that is used as a value becomes a plain object. */
+export const mergeAsObjects: Merge = (...all) => merge(...all, asObjects);
+
+/** A namespace stays a real one: the host exports its names, and imports itself. */
+export const mergeAsSelfImport: Merge = (...all) => merge(...all, asSelfImport);

@@ -5,10 +5,10 @@ import { firstEndingAfter, holds, type Span } from "../../text/spans.js";
 /** Tells how much other text the names in some spans keep in the file. */
 export function retentionOf(draft: Draft, registry: Registry): (spans: readonly Span[]) => number {
   let known: readonly Retainer[] | undefined;
-  const find = (): Retainer[] =>
-    registry
-      .flatMap(({ name, retainers }) => (draft.settings.languages.has(name) ? (retainers?.(draft) ?? []) : []))
-      .sort((a, b) => a.start - b.start);
+  const finders = new Set(
+    registry.flatMap(({ name, retainers }) => (draft.settings.languages.has(name) ? (retainers ?? []) : [])),
+  );
+  const find = (): Retainer[] => [...finders].flatMap((finder) => finder(draft)).sort((a, b) => a.start - b.start);
   return (spans) => {
     known ??= find();
     let total = 0;
