@@ -1,14 +1,21 @@
 import { Classes, type Lineage } from "./classes.js";
 import { Collections, isCollection, membersOf } from "./collections.js";
-import { both, type Field, type IndexedField, type Listener, readerOf, readIfReady } from "./fields.js";
+import { both, type Field, type Listener } from "./fields.js";
 import { Holders } from "./holders.js";
+import { compileLinks, type Links, NOTHING } from "./links.js";
 import { type Schema, UNDER_CONSTRUCTION } from "./schema.js";
-import { CONTAINERS, type Column, createStamp, holdersColumn, isObject, KINDS, type Stamp } from "./stamp.js";
+import {
+  CONTAINERS,
+  type Column,
+  createStamp,
+  holdersColumn,
+  isObject,
+  KINDS,
+  RELEASED,
+  type Stamp,
+  valueColumn,
+} from "./stamp.js";
 
-/** In a column of indexed values: none yet. */
-const NOTHING = Symbol("nothing");
-/** In place of the extents of a collection that has the stamp but is no longer followed. It has no extent's bit. */
-const RELEASED = -2 * UNDER_CONSTRUCTION;
 /** Stands for the key of a change that has no single one. */
 export const ANY_KEY = Symbol("any key");
 /**
@@ -31,14 +38,14 @@ export class Heap {
   readonly #classes: Classes;
   /** On every followed object: its extents, its slot in each index, and the values that it is indexed under. */
   readonly stamp: Stamp;
-  readonly #putOnArray: Stamp["put"];
+  readonly #links: Links;
   /** One column, with a reader for each kind of object. Apart, each meets few enough classes to be quick. */
   readonly #kinds: Column<number>;
   readonly #kindsOfArrays: Column<number>;
   readonly #kindsOfUnfinished: Column<number>;
   readonly #kindsOfHeld: Column<number>;
   readonly #kindsOfConstructed: Column<number>;
-  readonly #indexed: IndexedField[] = [];
+  readonly #holders: readonly Holders[];
   readonly #sizes: Field[];
   readonly #unexplored: object[] = [];
   readonly #joined: object[] = [];
@@ -53,19 +60,11 @@ export class Heap {
     refuse: (reason: string) => never,
   ) {
     this.#classes = new Classes(schema, refuse);
-    const indexed = [...schema.fields]
-      .filter(([, needs]) => needs.indexed)
-      .map(([name, needs]) => ({ ...needs, column: holdersColumn(name) }));
-    const columns = indexed.map(({ column }) => column);
-    const stamp = createStamp(
-      [KINDS, CONTAINERS, ...columns],
-      columns.map((column) => `${column}_value`),
-      NOTHING,
-    );
+    const indexed = [...schema.fields].filter(([, needs]) => needs.indexed);
+    const names = indexed.map(([name]) => name);
+    const stamp = createStamp([KINDS, CONTAINERS, ...names.map(holdersColumn)], names.map(valueColumn), NOTHING);
     this.knowsAllFields = indexed.length === schema.fields.size && !schema.everything;
     this.stamp = stamp;
-    const hasArrays = schema.extents.some(({ className }) => className === "Array" || className === "Object");
-    this.#putOnArray = hasArrays || indexed.some(({ ofAnyObject }) => ofAnyObject) ? stamp.put : stamp.putFirst;
     this.#kinds = stamp.column(KINDS);
     this.#kindsOfArrays = stamp.column(KINDS);
     this.#kindsOfUnfinished = stamp.column(KINDS);
@@ -73,13 +72,18 @@ export class Heap {
     this.#kindsOfConstructed = stamp.column(KINDS);
     this.containers = new Holders(stamp.column(CONTAINERS), schema.primitiveMembers);
     this.collections = new Collections(this.containers, (array) => this.follows(array), refuse);
+    this.#holders = indexed.map(
+      ([name, needs]) => new Holders(stamp.column(holdersColumn(name)), needs.withPrimitives),
+    );
+    this.#links = compileLinks(schema, indexed, stamp, {
+      containers: this.containers,
+      holders: this.#holders,
+      meet: (object) => this.#meet(object),
+      drop: (object) => schema.members && isCollection(object) && this.#release(object),
+    });
     for (const [name, needs] of schema.fields) {
-      const column = holdersColumn(name);
-      const holders = needs.indexed ? new Holders(stamp.column(column), needs.withPrimitives) : undefined;
-      const indexedValue = needs.indexed ? stamp.column(`${column}_value`) : undefined;
-      const field = { name, ...needs, read: readerOf(name), listener: undefined, holders, indexedValue };
-      if (needs.indexed) this.#indexed.push(field as IndexedField);
-      this.fields.set(name, field);
+      const [holders, index] = [this.#holders[names.indexOf(name)], this.#links.indexers.get(name)];
+      this.fields.set(name, { name, ...needs, listener: undefined, holders, index });
     }
     this.#sizes = ["length", "size"].flatMap((name) => this.fields.get(name) ?? []);
   }
@@ -120,7 +124,7 @@ export class Heap {
   }
 
   holdersOf(field: string): Holders {
-    return (this.fields.get(field) as IndexedField).holders;
+    return this.fields.get(field)?.holders as Holders;
   }
 
   /** The field that a write to `key` changes, if queries read it: `_parent` backs the getter `parent`. */
@@ -141,7 +145,7 @@ export class Heap {
   /** Tells of the end of a `new`. Class fields and unwatched constructors have set fields without a word. */
   constructed(object: object): void {
     const early = this.#kindsOfConstructed.get(object);
-    if (early && early & UNDER_CONSTRUCTION && this.knowsAllFields && this.#isIndexCurrent(object)) {
+    if (early && early & UNDER_CONSTRUCTION && this.knowsAllFields && this.#links.isCurrent(object)) {
       this.#kindsOfConstructed.set(object, early & ~UNDER_CONSTRUCTION);
       return;
     }
@@ -178,10 +182,8 @@ export class Heap {
       return;
     }
     if (field !== undefined) {
-      if (field.indexed) {
-        this.#index(object, stamped, field as IndexedField);
-        this.#settle();
-      }
+      field.index?.(object, stamped);
+      this.#settle();
       field.listener?.(object);
     }
     this.onChange?.(object, key);
@@ -197,7 +199,7 @@ export class Heap {
   changed(collection: object, added: readonly unknown[], removed: readonly unknown[]): void {
     if (this.schema.members) {
       for (let at = 0; at < removed.length; at++) this.containers.remove(removed[at], collection);
-      for (let at = 0; at < added.length; at++) this.#link(this.containers, added[at], collection);
+      for (let at = 0; at < added.length; at++) this.#links.addMember(added[at], collection);
       this.#settle();
       for (let at = 0; at < removed.length; at++) this.#onMember?.(collection, removed[at], true);
       for (let at = 0; at < added.length; at++) this.#onMember?.(collection, added[at]);
@@ -208,7 +210,7 @@ export class Heap {
   /** The commonest change. */
   appended(array: unknown[], member: unknown): void {
     if (this.schema.members) {
-      this.#link(this.containers, member, array);
+      this.#links.addMember(member, array);
       this.#settle();
       this.#onMember?.(array, member);
     }
@@ -239,7 +241,7 @@ export class Heap {
       this.#kinds.set(object, all);
       this.populated |= all;
     }
-    this.#indexAll(object, all);
+    this.#links.indexAll(object, all);
     this.#settle();
     this.#onJoin?.(object, all);
     if (old !== undefined) this.onChange?.(object, ANY_KEY);
@@ -258,10 +260,8 @@ export class Heap {
       this.#unexplored.push(object);
     }
     if (stamped !== undefined) return;
-    if (Array.isArray(object) && object.constructor === Array) {
-      this.#putOnArray(object);
-      this.#kindsOfArrays.set(object, 0);
-      if (object.length > 0 || this.#putOnArray === this.stamp.put) this.#unexplored.push(object);
+    if (this.#links.stampArray(object)) {
+      this.#unexplored.push(object);
       return;
     }
     const lineage = this.#classes.of(object);
@@ -278,15 +278,19 @@ export class Heap {
     this.#classes.vet(object, lineage, kinds !== 0);
   }
 
-  /** Indexes all that has been met, without recursion, as lists can be long. Only then may queries run. */
+  /** Mostly nothing has been met, so this is small enough for V8 to inline. */
   #settle(): void {
+    if (this.#unexplored.length + this.#joined.length > 0) this.#explore();
+  }
+
+  /** Indexes all that has been met, without recursion, as lists can be long. Only then may queries run. */
+  #explore(): void {
     while (this.#unexplored.length > 0) {
       const object = this.#unexplored.pop() as object;
-      const kinds = this.#kindsOfArrays.read(object);
-      if (kinds !== 0 || this.#putOnArray === this.stamp.put) this.#indexAll(object, kinds);
+      this.#links.indexAll(object, this.#kindsOfArrays.read(object));
       if (!this.schema.members || !isCollection(object)) continue;
       const members = membersOf(object);
-      for (let at = 0; at < members.length; at++) this.#link(this.containers, members[at], object);
+      for (let at = 0; at < members.length; at++) this.#links.addMember(members[at], object);
     }
     while (this.#joined.length > 0) {
       const object = this.#joined.pop() as object;
@@ -294,43 +298,13 @@ export class Heap {
     }
   }
 
-  #isIndexCurrent(object: object): boolean {
-    for (let at = 0; at < this.#indexed.length; at++) {
-      const field = this.#indexed[at] as IndexedField;
-      if (readIfReady(object, field) !== field.indexedValue.read(object)) return false;
-    }
-    return true;
-  }
-
-  #indexAll(object: object, kinds: number): void {
-    for (let at = 0; at < this.#indexed.length; at++) this.#index(object, kinds, this.#indexed[at] as IndexedField);
-  }
-
-  #index(object: object, kinds: number, field: IndexedField): void {
-    if (kinds === 0 && !field.ofAnyObject) return;
-    const value = readIfReady(object, field);
-    const old = field.indexedValue.read(object);
-    if (value === old) return;
-    if (old !== NOTHING) {
-      field.holders.remove(old, object);
-      if (this.schema.members && isObject(old) && isCollection(old)) this.#release(old);
-    }
-    field.indexedValue.set(object, value);
-    this.#link(field.holders, value, object);
-  }
-
   /** Drops a collection that nothing holds. Else `list = [...list, item]` would leave each item with ever more holders. */
   #release(collection: object): void {
     if (this.#kindsOfArrays.read(collection) !== 0 || this.#unexplored.length > 0 || this.#pinned?.has(collection))
       return;
-    if (this.containers.isHeld(collection) || this.#indexed.some(({ holders }) => holders.isHeld(collection))) return;
+    if (this.containers.isHeld(collection) || this.#holders.some((holders) => holders.isHeld(collection))) return;
     const members = membersOf(collection);
     for (let at = 0; at < members.length; at++) this.containers.remove(members[at], collection);
     this.#kinds.set(collection, RELEASED);
-  }
-
-  #link(holders: Holders, value: unknown, holder: object): void {
-    if (isObject(value)) this.#meet(value);
-    holders.add(value, holder);
   }
 }

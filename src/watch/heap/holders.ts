@@ -42,13 +42,15 @@ export class Holders {
     this.#primitives = withPrimitives ? new Map() : undefined;
   }
 
-  add(value: unknown, holder: object): void {
-    if (!this.#primitives && !isObject(value)) return;
-    const slot = isObject(value) ? this.column.claim(value, holder) : this.#get(value);
-    if (slot) this.#share(value, slot, holder);
-    else if (!isObject(value)) this.#hold(value, holder);
-    else if (slot === undefined && (++this.#links <= LISTED.first || this.#links % LISTED.thenOneIn === 0))
-      this.#list(value);
+  addPrimitive(value: unknown, holder: object): void {
+    const slot = this.#primitives?.get(value);
+    if (slot) this.share(value, slot, holder);
+    else if (this.#primitives) this.#hold(value, holder);
+  }
+
+  /** Tells of an object whose slot has got its first holder. */
+  count(value: object): void {
+    if (++this.#links <= LISTED.first || this.#links % LISTED.thenOneIn === 0) this.#list(value);
   }
 
   remove(value: unknown, holder: object): void {
@@ -93,7 +95,8 @@ export class Holders {
     if (this.#young.push(value) === 1) atTurnEnd(() => this.#weaken());
   }
 
-  #share(value: unknown, slot: object, holder: object): void {
+  /** Adds a holder to a slot that is taken. */
+  share(value: unknown, slot: object, holder: object): void {
     const known = slot instanceof Indirect ? slot.holders : undefined;
     const first = known instanceof WeakRef ? known.deref() : slot;
     if (known instanceof Bag) known.add(holder);

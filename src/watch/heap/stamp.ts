@@ -1,21 +1,19 @@
+import { UNDER_CONSTRUCTION } from "./schema.js";
+
 /** A value for each stamped object, like a WeakMap's. */
 export interface Column<Value> {
   /** Undefined for an object without the stamp. */
   readonly get: (object: object) => Value | undefined;
   /** Several times quicker than `get` where objects have several classes, but only for one that has the stamp. */
   readonly read: (object: object) => Value;
-  /** Sets it if it has no value, and gives what it had. */
-  readonly claim: (object: object, value: Value) => Value;
   readonly set: (object: object, value: Value | undefined) => void;
 }
 
 export interface Stamp {
   readonly put: (object: object) => void;
-  /** Puts on only the first columns, which is all that most arrays need. */
-  readonly putFirst: (object: object) => void;
   /** Each call makes new functions, so that V8 can optimise each for the few classes that it meets. */
   column<Value>(name: string): Column<Value>;
-  /** Evaluates code that names the columns itself. */
+  /** Evaluates code that names the columns itself. There `new All(o)` stamps, and `new First(o)` puts on only the first columns. */
   readonly compile: (source: string) => never;
 }
 
@@ -26,6 +24,10 @@ export const isObject = (value: unknown): value is object =>
 export const [KINDS, CONTAINERS] = ["#kinds", "#containers"];
 /** The column of the objects that hold it in a field. */
 export const holdersColumn = (field: string): string => `#holders_${Buffer.from(field).toString("hex")}`;
+/** The column of the value that an object is indexed under. */
+export const valueColumn = (field: string): string => `${holdersColumn(field)}_value`;
+/** In place of the extents of a collection that has the stamp but is no longer followed. It has no extent's bit. */
+export const RELEASED = -2 * UNDER_CONSTRUCTION;
 export const readIfStamped = (object: string, column: string): string =>
   `(${column} in ${object} ? ${object}.${column} : undefined)`;
 
@@ -54,10 +56,8 @@ export function createStamp(first: readonly string[], later: readonly string[], 
   const compile = (source: string): never => inside(`(${source}) // ${serial++}`);
   return {
     put: compile("(o) => { new All(o); }"),
-    putFirst: compile("(o) => { new First(o); }"),
     compile,
     column: (name) =>
-      compile(`{ get: (o) => ${readIfStamped("o", name)}, read: (o) => o.${name}, set(o, v) { o.${name} = v; },
- claim(o, v) { const old = o.${name}; o.${name} = old ?? v; return old; } }`),
+      compile(`{ get: (o) => ${readIfStamped("o", name)}, read: (o) => o.${name}, set(o, v) { o.${name} = v; } }`),
   };
 }
