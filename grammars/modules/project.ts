@@ -26,7 +26,7 @@ export interface Import {
   readonly node: Node;
   readonly from: Module;
   readonly target: Module;
-  /** The two only see each other, as the files of a Go package do. */
+  /** Nothing names the target, as between the files of a Go package, or for the packages around a Python module. */
   readonly isImplicit?: boolean;
 }
 

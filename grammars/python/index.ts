@@ -10,7 +10,8 @@ import { dropPairs } from "../shared/pairs.js";
 import { retainersOf } from "../shared/retained.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { dropWithUses } from "../shared/variables.js";
-import { isImport, PYTHON_MODULES } from "./modules.js";
+import { isImport } from "./imports.js";
+import { PYTHON_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 import { dropDocstrings } from "./statements.js";
 

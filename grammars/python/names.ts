@@ -5,7 +5,8 @@ import { child, closest, type Node, namedChildren, ofType } from "../../src/synt
 import { groupBy } from "../../src/text/groups.js";
 import { moduleBindings } from "../modules/project.js";
 import { withAlternatives } from "../shared/members.js";
-import { isImport, PYTHON_MODULES } from "./modules.js";
+import { isImport } from "./imports.js";
+import { PYTHON_MODULES } from "./modules.js";
 
 export const FUNCTIONS = ["function_definition", "lambda"];
 const opensScope = ofType(
