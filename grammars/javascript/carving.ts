@@ -15,6 +15,7 @@ import {
 import { replace, type Splice } from "../../src/text/edit.js";
 import { argumentsOf, isCall, isWritten } from "../shared/expressions.js";
 import { operatorOf, withParentheses } from "../shared/logic.js";
+import { UNSPELLED } from "../shared/probes.js";
 import { seenOf } from "../traced/observed.js";
 
 /** Which of an operand's values is taken: an index from the start, or -1 for the last. */
@@ -32,9 +33,6 @@ export const isOperation = (node: Node | undefined): boolean =>
   isOperator(node) &&
   !["in", "instanceof", "delete"].includes(operatorOf(node)) &&
   !child(node, "left")?.type.endsWith("_pattern");
-
-/** A truthy stand-in for a value that has no literal, such as a function. */
-export const UNSPELLED = "[]";
 
 /** What was seen of an operand. A variable that has no probe here is known from its other reads. */
 function historyOf(operand: Node, draft: Draft): Observation | undefined {

@@ -12,10 +12,10 @@ import { dropParameters } from "../shared/parameters.js";
 import { retainersOf } from "../shared/retained.js";
 import { moveCalls } from "../shared/sinks.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
+import { carveFunctions } from "../traced/carve-functions.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { announceCalls } from "./announce.js";
 import { carveCalls, carveOperations } from "./carve.js";
-import { carveFunctions } from "./carve-functions.js";
 import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
 import {
   callCallbacks,

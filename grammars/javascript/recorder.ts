@@ -1,16 +1,9 @@
 // The code that a traced script starts with. It is ES5, and the script may hide or replace any global that it uses.
 import { type Allowance, MARK, TRACE_VARIABLE } from "../../src/passes/probes.js";
+import { LONGEST, RECENT, SMALL } from "../shared/probes.js";
 
 /** `HIT(id)` reports that a place is reached, and `GIVE(id, value)` reports the value and returns it. */
 export const [HIT, GIVE] = ["coppice$h", "coppice$v"];
-
-/** A longer literal would hardly make a file smaller. */
-const LONGEST = { string: 1000, collection: 200 };
-/** How many items a collection may have, and how deeply collections may nest, to count as small. */
-const SMALL = { items: 12, depth: 3 };
-
-/** At the exit, this many of the latest values are reported whatever the allowance. */
-const RECENT = 50;
 
 /** Defines `write(line)`: to the trace's file under Node, else to the console. */
 const WRITER = `

@@ -10,9 +10,14 @@ import { dropPairs } from "../shared/pairs.js";
 import { retainersOf } from "../shared/retained.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { dropWithUses } from "../shared/variables.js";
+import { bypassCalls } from "../traced/calls.js";
+import { carveFunctions } from "../traced/carve-functions.js";
+import { dropDeadCode } from "../traced/dead-code.js";
+import { cutAtValues, foldValues } from "../traced/values.js";
 import { isImport } from "./imports.js";
 import { PYTHON_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
+import { PYTHON_PROBING } from "./probes.js";
 import { dropDocstrings } from "./statements.js";
 
 const LOOPS = ["for_statement", "while_statement"];
@@ -87,11 +92,17 @@ export const PYTHON: LanguageDefinition = {
   bind,
   spacing,
   retainers: retainersOf,
+  probing: PYTHON_PROBING,
   flatten: flattening(PYTHON_MODULES),
   configuration: /^(?:pyproject\.toml|setup\.cfg|(?:mypy|pytest|tox)\.ini)$/,
   passes: [
     ...sharedRewrites("python", FUNCTION_TABLE, "0"),
     dropWithUses(["variable", "function"]),
+    dropDeadCode,
+    foldValues,
+    cutAtValues,
+    bypassCalls,
+    carveFunctions,
     dropDocstrings,
     dropPairs,
     ...modulePasses(PYTHON_MODULES),

@@ -1,6 +1,9 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { prunings } from "../../src/passes/prune.js";
-import { findAll } from "../../src/syntax/tree.js";
+import { findAll, type Node } from "../../src/syntax/tree.js";
+
+export const isDocstring = ({ type, language, children }: Node): boolean =>
+  language === "python" && type === "expression_statement" && children[0]?.type === "string";
 
 /** `def f(): "Why."; g()` → `def f(): g()`, for all at once. */
 export const dropDocstrings: Pass = {
@@ -8,13 +11,5 @@ export const dropDocstrings: Pass = {
   on: "root",
   chance: 0.9,
   effect: "pruned",
-  offers: (root, draft) =>
-    prunings(
-      findAll(
-        root,
-        ({ type, language, children }) =>
-          language === "python" && type === "expression_statement" && children[0]?.type === "string",
-      ),
-      draft,
-    ),
+  offers: (root, draft) => prunings(findAll(root, isDocstring), draft),
 };

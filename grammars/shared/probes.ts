@@ -1,6 +1,17 @@
-// The probes that C and JavaScript spell alike.
+// What the languages' probes and recorders have in common.
 import type { Probe } from "../../src/passes/probes.js";
 import { ERROR, MISSING, type Node, ofType } from "../../src/syntax/tree.js";
+
+/** A longer literal would hardly make a file smaller. */
+export const LONGEST = { string: 1000, collection: 200 };
+/** How many items a collection may have, and how deeply collections may nest, to count as small. */
+export const SMALL = { items: 12, depth: 3 };
+
+/** At the exit, this many of the latest values are reported whatever the allowance. */
+export const RECENT = 50;
+
+/** A stand-in for a value that has no literal, such as a function. In JavaScript it is truthy. */
+export const UNSPELLED = "[]";
 
 const isFault = ofType(ERROR, MISSING);
 

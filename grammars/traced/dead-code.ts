@@ -1,16 +1,23 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Node, namedChildren } from "../../src/syntax/tree.js";
+import { closest, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, replace } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
 import { isBlock } from "../shared/expressions.js";
 import { isInert, orphansOf } from "./needs.js";
 import { liveWithin, observedIn, tracedPass } from "./observed.js";
 
+/** Whether a `yield` in a statement is what makes a generator of a Python function that has run. */
+function makesGenerator(node: Node, draft: Draft): boolean {
+  const owner = closest(node, ofType("function_definition"));
+  return owner !== undefined && findOutermost(node, ofType("yield")).length > 0 && liveWithin(owner, draft).length > 0;
+}
+
 /** Whether a compiler would miss a statement that never runs: a hoisted variable, or the `return` that ends a C function. */
 function isStillNeeded(node: Node, draft: Draft): boolean {
   if (node.type === "variable_declaration") return draft.names.dispensable([node]).length === 0;
+  if (node.language === "python") return makesGenerator(node, draft);
   const body = node.parent as Node;
   return (
     node.type === "return_statement" &&

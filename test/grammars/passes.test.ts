@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { carveMain, printArguments } from "../../grammars/c/printing.js";
 import { GRAMMARS } from "../../grammars/index.js";
 import { carveCalls, carveOperations } from "../../grammars/javascript/carve.js";
-import { carveFunctions } from "../../grammars/javascript/carve-functions.js";
+import { carveFunctions } from "../../grammars/traced/carve-functions.js";
 import { TRACED_PASSES } from "../../grammars/traced/index.js";
 import { COMMON_PASSES } from "../../src/passes/index.js";
 import { keepApart } from "../../src/text/order.js";

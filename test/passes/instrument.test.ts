@@ -194,3 +194,50 @@ test.each([
 ])("there is nothing to trace in %s: %j", async (language, text) => {
   expect(instrumented(await draftOf(language, text), GRAMMARS)).toBeUndefined();
 });
+
+const AWKWARD_PYTHON = `#!/usr/bin/env python3
+# -*- coding: utf-8 -*-
+"""The module's own."""
+from __future__ import annotations
+import enum, functools
+class Colour(enum.Enum): RED = 1; BLUE = int("2")
+class Base:
+	def name(self): return "é"
+class Loud(Base, metaclass=type):
+	"""Its own too."""
+	__secret = [len(word) for word in ("a", "bc")]
+	def name(self) -> Later(0):
+		return super().name() * self.__secret[1]
+	def __repr__(self): print("never"); return ""
+@functools.lru_cache(maxsize=int(2))
+def count(n, *rest, step=abs(-1), **more):
+	"Counts."
+	global total; total = sum(each for each in rest)
+	while n: n -= step
+	else:
+		try: raise KeyError(n)
+		except KeyError as error:
+			with open(__file__) as file: return (last := str(error)), last
+def rows():
+	for row in zip(range(2), b"xy"):
+		if row[0]: continue
+		elif (yield row): pass
+circle = []; circle.append(circle); id(Loud())
+print(__doc__, Loud.__doc__, count.__doc__, list(Colour), Loud().name(), f"{len(circle)=}")
+print(count(2, *[1, 2], **{"step": 2}), total, list(rows()), float("inf"), pow(9, 9999) > 0, sep=str(1),)
+print(sorted(name for name in globals() if name[:2] != "__"))
+`;
+
+test.runIf(has("python3")).each([
+  ["as it is", AWKWARD_PYTHON],
+  ["with CRLF and a BOM", `\ufeff${AWKWARD_PYTHON.replaceAll("\n", "\r\n")}`],
+])("probes change nothing that a Python module does, %s", async (_, text) => {
+  const draft = await draftOf("python", text);
+  expectSameOutput(draft);
+  const traced = withTrace(draft);
+  expect(["list(rows())", 'float("inf")', "Loud().name()"].map((part) => literalsAt(traced, part))).toEqual([
+    ["[(0, 120)]"],
+    [undefined],
+    ["'\\xe9\\xe9'"],
+  ]);
+});

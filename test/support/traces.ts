@@ -7,7 +7,7 @@ import { instrumented } from "../../src/passes/instrument.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { bytesOf, type Sources } from "../../src/text/source.js";
 
-const USUAL: Record<string, string> = { js: "node input", c: "gcc -w -x c input && ./a.out" };
+const USUAL: Record<string, string> = { js: "node input", python: "python3 input", c: "gcc -w -x c input && ./a.out" };
 
 /** Runs a shell line beside some files, and gives what it printed and the events that it wrote. */
 export function execute(sources: Sources, line = USUAL[sources[0]?.language ?? ""] ?? "") {

@@ -7,16 +7,17 @@ import { child, closest, findAll, type Node, namedChildren, ofType } from "../..
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { argumentsOf, isAssignment, isCall, isSelection } from "../shared/expressions.js";
 import { perDraft } from "../shared/per-draft.js";
-import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
-import { UNSPELLED } from "./carving.js";
+import { UNSPELLED } from "../shared/probes.js";
+import { liveIn, liveWithin, seenOf, tracedPass } from "./observed.js";
 
 /** How many of the calls that never returned are tried, from the innermost out. Those further out keep more state. */
 const DEEPEST_CALLS = 4;
 /** How many are looked at to find those, since most are calls of methods or of local functions. */
 const LOOKED_AT = 16;
 
-const statementAround = (node: Node): Node | undefined => closest(node, ({ parent }) => parent?.type === "program");
-const isGlobal = ({ home, kind }: Binding): boolean => kind !== "property" && (!home || home.type === "program");
+const isScript = ofType("program", "module");
+const statementAround = (node: Node): Node | undefined => closest(node, ({ parent }) => isScript(parent));
+const isGlobal = ({ home, kind }: Binding): boolean => kind !== "property" && (!home || isScript(home));
 
 const globalsIn = (node: Node, draft: Draft): Binding[] =>
   findAll(node, ({ children }) => children.length === 0)
@@ -68,8 +69,9 @@ function carving(call: Node, draft: Draft): Proposal["edit"] | undefined {
       );
     });
   const literalOf = (value: Node): string | undefined => seenOf(value, draft)?.samples.at(-1)?.literal;
-  const written = argumentsOf(call).filter((value) => literalOf(value) === undefined && isPortable(value));
-  const splices = argumentsOf(call)
+  const values = argumentsOf(call).map((each) => (each.type === "keyword_argument" && child(each, "value")) || each);
+  const written = values.filter((value) => literalOf(value) === undefined && isPortable(value));
+  const splices = values
     .filter((value) => !written.includes(value))
     .map((value) => replace(value, literalOf(value) ?? UNSPELLED));
   const kept = sliceFor(
@@ -85,7 +87,7 @@ function carving(call: Node, draft: Draft): Proposal["edit"] | undefined {
 /** `function f(a) {…} … g(h()) …` → `function f(a) {…} f([1, 2]);`: a function that did not return, with what it needs. */
 export const carveFunctions: Pass = tracedPass({ name: "carve-functions", chance: 0.5, effect: "rewritten" }, (draft) =>
   liveIn(draft)
-    .filter(({ node }) => node.language === "js" && isCall(node))
+    .filter(({ node }) => isCall(node) && statementAround(node))
     .map(({ node, seen }) => {
       const begun = liveWithin(node, draft).reduce(
         (time, each) => (each.node === node ? time : Math.max(time, each.seen.last)),

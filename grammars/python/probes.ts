@@ -1,0 +1,60 @@
+// Where a module gets probes: on statements, on calls and on their arguments.
+import type { Probe, Probing } from "../../src/passes/probes.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
+import { insert } from "../../src/text/edit.js";
+import { isBlock, isStatement } from "../shared/expressions.js";
+import { isMisread } from "../shared/probes.js";
+import { GIVE, HIT, recorderOf } from "./recorder.js";
+import { isDocstring } from "./statements.js";
+
+/** Anything before these would undo them. */
+const mustLead = (node: Node): boolean => isDocstring(node) || node.type === "future_import_statement";
+
+const isLeftAlone = ofType(ERROR, "string", "decorator", "type");
+const isComputed = ofType("identifier", "attribute", "subscript", "binary_operator", "list", "tuple", "dictionary");
+
+/** A statement that has a block cannot follow a semicolon, so its probe gets a line of its own. */
+function statementProbe(node: Node, { text }: Draft): Probe {
+  const isCompound = node.children.some(isBlock);
+  const indentation = /[ \t]*$/.exec(text.slice(text.lastIndexOf("\n", node.start) + 1, node.start))?.[0];
+  const opening = (id: number): string => `${HIT}(${id})${isCompound ? `\n${indentation}` : ";"}`;
+  return { node, isStatement: true, isDetail: false, opening, closing: "" };
+}
+
+function isArgument({ parent, field }: Node): boolean {
+  const list = parent?.type === "keyword_argument" && field === "value" ? parent.parent : parent;
+  return list?.type === "argument_list" && list.field === "arguments";
+}
+
+function probeAt(node: Node, draft: Draft): Probe | undefined {
+  if (isBlock(node.parent) && isStatement(node)) return mustLead(node) ? undefined : statementProbe(node, draft);
+  const isCall = node.type === "call";
+  if (!isCall && !(isComputed(node) && isArgument(node))) return undefined;
+  const opening = (id: number): string => `${GIVE}(${isCall ? `${HIT}(${id})` : id},`;
+  return { node, isStatement: false, isDetail: !isCall, opening, closing: ")" };
+}
+
+const firstCodeOf = (root: Node): Node | undefined => {
+  const statements = namedChildren(root);
+  const lastFuture = statements.findLastIndex(ofType("future_import_statement"));
+  return statements[
+    lastFuture >= 0 ? lastFuture + 1 : Number(statements[0] !== undefined && isDocstring(statements[0]))
+  ];
+};
+
+function probes(root: Node, draft: Draft): Probe[] {
+  const found: Probe[] = [];
+  walk(root, (node) => {
+    if (!node.named || isComment(node) || isLeftAlone(node) || (!isBlock(node) && isMisread(node))) return false;
+    const probe = probeAt(node, draft);
+    if (probe) found.push(probe);
+    return true;
+  });
+  return found;
+}
+
+export const PYTHON_PROBING: Probing = {
+  probes,
+  recorder: (root, _, allowance) => insert(firstCodeOf(root)?.start ?? root.end, `${recorderOf(allowance)}\n`),
+};
