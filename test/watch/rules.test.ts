@@ -147,3 +147,20 @@ test("a module that the rules file imports is watched too", async () => {
   });
   expect(result.reports, result.stderr).toEqual(["tree.mjs:2: wrong parent for b"]);
 });
+
+test("includes finds NaN and holes, and indexOf does not", () =>
+  expectAnnounced(
+    rules(`
+      const pairs = () => foreach({ a: extent("List"), b: extent("Wanted") });
+      pairs().where(({ a, b }) => a.items.includes(b.value)).report("includes");
+      pairs().where(({ a, b }) => a.items.indexOf(b.value) >= 0).report("indexOf");`),
+    `class List { items = []; }
+    class Wanted { value = 0; }
+    const [list, wanted] = [new List(), new Wanted()];
+    list.items.length = 2;
+    list.items[0] = NaN;
+    wanted.value = undefined; // ! includes
+    list.items[1] = undefined; // ! indexOf
+    wanted.value = 0;
+    wanted.value = NaN; // ! includes`,
+  ));

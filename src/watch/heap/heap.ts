@@ -198,7 +198,9 @@ export class Heap {
   /** Tells of a change to a followed collection. With no member added or removed, its order or a value has changed. */
   changed(collection: object, added: readonly unknown[], removed: readonly unknown[]): void {
     if (this.schema.members) {
-      for (let at = 0; at < removed.length; at++) this.containers.remove(removed[at], collection);
+      // Holes read as undefined, and are not counted. So a collection stays listed under that, and conditions decide.
+      for (let at = 0; at < removed.length; at++)
+        if (removed[at] !== undefined) this.containers.remove(removed[at], collection);
       for (let at = 0; at < added.length; at++) this.#links.addMember(added[at], collection);
       this.#settle();
       for (let at = 0; at < removed.length; at++) this.#onMember?.(collection, removed[at], true);

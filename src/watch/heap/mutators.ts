@@ -25,7 +25,7 @@ const splices: Observer = (heap, array, args, run) => {
 const overwrites: Observer = (heap, array: unknown[], _, run) => {
   const [before, result] = [[...array], run()];
   const differs = (_: unknown, at: number): boolean => array[at] !== before[at];
-  return told(heap, array, result, array.filter(differs), before.filter(differs));
+  return told(heap, array, result, [...array].filter(differs), before.filter(differs));
 };
 const adds: Observer = (heap, keyed: Set<unknown>, [key], run) => {
   const added = keyed.has(key) ? NOTHING : [key];

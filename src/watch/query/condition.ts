@@ -150,10 +150,15 @@ export class Condition {
     const [collection, member] = [this.#pathOf(call.callee.children[0]), this.#pathOf(argument)];
     if (!collection || !member || others.length > 0 || optionalStep(argument as Node)) return undefined;
     const atom = membershipAtom(collection, member);
-    if (!optionalStep(call)) return atom;
-    return methods.includes("indexOf")
-      ? undefined
-      : { ...atom, code: `${lenientRead(collection)} == null ? undefined : ${atom.code}` };
+    if (methods.includes("indexOf")) {
+      // Unlike `includes`, it finds neither NaN nor a hole.
+      const [list, item] = [strictRead(collection), strictRead(member)];
+      const code = `${atom.code} && ($isObject(${item}) || ${list}.indexOf(${item}) >= 0)`;
+      return optionalStep(call) ? undefined : { ...atom, code };
+    }
+    return optionalStep(call)
+      ? { ...atom, code: `${lenientRead(collection)} == null ? undefined : ${atom.code}` }
+      : atom;
   }
 
   #atomOf(node: Node): Atom {
