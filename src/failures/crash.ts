@@ -89,9 +89,11 @@ function findingOf(report: Report, ownership: Ownership): Finding {
   const isOverflow = OVERFLOW.test(message);
   const top = isOverflow ? recurringFrame(frames) : topFrames(frames);
   const isPlaced = place.length > 0 || (!isOverflow && frames.some(({ label }) => label !== ""));
+  // Many built-ins share a message. A pattern's error is the same from `RegExp` as from a literal.
+  const isThrowerTelling = report.builtIn && stack.length === 0 && !isOverflow && !SYNTAX_ERROR.test(message);
   return {
     form,
-    lines: [normalize(message, ownership.names), ...place, ...top],
+    lines: [normalize(message, ownership.names), ...place, ...(isThrowerTelling ? [`in ${report.builtIn}`] : top)],
     isCrash,
     ...(report.isGeneric && top.length === 0 && { isBare: true }),
     ...(report.quotesInput && isPlaced && { ignoresQuotes: true }),

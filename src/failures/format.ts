@@ -17,6 +17,8 @@ export interface Report {
   readonly quotesInput?: boolean;
   /** A faulty input provokes such a report too. It is the tool's crash only if the top frame is the tool's. */
   readonly isException?: boolean;
+  /** The engine's own function that threw it. */
+  readonly builtIn?: string | undefined;
   /** It is known to be the tool turning its input down. */
   readonly isRejection?: boolean;
 }

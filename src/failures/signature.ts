@@ -10,7 +10,7 @@ import { beforeQuotes, blend, normalize, type Renames, sameWords } from "./norma
 import type { Run } from "./run.js";
 
 /** Goes up whenever the same output gives another signature, since signatures are stored. */
-export const SIGNATURE_VERSION = 2;
+export const SIGNATURE_VERSION = 3;
 
 /** What tells one failure of a command from another. */
 export interface Signature extends Finding {

@@ -93,6 +93,15 @@ int main(int n, char **words) {
     expect(learn('"$NODE" input.js', { "input.js": code })).toMatchObject({ lines: [message], isCrash: false });
   });
 
+  test("built-ins that share a message are told apart, whatever their receiver", () => {
+    const linesOf = (code) => learn('"$NODE" input.js', { "input.js": code }).lines;
+    const message = "TypeError: Cannot convert undefined or null to object";
+    expect(linesOf("Object.entries()")).toEqual([message, "in entries"]);
+    expect(linesOf("(0, Object.entries)()")).toEqual([message, "in entries"]);
+    expect(linesOf("Object.keys()")).toEqual([message, "in keys"]);
+    expect(linesOf('RegExp("(")')).toEqual(linesOf("/(/"));
+  });
+
   test("a thrown value that is not an Error", () => {
     expect(learn('"$NODE" input.js', { "input.js": 'throw "odd";' })?.lines).toEqual(["odd"]);
     expect(learn('"$NODE" input.js', { "input.js": "throw { odd: true };" })?.lines).toEqual(["{ odd: true }"]);

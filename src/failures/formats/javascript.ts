@@ -19,11 +19,14 @@ const withStack: Format = (output) => {
   const text = output.replace(LOG_PREFIX, "");
   const [thrown] = stacksIn(text, FRAME_LINE, HEADING);
   if (!thrown) return undefined;
+  const frames = framesBy(FRAME, thrown.stack);
   return {
     form: FORM,
     index: output.indexOf(thrown.heading),
     message: thrown.message,
-    frames: framesBy(FRAME, thrown.stack).filter(({ file }) => !BUILT_IN.test(file)),
+    frames: frames.filter(({ file }) => !BUILT_IN.test(file)),
+    // What stands before the name depends on the receiver.
+    builtIn: frames[0]?.file === "<anonymous>" ? frames[0].name.split(".").at(-1) : undefined,
     isException: true,
     isRejection: /^Parse error at /m.test(text.slice(0, thrown.index)),
     quotesInput: true,
