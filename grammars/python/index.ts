@@ -14,10 +14,12 @@ import { bypassCalls } from "../traced/calls.js";
 import { carveFunctions } from "../traced/carve-functions.js";
 import { dropDeadCode } from "../traced/dead-code.js";
 import { cutAtValues, foldValues } from "../traced/values.js";
+import { dissolveClasses } from "./classes.js";
 import { isImport } from "./imports.js";
 import { PYTHON_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 import { PYTHON_PROBING } from "./probes.js";
+import { plainKeys, selectItems } from "./selections.js";
 import { dropDocstrings } from "./statements.js";
 
 const LOOPS = ["for_statement", "while_statement"];
@@ -103,6 +105,9 @@ export const PYTHON: LanguageDefinition = {
     cutAtValues,
     bypassCalls,
     carveFunctions,
+    dissolveClasses,
+    plainKeys,
+    selectItems,
     dropDocstrings,
     dropPairs,
     ...modulePasses(PYTHON_MODULES),
