@@ -1,6 +1,6 @@
 // All that is known of some C++ files without a parser.
-import type { Draft } from "../../src/syntax/draft.js";
 import type { Span } from "../../src/text/spans.js";
+import { perDraft } from "../shared/per-draft.js";
 import { type Declaration, declarationsIn, flattened, isContainer } from "./declarations.js";
 import { Entities, type Entity } from "./entities.js";
 import { isIn, Tokens } from "./tokens.js";
@@ -60,18 +60,12 @@ export function unitIn(text: string, files: readonly Span[]): Unit {
   return latest;
 }
 
-const units = new WeakMap<Draft, Unit>();
-
-export function unitOf(draft: Draft): Unit {
-  const known = units.get(draft);
-  if (known) return known;
+export const unitOf = perDraft((draft): Unit => {
   const files = draft.files.flatMap(({ start, end }, index) =>
     draft.sources[index]?.language === LANGUAGE && draft.text.length <= MOST_UNITS ? { start, end: end - 1 } : [],
   );
-  const unit = unitIn(draft.text, files);
-  units.set(draft, unit);
-  return unit;
-}
+  return unitIn(draft.text, files);
+});
 
 /** The mentions of an entity that would be left without its declarations. */
 export const mentionsOutside = ({ mentions, declarations }: Entity): number[] =>

@@ -4,13 +4,9 @@ import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
-import { argumentsOf, callOf, isBlock, isTight, isWritten, substitute } from "../shared/expressions.js";
+import { argumentsOf, callOf, isBlock, isWritten, operand, substitute } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
 import { isFunction } from "./names.js";
-
-/** The text of a value, ready to be called or selected from. */
-const operand = (value: Node, draft: Draft): string =>
-  isTight(value) ? draft.textOf(value) : `(${draft.textOf(value)})`;
 
 /** The text of the first item of a list, or of its last if it is written out. */
 function itemsOf(list: Node, draft: Draft): { first: string; last: string | undefined } {

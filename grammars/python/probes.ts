@@ -1,7 +1,8 @@
 // Where a module gets probes: on statements, on calls and on their arguments.
+import { marginAt } from "../../src/passes/indentation.js";
 import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
+import { isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
 import { isBlock, isStatement } from "../shared/expressions.js";
 import { isMisread } from "../shared/probes.js";
@@ -11,15 +12,13 @@ import { isDocstring } from "./statements.js";
 /** Anything before these would undo them. */
 const mustLead = (node: Node): boolean => isDocstring(node) || node.type === "future_import_statement";
 
-const isLeftAlone = ofType(ERROR, "string", "decorator", "type");
+const isLeftAlone = ofType("string", "decorator", "type");
 const isComputed = ofType("identifier", "attribute", "subscript", "binary_operator", "list", "tuple", "dictionary");
 
 /** A statement that has a block cannot follow a semicolon, so its probe gets a line of its own. */
-function statementProbe(node: Node, { text }: Draft): Probe {
-  const isCompound = node.children.some(isBlock);
-  const indentation = /[ \t]*$/.exec(text.slice(text.lastIndexOf("\n", node.start) + 1, node.start))?.[0];
-  const opening = (id: number): string => `${HIT}(${id})${isCompound ? `\n${indentation}` : ";"}`;
-  return { node, isStatement: true, isDetail: false, opening, closing: "" };
+function statementProbe(node: Node, draft: Draft): Probe {
+  const end = node.children.some(isBlock) ? `\n${marginAt(node.start, draft)}` : ";";
+  return { node, isStatement: true, isDetail: false, opening: (id) => `${HIT}(${id})${end}`, closing: "" };
 }
 
 function isArgument({ parent, field }: Node): boolean {

@@ -2,7 +2,7 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { child, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { replace } from "../../src/text/edit.js";
-import { argumentsOf, enclosed, isTight } from "../shared/expressions.js";
+import { argumentsOf, enclosed, operand } from "../shared/expressions.js";
 
 /** `getattr(a, "b")` → `a.b`, which the passes for members can follow. */
 export const plainKeys: Pass = {
@@ -13,9 +13,7 @@ export const plainKeys: Pass = {
   offers: (call, draft) => {
     const [owner, key] = draft.textOf(child(call, "function")) === "getattr" ? argumentsOf(call) : [];
     const name = /^(["'])([A-Za-z_]\w*)\1$/.exec(draft.textOf(key))?.[2];
-    return owner && name
-      ? [{ edit: [replace(call, `${isTight(owner) ? draft.textOf(owner) : `(${draft.textOf(owner)})`}.${name}`)] }]
-      : [];
+    return owner && name ? [{ edit: [replace(call, `${operand(owner, draft)}.${name}`)] }] : [];
   },
 };
 

@@ -77,6 +77,10 @@ export const isTight = (node: Node): boolean =>
     node.type,
   );
 
+/** The text of a value, ready to be called or selected from. */
+export const operand = (value: Node, draft: Draft): string =>
+  isTight(value) ? draft.textOf(value) : `(${draft.textOf(value)})`;
+
 const takesAnyExpression = ofType(
   "arguments",
   "argument_list",

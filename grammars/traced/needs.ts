@@ -1,5 +1,4 @@
 // What only some text needs: by name, the declarations that it uses, and by the trace, the code that first ran under it.
-
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
 import { closest, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
