@@ -24,13 +24,12 @@ export interface Replay {
 const QUIET_TURNS = 4;
 
 /** An engine that keeps and shows nothing. */
-const hostWith = (jobs: number): Host =>
-  Object.assign(new Engine({ jobs }), {
-    results: { size: undefined, isCatchingUp: false, save() {}, earlier: () => undefined, stopCatchingUp() {} },
-    progress: { unit: "", gained() {}, kept() {}, reached() {} },
-    options: {},
-    confirmed: undefined,
-  });
+const hostWith = (jobs: number): Host => ({
+  engine: new Engine({ jobs }),
+  results: { size: undefined, isCatchingUp: false, save() {}, earlier: () => undefined, stopCatchingUp() {} },
+  progress: { unit: "", gained() {}, kept() {}, reached() {} },
+  options: {},
+});
 
 export async function record<Candidate>(task: Task<Candidate>): Promise<Recording<Candidate>> {
   const outcomes = new Map<string, Outcome>();
@@ -70,5 +69,5 @@ export async function replay<Candidate>({ task, outcomes }: Recording<Candidate>
     [ticks, quietTurns] = [ticks + 1, 0];
     for (const end of running.splice(0)) end();
   }
-  return { ticks, runs: host.runs, result: task.hash(await best) };
+  return { ticks, runs: host.engine.runs, result: task.hash(await best) };
 }

@@ -1,5 +1,6 @@
 import type { StopReason } from "../report/summary.js";
 import type { Outcome } from "../search/search.js";
+import type { Tally } from "./sequential-test.js";
 
 /** Thrown at a limit or an interrupt, through whatever is running. */
 export class Stopped extends Error {
@@ -11,6 +12,9 @@ export class Stopped extends Error {
 /** The name in the profile of the runs that check the test, as against searching. */
 export const CHECKS = "checks";
 
+/** Unless the user sets it, a run may take this many times as long as the first, and this many seconds in any case. */
+const TIMEOUT = { multiple: 10, least: 5 };
+
 /** What outlives a call, as the engine sees it. */
 export interface Memory {
   /** Whether `recall` has an outcome for the candidate. */
@@ -20,6 +24,8 @@ export interface Memory {
   record(hash: string, outcome: Outcome): void;
   /** The test broke, so the outcomes since the bug last showed mean nothing. */
   voidLatest(): void;
+  /** The failure is now read more strictly, so a candidate that showed the bug may have shown another. */
+  voidKept(): void;
   readonly notes: ReadonlyMap<string, unknown>;
   note(name: string, json: unknown): void;
 }
@@ -32,6 +38,7 @@ function shortMemory(): Memory {
     recall: () => undefined,
     record() {},
     voidLatest() {},
+    voidKept() {},
     notes,
     note: notes.set.bind(notes),
   };
@@ -45,10 +52,18 @@ export interface Workforce {
   grown(): Promise<void>;
 }
 
+/** How to tell what an older version has learned from what this one does. */
+export interface Versions<Value> {
+  readonly isOutdated: (stored: Value) => boolean;
+  readonly isStricter: (stored: Value, learned: Value) => boolean;
+}
+
 export interface EngineOptions {
   readonly jobs: number;
   readonly workers?: Workforce | undefined;
   readonly maxRuns?: number | undefined;
+  /** The seconds that one run may take, if the user has set them. */
+  readonly timeout?: number | undefined;
   readonly memory?: Memory;
   readonly onRun?: (pass: string) => void;
   readonly say?: ((text: string) => void) | undefined;
@@ -57,12 +72,15 @@ export interface EngineOptions {
 /** The test runs of one call: their jobs, their count and their limits. It touches no file and starts no process. */
 export class Engine {
   readonly jobs: number;
+  readonly timeout: number | undefined;
   readonly memory: Memory;
   readonly say: (text: string) => void;
   runs = 0;
   /** Nothing while the call may go on. */
   stopReason: StopReason | undefined;
   isFlaky = false;
+  /** The runs of the result, once it is confirmed. */
+  confirmed: Tally | undefined;
   readonly #options: EngineOptions;
   readonly #stopper = new AbortController();
   readonly #waiting: (() => void)[] = [];
@@ -71,6 +89,7 @@ export class Engine {
   constructor(options: EngineOptions) {
     this.#options = options;
     this.jobs = options.jobs;
+    this.timeout = options.timeout;
     this.memory = options.memory ?? shortMemory();
     this.say = options.say ?? (() => {});
   }
@@ -108,6 +127,22 @@ export class Engine {
     this.#stopper.abort(new Stopped(reason));
   }
 
+  /** Does work that a limit or an interrupt may cut short. */
+  async untilStopped<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Stopped) this.stopReason ??= error.reason;
+      else if (!this.signal.aborted) throw error;
+      return undefined;
+    }
+  }
+
+  /** The time limit for a run, given how long the first one took. */
+  timeoutAfter(seconds: number): number {
+    return this.timeout ?? Math.max(TIMEOUT.least, TIMEOUT.multiple * seconds);
+  }
+
   /** Makes one test run, as soon as a job is free. */
   async run<Result>(
     test: (signal: AbortSignal) => Promise<Result>,
@@ -134,5 +169,23 @@ export class Engine {
     const { value, isFlaky } = this.memory.notes.get(key) as { value: Value; isFlaky: boolean };
     this.isFlaky ||= isFlaky;
     return value;
+  }
+
+  /**
+   * Learns how the original fails, or takes that from the call that is being resumed. If an older version read the
+   * failure otherwise, it is learned again, and what that version kept must then show the bug anew.
+   */
+  async learn<Value>(
+    name: string,
+    study: () => Promise<Value>,
+    { isOutdated, isStricter }: Versions<Value>,
+  ): Promise<Value> {
+    const stored = await this.once(name, study);
+    if (!isOutdated(stored)) return stored;
+    return this.once(`${name} anew`, async () => {
+      const learned = await study();
+      if (isStricter(stored, learned)) this.memory.voidKept();
+      return learned;
+    });
   }
 }

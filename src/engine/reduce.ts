@@ -5,18 +5,16 @@ import { Cache } from "./cache.js";
 import { drive } from "./drive.js";
 import { type Engine, Stopped } from "./engine.js";
 import { Flakiness } from "./flaky.js";
-import type { Tally } from "./sequential-test.js";
 import { SideChecks } from "./side-checks.js";
 import type { Task } from "./task.js";
 import { type Gains, type Known, type ResultStore, Trail } from "./trail.js";
 
-/** An engine whose results are kept and shown. */
-export interface Host extends Engine {
+/** An engine, with the places where its results are kept and shown. */
+export interface Host {
+  readonly engine: Engine;
   readonly results: ResultStore;
   readonly progress: Gains;
   readonly options: { readonly targetSize?: number };
-  /** The runs of the result, once it is confirmed. */
-  confirmed: Tally | undefined;
 }
 
 /** The best is run again the first time that this many candidates in a row are rejected. */
@@ -40,9 +38,9 @@ class Reduction<Candidate> {
     private readonly host: Host,
     private readonly task: Task<Candidate>,
   ) {
-    this.cache = new Cache(host, task.oracle);
+    this.cache = new Cache(host.engine, task.oracle);
     this.trail = new Trail(task, host.results, host.progress);
-    this.flakiness = new Flakiness(host, task, this.cache, this.trail);
+    this.flakiness = new Flakiness(host.engine, task, this.cache, this.trail);
     this.cache.assume(this.trail.original.hash);
   }
 
@@ -54,7 +52,12 @@ class Reduction<Candidate> {
   private async acceptsEmpty(): Promise<boolean> {
     const { trail } = this;
     const empty = this.task.empty && trail.know(this.task.empty.candidate);
-    if (empty && empty.hash !== trail.original.hash && this.host.hasRunsLeft && (await this.flakiness.shows(empty)))
+    if (
+      empty &&
+      empty.hash !== trail.original.hash &&
+      this.host.engine.hasRunsLeft &&
+      (await this.flakiness.shows(empty))
+    )
       return true;
     trail.saveOriginal();
     return false;
@@ -78,7 +81,7 @@ class Reduction<Candidate> {
     const key = digest(topic, informant.identity ?? "", this.task.hash(candidate));
     this.checkReplay(key);
     const ask = (): Promise<string> => informant.answer(candidate, signal);
-    return this.cache.fact(key, informant.usesTest ? () => this.host.run(ask, topic, signal) : ask, signal);
+    return this.cache.fact(key, informant.usesTest ? () => this.host.engine.run(ask, topic, signal) : ask, signal);
   }
 
   /** Takes note of an outcome that counts. */
@@ -113,21 +116,21 @@ class Reduction<Candidate> {
       this.hear(trial, outcome, isInRound);
       streak = outcome === "shows" ? 0 : streak + 1;
       if (!retries && this.longStreaks.delete(streak)) checks.add(this.flakiness.missesBest());
-      if (this.hasReachedTarget || (!retries && host.isFlaky)) checks.halt();
+      if (this.hasReachedTarget || (!retries && host.engine.isFlaky)) checks.halt();
     };
     await checks.beside(async (halted) =>
       drive(task.search(this.trail.latest.candidate), {
         // A replay needs no runs, and one that ran ahead could not tell a wrong guess from another search.
-        jobs: () => (host.results.isCatchingUp ? 1 : host.capacity),
-        roomAfter: (endings) => host.roomAfter(endings),
+        jobs: () => (host.results.isCatchingUp ? 1 : host.engine.capacity),
+        roomAfter: (endings) => host.engine.roomAfter(endings),
         judge: async (trial, signal) => this.judge(trial, retries, signal),
         answer: (question, signal) => this.answer(question, signal),
         prefetches: task.prefetches,
-        signal: AbortSignal.any([host.signal, halted]),
+        signal: AbortSignal.any([host.engine.signal, halted]),
         onOutcome,
       }),
     );
-    host.signal.throwIfAborted();
+    host.engine.signal.throwIfAborted();
     if (host.results.isCatchingUp && !checks.isHalted) throw new Diverged();
   }
 
@@ -140,7 +143,7 @@ class Reduction<Candidate> {
     const holds = earlier && (this.cache.tally(earlier.hash).shows > 0 || (await this.flakiness.shows(earlier)));
     host.results.stopCatchingUp(holds ? files : undefined);
     if (!holds) return trail.save();
-    host.say("The stopped run searched in another order. Going on from its result.");
+    host.engine.say("The stopped run searched in another order. Going on from its result.");
     trail.keep(earlier, RESUMED);
   }
 
@@ -158,7 +161,7 @@ class Reduction<Candidate> {
   private async searchFlaky(): Promise<void> {
     const { flakiness, trail } = this;
     const { shows, runs } = await flakiness.measureRate();
-    this.host.say(
+    this.host.engine.say(
       `The test does not always give the same answer, so Coppice will retry where it pays. The input showed the bug in ${shows} of ${runs} runs.`,
     );
     await flakiness.goBack();
@@ -181,30 +184,30 @@ class Reduction<Candidate> {
     const { host, task, trail, flakiness } = this;
     try {
       const acceptsEmpty = this.acceptsEmpty();
-      if (!host.isFlaky) await this.search(false, acceptsEmpty);
+      if (!host.engine.isFlaky) await this.search(false, acceptsEmpty);
       if ((await acceptsEmpty) && task.empty) await flakiness.refuseUselessTest(task.empty);
     } catch (error) {
       if (error instanceof Stopped) trail.saveOriginal();
       throw error;
     }
     trail.saveOriginal();
-    if (!host.isFlaky) host.isFlaky = !(await flakiness.isSteady());
-    if (host.isFlaky) await this.searchFlaky();
-    host.confirmed = this.cache.tally(trail.best.hash);
-    if (this.hasReachedTarget) host.stopReason = "target-size";
+    if (!host.engine.isFlaky) host.engine.isFlaky = !(await flakiness.isSteady());
+    if (host.engine.isFlaky) await this.searchFlaky();
+    host.engine.confirmed = this.cache.tally(trail.best.hash);
+    if (this.hasReachedTarget) host.engine.stopReason = "target-size";
   }
 }
 
 /** Reduces, with the result saved at every moment, and returns the best candidate, also after a stop. */
 export async function reduce<Candidate>(host: Host, task: Task<Candidate>): Promise<Candidate> {
-  if (host.stopReason && host.results.size !== undefined) return task.original;
+  if (host.engine.stopReason && host.results.size !== undefined) return task.original;
   host.progress.unit = task.unit ?? "byte";
   const reduction = new Reduction(host, task);
   try {
     await reduction.run();
   } catch (error) {
     if (!(error instanceof Stopped)) throw error;
-    host.stopReason ??= error.reason;
+    host.engine.stopReason ??= error.reason;
   }
   return reduction.trail.best.candidate;
 }

@@ -7,7 +7,7 @@ import { EXIT, UserError } from "../report/errors.js";
 import { printOut } from "../report/standard-output.js";
 import { safeJson } from "../report/summary.js";
 import { duration, say } from "../report/text.js";
-import { checkReport } from "../session/session.js";
+import { checkReport } from "../session/run.js";
 import { folderOutput, moveAside, replaceFiles } from "../store/output.js";
 import { findExamples } from "./choose/find.js";
 import { outputFiles, outputNames } from "./data/files.js";

@@ -26,18 +26,3 @@ export interface Kit<Setup = unknown> {
   /** What a worker may ask for if it lacks it. It can ask for nothing else. */
   readonly supplies?: ReadonlyMap<string, () => unknown>;
 }
-
-/** Where runs are made: on this machine, or on workers if there are any. */
-export interface Site {
-  readonly scratch: Scratch;
-  readonly workers?: { run(kit: Kit, request: unknown, signal: AbortSignal): Promise<unknown> } | undefined;
-}
-
-export function executorAt<Setup, Request, Reply>(
-  { scratch, workers }: Site,
-  kit: Kit<Setup>,
-  open: Opener<Setup, Request, Reply>,
-): Executor<Request, Reply> {
-  if (!workers) return open(kit.setup, { scratch });
-  return { run: (request, signal) => workers.run(kit, request, signal) as Promise<Reply> };
-}

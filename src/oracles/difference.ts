@@ -1,4 +1,6 @@
 // The first visits of two browsers: what they show differently, and how to tell that from what always differs.
+
+import type { Engine } from "../engine/engine.js";
 import { lookReading, type Target } from "../executors/browser/looks.js";
 import type { Scene, Visit, VisitOptions, VisitReport, VisitRequest } from "../executors/browser/scene.js";
 import {
@@ -14,8 +16,8 @@ import type { Look } from "../failures/look.js";
 import { failureInWords, isFatal, listing } from "../failures/page.js";
 import { EXIT, UserError } from "../report/errors.js";
 import { indent } from "../report/text.js";
-import type { Session } from "../session/session.js";
 import { unplayable, whatWasWithheld } from "./explain-page.js";
+import type { Lab } from "./lab.js";
 import { firstVisitOptions, limitsAt, type Pace, type PageRequest, type PageTest, paceOf } from "./page-test.js";
 
 /** What to look at. The page is looked at as it is, and then with fonts and form controls made the same. */
@@ -136,8 +138,8 @@ function noDifference(report: VisitReport, suspects: readonly Suspect[], request
   return new UserError(lines.join("\n"), EXIT.noBug);
 }
 
-async function study(session: Session, visit: Visit, scene: Scene, request: PageRequest): Promise<Baseline> {
-  const options = firstVisitOptions(session, scene, request);
+async function study(engine: Engine, visit: Visit, scene: Scene, request: PageRequest): Promise<Baseline> {
+  const options = firstVisitOptions(engine, scene, request);
   const { selector, measure } = request;
   const all: Focus = {
     aspect: measure === undefined ? "pixels" : "value",
@@ -145,7 +147,7 @@ async function study(session: Session, visit: Visit, scene: Scene, request: Page
     measure,
     isBeyondFonts: true,
   };
-  const first = await session.run((signal) => visit(looking(scene, options, all), signal));
+  const first = await engine.run((signal) => visit(looking(scene, options, all), signal));
   checkFirstVisit(first, request);
   const [suspects, names] = [suspectsIn(first, request), namesIn(first)];
   const allowed = suspects.filter(({ isBeyondFonts }) => isBeyondFonts || (selector ?? measure) !== undefined);
@@ -153,7 +155,7 @@ async function study(session: Session, visit: Visit, scene: Scene, request: Page
 
   for (const { difference, ...focus } of allowed.slice(0, MOST_TRIED)) {
     for (const wait of waits) {
-      const again = await session.run((signal) => visit(looking(scene, { ...options, wait }, focus), signal));
+      const again = await engine.run((signal) => visit(looking(scene, { ...options, wait }, focus), signal));
       const [plain, neutral] = [0, 1].map((look) =>
         differencesAt(again, look, focus.aspect).find((seen) =>
           // The screenshot is now of the element alone.
@@ -170,7 +172,7 @@ async function study(session: Session, visit: Visit, scene: Scene, request: Page
           ? []
           : ["Warning: the difference goes when fonts and form controls are made the same."]),
       ];
-      for (const line of [...notes, ...whatWasWithheld(first, request)]) session.say(line);
+      for (const line of [...notes, ...whatWasWithheld(first, request)]) engine.say(line);
       return { ...focus, ...paceOf([first, again]), kept: neutral ? [plain, neutral] : [plain], names, wait };
     }
   }
@@ -179,25 +181,26 @@ async function study(session: Session, visit: Visit, scene: Scene, request: Page
 
 /** Visits the original in both browsers, and learns to tell one difference between them from any other. */
 export async function learnDifference(
-  session: Session,
+  { engine, findings }: Lab,
   visit: Visit,
   scene: Scene,
   request: PageRequest,
 ): Promise<PageTest> {
-  const baseline = await session.once("difference", () => study(session, visit, scene, request));
+  const baseline = await engine.once("difference", () => study(engine, visit, scene, request));
   const { kept, names, aspect, target } = baseline;
   const [difference] = kept;
-  const patient = firstVisitOptions(session, scene, request);
-  const quick = { ...patient, ...limitsAt(session, baseline), wait: baseline.wait };
+  const patient = firstVisitOptions(engine, scene, request);
+  const quick = { ...patient, ...limitsAt(engine, baseline), wait: baseline.wait };
   const targetIn = ({ subject }: Scene): Target => (subject === undefined ? target : { selector: subject });
   const seenIn = (report: VisitReport, look: number): Difference | undefined =>
     differencesAt(report, look, aspect).find((seen) => isSameDifference(kept[look] as Difference, seen));
   const isUnmarked = request.selector === undefined && difference.box?.hasOwnId === false;
 
-  session.failure = differenceInWords(difference, names);
-  session.say(`Keeping this difference:\n${indent(session.failure)}`);
+  const failure = differenceInWords(difference, names);
+  findings.learned(failure);
+  engine.say(`Keeping this difference:\n${indent(failure)}`);
   if ((request.selector ?? request.measure) === undefined)
-    session.say("To keep another, give --selector CSS or --measure JS.");
+    engine.say("To keep another, give --selector CSS or --measure JS.");
 
   return {
     kept: undefined,

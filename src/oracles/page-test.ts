@@ -1,10 +1,11 @@
 // What the oracles for pages share: what the user asks for, how long to wait, and the test that comes of it.
+
+import type { Engine } from "../engine/engine.js";
 import type { Target } from "../executors/browser/looks.js";
 import type { Scene, VisitOptions, VisitReport, VisitRequest } from "../executors/browser/scene.js";
 import type { Difference } from "../failures/difference.js";
 import type { Failure, FailureFilter } from "../failures/page.js";
 import type { Outcome } from "../search/search.js";
-import type { Session } from "../session/session.js";
 
 /** What the user has asked for. */
 export interface PageRequest extends FailureFilter {
@@ -48,7 +49,7 @@ const FIRST_SECONDS = { limit: 30, wait: 2, step: 5 };
 const LEAST_MS = { target: 250, step: 1500 };
 
 export function firstVisitOptions(
-  session: Session,
+  engine: Engine,
   { recording }: Pick<Scene, "recording">,
   request: PageRequest,
 ): VisitOptions {
@@ -56,7 +57,7 @@ export function firstVisitOptions(
   const step = Math.max(1000 * FIRST_SECONDS.step, ...timeouts);
   const { kind, match, condition } = request;
   return {
-    limit: 1000 * (session.options.timeout ?? FIRST_SECONDS.limit),
+    limit: 1000 * (engine.timeout ?? FIRST_SECONDS.limit),
     wait: 1000 * (request.wait ?? FIRST_SECONDS.wait),
     patience: { target: step, step },
     condition,
@@ -74,10 +75,7 @@ export const paceOf = (reports: readonly VisitReport[]): Pace => {
 };
 
 /** The time limits for a candidate. */
-export const limitsAt = (
-  session: Session,
-  { slowest, longestWait }: Pace,
-): Pick<VisitOptions, "limit" | "patience"> => ({
-  limit: 1000 * session.timeoutAfter(slowest / 1000),
+export const limitsAt = (engine: Engine, { slowest, longestWait }: Pace): Pick<VisitOptions, "limit" | "patience"> => ({
+  limit: 1000 * engine.timeoutAfter(slowest / 1000),
   patience: { target: Math.max(LEAST_MS.target, 2 * longestWait), step: Math.max(LEAST_MS.step, 2 * slowest) },
 });

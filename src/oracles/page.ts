@@ -1,5 +1,6 @@
 // The first visits: how the page fails, and how long to wait for that.
 
+import type { Engine } from "../engine/engine.js";
 import { learnFailure } from "../engine/learn.js";
 import type { Scene, Visit, VisitOptions, VisitReport, Withheld } from "../executors/browser/scene.js";
 import {
@@ -14,8 +15,8 @@ import {
 } from "../failures/page.js";
 import { SIGNATURE_VERSION } from "../failures/signature.js";
 import { duration, indent } from "../report/text.js";
-import type { Session } from "../session/session.js";
 import { noFailure, ownFailure, unplayable, whatWasWithheld } from "./explain-page.js";
+import type { Lab } from "./lab.js";
 import { firstVisitOptions, limitsAt, type Pace, type PageRequest, type PageTest, paceOf } from "./page-test.js";
 
 /** What the first visits taught. It is kept in the journal. */
@@ -52,16 +53,16 @@ function genuine({ failures, withheld }: VisitReport, { live }: Original, reques
   );
 }
 
-async function study(session: Session, visit: Visit, original: Original, request: PageRequest): Promise<Baseline> {
+async function study(engine: Engine, visit: Visit, original: Original, request: PageRequest): Promise<Baseline> {
   const { scene, live } = original;
-  const options = firstVisitOptions(session, scene, request);
+  const options = firstVisitOptions(engine, scene, request);
   const failureIn = (report: VisitReport): Failure | undefined => choose(genuine(report, original, request), request);
   const seeking = (kept: Failure): VisitOptions => ({
     ...options,
     prints: kept.printing,
     until: { kept, filter: request },
   });
-  const { failure: kept, seen } = await learnFailure<VisitReport, Failure>(session, {
+  const { failure: kept, seen } = await learnFailure<VisitReport, Failure>(engine, {
     waitingFor: `the first load of the page (a hang is ${duration(options.limit / 1000)} without an answer; --timeout sets that)`,
     first: (signal) => visit({ scene, options, isCold: true }, signal),
     failureIn: (report) => (report.obstacle === undefined ? failureIn(report) : undefined),
@@ -87,8 +88,8 @@ async function study(session: Session, visit: Visit, original: Original, request
   const [first] = seen;
   // A request that is left waiting can cause a failure too, such as a timeout. The page's own shows either way.
   const hasHeld = options.holdsRequests && first.withheld.some(({ role }) => role === "data");
-  if (hasHeld && !live && !session.isFlaky && session.hasRunsLeft) {
-    const refused = await session.run((signal) =>
+  if (hasHeld && !live && !engine.isFlaky && engine.hasRunsLeft) {
+    const refused = await engine.run((signal) =>
       visit({ scene, options: { ...seeking(kept), holdsRequests: false } }, signal),
     );
     if (!seenAgain(kept, refused.failures, request)) throw ownFailure(kept, first, request);
@@ -97,36 +98,37 @@ async function study(session: Session, visit: Visit, original: Original, request
     "The page fails in several ways. Besides the one that is kept:",
     otherFailures(genuine(first, original, request), failureIn(first)),
   );
-  for (const line of [...others, ...whatWasWithheld(first, request)]) session.say(line);
+  for (const line of [...others, ...whatWasWithheld(first, request)]) engine.say(line);
   return { version: SIGNATURE_VERSION, kept, ...paceOf(seen) };
 }
 
 /** Visits the original, and learns to tell its failure from any other. */
 export async function learnPage(
-  session: Session,
+  { engine, findings }: Lab,
   visit: Visit,
   original: Original,
   request: PageRequest,
 ): Promise<PageTest> {
-  const baseline = await session.learn<Baseline>("page", () => study(session, visit, original, request), {
+  const baseline = await engine.learn<Baseline>("page", () => study(engine, visit, original, request), {
     isOutdated: (stored) => stored.kept.kind === "crash" && stored.version !== SIGNATURE_VERSION,
     isStricter: (stored, learned) => stored.kept.message !== learned.kept.message,
   });
   const { kept } = baseline;
   const until = { kept, filter: { kind: request.kind, match: request.match } };
-  const patient = { ...firstVisitOptions(session, original.scene, request), prints: kept.printing, until };
+  const patient = { ...firstVisitOptions(engine, original.scene, request), prints: kept.printing, until };
   const quick = {
     ...patient,
-    ...limitsAt(session, baseline),
+    ...limitsAt(engine, baseline),
     wait: request.wait !== undefined ? patient.wait : kept.delay > 0 ? SPARE_WAIT_MS + 2 * kept.delay : 0,
   };
 
-  session.failure = request.match ? `a message that matches /${request.match}/` : failureInWords(kept);
-  session.say(`Keeping this failure:\n${indent(session.failure)}`);
+  const failure = request.match ? `a message that matches /${request.match}/` : failureInWords(kept);
+  findings.learned(failure);
+  engine.say(`Keeping this failure:\n${indent(failure)}`);
   if (kept.kind === "hang")
-    session.say(`${duration(quick.limit / 1000)} without an answer counts as that hang; --timeout sets the time.`);
+    engine.say(`${duration(quick.limit / 1000)} without an answer counts as that hang; --timeout sets the time.`);
   if (!request.match && !request.kind)
-    session.say("To keep another, or to be less strict, give --failure KIND or --match REGEX.");
+    engine.say("To keep another, or to be less strict, give --failure KIND or --match REGEX.");
 
   return {
     kept,

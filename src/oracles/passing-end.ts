@@ -2,8 +2,8 @@ import type { Task } from "../engine/task.js";
 import type { Runner } from "../executors/process/test-spec.js";
 import type { Run } from "../failures/run.js";
 import { UserError } from "../report/errors.js";
-import type { Session } from "../session/session.js";
 import { transcript } from "./explain-process.js";
+import type { Lab } from "./lab.js";
 import { learnTest, type Subject } from "./process.js";
 
 /** The end of a difference where the bug is meant to be gone. */
@@ -19,7 +19,7 @@ export interface PassingEnd<Candidate> {
 
 /** Learns the test on the failing end. Returns the parts of a task that judge candidates, and check the passing end. */
 export async function learnBothEnds<Candidate>(
-  session: Session,
+  lab: Lab,
   subject: Subject<Candidate>,
   { candidate: passing, what, advice, ifUnknown }: PassingEnd<Candidate>,
 ): Promise<Pick<Task<Candidate>, "oracle" | "empty" | "onBest">> {
@@ -30,7 +30,7 @@ export async function learnBothEnds<Candidate>(
     return result;
   };
   const empty = { candidate: passing, refusal: `${what} shows the bug too, and it must pass. ${advice}` };
-  const test = await learnTest(session, { ...subject, run, empty });
+  const test = await learnTest(lab, { ...subject, run, empty });
   return {
     empty,
     onBest: test.onBest,

@@ -1,3 +1,4 @@
+import type { Engine, Versions } from "../engine/engine.js";
 import { learnFailure } from "../engine/learn.js";
 import type { Empty } from "../engine/task.js";
 import type { Limits } from "../executors/process/launch.js";
@@ -21,9 +22,9 @@ import {
 import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
-import type { Session, Versions } from "../session/session.js";
 import type { OutputFile } from "../text/source.js";
 import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
+import type { Lab } from "./lab.js";
 import { learnAndProve, type Standard } from "./proof.js";
 import { bareWarning, type Crasher, type Located, locate, needsStack, withStackOf } from "./stack.js";
 
@@ -52,6 +53,8 @@ export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
   /** Hears each new best result, on which a worker that comes later is proven. */
   readonly onBest: (candidate: Candidate) => void;
+  /** The failure that is kept, in words. */
+  readonly failure: string;
   /** The time limit for one run. */
   readonly seconds: number;
 }
@@ -155,27 +158,27 @@ const crasherOf = <Candidate>(subject: Subject<Candidate>, candidate: Candidate,
 
 /** The original's signature with a stack, if it needs one and gdb finds the same in two runs. */
 async function steadyStack(
-  session: Session,
+  engine: Engine,
   crasher: Crasher,
   bare: Signature | undefined,
 ): Promise<Located | undefined> {
-  const located = bare && needsStack(bare) ? await locate(session, crasher, bare) : undefined;
-  if (!bare || !located || !session.hasRunsLeft) return located;
-  const again = await session.run(() => withStackOf(crasher, bare, located.child));
+  const located = bare && needsStack(bare) ? await locate(engine, crasher, bare) : undefined;
+  if (!bare || !located || !engine.hasRunsLeft) return located;
+  const again = await engine.run(() => withStackOf(crasher, bare, located.child));
   // Where the bug does not show at all, the test is flaky, which the search allows for.
   return !again || sameFailure(located.signature, again) ? located : undefined;
 }
 
-async function study<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Baseline> {
+async function study<Candidate>(engine: Engine, subject: Subject<Candidate>): Promise<Baseline> {
   const { call, original, what = "the input" } = subject;
-  const limits = { seconds: session.options.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
+  const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
   const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
   const failureIn = (runs: Runs): Failure | undefined => {
     const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject)) : undefined;
     const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, runs[0].exceeded) === "shows";
     return shows && !runs[0].neverStarted ? { signature, exceeded: runs[0].exceeded } : undefined;
   };
-  const { failure, seen } = await learnFailure<Runs, Failure>(session, {
+  const { failure, seen } = await learnFailure<Runs, Failure>(engine, {
     waitingFor: `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`,
     first: runOriginal,
     failureIn,
@@ -191,11 +194,11 @@ async function study<Candidate>(session: Session, subject: Subject<Candidate>): 
     },
   });
 
-  const crasher = crasherOf(subject, original, { ...limits, signal: session.signal });
-  const located = subject.isTool ? undefined : await steadyStack(session, crasher, failure.signature);
+  const crasher = crasherOf(subject, original, { ...limits, signal: engine.signal });
+  const located = subject.isTool ? undefined : await steadyStack(engine, crasher, failure.signature);
 
   const started = performance.now();
-  const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: session.signal };
+  const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: engine.signal };
   const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
   if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
   const seconds = Math.max(...seen[0].map((run) => run?.seconds ?? 0));
@@ -210,8 +213,8 @@ function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseli
   return rival ? "both commands succeed, and their outputs differ" : "the test exits with status 0";
 }
 
-const secondsFor = (session: Session, { exceeded, seconds }: Baseline): number =>
-  exceeded === "time" ? (session.options.timeout ?? HANG_SECONDS) : session.timeoutAfter(seconds);
+const secondsFor = (engine: Engine, { exceeded, seconds }: Baseline): number =>
+  exceeded === "time" ? (engine.timeout ?? HANG_SECONDS) : engine.timeoutAfter(seconds);
 
 interface Verdict {
   readonly outcome: Outcome;
@@ -224,7 +227,7 @@ interface Verdict {
 
 /** Runs the test on a candidate, and holds what comes of it against the baseline. */
 async function judge<Candidate>(
-  session: Session,
+  engine: Engine,
   subject: Subject<Candidate>,
   baseline: Baseline,
   candidate: Candidate,
@@ -232,7 +235,7 @@ async function judge<Candidate>(
 ): Promise<Verdict> {
   const { call } = subject;
   const { signature, child } = baseline;
-  const limits = { seconds: secondsFor(session, baseline), memory: call.maxMemory, signal };
+  const limits = { seconds: secondsFor(engine, baseline), memory: call.maxMemory, signal };
   const runs = await runCall(subject, candidate, limits);
   if (signature) {
     const told = signatureOf(runs[0], ownershipOf(subject));
@@ -245,20 +248,21 @@ async function judge<Candidate>(
     const outcome = statedOutcome(call, runs, baseline.exceeded);
     if (outcome !== "shows") return { outcome, runs };
   }
-  const allowed = { ...limits, seconds: session.timeoutAfter(baseline.requirementSeconds) };
+  const allowed = { ...limits, seconds: engine.timeoutAfter(baseline.requirementSeconds) };
   const unmet = await unmetRequirement(subject.run, candidate, call.requirements, allowed);
   return { outcome: unmet ? "unknown" : "shows", runs, unmet };
 }
 
 /** Runs the test on the original and learns how it fails there. The oracle then knows that failure from any other. */
-export async function learnTest<Candidate>(session: Session, subject: Subject<Candidate>): Promise<Test<Candidate>> {
+export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>): Promise<Test<Candidate>> {
+  const { engine, site, findings } = lab;
   const { call, empty } = subject;
   let best = subject.original;
   const standardOf = (learned: Baseline): Standard<Candidate> => ({
     best: () => best,
     empty,
     async missOn(candidate, signal) {
-      const { outcome, runs, unmet } = await judge(session, subject, learned, candidate, signal);
+      const { outcome, runs, unmet } = await judge(engine, subject, learned, candidate, signal);
       if (outcome === "shows") return undefined;
       return unmet ? transcript(`--require ${unmet.line}`, unmet.run) : transcriptOf(call, runs);
     },
@@ -267,27 +271,28 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
     isOutdated: ({ signature, version }) => signature !== undefined && version !== SIGNATURE_VERSION,
     isStricter: ({ signature: old }, { signature: now }) => !old || !now || now.isCrash || !sameFailure(old, now),
   };
-  const baseline = await learnAndProve(session, "test", () => study(session, subject), versions, standardOf);
+  const baseline = await learnAndProve(lab, "test", () => study(engine, subject), versions, standardOf);
   const { signature } = baseline;
-  const seconds = secondsFor(session, baseline);
+  const seconds = secondsFor(engine, baseline);
 
-  session.failure = failureOf(call, baseline);
-  if (call.program.kind !== "script") session.say(`Keeping this failure:\n${indent(session.failure)}`);
+  const failure = failureOf(call, baseline);
+  findings.learned(failure);
+  if (call.program.kind !== "script") engine.say(`Keeping this failure:\n${indent(failure)}`);
   if (baseline.exceeded === "time")
-    session.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
-  if (signature && session.workers && NOT_FOUND.test(session.failure))
-    session.say(`Warning: that failure was seen on a worker, which may only lack a file. ${MUST_BE_THERE}`);
-  if (signature?.isBare) session.say(bareWarning(signature));
-  if (signature) session.say("To keep another, or to be less strict, give --match REGEX.");
+    engine.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
+  if (signature && site.workers && NOT_FOUND.test(failure))
+    engine.say(`Warning: that failure was seen on a worker, which may only lack a file. ${MUST_BE_THERE}`);
+  if (signature?.isBare) engine.say(bareWarning(signature));
+  if (signature) engine.say("To keep another, or to be less strict, give --match REGEX.");
 
   const oracle: Oracle<Candidate> = async (candidate, signal) => {
-    const { outcome, runs, other } = await judge(session, subject, baseline, candidate, signal);
-    if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) session.cutShort++;
-    if (other && isNews(other) && subject.files) session.results.saveAside(describe(other), subject.files(candidate));
+    const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal);
+    if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) findings.cutShort();
+    if (other && isNews(other) && subject.files) findings.metCrash(describe(other), subject.files(candidate));
     return outcome;
   };
   const onBest = (candidate: Candidate): void => {
     best = candidate;
   };
-  return { oracle, seconds, onBest };
+  return { oracle, failure, seconds, onBest };
 }

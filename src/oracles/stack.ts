@@ -1,4 +1,6 @@
 // Where a crash says nothing of its place, gdb is asked.
+
+import type { Engine } from "../engine/engine.js";
 import { type Debugged, hasGdb, underGdb } from "../executors/process/gdb.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Program } from "../executors/process/test-spec.js";
@@ -6,7 +8,6 @@ import type { Ownership } from "../failures/crash.js";
 import { RUST_PANIC } from "../failures/formats/rust.js";
 import type { Run } from "../failures/run.js";
 import { type Signature, withStack } from "../failures/signature.js";
-import type { Session } from "../session/session.js";
 
 /** One input, and how to run the command on it. */
 export interface Crasher {
@@ -39,13 +40,13 @@ export async function withStackOf(crasher: Crasher, bare: Signature, child: numb
 }
 
 /** Looks for the process that crashes. Each try counts as a run. */
-export async function locate(session: Session, crasher: Crasher, bare: Signature): Promise<Located | undefined> {
+export async function locate(engine: Engine, crasher: Crasher, bare: Signature): Promise<Located | undefined> {
   const children = bare.ending.startsWith("signal")
     ? [0]
     : Array.from({ length: MOST_CHILDREN }, (_, index) => index + 1);
   for (const child of hasGdb() ? children : []) {
-    if (!session.hasRunsLeft) break;
-    const { run, log } = await session.run(() => debug(crasher, child));
+    if (!engine.hasRunsLeft) break;
+    const { run, log } = await engine.run(() => debug(crasher, child));
     const signature = withStack(bare, run, log, crasher.ownership);
     if (signature) return { signature, child };
     if (!log.hasFollowed) break;

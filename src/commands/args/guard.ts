@@ -5,7 +5,7 @@ import { ROOT } from "../../executors/process/launch.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Layout } from "../../inputs/files.js";
 import { statOf } from "../../inputs/paths.js";
-import type { Session } from "../../session/session.js";
+import type { Lab } from "../../oracles/lab.js";
 import type { OutputFile } from "../../text/source.js";
 
 const INTERPRETER = /^(?:node|bun|python[\d.]*|ruby|perl|php|(?:ba|da|z)?sh)$/;
@@ -41,7 +41,7 @@ function guardedIn(argv: readonly string[], script: string | undefined): Guarded
  * command names is a copy, whatever its path. A command that changes a copy which the whole command left alone counts
  * as passing: the user would paste it into a shell.
  */
-export function guardedRunner(session: Session, layout: Layout, call: TestSpec): Runner<readonly OutputFile[]> {
+export function guardedRunner({ engine, site }: Lab, layout: Layout, call: TestSpec): Runner<readonly OutputFile[]> {
   const words = call.program.kind === "command" ? call.program.argv : [];
   // A script finds its modules from where it really is.
   const script = words.slice(1)[scriptAt(words)];
@@ -49,13 +49,13 @@ export function guardedRunner(session: Session, layout: Layout, call: TestSpec):
   const relatives = words.slice(1).flatMap((word) => (word === script ? [] : (fileIn(word) ?? [])));
   const planned: TestSpec = { ...call, program: { kind: "command", argv: [...words, ...relatives.map(asArgument)] } };
 
-  const runFiles = fileRunner(session, layout, planned, (argv) => guardedIn(argv, script));
+  const runFiles = fileRunner(site, layout, planned, (argv) => guardedIn(argv, script));
   return async (files, program, limits) => {
     const run = await runFiles(files, program, limits);
     const { changed = [] } = run;
     if (run.neverStarted) return run;
     // The first run is of the whole command.
-    const expected = await session.once("written", async () => changed);
+    const expected = await engine.once("written", async () => changed);
     if (changed.every((path) => expected.includes(path))) return run;
     return { ...run, status: 0, signal: undefined, exceeded: undefined, stdout: "", stderr: "" };
   };

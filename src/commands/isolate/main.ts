@@ -11,7 +11,8 @@ import { UserError } from "../../report/errors.js";
 import { portablePath } from "../../report/local-paths.js";
 import { terminalSafe } from "../../report/text.js";
 import type { Oracle } from "../../search/search.js";
-import { runSession, type SessionOptions } from "../../session/session.js";
+import { runSession } from "../../session/run.js";
+import type { SessionOptions } from "../../session/setup.js";
 import { folderOutput } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
 import { bytesOf, type OutputFile, readableText, type Source, sourceOf } from "../../text/source.js";
@@ -69,10 +70,10 @@ export async function isolate(path: string, command: readonly string[], options:
       { source: sides.new, edit: [] },
     ];
     const inputOf = ({ source }: Blend): OutputFile[] => filesOf([source], modes);
-    const runFiles = fileRunner(session, layout, call);
+    const runFiles = fileRunner(session.site, layout, call);
     const run: Runner<Blend> = (blend, program, limits) => runFiles(inputOf(blend), program, limits);
     const unsure = (): void =>
-      session.say("The empty input neither passes nor shows the bug. Going on as if it passed.");
+      session.engine.say("The empty input neither passes nor shows the bug. Going on as if it passed.");
     const test = await learnBothEnds(
       session,
       { call, original, run, files: inputOf, names: [sides.new.path], what: path },
@@ -123,7 +124,7 @@ export async function isolate(path: string, command: readonly string[], options:
         { ...output, path: failingPath, placeOf: () => failingPath },
         inputOf(failing),
       ),
-      print: session.stopReason === "interrupted" ? undefined : rowsText(path, rows),
+      print: session.engine.stopReason === "interrupted" ? undefined : rowsText(path, rows),
       json: { difference: rows },
       original: [{ path, text: readableText(sides.new) }],
       // The ends are most of the original.

@@ -5,8 +5,8 @@ import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
 import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
 import { addressesOf, withBareOpening } from "../../executors/browser/recording.js";
 import type { Scene, Visit } from "../../executors/browser/scene.js";
-import { executorAt } from "../../executors/executor.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
+import { executorAt } from "../../executors/site.js";
 import { onFirstFit } from "../../executors/worker/first-fit.js";
 import type { Layout } from "../../inputs/files.js";
 import { shortPath } from "../../inputs/paths.js";
@@ -18,7 +18,8 @@ import { traced } from "../../report/lineage.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import type { Strategy } from "../../search/search.js";
-import { runSession, type Session } from "../../session/session.js";
+import { runSession } from "../../session/run.js";
+import type { Session } from "../../session/session.js";
 import { inPlaceOutput } from "../../store/in-place.js";
 import { folderOutput, type Output } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
@@ -61,7 +62,7 @@ function requirements(
     maxMemory: undefined,
     identity: "",
   } as const;
-  const run = fileRunner(session, { ...layout, roots: layout.roots.slice(0, 1) }, call);
+  const run = fileRunner(session.site, { ...layout, roots: layout.roots.slice(0, 1) }, call);
   return (files, signal) =>
     requirementsHold(run, files, lines, {
       seconds: session.options.timeout ?? REQUIREMENT_SECONDS,
@@ -106,13 +107,13 @@ function identityOf({ input: { site, live, recording }, options, request, setups
 
 async function reduceCall(session: Session, { input, options, request, setups, output }: Call): Promise<Summary> {
   const { recording, live, layout } = input;
-  const browsers = new Browsers(setups[0], setups[1], session);
-  session.defer(() => browsers.close());
-  session.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
+  const browsers = new Browsers(setups[0], setups[1], { scratch: session.site.scratch, signal: session.engine.signal });
+  session.cleanups.push(() => browsers.close());
+  session.engine.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
   if (setups.some(needsNoSandbox))
-    session.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
+    session.engine.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
   const setup = { setups, names: [options.browser?.at(-1), options.differsFrom] };
-  const far = session.workers && executorAt(session, { kind: "browser", setup }, openBrowsers);
+  const far = session.site.workers && executorAt(session.site, { kind: "browser", setup }, openBrowsers);
   const names = new Set<string>();
   const visit: Visit = async (visitRequest, signal) => {
     // A live page is loaded here, where its login is.
@@ -121,8 +122,9 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     return report;
   };
 
-  const firstOptions = { ...firstVisitOptions(session, input, request), ...(setups[1] && { prints: false }) };
-  const load = live && (await session.once("capture", () => loadLive(session, visit, live, firstOptions)));
+  const firstOptions = { ...firstVisitOptions(session.engine, input, request), ...(setups[1] && { prints: false }) };
+  const load =
+    live && (await session.engine.once("capture", () => loadLive(session.engine, visit, live, firstOptions)));
   const { files = [], page, capture, maps = new Map() } = (load ? siteOf(load) : input.site) ?? {};
   const sourceMaps = new SourceMaps(files, maps);
   const original = {
@@ -139,14 +141,15 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const isAllowed = async (scene: Scene, signal: AbortSignal): Promise<boolean> =>
     !options.require || hold(beside.files(scene), signal);
   const learn = async (): Promise<PageTest> => {
-    if (!(await isAllowed(original, session.signal))) throw new UserError("the original does not pass --require");
+    if (!(await isAllowed(original, session.engine.signal)))
+      throw new UserError("the original does not pass --require");
     return setups[1]
       ? (await import("../../oracles/difference.js")).learnDifference(session, visit, original, request)
       : learnPage(session, visit, { scene: original, live: load?.failures }, request);
   };
 
-  const test = await (session.workers ? onFirstFit(session.workers, session, learn) : learn());
-  const spec = { test, request, title: session.failure ?? "", browsers: setups.map(({ family }) => family) };
+  const test = await (session.site.workers ? onFirstFit(session.site.workers, session.engine, learn) : learn());
+  const spec = { test, request, title: session.findings.failure ?? "", browsers: setups.map(({ family }) => family) };
   const testOf = (scene: Scene): string => playwrightTest(scene, spec);
   const result = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
@@ -154,9 +157,10 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const best = await reduceScene(session, visit, test, { original, plan, result, finish, isAllowed });
   if (session.results.isCatchingUp) return {};
 
-  const screenshots = options.report === undefined ? [] : await screenshotsOf(session, visit, test, original, best);
+  const screenshots =
+    options.report === undefined ? [] : await screenshotsOf(session.engine, visit, test, original, best);
   await browsers.close();
-  const confirmation = await confirmCold(session, visit, test, best);
+  const confirmation = await confirmCold(session.engine, visit, test, best);
   const lines = sourceMaps.linesIn(best.files);
   const ending = {
     original,

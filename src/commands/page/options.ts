@@ -2,7 +2,7 @@ import type { Header } from "../../executors/browser/exchanges.js";
 import type { Setup } from "../../executors/browser/launch.js";
 import type { Kind } from "../../failures/page.js";
 import type { StrategyName } from "../../search/strategies.js";
-import type { SessionOptions } from "../../session/session.js";
+import type { SessionOptions } from "../../session/setup.js";
 
 export interface PageOptions extends SessionOptions {
   readonly actions?: string;

@@ -45,12 +45,12 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     if (outcome === "shows") {
       if (!(await isAllowed(scene, signal))) return "unknown";
       // Hangs cost less as the page shrinks. Where a hang is the failure, a shorter limit would change what that is.
-      if (test.kept?.kind !== "hang") warmLimit = 1000 * session.timeoutAfter(paceOf([report]).slowest / 1000);
+      if (test.kept?.kind !== "hang") warmLimit = 1000 * session.engine.timeoutAfter(paceOf([report]).slowest / 1000);
       return outcome;
     }
     const other = [...report.failures, ...(report.rival?.failures ?? [])].find(isFatal);
-    if (other?.kind === "hang") session.cutShort++;
-    else if (other) session.results.saveAside(failureInWords(other), result.files(scene));
+    if (other?.kind === "hang") session.findings.cutShort();
+    else if (other) session.findings.metCrash(failureInWords(other), result.files(scene));
     return outcome;
   };
   let best = original;
@@ -60,7 +60,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
       return `In ${report.browser}: ${report.obstacle ?? (report.failures.map(failureInWords).join("; ") || "no failure")}`;
     return (await isAllowed(scene, signal)) ? undefined : "It does not pass --require.";
   };
-  session.workers?.demand(proofOf(session, { best: () => best, missOn }));
+  session.site.workers?.demand(proofOf(session.engine, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };

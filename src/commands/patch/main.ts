@@ -8,7 +8,8 @@ import { learnBothEnds } from "../../oracles/passing-end.js";
 import { UserError } from "../../report/errors.js";
 import { indent } from "../../report/text.js";
 import type { Outcome } from "../../search/search.js";
-import { runSession, type SessionOptions } from "../../session/session.js";
+import { runSession } from "../../session/run.js";
+import type { SessionOptions } from "../../session/setup.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
@@ -77,7 +78,7 @@ export async function reducePatch(change: string, command: readonly string[], op
   const identity = [given.identity, good, digest(bad), options.bisect, options.copy];
 
   await runSession({ options, identity, output, call: given }, async (session) => {
-    const [borrowed, folder] = [await templateOf(repository), session.scratch.newPath("repository")];
+    const [borrowed, folder] = [await templateOf(repository), session.site.scratch.newPath("repository")];
     const git = await cloneInto(folder, borrowed);
     const badTree = typeof bad === "string" ? bad : await treeAfter(git, good, change, bad);
     const { program, copies } = await testFilesOf(given.program, options.copy ?? [], repository.top, git, [
@@ -93,7 +94,7 @@ export async function reducePatch(change: string, command: readonly string[], op
     // What a patch file adds is only in the scratch repository.
     const template = { ...borrowed, stores: [...borrowed.stores, join(folder, ".git", "objects")] };
     const place = { template, good, top: repository.top };
-    const runInTree = treeRunner(session, place, { program, copies }, packsOf(git, good, badTree));
+    const runInTree = treeRunner(session.site, place, { program, copies }, packsOf(git, good, badTree));
     const run: Runner<Changes> = (changes, asked, limits) =>
       runInTree(changes, asked === given.program ? program : asked, limits);
     const files = (changes: Changes): OutputFile[] => [
@@ -133,14 +134,14 @@ export async function reducePatch(change: string, command: readonly string[], op
     const origins = isBlamed ? await originsOf(git, good, bad, best) : best.map(describe);
     const replacements = best.length <= MOST_BLAMED ? droppedReplacements(original, best).map(describe) : [];
     if (replacements.length > 0) {
-      session.say(`Removing a line is enough for the failure. In its place, ${names.bad} has:`);
-      session.say(replacements.map(rowOf).join("\n"));
+      session.engine.say(`Removing a line is enough for the failure. In its place, ${names.bad} has:`);
+      session.engine.say(replacements.map(rowOf).join("\n"));
     }
     const textOf = (changes: Changes): string => readable(patchOf(git, good, changes));
     // What comes before a patch is a comment to `git apply`.
     const print = (isBlamed ? `${originsText(origins)}\n\n` : "") + textOf(best);
     return {
-      print: session.stopReason === "interrupted" ? undefined : print,
+      print: session.engine.stopReason === "interrupted" ? undefined : print,
       json: { changes: origins },
       ...(options.report !== undefined && {
         original: [{ path: change, text: textOf(original) }],

@@ -1,8 +1,8 @@
 // Runs the test on a set of changes, in a work tree here or on a worker.
 import { isAbsolute, join } from "node:path";
-import { executorAt, type Site } from "../../executors/executor.js";
 import { parcelOf, suppliesOf } from "../../executors/process/parcel.js";
 import { argvOf, type Runner } from "../../executors/process/test-spec.js";
+import { executorAt, type Site } from "../../executors/site.js";
 import { isScript } from "../../inputs/paths.js";
 import type { Change } from "./changes.js";
 import { commandsWithout } from "./commit.js";

@@ -5,10 +5,10 @@ import { checkerOf } from "../../../grammars/index.js";
 import type { Informant } from "../../engine/task.js";
 import { namesInput } from "../../executors/process/file-runner.js";
 import { runProcess } from "../../executors/process/process.js";
+import type { Scratch } from "../../executors/process/scratch.js";
 import type { Run } from "../../failures/run.js";
 import { succeeded } from "../../failures/signature.js";
 import type { Layout } from "../../inputs/files.js";
-import type { Session } from "../../session/session.js";
 import { onDisk } from "../../text/file-names.js";
 import { bytesOf, type Source, type Sources } from "../../text/source.js";
 import { asInTest } from "./compiler-call.js";
@@ -18,7 +18,7 @@ const SECONDS = 300;
 const MOST_ERRORS = 40;
 
 export interface Compiler {
-  readonly session: Session;
+  readonly scratch: Scratch;
   readonly layout: Layout;
   /** The user's own call of it, if there is one. */
   readonly command: readonly string[];
@@ -26,7 +26,7 @@ export interface Compiler {
 
 /** Calls a compiler on a copy of a source, since the input on disk may be a result already. Headers have no call. */
 export async function compile(
-  { session, layout, command }: Compiler,
+  { scratch, layout, command }: Compiler,
   usual: readonly string[] | undefined,
   source: Source,
   sources: Sources,
@@ -37,7 +37,7 @@ export async function compile(
   const isHeader = /\.h(?:h|pp|xx)?$/i.test(source.path) && sources.length > 1;
   const argv = isHeader ? undefined : asInTest(usual ?? [], command, isInput);
   if (!argv) return undefined;
-  const folder = session.scratch.newPath("compile");
+  const folder = scratch.newPath("compile");
   const output = `${folder}.out`;
   try {
     for (const file of sources) {
@@ -52,7 +52,7 @@ export async function compile(
       cwd: process.cwd(),
       env: { LC_ALL: "C", TMPDIR: folder },
     };
-    const run = await runProcess(session.scratch, launch, { seconds: SECONDS, signal });
+    const run = await runProcess(scratch, launch, { seconds: SECONDS, signal });
     return { run, output: succeeded(run) ? fs.readFileSync(output) : Buffer.alloc(0) };
   } finally {
     for (const path of [folder, output]) fs.rmSync(path, { recursive: true, force: true });

@@ -24,7 +24,9 @@ import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
 import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
-import { journalPath, runSession, type Session, type SessionOptions } from "../../session/session.js";
+import { runSession } from "../../session/run.js";
+import type { Session } from "../../session/session.js";
+import { journalPath, type SessionOptions } from "../../session/setup.js";
 import { backupOf, inPlaceOutput } from "../../store/in-place.js";
 import { Journal } from "../../store/journal.js";
 import { fileOutput, folderOutput, type Output } from "../../store/output.js";
@@ -113,7 +115,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   };
   const runFiles = options.reduceArgs
     ? guardedRunner(session, layout, programs)
-    : fileRunner(session, layout, programs);
+    : fileRunner(session.site, layout, programs);
   const withArgv = (program: Program, { argv }: Candidate): Program =>
     program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
@@ -132,12 +134,12 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
-  const [{ oracle, seconds, onBest }, searchFrom] = await Promise.all([
+  const [{ oracle, failure, seconds, onBest }, searchFrom] = await Promise.all([
     learning,
     loadStrategy(sources, { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)) }, inputs.registry),
   ]);
 
-  if (read) session.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
+  if (read) session.engine.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
   const cutAsGiven: Strategy<Candidate> = (from) =>
     mapSearch(
       options.preprocess && from.sources === sources
@@ -156,24 +158,25 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   const isFixed = (word: string): boolean =>
     isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
+  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call) };
   const best = await reduce<Candidate>(session, {
     original,
     search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
     oracle,
     onBest,
     informants: {
-      [PREPROCESS]: preprocessor(session, layout, command, true),
-      [STAND_ALONE]: preprocessor(session, layout, compilerCallIn(call), false),
-      [COMPLAINT]: complaints({ session, layout, command: compilerCallIn(call) }),
+      [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
+      [STAND_ALONE]: preprocessor(session.engine, compiler, false),
+      [COMPLAINT]: complaints(compiler),
       [TRACE]: {
         identity: options.run,
         usesTest: true,
-        answer: traceRunner(session, { call, line: options.run, run, seconds }),
+        answer: traceRunner(session.engine, { call, line: options.run, run, seconds }),
       },
     },
     prefetches: true,
     files,
-    restore: (saved) => ({ ...original, sources: restored(sources, saved, session.failure) }),
+    restore: (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
     hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
     size: (candidate) => byteSize(candidate.sources),
     preview,
@@ -182,9 +185,9 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     onOutcome({ pass, candidate }, outcome) {
       if (pass !== PREPROCESS && pass !== STAND_ALONE) return;
       if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
-      if (outcome === "shows" && pass === STAND_ALONE) session.say(standAloneNotice(candidate.sources));
+      if (outcome === "shows" && pass === STAND_ALONE) session.engine.say(standAloneNotice(candidate.sources));
       if (outcome !== "shows" && pass === PREPROCESS) {
-        session.say("The bug does not show after preprocessing. Going on from the input as it is.");
+        session.engine.say("The bug does not show after preprocessing. Going on from the input as it is.");
       }
     },
   });
@@ -193,7 +196,7 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
-    details: await comparedOutputs(session, call, run, best, seconds),
+    details: await comparedOutputs(session.engine, call, run, best, seconds),
     ...(options.reduceArgs && { json: { command: best.argv } }),
     ...(options.report !== undefined && {
       original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],

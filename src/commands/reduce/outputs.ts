@@ -1,7 +1,7 @@
+import type { Engine } from "../../engine/engine.js";
 import type { Program, Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Detail } from "../../report/summary.js";
 import { plainOutput } from "../../report/text.js";
-import type { Session } from "../../session/session.js";
 
 /** Of a longer output, the lines from just before the first that differs are shown. */
 const SHOWN = { lines: 20, before: 3, characters: 2000 };
@@ -23,14 +23,14 @@ function excerptsOf(outputs: readonly string[]): string[] {
 
 /** What the two commands of `--compare` print for the result. It takes one more run. */
 export async function comparedOutputs<Candidate>(
-  session: Session,
+  engine: Engine,
   { program, rival, maxMemory }: TestSpec,
   run: Runner<Candidate>,
   best: Candidate,
   seconds: number,
 ): Promise<Detail[]> {
-  if (!rival || session.signal.aborted || !session.hasRunsLeft) return [];
-  const outputs = await session.run(async (signal) => {
+  if (!rival || engine.signal.aborted || !engine.hasRunsLeft) return [];
+  const outputs = await engine.run(async (signal) => {
     const outputOf = async (each: Program): Promise<string> =>
       (await run(best, each, { seconds, memory: maxMemory, signal })).stdout;
     return [await outputOf(program), await outputOf(rival)];

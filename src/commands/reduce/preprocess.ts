@@ -1,12 +1,11 @@
 import { preprocessorOf } from "../../../grammars/index.js";
+import type { Engine } from "../../engine/engine.js";
 import type { Informant } from "../../engine/task.js";
 import type { Run } from "../../failures/run.js";
 import { succeeded } from "../../failures/signature.js";
-import type { Layout } from "../../inputs/files.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { UserError } from "../../report/errors.js";
 import type { Search, Strategy } from "../../search/search.js";
-import type { Session } from "../../session/session.js";
 import { isProtected } from "../../text/protected.js";
 import { type Source, type Sources, sourceOf } from "../../text/source.js";
 import { type Compiler, compile } from "./compiler.js";
@@ -23,11 +22,12 @@ export function checkPreprocessable(sources: Sources): void {
 async function preprocess(
   compiler: Compiler,
   sources: Sources,
+  signal: AbortSignal,
   onFailure: (run: Run) => void,
 ): Promise<Sources | undefined> {
   const expanded: Source[] = [];
   for (const source of sources) {
-    const compiled = await compile(compiler, preprocessorOf(source.language), source, sources, compiler.session.signal);
+    const compiled = await compile(compiler, preprocessorOf(source.language), source, sources, signal);
     if (!compiled) {
       expanded.push(source);
       continue;
@@ -49,15 +49,14 @@ export const PREPROCESS = "preprocess";
 
 /** Answers with the texts of the files after preprocessing. Only one that `isAskedFor` says why it has none. */
 export const preprocessor = (
-  session: Session,
-  layout: Layout,
-  command: readonly string[],
+  engine: Engine,
+  compiler: Compiler,
   isAskedFor: boolean,
 ): Informant<{ readonly sources: Sources }> => ({
   usesTest: false,
   async answer({ sources }) {
-    const expanded = await preprocess({ session, layout, command }, sources, (run) => {
-      if (isAskedFor) session.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
+    const expanded = await preprocess(compiler, sources, engine.signal, (run) => {
+      if (isAskedFor) engine.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
     });
     return expanded ? JSON.stringify(expanded) : "";
   },

@@ -1,11 +1,12 @@
 // Runs instrumented files, through the user's test or `--run`, and collects their events.
+
+import type { Engine } from "../../engine/engine.js";
 import { sideFile } from "../../executors/process/launch.js";
 import type { Program, Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { eventsIn, withoutValuesThatHold } from "../../passes/events.js";
 import { TRACE_VARIABLE } from "../../passes/probes.js";
-import type { Session } from "../../session/session.js";
 
 export interface Tracer<Candidate> {
   readonly call: TestSpec;
@@ -32,13 +33,13 @@ const programsOf = ({ program, rival }: TestSpec, line: string | undefined): Pro
 
 /** Gives the events of an instrumented candidate. How its run ends means nothing, since probes can hide a bug or cause one. */
 export function traceRunner<Candidate>(
-  session: Session,
+  engine: Engine,
   { call, line, run, seconds }: Tracer<Candidate>,
 ): (candidate: Candidate, signal: AbortSignal) => Promise<string> {
   let first: Run | undefined;
   const limit = (): number => {
     if (line === undefined || first?.exceeded) return seconds;
-    return first ? session.timeoutAfter(first.seconds) : (session.options.timeout ?? Math.max(seconds, FIRST_SECONDS));
+    return first ? engine.timeoutAfter(first.seconds) : (engine.timeout ?? Math.max(seconds, FIRST_SECONDS));
   };
   return async (candidate, signal) => {
     const traced = { env: { [TRACE_VARIABLE]: sideFile(REPORT) }, sideFiles: { [REPORT]: "" } };
@@ -48,7 +49,7 @@ export function traceRunner<Candidate>(
     const report = runs.map(eventsOf).join("");
     if (!first && report === "" && line !== undefined) {
       const warning = "Warning: --run gave no trace, so the reduction goes on without run-time values.";
-      session.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);
+      engine.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);
     }
     first ??= runs[0];
     return report;

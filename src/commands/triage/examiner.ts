@@ -1,6 +1,6 @@
 // Reads the signature of any one input.
 import { basename } from "node:path";
-import { Stopped } from "../../engine/engine.js";
+import { type Engine, Stopped } from "../../engine/engine.js";
 import type { Limits } from "../../executors/process/launch.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
@@ -10,7 +10,6 @@ import { transcript } from "../../oracles/explain-process.js";
 import { FIRST_RUN_SECONDS, HANG_SECONDS } from "../../oracles/process.js";
 import { type Crasher, debug, locate, needsStack, withStackOf } from "../../oracles/stack.js";
 import { UserError } from "../../report/errors.js";
-import type { Session } from "../../session/session.js";
 import { type OutputFile, sourceOf } from "../../text/source.js";
 
 /** The name in the profile of the run that each input gets. */
@@ -28,19 +27,19 @@ export class Examiner {
   #bareLead = 0;
 
   constructor(
-    private readonly session: Session,
+    private readonly engine: Engine,
     private readonly call: TestSpec,
     private readonly run: Runner<OutputFile>,
   ) {
-    this.seconds = session.options.timeout;
+    this.seconds = engine.timeout;
   }
 
   /** The next run sets the time limit anew. */
   forgetTime(): void {
-    this.seconds = this.session.options.timeout;
+    this.seconds = this.engine.timeout;
   }
 
-  #crasher(file: OutputFile, signal = this.session.signal): Crasher {
+  #crasher(file: OutputFile, signal = this.engine.signal): Crasher {
     const { call } = this;
     const limits: Limits = {
       seconds: this.seconds ?? FIRST_RUN_SECONDS,
@@ -57,15 +56,15 @@ export class Examiner {
   }
 
   async #located(crasher: Crasher, bare: Signature, pass?: string): Promise<Signature> {
-    const { session } = this;
+    const { engine } = this;
     const kind = `${bare.form} ${bare.ending}`;
     const [child, misses = 0] = [this.#children.get(kind), this.#misses.get(kind)];
-    if (child !== undefined) return (await session.run(() => withStackOf(crasher, bare, child), pass)) ?? bare;
+    if (child !== undefined) return (await engine.run(() => withStackOf(crasher, bare, child), pass)) ?? bare;
     if (misses >= MOST_MISSES) return bare;
-    const located = await locate(session, crasher, bare);
+    const located = await locate(engine, crasher, bare);
     if (located) this.#children.set(kind, located.child);
     // A search that the limit has cut short is no verdict.
-    else if (!session.hasRunsLeft) throw new Stopped("max-runs");
+    else if (!engine.hasRunsLeft) throw new Stopped("max-runs");
     else this.#misses.set(kind, misses + 1);
     return located?.signature ?? bare;
   }
@@ -73,9 +72,9 @@ export class Examiner {
   /** How the command fails on a file, whose path is absolute. A bare crash takes a second run, under gdb. */
   async examine(file: OutputFile, pass?: string): Promise<Signature | undefined> {
     const crasher = this.#crasher(file);
-    const run = await this.session.run(() => crasher.run(crasher.program, crasher.limits), pass);
+    const run = await this.engine.run(() => crasher.run(crasher.program, crasher.limits), pass);
     if (run.neverStarted) throw new UserError(run.stderr);
-    this.seconds ??= run.exceeded ? HANG_SECONDS : this.session.timeoutAfter(run.seconds);
+    this.seconds ??= run.exceeded ? HANG_SECONDS : this.engine.timeoutAfter(run.seconds);
     const told = this.#read(run, crasher);
     return told && needsStack(told) ? this.#located(crasher, told, pass) : told;
   }
@@ -94,7 +93,7 @@ export class Examiner {
   /** Only a crash is believed, since a program can behave otherwise under gdb, as LeakSanitizer does. */
   async #examineUnderGdb(file: OutputFile): Promise<Signature | undefined> {
     const crasher = this.#crasher(file);
-    const { run, log } = await this.session.run(() => debug(crasher, 0), SORTING);
+    const { run, log } = await this.engine.run(() => debug(crasher, 0), SORTING);
     const told = log.ending && this.#read(run, crasher);
     if (!told?.isCrash) return undefined;
     return needsStack(told) ? withStack(told, run, log, crasher.ownership) : told;

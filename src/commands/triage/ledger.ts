@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { isAtLimit, keyOf, type Signature } from "../../failures/signature.js";
 import { UserError } from "../../report/errors.js";
-import { journalPath, type Session } from "../../session/session.js";
+import type { Session } from "../../session/session.js";
+import { journalPath } from "../../session/setup.js";
 import { Journal } from "../../store/journal.js";
 import type { Output } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
@@ -56,13 +57,13 @@ export class Ledger {
     }
     this.#journal = new Journal(path, call, isOurs);
     this.#claim = () => {
-      for (const note of output.claim(isOurs)) session.say(note);
+      for (const note of output.claim(isOurs)) session.engine.say(note);
       this.#journal.start();
     };
     const { earlierRuns, earlierSeconds } = this.#journal;
     if (mustResume) Object.assign(session.journal, { earlierRuns, earlierSeconds });
-    session.defer(() => {
-      this.#journal.spend(session.runs, session.progress.figures().seconds);
+    session.cleanups.push(() => {
+      this.#journal.spend(session.engine.runs, session.progress.figures().seconds);
       this.#journal.close(false);
     });
   }

@@ -10,7 +10,7 @@ import { EXIT, UserError } from "../../report/errors.js";
 import type { Summary } from "../../report/summary.js";
 import { indent, terminalSafe } from "../../report/text.js";
 import { type Triage, triageIndex, triagePage, triageSummary, triageText } from "../../report/triage.js";
-import { runSession } from "../../session/session.js";
+import { runSession } from "../../session/run.js";
 import { folderOutput, replaceFiles } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { ReduceOptions } from "../reduce/main.js";
@@ -91,10 +91,10 @@ export async function triageFolder(named: string, words: readonly string[], opti
     );
     const places = [...inputs, ...ledger.bugs].map(({ place }) => join(dirname(place), ".any"));
     const around = { base: top, roots: [], paths: [...new Set(places)], folder: undefined, isSpare };
-    const examiner = new Examiner(session, call, eachFileRunner(session, around, call));
+    const examiner = new Examiner(session.engine, call, eachFileRunner(session.site, around, call));
     const sorter = { examiner, ledger, folder: output.path };
 
-    await session.untilStopped(async () => {
+    await session.engine.untilStopped(async () => {
       await proveWorkers(session, examiner, ledger, inputs);
       await survey(session, examiner, ledger, inputs);
       session.progress.begin(() => "Checking the smallest input of each bug");
@@ -105,7 +105,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
 
     const triage = tally(inputs, skipped, ledger, { folder: output.path, program: call.program });
     if (options.targetSize !== undefined && ledger.bugs.some(({ isDone }) => !isDone))
-      session.stopReason ??= "target-size";
+      session.engine.stopReason ??= "target-size";
     if (inputs.some(({ hash }) => ledger.verdictOn(hash))) {
       replaceFiles([{ path: output.placeOf(INDEX), bytes: Buffer.from(terminalSafe(triageIndex(triage))) }]);
       session.results.size = triage.bugs.reduce((sum, { size = 0 }) => sum + size, 0);

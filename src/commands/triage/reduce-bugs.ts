@@ -10,7 +10,7 @@ import { addedLanguages } from "../../inputs/grammar-package.js";
 import { statOf } from "../../inputs/paths.js";
 import { HANG_SECONDS } from "../../oracles/process.js";
 import { EXIT, UserError } from "../../report/errors.js";
-import type { Session } from "../../session/session.js";
+import { runPart, type Session } from "../../session/session.js";
 import { fileOutput, type Output, replaceFiles } from "../../store/output.js";
 import { otherCrashesFolder } from "../../store/results.js";
 import { hashOf } from "../../text/digest.js";
@@ -37,7 +37,7 @@ function outputOf(bug: Bug, { session, folder }: Reducer): Output {
   return {
     ...output,
     claim(isOurs) {
-      for (const note of output.claim(isOurs || isCopy())) session.say(note);
+      for (const note of output.claim(isOurs || isCopy())) session.engine.say(note);
       return [];
     },
   };
@@ -63,7 +63,7 @@ async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
     const inputs = { ...read, layout: { ...read.layout, isSpare } };
     const output = outputOf(bug, reducer);
     const identity = [call.identity, hashOf(inputs.sources), planOf(options), options.lang, ...(options.grammar ?? [])];
-    const part = await session.part({ options, identity, output }, (each) =>
+    const part = await runPart(session, { options, identity, output }, (each) =>
       reduceInputs(each, { call, inputs, output, options, what: "its input" }),
     );
     if (part.stopReason !== undefined && part.stopReason !== "target-size") throw new Stopped(part.stopReason);

@@ -1,4 +1,5 @@
 // With workers, no verdict counts until its worker has shown a failure that is known. The first such failure is found here.
+import type { Engine } from "../../engine/engine.js";
 import { onFirstFit } from "../../executors/worker/first-fit.js";
 import type { Proof } from "../../executors/worker/pool.js";
 import { describe, type Signature, sameFailure } from "../../failures/signature.js";
@@ -54,11 +55,11 @@ function knownWitness(inputs: readonly Input[], ledger: Ledger): Witness | undef
   return witnesses.sort((a, b) => rankOf(a.signature) - rankOf(b.signature) || a.size - b.size)[0];
 }
 
-function proofOn(witness: Witness | undefined, session: Session, examiner: Examiner): Proof {
+function proofOn(witness: Witness | undefined, engine: Engine, examiner: Examiner): Proof {
   if (!witness) return async () => undefined;
   const file = fileOf(witness);
   const refusal = "the command fails in the same way on an empty input.";
-  return proofOf(session, {
+  return proofOf(engine, {
     best: () => file,
     empty: witness.failsOnEmpty ? undefined : { candidate: emptied(file), refusal },
     missOn: (candidate, signal) => examiner.missOn(candidate, witness.signature, signal),
@@ -67,20 +68,19 @@ function proofOn(witness: Witness | undefined, session: Session, examiner: Exami
 
 /** Has the workers, if there are any, prove themselves on an input that fails. */
 export async function proveWorkers(
-  session: Session,
+  { engine, site: { workers }, progress }: Session,
   examiner: Examiner,
   ledger: Ledger,
   inputs: readonly Input[],
 ): Promise<void> {
-  const { workers } = session;
   if (!workers) return;
   const known = knownWitness(inputs, ledger);
   const open = [...failingAmong(inputs, ledger), ...inputs.filter(({ hash }) => !ledger.verdictOn(hash))];
-  if (known || open.length === 0) return workers.demand(proofOn(known, session, examiner));
-  session.progress.begin(() => "Looking for an input that fails, to prove the workers on");
-  const verdicts = await onFirstFit(workers, session, async () => {
+  if (known || open.length === 0) return workers.demand(proofOn(known, engine, examiner));
+  progress.begin(() => "Looking for an input that fails, to prove the workers on");
+  const verdicts = await onFirstFit(workers, engine, async () => {
     const finds = await scout(examiner, open);
-    workers.demand(proofOn(finds.witness, session, examiner));
+    workers.demand(proofOn(finds.witness, engine, examiner));
     return finds.verdicts;
   });
   for (const [hash, signature] of verdicts) ledger.noteVerdict(hash, signature);

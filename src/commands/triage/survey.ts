@@ -71,7 +71,7 @@ export async function allOf<Result>(tasks: readonly Promise<Result>[]): Promise<
 
 /** Runs each content that has no verdict yet. The engine allots the jobs, and is handed one input for each at a time. */
 export async function survey(
-  session: Session,
+  { engine, progress }: Session,
   examiner: Examiner,
   ledger: Ledger,
   inputs: readonly Input[],
@@ -85,7 +85,7 @@ export async function survey(
     done++;
   };
   const waiting = `Waiting for the first run (at most ${duration(FIRST_RUN_SECONDS)}; --timeout sets that)`;
-  session.progress.begin(() =>
+  progress.begin(() =>
     examiner.seconds ? `Ran ${count(done, "input")} of ${fresh.length.toLocaleString("en-US")}` : waiting,
   );
   // A generator ends for all of its readers when one of them fails.
@@ -94,7 +94,7 @@ export async function survey(
   })();
   if (fresh[0]) await sort(fresh[0]);
   await allOf(
-    Array.from({ length: session.jobs }, async () => {
+    Array.from({ length: engine.jobs }, async () => {
       for (const input of queue) await sort(input);
     }),
   );

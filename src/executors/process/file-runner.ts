@@ -7,7 +7,8 @@ import { isOwnFile, isScript, isWithin, realPath, statOf } from "../../inputs/pa
 import { count, say } from "../../report/text.js";
 import { onDisk } from "../../text/file-names.js";
 import type { OutputFile } from "../../text/source.js";
-import { type Executor, executorAt, type Site } from "../executor.js";
+import type { Executor } from "../executor.js";
+import { executorAt, type Site } from "../site.js";
 import { type FolderRequest, type Guarded, openFolders } from "./folder-executor.js";
 import type { Plan } from "./folders.js";
 import { type Limits, ROOT } from "./launch.js";

@@ -1,13 +1,13 @@
 // The one load of a page from its real server.
 import { resolve } from "node:path";
 import type { UserFlow } from "@puppeteer/replay";
+import type { Engine } from "../../../engine/engine.js";
 import { finalResponse, type Header } from "../../../executors/browser/exchanges.js";
 import { movedTo, openingOf } from "../../../executors/browser/recording.js";
 import type { Visit, VisitOptions } from "../../../executors/browser/scene.js";
 import type { Failure } from "../../../failures/page.js";
 import { unplayable } from "../../../oracles/explain-page.js";
 import { count } from "../../../report/text.js";
-import type { Session } from "../../../session/session.js";
 import { type Load, siteOf } from "./load.js";
 import { maskOf, withoutSecrets } from "./secrets.js";
 import { STORAGE_PRELOAD, stateScript, storageIn } from "./state.js";
@@ -35,12 +35,7 @@ function credentialsIn(url: string): Header[] {
 }
 
 /** Loads the page and plays its steps. What comes back has no secrets, so the journal may keep it. */
-export async function loadLive(
-  session: Session,
-  visit: Visit,
-  page: LivePage,
-  options: VisitOptions,
-): Promise<LiveLoad> {
+export async function loadLive(engine: Engine, visit: Visit, page: LivePage, options: VisitOptions): Promise<LiveLoad> {
   const [named, headers] = [withoutCredentials(page.url), [...credentialsIn(page.url), ...page.headers]];
   // A recording may add a query to the address.
   const address = (page.recording && openingOf(movedTo(page.recording, named))?.url) ?? named;
@@ -52,8 +47,8 @@ export async function loadLive(
     profile: page.profile && resolve(page.profile),
   };
   const scene = { files: [], page: undefined, recording: page.recording, capture: { address, exchanges: [] } };
-  session.say(`Loading ${address} once, to record it.`);
-  const report = await session.run((signal) =>
+  engine.say(`Loading ${address} once, to record it.`);
+  const report = await engine.run((signal) =>
     visit({ scene, options: { ...options, live, preload: STORAGE_PRELOAD }, isCold: true }, signal),
   );
 
@@ -66,13 +61,13 @@ export async function loadLive(
   const { files } = siteOf(load);
   const { status = 0, url = address } = finalResponse(load.responses, load.address) ?? {};
   const hint = "If it wants a login, give --header or --profile.";
-  if (status >= 400) session.say(`Warning: ${url} answers with status ${status}. ${hint}`);
-  else if (/log-?in|sign-?in|auth/i.test(url) && url !== address) session.say(`Warning: it leads to ${url}. ${hint}`);
+  if (status >= 400) engine.say(`Warning: ${url} answers with status ${status}. ${hint}`);
+  else if (/log-?in|sign-?in|auth/i.test(url) && url !== address) engine.say(`Warning: it leads to ${url}. ${hint}`);
   if (report.obstacle) throw unplayable({ failures, obstacle: mask(report.obstacle) }, []);
   const size = count(
     files.reduce((sum, { text }) => sum + text.length, 0),
     "byte",
   );
-  session.say(`Recorded ${count(load.responses.length, "response")} with ${size}. The server is not asked again.`);
+  engine.say(`Recorded ${count(load.responses.length, "response")} with ${size}. The server is not asked again.`);
   return { ...load, failures };
 }

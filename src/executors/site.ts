@@ -1,0 +1,18 @@
+import type { Executor, Kit, Opener } from "./executor.js";
+import type { Scratch } from "./process/scratch.js";
+import type { Pool } from "./worker/pool.js";
+
+/** Where runs are made: on this machine, or on workers if there are any. */
+export interface Site {
+  readonly scratch: Scratch;
+  readonly workers?: Pool | undefined;
+}
+
+export function executorAt<Setup, Request, Reply>(
+  { scratch, workers }: Site,
+  kit: Kit<Setup>,
+  open: Opener<Setup, Request, Reply>,
+): Executor<Request, Reply> {
+  if (!workers) return open(kit.setup, { scratch });
+  return { run: (request, signal) => workers.run(kit, request, signal) as Promise<Reply> };
+}
