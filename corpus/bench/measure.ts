@@ -109,7 +109,13 @@ export function measure(program: string, args: readonly string[], job: Job, limi
     const { failed, timedOut, durationMs, shortMessage, stdout, stderr } = await execa(
       program,
       [...args, script, job.file],
-      { cwd, env: { ...ENVIRONMENT, NOTES: notes }, stdin: "ignore", timeout: limit * 1000, reject: false },
+      {
+        cwd,
+        env: { ...ENVIRONMENT, NOTES: notes, COPPICE_WRITABLE: `${log}:${notes}` },
+        stdin: "ignore",
+        timeout: limit * 1000,
+        reject: false,
+      },
     );
     if (failed && !timedOut) throw new Error(`${shortMessage}\n${stderr.slice(-2000)}`);
 

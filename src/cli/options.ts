@@ -37,6 +37,8 @@ export function path(text: string): string {
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
+const paths = (text: string, earlier?: readonly string[]): string[] => repeated(path(text), earlier);
+
 function prefix(text: string, earlier: readonly string[] | undefined): string[] {
   if (text.trim() !== "") return repeated(text.trim(), earlier);
   throw new InvalidArgumentError("Give the words that start a program elsewhere, such as srun or 'ssh build1'.");
@@ -48,6 +50,7 @@ export function addSessionOptions(command: Command, output: string | undefined):
   return command
     .option("-j, --jobs <n>", "tests at once (default: the cores available)", wholeNumber(1))
     .option("--via <prefix>", 'run the tests in workers, each started as "PREFIX coppice worker" (may repeat)', prefix)
+    .option("--writable <path>", "let runs really write there, as to a log or a cache (may repeat)", paths)
     .option("--timeout <seconds>", "for one run (default: 10 times the first run, and at least 5)", seconds)
     .option("--max-time <seconds>", "stop after this long, with the best result so far", seconds)
     .option("--max-runs <n>", "stop after this many test runs", wholeNumber(1))
@@ -66,7 +69,10 @@ export const requireOption = (): Option =>
   );
 
 export const memoryOption = (): Option =>
-  new Option("--max-memory <size>", "end a run that holds more memory than this, such as 500M or 2G").argParser(memory);
+  new Option(
+    "--max-memory <size>",
+    "end a run that holds more, such as 500M or 2G (default: 4 times the first run, and at least 2G)",
+  ).argParser(memory);
 
 /** The options that say which failure counts. */
 export const addFailureOptions = (command: Command): Command =>
@@ -87,7 +93,7 @@ export const languageOption = (): Option =>
 
 export const grammarOption = (): Option =>
   new Option("--grammar <folder>", "a tree-sitter package, for a language that is not built in (may repeat)")
-    .argParser((folder, earlier?: readonly string[]) => repeated(path(folder), earlier))
+    .argParser(paths)
     .conflicts("lang");
 
 export const addStrategyOptions = (command: Command): Command =>

@@ -37,11 +37,17 @@ export class Cache<Candidate> {
   }
 
   /** One more outcome for the candidate: from an earlier call if that has one, and otherwise from a run. */
-  async sample(candidate: Candidate, hash: string, pass: string, signal = this.engine.signal): Promise<Outcome> {
+  async sample(
+    candidate: Candidate,
+    hash: string,
+    pass: string,
+    signal = this.engine.signal,
+    oracle = this.oracle,
+  ): Promise<Outcome> {
     const { engine } = this;
     let outcome = engine.memory.recall(hash);
     if (!outcome) {
-      outcome = await engine.run(() => this.oracle(candidate, signal), pass, signal);
+      outcome = await engine.run(() => oracle(candidate, signal), pass, signal);
       signal.throwIfAborted();
       engine.memory.record(hash, outcome);
     }

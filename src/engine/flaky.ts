@@ -1,6 +1,7 @@
 // Finds out whether a test contradicts itself, and what can still be believed if it does.
 import { EXIT, UserError } from "../report/errors.js";
 import { count } from "../report/text.js";
+import type { Oracle } from "../search/search.js";
 import type { Cache } from "./cache.js";
 import { CHECKS, type Engine } from "./engine.js";
 import { addTallies, cautiousRate, type Doubt, missFor, type Tally } from "./sequential-test.js";
@@ -42,8 +43,8 @@ export class Flakiness<Candidate> {
   }
 
   /** One more run. */
-  async shows({ candidate, hash }: Known<Candidate>): Promise<boolean> {
-    return (await this.cache.sample(candidate, hash, CHECKS)) === "shows";
+  async shows({ candidate, hash }: Known<Candidate>, oracle?: Oracle<Candidate>): Promise<boolean> {
+    return (await this.cache.sample(candidate, hash, CHECKS, this.engine.signal, oracle)) === "shows";
   }
 
   noteRejected(known: Known<Candidate>, chance: number): void {
@@ -110,7 +111,7 @@ export class Flakiness<Candidate> {
     await Promise.allSettled(runs);
     const [bestShows, ...others] = await Promise.all(runs);
     // The last run is alone, so that no other can sway it.
-    return bestShows === true && !others.includes(true) && (await this.shows(best));
+    return bestShows === true && !others.includes(true) && (await this.shows(best, this.task.lastOracle));
   }
 
   /** A test that has broken, as when its tool is rebuilt, must not make a good result look like a false alarm. */

@@ -24,6 +24,8 @@ export interface Task<Candidate> {
   readonly search: Strategy<Candidate>;
   /** One run of the test. */
   readonly oracle: Oracle<Candidate>;
+  /** Takes the place of `oracle` in the last run, which confirms a result that is saved. */
+  readonly lastOracle?: Oracle<Candidate> | undefined;
   /** By topic. A question that has none gets an empty answer. */
   readonly informants?: Readonly<Record<string, Informant<Candidate> | undefined>>;
   /** The test is another process, so the search may go on while it runs. */

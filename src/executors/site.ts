@@ -6,6 +6,14 @@ import type { Pool } from "./worker/pool.js";
 export interface Site {
   readonly scratch: Scratch;
   readonly workers?: Pool | undefined;
+  /** How many runs this machine makes at once. */
+  readonly jobs: number;
+  /** Where the user lets runs really write. */
+  readonly writable: readonly string[];
+  /** What Coppice itself writes among the user's files. A run does not see it. */
+  readonly hidden: readonly string[];
+  /** Tells the user something, unless it has said something on that topic before. */
+  readonly sayOnce: (topic: string, text: string) => void;
 }
 
 export function executorAt<Setup, Request, Reply>(

@@ -26,7 +26,7 @@ const CRASH_WORDS =
   /^[^'"‘`]*\b(?:crash|panic|internal error|(?<!static )assertion|abort|segmentation|bug\b|fatal\b(?! error))/i;
 
 export function endingOf({ exceeded, signal, status }: Run): string {
-  if (exceeded) return exceeded === "time" ? "no end within the time limit" : "memory use over the limit";
+  if (exceeded) return exceeded === "time" ? "no end within the time limit" : `${exceeded} use over the limit`;
   return signal ? `signal ${signal}` : `exit status ${status}`;
 }
 

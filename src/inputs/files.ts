@@ -17,8 +17,6 @@ export interface Layout {
   readonly paths: readonly string[];
   /** If the input is one folder, its name; "" for the current one. */
   readonly folder: string | undefined;
-  /** What a command does not need around the inputs. */
-  readonly isSpare?: (path: string) => boolean;
 }
 
 export const isOneFile = ({ roots, folder }: Layout): boolean => roots.length === 1 && folder === undefined;

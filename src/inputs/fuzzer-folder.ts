@@ -4,14 +4,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import { filesUnder } from "./files.js";
-import { isWithin, statOf } from "./paths.js";
-
-export interface FuzzerFolder {
-  /** From the folder's top. */
-  readonly files: readonly string[];
-  /** Whether a path is one more of the fuzzer's many files, which no run needs. A header or a script among them is not. */
-  readonly isBulk: (path: string) => boolean;
-}
+import { statOf } from "./paths.js";
 
 /** AFL++ moves these aside under a date when it resumes. */
 const AFL_FINDINGS = /^(?:crashes|hangs)(?:\.|$)/;
@@ -33,24 +26,12 @@ function isFuzzersOwn(path: string): boolean {
 /** A file's extension, if its name ends in one. A fuzzer's names have dots for other reasons. */
 export const extensionOf = (path: string): string => /^\.[A-Za-z][\w+]{0,9}$/.exec(extname(path))?.[0] ?? "";
 
-function commonest(words: readonly string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
-}
-
 /** Lists the inputs under an absolute path. `isOther` tells what is known to be none, such as the tool. */
-export function readFuzzerFolder(folder: string, isOther: (path: string) => boolean): FuzzerFolder {
+export function fuzzerInputs(folder: string, isOther: (path: string) => boolean): string[] {
   const files = filesUnder(folder, (path) => isOther(path) || isFuzzersOwn(path));
   if (files.length === 0) {
     const hasAfl = [folder, join(folder, "default")].some(isAflInstance);
     throw new UserError(`${folder} holds no inputs${hasAfl ? ": AFL++ has saved no crash or hang there" : ""}`);
   }
-  const usual = commonest(files.map(extensionOf));
-  const isPlainFile = (stat: fs.Stats | undefined): boolean => stat?.isFile() === true && (stat.mode & 0o100) === 0;
-  return {
-    files,
-    isBulk: (path) =>
-      isWithin(folder, path) && extensionOf(path) === usual && !isOther(path) && isPlainFile(statOf(path)),
-  };
+  return files;
 }

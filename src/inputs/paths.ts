@@ -2,24 +2,43 @@ import * as fs from "node:fs";
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { nameOf, onDisk } from "../text/file-names.js";
 
-/** What is at a path, through any link, or nothing if it cannot be reached. */
-export function statOf(path: string): fs.Stats | undefined {
+/** Does something to a path, or gives nothing where that has gone or is out of reach. */
+export function ifPossible<Result>(work: () => Result): Result | undefined {
   try {
-    return fs.statSync(onDisk(path), { throwIfNoEntry: false });
+    return work();
   } catch {
     return undefined;
   }
 }
 
+/** What is at a path, through any link, or nothing if it cannot be reached. */
+export const statOf = (path: string): fs.Stats | undefined =>
+  ifPossible(() => fs.statSync(onDisk(path), { throwIfNoEntry: false }));
+
+/** What is at a path, which may be a link, or nothing if it cannot be reached. */
+export const linkStatOf = (path: string): fs.Stats | undefined =>
+  ifPossible(() => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }));
+
 /** Whether a path is a folder, and not a link to one. */
-export const isRealFolder = (path: string): boolean =>
-  fs.lstatSync(onDisk(path), { throwIfNoEntry: false })?.isDirectory() === true;
+export const isRealFolder = (path: string): boolean => linkStatOf(path)?.isDirectory() === true;
 
 /** What a folder holds, sorted. */
 export const namesIn = (folder: string): string[] => fs.readdirSync(onDisk(folder), "buffer").map(nameOf).sort();
 
 /** Whether `path` is `folder` or lies under it. */
 export const isWithin = (folder: string, path: string): boolean => !/^\.\.(?:\/|$)/.test(relative(folder, path));
+
+/** The paths that lie in none of the others, each once. */
+export function outermost(paths: readonly string[]): string[] {
+  const all = new Set(paths);
+  const isInner = (path: string): boolean =>
+    dirname(path) !== path && (all.has(dirname(path)) || isInner(dirname(path)));
+  return [...all].filter((path) => !isInner(path));
+}
+
+/** The absolute path of what is there, with every link resolved, or else as `realPath` gives it. */
+export const targetOf = (path: string): string =>
+  ifPossible(() => nameOf(fs.realpathSync.native(onDisk(path), "buffer"))) ?? realPath(path);
 
 /** The absolute path with the links among its folders resolved. The last part keeps its name, and need not exist. */
 export function realPath(path: string): string {

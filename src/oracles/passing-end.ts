@@ -4,7 +4,7 @@ import type { Run } from "../failures/run.js";
 import { UserError } from "../report/errors.js";
 import { transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
-import { learnTest, type Subject } from "./process.js";
+import { learnTest, type Subject, type Test } from "./process.js";
 
 /** The end of a difference where the bug is meant to be gone. */
 export interface PassingEnd<Candidate> {
@@ -22,7 +22,7 @@ export async function learnBothEnds<Candidate>(
   lab: Lab,
   subject: Subject<Candidate>,
   { candidate: passing, what, advice, ifUnknown }: PassingEnd<Candidate>,
-): Promise<Pick<Task<Candidate>, "oracle" | "empty" | "onBest">> {
+): Promise<Pick<Task<Candidate>, "oracle" | "empty" | "onBest"> & Pick<Test<Candidate>, "showsThrough">> {
   let passingRun: Run | undefined;
   const run: Runner<Candidate> = async (candidate, program, limits) => {
     const result = await subject.run(candidate, program, limits);
@@ -34,6 +34,7 @@ export async function learnBothEnds<Candidate>(
   return {
     empty,
     onBest: test.onBest,
+    showsThrough: test.showsThrough,
     async oracle(candidate, signal) {
       const outcome = await test.oracle(candidate, signal);
       if (candidate !== passing || outcome !== "unknown") return outcome;

@@ -26,7 +26,7 @@ import type { OutputFile } from "../text/source.js";
 import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
 import { learnAndProve, type Standard } from "./proof.js";
-import { bareWarning, type Crasher, type Located, locate, needsStack, withStackOf } from "./stack.js";
+import { bareWarning, type Crasher, failsAlike, type Located, locate, needsStack, withStackOf } from "./stack.js";
 
 export interface Subject<Candidate> {
   readonly call: TestSpec;
@@ -51,6 +51,8 @@ export interface Subject<Candidate> {
 
 export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
+  /** Whether the bug shows when the test is started in another way, as by a shell line. */
+  readonly showsThrough: (run: Runner<Candidate>, candidate: Candidate, signal: AbortSignal) => Promise<boolean>;
   /** Hears each new best result, on which a worker that comes later is proven. */
   readonly onBest: (candidate: Candidate) => void;
   /** The failure that is kept, in words. */
@@ -294,5 +296,10 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   const onBest = (candidate: Candidate): void => {
     best = candidate;
   };
-  return { oracle, failure, seconds, onBest };
+  const showsThrough: Test<Candidate>["showsThrough"] = async (run, candidate, signal) => {
+    const runs = await runCall({ ...subject, run }, candidate, { seconds, memory: call.maxMemory, signal });
+    if (!signature) return statedOutcome(call, runs, baseline.exceeded) === "shows";
+    return failsAlike(signature, signatureOf(runs[0], ownershipOf(subject)), subject.renames?.(candidate));
+  };
+  return { oracle, showsThrough, failure, seconds, onBest };
 }

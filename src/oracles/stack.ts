@@ -6,8 +6,9 @@ import type { Limits } from "../executors/process/launch.js";
 import type { Program } from "../executors/process/test-spec.js";
 import type { Ownership } from "../failures/crash.js";
 import { RUST_PANIC } from "../failures/formats/rust.js";
+import type { Renames } from "../failures/normalize.js";
 import type { Run } from "../failures/run.js";
-import { type Signature, withStack } from "../failures/signature.js";
+import { type Signature, sameFailure, withStack } from "../failures/signature.js";
 
 /** One input, and how to run the command on it. */
 export interface Crasher {
@@ -29,6 +30,10 @@ const MOST_CHILDREN = 8;
 const GDB_SECONDS = 20;
 
 export const needsStack = ({ isBare, isCrash }: Signature): boolean => isBare === true && isCrash;
+
+/** Whether a run without gdb fails as is known. A bare crash then shows only how it ends. */
+export const failsAlike = (known: Signature, told: Signature | undefined, renames?: Renames): boolean =>
+  told !== undefined && (needsStack(told) ? told.ending === known.ending : sameFailure(known, told, renames));
 
 export const debug = ({ program, run, limits }: Crasher, child: number): Promise<Debugged> =>
   underGdb(program, child, (wrapped) => run(wrapped, { ...limits, seconds: limits.seconds + GDB_SECONDS }));

@@ -8,7 +8,7 @@ const SYSTEM = /^\/(?:usr|bin|sbin|lib\w*|etc|dev|proc|sys)\//;
 const PATH_IN_LINE =
   /(?<=(?:^|[\s=<>(:,])'(?:-[\w-]+=?)?)\/[^']+(?=')|(?<=^|[\s=<>(,]|:(?!\/\/)|\s-[A-Za-z]+|\s")\/[^\s'"<>();&|:,]+/g;
 
-const inRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export const inRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** A tool's words, with paths under the current folder made relative, and the home and temporary folders left unnamed. */
 export function withoutLocalFolders(text: string): string {

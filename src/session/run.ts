@@ -1,5 +1,4 @@
 // One call from its start to its end.
-import { timerMs } from "../executors/process/launch.js";
 import { isWithin } from "../inputs/paths.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../report/errors.js";
 import type { Summary } from "../report/summary.js";
@@ -8,8 +7,7 @@ import { checkFileOutput, type Output } from "../store/output.js";
 import { accountOf, conclude, withVersions } from "./account.js";
 import { closeSession, openSession, type Session } from "./session.js";
 import { homeOf, type Setup } from "./setup.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { listenForStops } from "./watchdog/stops.js";
 
 /** An error of the system's, such as a full disk under the scratch folder, as one that the user can act on. */
 function explained(error: unknown, session: Session, { output }: Setup): unknown {
@@ -29,34 +27,25 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   if (options.reportOriginal && options.report === undefined) throw new UserError("--report-original needs --report");
   if (options.report !== undefined) checkReport(options.report, output);
   for (const path of output?.places ?? [homeOf(setup)]) await lock(path);
-  let session: Session | undefined;
-  let interrupt: (typeof SIGNALS)[number] | undefined;
-  for (const name of SIGNALS) {
-    process.on(name, () => {
-      interrupt ??= name;
-      session?.engine.stop("interrupted");
-    });
-  }
-  const started = openSession(setup);
-  session = started;
-  const deadline = options.maxTime && setTimeout(() => started.engine.stop("max-time"), timerMs(options.maxTime));
+  const stops = listenForStops(options.maxTime);
+  const session = openSession(setup);
 
   let summary: Summary = {};
   try {
-    summary = (await session.engine.untilStopped(() => work(started))) ?? {};
+    summary = (await stops.heed(session.engine, () => work(session))) ?? {};
     if (options.report !== undefined) summary = await withVersions(summary, setup, session);
   } catch (error) {
     throw explained(error, session, setup);
   } finally {
-    clearTimeout(deadline);
     await closeSession(session);
   }
   const account = accountOf(session, setup, summary);
   await conclude(session, account);
   session.journal.spend(account.runs, account.seconds);
   session.journal.close(account.stopReason === "done");
-  if (interrupt) process.exitCode = EXIT[interrupt];
+  if (stops.interrupt) process.exitCode = EXIT[stops.interrupt];
   else if (account.size === undefined && account.stopReason !== "done") process.exitCode = EXIT.noBug;
+  if (stops.hasAbandoned) process.exit();
 }
 
 export function checkReport(path: string, output: Output | undefined): void {

@@ -1,17 +1,14 @@
 // Puts the parts of one call together. Each has its own job, and whoever needs only one is handed only that.
-import { availableParallelism } from "node:os";
 import { Engine } from "../engine/engine.js";
 import type { Host } from "../engine/reduce.js";
-import { Scratch } from "../executors/process/scratch.js";
-import type { Site } from "../executors/site.js";
-import { Pool } from "../executors/worker/pool.js";
 import type { Lab } from "../oracles/lab.js";
 import { Progress } from "../report/progress.js";
 import { count } from "../report/text.js";
 import { Journal } from "../store/journal.js";
 import { Results } from "../store/results.js";
 import { Findings } from "./findings.js";
-import { callOf, homeOf, journalPath, type SessionOptions, type Setup } from "./setup.js";
+import { callOf, homeOf, jobsOf, journalPath, type SessionOptions, type Setup } from "./setup.js";
+import { siteOf } from "./site.js";
 
 export interface Session extends Host, Lab {
   readonly options: SessionOptions;
@@ -23,16 +20,8 @@ export interface Session extends Host, Lab {
   readonly cleanups: (() => unknown)[];
 }
 
-const jobsOf = ({ via = [], jobs }: SessionOptions): number => jobs ?? Math.max(availableParallelism(), via.length);
-
 const journalOf = (setup: Setup, resume: boolean): Journal =>
   new Journal(journalPath(homeOf(setup)), callOf(setup), resume);
-
-function siteOf({ options }: Setup, say: (text: string) => void): Site {
-  const [scratch, prefixes] = [new Scratch(), options.via ?? []];
-  const pool = { prefixes, jobs: jobsOf(options), guard: scratch.guardWorker, say };
-  return { scratch, workers: prefixes.length > 0 ? new Pool(pool) : undefined };
-}
 
 function storeOf(setup: Setup, { say }: Engine, journal: Journal): Pick<Session, "journal" | "results" | "findings"> {
   const results = new Results(setup.output, homeOf(setup), journal, say);

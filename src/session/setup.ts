@@ -1,6 +1,7 @@
 // What a command says of itself before it starts.
+import { availableParallelism } from "node:os";
 import type { TestSpec } from "../executors/process/test-spec.js";
-import { ownFile } from "../inputs/paths.js";
+import { ownFile, targetOf } from "../inputs/paths.js";
 import type { Output } from "../store/output.js";
 import { digest } from "../text/digest.js";
 
@@ -8,6 +9,7 @@ export interface SessionOptions {
   readonly output?: string;
   readonly jobs?: number;
   readonly via?: readonly string[];
+  readonly writable?: readonly string[];
   readonly timeout?: number;
   readonly maxTime?: number;
   readonly maxRuns?: number;
@@ -26,6 +28,13 @@ export interface Setup {
   /** The test, whose tools a report names. */
   readonly call?: TestSpec;
 }
+
+export const jobsOf = ({ via = [], jobs }: SessionOptions): number =>
+  jobs ?? Math.max(availableParallelism(), via.length);
+
+export const writablePathsOf = ({ writable = [] }: SessionOptions): string[] => [
+  ...new Set([...writable, ...(process.env.COPPICE_WRITABLE ?? "").split(":")].filter(Boolean).map(targetOf)),
+];
 
 /** The journal of the session whose output is at `home`. */
 export const journalPath = (home: string): string => ownFile(home, "resume");

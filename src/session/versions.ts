@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { arch, type } from "node:os";
 import { basename } from "node:path";
-import { execa } from "execa";
+import { runTool } from "../executors/process/process.js";
 import type { Scratch } from "../executors/process/scratch.js";
 import type { Program, TestSpec } from "../executors/process/test-spec.js";
 import { programPath } from "../inputs/paths.js";
@@ -15,7 +15,7 @@ const TOOLCHAIN =
 /** These only start the program that matters. */
 const WRAPPER = /^(?:\w*sh|env|timeout|nice|time|xargs)$/;
 const ASKED_BY: Readonly<Record<string, string>> = { go: "version", zig: "version" };
-const PATIENCE_MS = 5000;
+const PATIENCE_SECONDS = 3;
 const MOST_TOOLS = 6;
 const LONGEST_VERSION = 160;
 
@@ -41,17 +41,19 @@ function toolsOf(program: Program): string[] {
   return [...(isInstalled ? [first] : []), ...words.filter((word) => TOOLCHAIN.test(basename(word)))];
 }
 
-async function versionOf(tool: string, cwd: string): Promise<string[]> {
+async function versionOf(tool: string, scratch: Scratch, cwd: string): Promise<string[]> {
   const [path, name] = [programPath(tool), basename(tool)];
   if (!path) return [];
-  const options = { cwd, stdin: "ignore", timeout: PATIENCE_MS, killSignal: "SIGKILL", reject: false } as const;
-  const { stdout, stderr, failed } = await execa(path, [ASKED_BY[name] ?? "--version"], options);
-  const line = failed
-    ? undefined
-    : /^.*\d\.\d.*/m
-        .exec(plainOutput(`${stdout}\n${stderr}`))?.[0]
-        .trim()
-        .slice(0, LONGEST_VERSION);
+  const launch = { argv: [path, ASKED_BY[name] ?? "--version"], cwd };
+  const limits = { seconds: PATIENCE_SECONDS, signal: new AbortController().signal };
+  const { stdout, stderr, status } = await runTool(scratch, launch, limits);
+  const line =
+    status !== 0
+      ? undefined
+      : /^.*\d\.\d.*/m
+          .exec(plainOutput(`${stdout}\n${stderr}`))?.[0]
+          .trim()
+          .slice(0, LONGEST_VERSION);
   return [
     line === undefined ? `${name}, which does not tell its version` : line.includes(name) ? line : `${name}: ${line}`,
   ];
@@ -62,5 +64,5 @@ export async function toolVersions({ program, rival }: TestSpec, scratch: Scratc
   const cwd = scratch.newPath("versions");
   mkdirSync(cwd);
   const tools = [...new Set([program, ...(rival ? [rival] : [])].flatMap(toolsOf))].slice(0, MOST_TOOLS);
-  return [...new Set((await Promise.all(tools.map((tool) => versionOf(tool, cwd)))).flat())];
+  return [...new Set((await Promise.all(tools.map((tool) => versionOf(tool, scratch, cwd)))).flat())];
 }

@@ -40,14 +40,16 @@ export function writing<Result>(path: string, write: () => Result, status: numbe
 
 const exists = (path: string): boolean => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }) !== undefined;
 
-/** The first free name of `a.1.c`, `a.2.c` and so on. A backup and a folder take the number last. */
-export function numbered(path: string): string {
+/** The names `a.1.c`, `a.2.c` and so on, up to the first that is free. A backup and a folder take the number last. */
+export function numberedNames(path: string): string[] {
   const extension = statOf(path)?.isDirectory() || path.endsWith(".orig") ? "" : extname(path);
-  for (let number = 1; ; number++) {
-    const name = `${path.slice(0, path.length - extension.length)}.${number}${extension}`;
-    if (!exists(name)) return name;
-  }
+  const names: string[] = [];
+  do names.push(`${path.slice(0, path.length - extension.length)}.${names.length + 1}${extension}`);
+  while (exists(names.at(-1) as string));
+  return names;
 }
+
+export const numbered = (path: string): string => numberedNames(path).at(-1) as string;
 
 /** Moves what is at `path` to a numbered name, and says so. */
 export function moveAside(path: string): string[] {

@@ -39,7 +39,14 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
   const start = (args: readonly string[], env: Record<string, string> = {}) => {
     const child = spawn(process.execPath, [MAIN, ...args], {
       cwd: dir,
-      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TMPDIR: tmp, NOTES: notes, ...env },
+      env: {
+        ...process.env,
+        NODE_EXTRA_CA_CERTS: undefined,
+        TMPDIR: tmp,
+        NOTES: notes,
+        COPPICE_WRITABLE: notes,
+        ...env,
+      },
       stdio: ["ignore", "pipe", "pipe"],
     });
     onTestFinished(() => void child.kill());

@@ -32,7 +32,11 @@ function trial(job: Job, killMs: number): Promise<Trial> {
     await writeFile(join(cwd, "test.sh"), `#!/bin/bash\necho >>"$RUNS"\n${job.test}\n`, { mode: 0o755 });
     await Promise.all([writeFile(file, job.input), mkdir(tmp)]);
     const words = [COMMAND, "--in-place", "--jobs", "1", "./test.sh", job.file];
-    const options = { cwd, env: { ...ENVIRONMENT, RUNS: log, TMPDIR: tmp }, stdin: "ignore" } as const;
+    const options = {
+      cwd,
+      env: { ...ENVIRONMENT, RUNS: log, COPPICE_WRITABLE: log, TMPDIR: tmp },
+      stdin: "ignore",
+    } as const;
 
     const first = await execa(process.execPath, words, {
       ...options,

@@ -1,12 +1,10 @@
-import { basename, isAbsolute, resolve } from "node:path";
-import { asArgument, fileRunner } from "../../executors/process/file-runner.js";
-import type { Guarded } from "../../executors/process/folder-executor.js";
-import { ROOT } from "../../executors/process/launch.js";
+import { basename } from "node:path";
+import type { PlacedFile } from "../../executors/process/copying.js";
+import { fileRunner } from "../../executors/process/file-runner.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Layout } from "../../inputs/files.js";
-import { statOf } from "../../inputs/paths.js";
+import { isWithin, statOf, targetOf } from "../../inputs/paths.js";
 import type { Lab } from "../../oracles/lab.js";
-import type { OutputFile } from "../../text/source.js";
 
 const INTERPRETER = /^(?:node|bun|python[\d.]*|ruby|perl|php|(?:ba|da|z)?sh)$/;
 /** These can look like files, when Coppice's own streams are. */
@@ -25,35 +23,21 @@ function scriptAt([tool = "", ...args]: readonly string[]): number {
   return INTERPRETER.test(basename(tool)) && !mayEdit ? first : -1;
 }
 
-/** The arguments that name files, other than the interpreter's `script`. */
-function guardedIn(argv: readonly string[], script: string | undefined): Guarded[] {
-  return argv.flatMap((word, index) => {
-    // An output that the runner has already sent into its folder is watched under the user's name for it.
-    const plain = word.replace(ROOT, "");
-    const path = index === 0 ? undefined : fileIn(plain);
-    if (!path || (word === script && index - 1 === scriptAt(argv))) return [];
-    return { index, prefix: plain.slice(0, -path.length), path: resolve(path), isRelative: !isAbsolute(path) };
-  });
-}
-
 /**
- * Runs commands that have lost some arguments. Without `out`, `-o out in.c` writes over `in.c`, so each file that the
- * command names is a copy, whatever its path. A command that changes a copy which the whole command left alone counts
- * as passing: the user would paste it into a shell.
+ * Runs commands that have lost some arguments. Without `out`, `-o out in.c` writes over `in.c`. That harms nothing in a
+ * run, but the user would paste the command into a shell. So one that changes a named file which the whole command left
+ * alone counts as passing.
  */
-export function guardedRunner({ engine, site }: Lab, layout: Layout, call: TestSpec): Runner<readonly OutputFile[]> {
+export function guardedRunner({ engine, site }: Lab, layout: Layout, call: TestSpec): Runner<readonly PlacedFile[]> {
   const words = call.program.kind === "command" ? call.program.argv : [];
-  // A script finds its modules from where it really is.
-  const script = words.slice(1)[scriptAt(words)];
-  // The folders of a run hold what is named by a relative path.
-  const relatives = words.slice(1).flatMap((word) => (word === script ? [] : (fileIn(word) ?? [])));
-  const planned: TestSpec = { ...call, program: { kind: "command", argv: [...words, ...relatives.map(asArgument)] } };
-
-  const runFiles = fileRunner(site, layout, planned, (argv) => guardedIn(argv, script));
+  // A script finds its modules from where it really is, so no copy may take its place.
+  const args = words.slice(1).filter((_, index) => index !== scriptAt(words));
+  const atRisk = args.flatMap((word) => fileIn(word) ?? []).map(targetOf);
+  const runFiles = fileRunner(site, layout, { ...call, atRisk });
   return async (files, program, limits) => {
     const run = await runFiles(files, program, limits);
-    const { changed = [] } = run;
     if (run.neverStarted) return run;
+    const changed = atRisk.filter((path) => run.written?.some((top) => isWithin(top, path)));
     // The first run is of the whole command.
     const expected = await engine.once("written", async () => changed);
     if (changed.every((path) => expected.includes(path))) return run;

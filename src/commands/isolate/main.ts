@@ -16,7 +16,7 @@ import type { SessionOptions } from "../../session/setup.js";
 import { folderOutput } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
 import { bytesOf, type OutputFile, readableText, type Source, sourceOf } from "../../text/source.js";
-import { reproduction } from "../reduce/reproduce.js";
+import { reproducer } from "../reduce/reproducer.js";
 import type { Sides } from "./changes.js";
 import { differenceOf, type Row } from "./difference.js";
 import { type Blend, loadIsolation } from "./search.js";
@@ -96,8 +96,17 @@ export async function isolate(path: string, command: readonly string[], options:
     const endsWith = (failing: Blend): Source[] =>
       Object.entries({ passing, failing }).map(([name, { source }]) => ({ ...source, path: name + extname(path) }));
     const searchAgain = await loadIsolation(sides, registry);
+    const failingPath = output.placeOf(`failing${extname(path)}`);
+    const { lastOracle, lineFor } = reproducer(session, test, (blend) => ({
+      call,
+      layout,
+      output: { path: failingPath, placeOf: () => failingPath },
+      files: inputOf(blend),
+      leavings: session.site.hidden,
+    }));
     const failing = await reduce(session, {
       ...test,
+      lastOracle,
       oracle,
       original,
       search() {
@@ -116,14 +125,8 @@ export async function isolate(path: string, command: readonly string[], options:
     if (session.results.isCatchingUp) return {};
     const { rows } = differenceOf(passing.source, failing, sides.new);
     const ends = endsWith(failing).map((source) => ({ path: source.path, text: readableText(source) }));
-    const failingPath = output.placeOf(`failing${extname(path)}`);
     return {
-      reproduce: reproduction(
-        call,
-        layout,
-        { ...output, path: failingPath, placeOf: () => failingPath },
-        inputOf(failing),
-      ),
+      reproduce: await lineFor(failing),
       print: session.engine.stopReason === "interrupted" ? undefined : rowsText(path, rows),
       json: { difference: rows },
       original: [{ path, text: readableText(sides.new) }],

@@ -1,5 +1,6 @@
 // Runs the test on a set of changes, in a work tree here or on a worker.
 import { isAbsolute, join } from "node:path";
+import { attended } from "../../executors/process/attendance.js";
 import { parcelOf, suppliesOf } from "../../executors/process/parcel.js";
 import { argvOf, type Runner } from "../../executors/process/test-spec.js";
 import { executorAt, type Site } from "../../executors/site.js";
@@ -20,7 +21,12 @@ export function treeRunner(
   const outside = argvOf(test).filter((word) => isAbsolute(word) && (test.kind === "script" || isScript(word)));
   const parcels = site.workers ? [...copies.map((path) => join(place.top, path)), ...outside].map(parcelOf) : [];
   const supplies = new Map([...suppliesOf(parcels), ...packs]);
-  const trees = executorAt(site, { kind: "work tree", setup: { ...place, copies, parcels }, supplies }, openWorkTrees);
-  return (changes, program, { signal, ...limits }) =>
-    trees.run({ commands: commandsWithout(changes, copies.map(asBytes)), argv: argvOf(program), limits }, signal);
+  const trees = executorAt(
+    site,
+    { kind: "work tree", setup: { ...place, copies, parcels, writable: site.writable }, supplies },
+    openWorkTrees,
+  );
+  return attended(site, [], (changes, program, { signal, ...limits }) =>
+    trees.run({ commands: commandsWithout(changes, copies.map(asBytes)), argv: argvOf(program), limits }, signal),
+  );
 }

@@ -6,6 +6,8 @@ import type { Limits } from "../../executors/process/launch.js";
 import { type Parcel, receive } from "../../executors/process/parcel.js";
 import { runProcess } from "../../executors/process/process.js";
 import type { Scratch } from "../../executors/process/scratch.js";
+import { planView } from "../../executors/process/view/plan.js";
+import type { View } from "../../executors/process/view/view.js";
 import type { Run } from "../../failures/run.js";
 import { commit } from "./commit.js";
 import { type Git, NO_REPOSITORY, readable } from "./git.js";
@@ -20,6 +22,7 @@ export interface TreeSetup {
   readonly copies: readonly string[];
   /** For a worker: the copies, and the scripts that lie outside the work tree. */
   readonly parcels: readonly Parcel[];
+  readonly writable: readonly string[];
 }
 
 export interface TreeRequest {
@@ -98,21 +101,28 @@ class WorkTrees {
 }
 
 export const openWorkTrees: Opener<TreeSetup, TreeRequest, Run> = (setup, machine) => {
-  const { good, top } = setup;
-  const prepare = async (): Promise<{ trees: WorkTrees; placeOf: (path: string) => string }> => {
+  const { good, top, writable } = setup;
+  const prepare = async (): Promise<{
+    trees: WorkTrees;
+    placeOf: (path: string) => string;
+    view: View | undefined;
+  }> => {
     const places = await receive(setup.parcels, machine);
     const placeOf = (path: string): string => places.get(path) ?? path;
     const copies = new Map(setup.copies.map((path) => [path, placeOf(join(top, path))]));
     const template = await templateHere(setup.template, good, machine);
-    return { trees: new WorkTrees(machine.scratch, template, good, copies), placeOf };
+    const view = await planView(machine.scratch, { around: [top], writable });
+    return { trees: new WorkTrees(machine.scratch, template, good, copies), placeOf, view };
   };
   let ready: ReturnType<typeof prepare> | undefined;
   return {
     async run({ commands, argv, limits }, signal) {
       ready ??= prepare();
-      const { trees, placeOf } = await ready;
-      const launch = { argv: argv.map(placeOf), env: NO_REPOSITORY };
-      return trees.run(commands, (cwd) => runProcess(machine.scratch, { ...launch, cwd }, { ...limits, signal }));
+      const { trees, placeOf, view } = await ready;
+      const launch = { argv: argv.map(placeOf), env: NO_REPOSITORY, view };
+      return trees.run(commands, (cwd) =>
+        runProcess(machine.scratch, { ...launch, cwd, own: [cwd] }, { ...limits, signal }),
+      );
     },
   };
 };

@@ -3,9 +3,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { checkerOf } from "../../../grammars/index.js";
 import type { Informant } from "../../engine/task.js";
-import { namesInput } from "../../executors/process/file-runner.js";
-import { runProcess } from "../../executors/process/process.js";
+import { runTool } from "../../executors/process/process.js";
 import type { Scratch } from "../../executors/process/scratch.js";
+import { namesInput } from "../../executors/process/words.js";
 import type { Run } from "../../failures/run.js";
 import { succeeded } from "../../failures/signature.js";
 import type { Layout } from "../../inputs/files.js";
@@ -38,7 +38,7 @@ export async function compile(
   const argv = isHeader ? undefined : asInTest(usual ?? [], command, isInput);
   if (!argv) return undefined;
   const folder = scratch.newPath("compile");
-  const output = `${folder}.out`;
+  const output = join(folder, ".output");
   try {
     for (const file of sources) {
       fs.mkdirSync(onDisk(dirname(join(folder, file.path))), { recursive: true });
@@ -46,16 +46,16 @@ export async function compile(
     }
     fs.writeFileSync(output, "");
     const paths = ["-iquote", dirname(join(layout.base, source.path)), "-o", output, join(folder, source.path)];
-    // A compiler that crashes leaves files in the temporary folder.
     const launch = {
       argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths],
       cwd: process.cwd(),
-      env: { LC_ALL: "C", TMPDIR: folder },
+      env: { LC_ALL: "C" },
+      own: [folder],
     };
-    const run = await runProcess(scratch, launch, { seconds: SECONDS, signal });
+    const run = await runTool(scratch, launch, { seconds: SECONDS, signal });
     return { run, output: succeeded(run) ? fs.readFileSync(output) : Buffer.alloc(0) };
   } finally {
-    for (const path of [folder, output]) fs.rmSync(path, { recursive: true, force: true });
+    fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { reduce } from "../../engine/reduce.js";
-import { fileRunner, namesInput } from "../../executors/process/file-runner.js";
+import { fileRunner } from "../../executors/process/file-runner.js";
 import {
   type Program,
   type Runner,
@@ -9,6 +9,7 @@ import {
   type TestSpec,
   testSpecOf,
 } from "../../executors/process/test-spec.js";
+import { namesInput } from "../../executors/process/words.js";
 import { covers, filesOf, type Inputs, isOneFile, quotedIn, readInputs, restored } from "../../inputs/files.js";
 import { addedLanguages } from "../../inputs/grammar-package.js";
 import { realPath, statOf } from "../../inputs/paths.js";
@@ -26,7 +27,7 @@ import type { Strategy } from "../../search/search.js";
 import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
-import { journalPath, type SessionOptions } from "../../session/setup.js";
+import { journalPath, type SessionOptions, writablePathsOf } from "../../session/setup.js";
 import { backupOf, inPlaceOutput } from "../../store/in-place.js";
 import { Journal } from "../../store/journal.js";
 import { fileOutput, folderOutput, type Output } from "../../store/output.js";
@@ -35,13 +36,14 @@ import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
+import { filesForRuns, withoutLinks } from "./as-they-are.js";
 import type { Candidate } from "./candidate.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { grammarNotices, projectPlan } from "./project.js";
-import { reproduction } from "./reproduce.js";
+import { reproducer } from "./reproducer.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
@@ -66,6 +68,8 @@ export interface Job {
   readonly options: ReduceOptions;
   /** What messages call the inputs. */
   readonly what: string;
+  /** It is one of several, and needs no summary of its own. */
+  readonly isPart?: boolean;
 }
 
 const DEFAULT_FOLDER = "reduced";
@@ -79,7 +83,7 @@ const ownPathsOf = ({ output = DEFAULT_FOLDER, report, test }: ReduceOptions): s
 
 /** Reads the inputs, less what this or an earlier call has left among them. */
 async function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Promise<Inputs> {
-  const own = ownPathsOf(options);
+  const own = [...ownPathsOf(options), ...writablePathsOf(options)];
   const skip = (path: string): boolean =>
     own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
   const readFrom = (root: string): string => (isResumedInPlace && statOf(backupOf(root)) ? backupOf(root) : root);
@@ -103,7 +107,10 @@ function tuneEngineFor(inputBytes: number): void {
 export const planOf = ({ strategy, keepNames = false }: ReduceOptions): Plan => ({ strategy, keepNames });
 
 /** Learns how the test fails on the inputs, and reduces them. */
-export async function reduceInputs(session: Session, { call, inputs, output, options, what }: Job): Promise<Summary> {
+export async function reduceInputs(
+  session: Session,
+  { call, inputs, output, options, what, isPart }: Job,
+): Promise<Summary> {
   const { sources, layout, modes } = inputs;
   const command = call.program.kind === "command" ? call.program.argv : [];
   const original: Candidate = { sources, argv: command };
@@ -116,10 +123,11 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
   const runFiles = options.reduceArgs
     ? guardedRunner(session, layout, programs)
     : fileRunner(session.site, layout, programs);
+  const placed = filesForRuns(inputs);
   const withArgv = (program: Program, { argv }: Candidate): Program =>
     program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(files(candidate), withArgv(program, candidate), limits);
+    runFiles(placed(candidate.sources), withArgv(program, candidate), limits);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
@@ -134,11 +142,12 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
-  const [{ oracle, failure, seconds, onBest }, searchFrom] = await Promise.all([
+  const [test, searchFrom] = await Promise.all([
     learning,
     loadStrategy(sources, { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)) }, inputs.registry),
   ]);
 
+  const { oracle, failure, seconds, onBest } = test;
   if (read) session.engine.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
   const cutAsGiven: Strategy<Candidate> = (from) =>
     mapSearch(
@@ -159,10 +168,18 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
   const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call) };
+  const lines = reproducer(session, test, (best) => ({
+    call: { ...call, program: withArgv(call.program, best) },
+    layout,
+    output,
+    files: files(best),
+    leavings: session.site.hidden,
+  }));
   const best = await reduce<Candidate>(session, {
     original,
     search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
     oracle,
+    lastOracle: isPart ? undefined : lines.lastOracle,
     onBest,
     informants: {
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
@@ -192,10 +209,10 @@ export async function reduceInputs(session: Session, { call, inputs, output, opt
     },
   });
 
-  if (session.results.isCatchingUp) return {};
+  if (session.results.isCatchingUp || isPart) return {};
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
-    reproduce: reproduction({ ...call, program: withArgv(call.program, best) }, layout, output, files(best)),
+    reproduce: await lines.lineFor(best),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
     ...(options.reduceArgs && { json: { command: best.argv } }),
     ...(options.report !== undefined && {
@@ -221,7 +238,8 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   const isResumedInPlace = Boolean(
     options.inPlace && options.resume && Journal.exists(journalPath(realPath(named[0] as string))),
   );
-  const inputs = await readNamed(named, options, isResumedInPlace);
+  const found = await readNamed(named, options, isResumedInPlace);
+  const inputs = call.program.kind === "script" ? found : withoutLinks(found);
   tuneEngineFor(byteSize(inputs.sources));
 
   const { layout } = inputs;
@@ -234,7 +252,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
   const identity = [
     call.identity,
-    hashOf(sources),
+    hashOf(found.sources),
     planOf(options),
     options.lang,
     options.reduceArgs,

@@ -1,37 +1,62 @@
-import { lstatSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { asArgument, namedByBase, namesInput, relocate } from "../../executors/process/file-runner.js";
+// Writes the shell lines that run the test on the result. `reproducer.ts` tries them.
+import { basename, dirname, extname, join, relative, resolve } from "node:path";
+import { projectTop } from "../../executors/process/places/extent.js";
 import { argvOf, fillShellLine, type Program, type TestSpec } from "../../executors/process/test-spec.js";
+import { asArgument, namedByBase, namesInput, relocate } from "../../executors/process/words.js";
 import { isOneFile, type Layout } from "../../inputs/files.js";
-import { isWithin, realPath, statOf } from "../../inputs/paths.js";
+import { ifPossible, isWithin, linkStatOf, namesIn, realPath, statOf } from "../../inputs/paths.js";
 import { shellLine, shellQuote } from "../../report/text.js";
 import type { Output } from "../../store/output.js";
-import { onDisk } from "../../text/file-names.js";
+import { groupBy } from "../../text/groups.js";
 import type { OutputFile } from "../../text/source.js";
 
 type Command = Exclude<Program, { kind: "script" }>;
 
-/** The result, and the inputs that it was made of. */
-interface Scene {
+/** The result, and what it was made of. */
+export interface Ending {
+  readonly call: TestSpec;
   readonly layout: Layout;
-  readonly output: Output;
+  readonly output: Pick<Output, "path" | "placeOf">;
+  readonly files: readonly OutputFile[];
+  /** What else of Coppice's lies among the user's files. */
+  readonly leavings: readonly string[];
+}
+
+interface Scene extends Ending {
   readonly survives: (input: string) => boolean;
+}
+
+/** Shell commands, of which the last runs one of the test's programs. */
+export interface Steps {
+  readonly before: readonly string[];
+  readonly last: string;
+}
+
+/** One way to run the test on the result, from the current folder. */
+export interface Way {
+  /** For the program, and then for its rival. */
+  readonly steps: readonly Steps[];
+  /** The folder of which it makes a copy. */
+  readonly copied?: string;
 }
 
 /** The words by which a command asks for standard input. */
 const STANDARD_INPUT = ["-", "/dev/stdin"];
+const NEW_FOLDER = "dir=$(mktemp -d)";
+const NOT_IN_VERSION_CONTROL = `! -path '*/.git/*'`;
 
-const inNewFolder = (...steps: string[]): string => `(dir=$(mktemp -d) && ${steps.join(" && ")})`;
+export const lineOf = ({ steps }: Way): string =>
+  steps.map(({ before, last }) => (before.length > 0 ? `(${[...before, last].join(" && ")})` : last)).join("; ");
 
 /** A script reads the candidate under the input's name, so the line makes a folder like the one that it ran in. */
-function scriptLine(script: string, { layout, output, survives }: Scene): string {
+function scriptLine(script: string, { layout, output, survives }: Scene): Steps {
   const [isFile, result] = [isOneFile(layout), asArgument(output.path)];
   const name = shellQuote((isFile ? basename(layout.roots[0] ?? "") : layout.folder || ".").replace(/^-/, "./-"));
   const copy = isFile ? `cp ${shellQuote(result)}` : `cp -R ${shellQuote(`${result}/.`)}`;
   const moved = namedByBase(script, layout).filter((path) => survives(join(layout.base, path)));
   const run = `${shellQuote(script)}${layout.roots.length === 1 ? ` ${name}` : ""}${isFile ? ` <${name}` : ""}`;
   const move = moved.length > 0 ? [`mv -- ${shellLine(moved)} .`] : [];
-  return inNewFolder(`${copy} "$dir"/${name}`, 'cd "$dir"', ...move, run);
+  return { before: [NEW_FOLDER, `${copy} "$dir"/${name}`, 'cd "$dir"', ...move], last: run };
 }
 
 const isShellCode = (words: readonly string[], index: number): boolean =>
@@ -68,52 +93,95 @@ function namesAll(program: Command, { layout, survives }: Scene): boolean {
   return layout.paths.filter(survives).every((path) => named.some((root) => isWithin(root, path)));
 }
 
-/** The command may find the files by itself, as `make` does, so they take the inputs' places in a copy of the folder. */
-function lineInCopy(program: Command, scene: Scene): string {
-  const { layout, output, survives } = scene;
-  let top = process.cwd();
+/** Words for the dropped files that the user named one by one. A pattern stands for all of one type in a folder. */
+function droppedWords({ layout, survives }: Scene, inCopy: (path: string) => string): string[] {
+  const named = layout.roots.filter((root) => !statOf(root)?.isDirectory());
+  // A copy would go through a link, to the user's own file.
+  const isStale = (path: string): boolean => !survives(path) || linkStatOf(path)?.isSymbolicLink() === true;
+  return groupBy(named, (path) => join(dirname(path), `*${extname(path)}`)).flatMap((paths) => {
+    const [first = ""] = paths;
+    const [folder, type, stale] = [dirname(first), extname(first), paths.filter(isStale)];
+    const alike = ifPossible(() => namesIn(folder).filter((name) => name.endsWith(type) && !name.startsWith(".")));
+    const isAll =
+      stale.length > 1 &&
+      alike?.join() ===
+        paths
+          .map((path) => basename(path))
+          .sort()
+          .join();
+    return isAll ? `${inCopy(folder)}/*${type && shellQuote(type)}` : stale.map(inCopy);
+  });
+}
+
+/** The command may find the files by itself, as `make` does, so they take the inputs' places in a copy of the project. */
+function copyOf(scene: Scene): { readonly top: string; readonly project: string; readonly before: string[] } {
+  const { layout, output, survives, leavings } = scene;
+  const project = projectTop(process.cwd());
+  let top = project;
   while (!isWithin(top, layout.base)) top = dirname(top);
   const inCopy = (path: string): string => `"$dir"${relative(top, path) && `/${shellQuote(relative(top, path))}`}`;
-  const [here, base] = [inCopy("."), inCopy(layout.base)];
-  // A copy would go through a link, to the user's own file.
-  const stale = layout.paths.filter((path) => !survives(path) || lstatSync(onDisk(path)).isSymbolicLink());
-  const outside = (word: string): string =>
-    word.startsWith("../") && statOf(word) && !layout.paths.some((path) => isWithin(word, path)) ? resolve(word) : word;
-  // A project may have lost hundreds of files, so its folder is replaced as a whole.
-  const isWhole = layout.folder !== undefined && !isWithin(layout.base, ".");
-  const result = asArgument(output.path);
-  return inNewFolder(
-    ...(top === process.cwd() ? [] : [`mkdir -p ${here} ${base}`]),
+  const [result, base] = [asArgument(output.path), inCopy(layout.base)];
+  const isThinned = (root: string): boolean =>
+    isWithin(project, root) &&
+    statOf(root)?.isDirectory() === true &&
+    layout.paths.some((path) => isWithin(root, path) && !survives(path));
+  const thinned = layout.roots.filter(isThinned).map((root) => `${inCopy(root)}/`);
+  const spare = [
+    ...droppedWords(scene, inCopy),
+    ...leavings
+      .filter((path) => isWithin(project, path) && !basename(path).startsWith(".") && linkStatOf(path))
+      .map(inCopy),
+  ];
+  const before = [
+    NEW_FOLDER,
+    ...(top === project ? [] : [`mkdir -p ${inCopy(project)} ${base}`]),
     // The copies keep their times, so that the result is newer than whatever was built from the input.
-    `cp -Rp . ${here}`,
-    ...(stale.length === 0 ? [] : [isWhole ? `rm -rf ${base}` : `rm -f ${stale.map(inCopy).join(" ")}`]),
+    `cp -RPp ${shellQuote(`${asArgument(project)}/.`.replace(/^\.\/\.$/, "."))} ${inCopy(project)}`,
+    ...(spare.length > 0 ? [`rm -rf ${spare.join(" ")}`] : []),
+    // The links stay, as they do in a run.
+    ...(thinned.length > 0 ? [`find ${thinned.join(" ")} -type f ${NOT_IN_VERSION_CONTROL} -delete`] : []),
     isOneFile(layout)
       ? `cp ${shellQuote(result)} ${inCopy(layout.roots[0] as string)}`
       : `cp -R ${shellQuote(`${result}/.`)} ${base}`,
-    `cd ${here}`,
-    commandLine(
-      program.kind === "command" ? { ...program, argv: program.argv.map(outside) } : program,
-      scene,
-      asArgument,
-    ),
-  );
+    `cd ${inCopy(process.cwd())}`,
+  ];
+  return { top, project, before };
 }
 
-/** A shell line that runs the test on the result, from the current folder. */
-export function reproduction(call: TestSpec, layout: Layout, output: Output, files: readonly OutputFile[]): string {
-  const { base } = layout;
-  const scene = {
-    layout,
-    output,
-    survives: (input: string) => files.some(({ path }) => isWithin(input, join(base, path))),
+/** The ways to run a command in a copy: where that lies, and, for what names the project by its path, mounted over it. */
+function waysInCopy(programs: readonly Command[], scene: Scene): Way[] {
+  const { top, project, before } = copyOf(scene);
+  const isOutside = (word: string): boolean =>
+    word.startsWith("../") &&
+    statOf(word) !== undefined &&
+    !isWithin(project, word) &&
+    !scene.layout.paths.some((path) => isWithin(word, path));
+  const lines = programs.map((program) => {
+    const argv = argvOf(program, ["{}"]).map((word) => (isOutside(word) ? resolve(word) : word));
+    return commandLine(program.kind === "command" ? { ...program, argv } : program, scene, asArgument);
+  });
+  const inCopy = { copied: top, steps: lines.map((last) => ({ before, last })) };
+  if (top !== project || process.platform !== "linux") return [inCopy];
+  const mounted = (line: string): Steps => {
+    const start = line.startsWith("(") ? line : `exec ${line}`;
+    const code = `mount --bind "$0" ${shellQuote(asArgument(project))} && cd "$PWD" && ${start}`;
+    return { before: before.slice(0, -1), last: `unshare -rm sh -c ${shellQuote(code)} "$dir"` };
   };
-  const placeOf = (input: string): string => asArgument(realPath(output.placeOf(relative(base, input))));
-  const isInPlace = layout.paths.every((path) => placeOf(path) === asArgument(path));
-  const lineOf = (program: Program): string => {
-    if (program.kind === "script") return scriptLine(program.path, scene);
-    return isInPlace || namesAll(program, scene) ? commandLine(program, scene, placeOf) : lineInCopy(program, scene);
-  };
-  return [call.program, call.rival].flatMap((program) => (program ? lineOf(program) : [])).join("; ");
+  return [inCopy, { copied: top, steps: lines.map(mounted) }];
+}
+
+/** The ways to run the test on the result, the shortest first. */
+export function waysTo(ending: Ending): Way[] {
+  const { call, layout, output, files } = ending;
+  const left = new Set<string>();
+  for (const { path } of files) for (let at = join(layout.base, path); !left.has(at); at = dirname(at)) left.add(at);
+  const scene = { ...ending, survives: (input: string) => left.has(input) };
+  if (call.program.kind === "script") return [{ steps: [scriptLine(call.program.path, scene)] }];
+  const programs = [call.program, call.rival ?? []].flat() as Command[];
+  const placeOf = (input: string): string => asArgument(realPath(output.placeOf(relative(layout.base, input))));
+  const direct = { steps: programs.map((program) => ({ before: [], last: commandLine(program, scene, placeOf) })) };
+  if (layout.paths.slice(0, 1).every((path) => placeOf(path) === asArgument(path))) return [direct];
+  return [...(programs.every((program) => namesAll(program, scene)) ? [direct] : []), ...waysInCopy(programs, scene)];
 }
 
 /** A shell line that runs the test on the commit `good` with a patch applied, from the top of the repository. */

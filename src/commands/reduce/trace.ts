@@ -22,10 +22,11 @@ const REPORT = "trace";
 /** The test's time says little of `--run`, which may have to compile. So its first run gets this long, and sets the limit. */
 const FIRST_SECONDS = 30;
 
-/** The events of one run. Its folder is gone by the next, so a value that holds that path is of no use. */
+/** The events of one run. A value that holds the path of its folder, or of the user's, is of no use anywhere else. */
 function eventsOf({ sideFiles, stdout, stderr, scratch }: Run): string {
   const events = [sideFiles?.[REPORT]?.toString("latin1") ?? "", stdout, stderr].map(eventsIn).join("");
-  return scratch === undefined ? events : withoutValuesThatHold(scratch, events);
+  const folders = [scratch ?? [], process.cwd()].flat().filter((folder) => folder !== "/");
+  return folders.reduce((kept, folder) => withoutValuesThatHold(folder, kept), events);
 }
 
 const programsOf = ({ program, rival }: TestSpec, line: string | undefined): Program[] =>

@@ -4,11 +4,11 @@ import { type Engine, Stopped } from "../../engine/engine.js";
 import type { Limits } from "../../executors/process/launch.js";
 import type { Runner, TestSpec } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
-import { isAtLimit, outputsOf, type Signature, sameFailure, signatureOf, withStack } from "../../failures/signature.js";
+import { isAtLimit, outputsOf, type Signature, signatureOf, withStack } from "../../failures/signature.js";
 import { quotedIn } from "../../inputs/files.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { FIRST_RUN_SECONDS, HANG_SECONDS } from "../../oracles/process.js";
-import { type Crasher, debug, locate, needsStack, withStackOf } from "../../oracles/stack.js";
+import { type Crasher, debug, failsAlike, locate, needsStack, withStackOf } from "../../oracles/stack.js";
 import { UserError } from "../../report/errors.js";
 import { type OutputFile, sourceOf } from "../../text/source.js";
 
@@ -85,9 +85,7 @@ export class Examiner {
     const limits = isAtLimit(known) ? { ...crasher.limits, seconds: this.seconds ?? HANG_SECONDS } : crasher.limits;
     const run = await crasher.run(crasher.program, limits);
     const told = run.neverStarted ? undefined : this.#read(run, crasher);
-    // Without gdb, a bare crash shows only how it ends.
-    const isAlike = told && (needsStack(told) ? told.ending === known.ending : sameFailure(known, told));
-    return isAlike ? undefined : transcript("The command", run);
+    return failsAlike(known, told) ? undefined : transcript("The command", run);
   }
 
   /** Only a crash is believed, since a program can behave otherwise under gdb, as LeakSanitizer does. */

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { eachFileRunner } from "../../executors/process/file-runner.js";
 import { testSpecOf } from "../../executors/process/test-spec.js";
 import { describe, SIGNATURE_VERSION } from "../../failures/signature.js";
-import { readFuzzerFolder } from "../../inputs/fuzzer-folder.js";
+import { fuzzerInputs } from "../../inputs/fuzzer-folder.js";
 import { addedLanguages } from "../../inputs/grammar-package.js";
 import { programPath, realPath, statOf } from "../../inputs/paths.js";
 import { EXIT, UserError } from "../../report/errors.js";
@@ -74,10 +74,9 @@ export async function triageFolder(named: string, words: readonly string[], opti
   const isOwn = (path: string): boolean =>
     own.includes(path) || own.includes(path.replace(/\.\d+(?=(?:\.html?)?$)/, ""));
   const tools = new Set(command.map((word) => realPath(word.slice(word.indexOf("=") + 1))));
-  const { files, isBulk } = readFuzzerFolder(top, (path) => isOwn(path) || tools.has(path));
+  const files = fuzzerInputs(top, (path) => isOwn(path) || tools.has(path));
   const listed = files.map((inner) => inputAt(join(named, inner)));
   const [inputs, skipped] = [listed.filter(isInput), listed.filter((each): each is Skipped => !isInput(each))];
-  const isSpare = (path: string): boolean => isOwn(path) || isBulk(path);
 
   // The ledger does the resuming, whether or not it is asked for.
   await runSession({ options: { ...options, resume: false }, identity: "triage", output, call }, async (session) => {
@@ -89,9 +88,8 @@ export async function triageFolder(named: string, words: readonly string[], opti
       `${options.timeout} ${options.maxMemory}`,
       options.resume ?? false,
     );
-    const places = [...inputs, ...ledger.bugs].map(({ place }) => join(dirname(place), ".any"));
-    const around = { base: top, roots: [], paths: [...new Set(places)], folder: undefined, isSpare };
-    const examiner = new Examiner(session.engine, call, eachFileRunner(session.site, around, call));
+    const folders = [...new Set([...inputs, ...ledger.bugs].map(({ place }) => dirname(place)))];
+    const examiner = new Examiner(session.engine, call, eachFileRunner(session.site, folders, call));
     const sorter = { examiner, ledger, folder: output.path };
 
     await session.engine.untilStopped(async () => {
@@ -100,7 +98,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
       session.progress.begin(() => "Checking the smallest input of each bug");
       await findBugs(sorter, failingAmong(inputs, ledger));
       checkCommand(inputs, ledger);
-      await reduceBugs({ ...sorter, session, call, options, isSpare });
+      await reduceBugs({ ...sorter, session, call, options });
     });
 
     const triage = tally(inputs, skipped, ledger, { folder: output.path, program: call.program });

@@ -23,7 +23,6 @@ export interface Reducer extends Sorter {
   readonly session: Session;
   readonly call: TestSpec;
   readonly options: ReduceOptions;
-  readonly isSpare: (path: string) => boolean;
 }
 
 /** Beyond this many, the signatures are varying with the input, and each reduction would only meet more. */
@@ -45,7 +44,7 @@ function outputOf(bug: Bug, { session, folder }: Reducer): Output {
 
 /** Returns the bug as it then stands. */
 async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
-  const { session, examiner, folder, isSpare } = reducer;
+  const { session, examiner, folder } = reducer;
   if (bug.failsOnEmpty) {
     replaceFiles([{ path: resultOf(bug, folder), bytes: Buffer.alloc(0) }]);
     return { ...bug, isDone: true, remark: "An empty input fails in this way too." };
@@ -55,16 +54,15 @@ async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
   // `--match` has chosen the inputs. What a reduction keeps is the signature.
   const call = { ...reducer.call, match: undefined };
   try {
-    const read = readInputs([bug.place], {
+    const inputs = readInputs([bug.place], {
       lang: options.lang,
       added: await addedLanguages(options),
       readFrom: () => originalOf(bug, folder),
     });
-    const inputs = { ...read, layout: { ...read.layout, isSpare } };
     const output = outputOf(bug, reducer);
     const identity = [call.identity, hashOf(inputs.sources), planOf(options), options.lang, ...(options.grammar ?? [])];
     const part = await runPart(session, { options, identity, output }, (each) =>
-      reduceInputs(each, { call, inputs, output, options, what: "its input" }),
+      reduceInputs(each, { call, inputs, output, options, what: "its input", isPart: true }),
     );
     if (part.stopReason !== undefined && part.stopReason !== "target-size") throw new Stopped(part.stopReason);
     const { shows = 0, runs = 0 } = part.confirmed ?? {};

@@ -1,191 +1,172 @@
-// Decides how a candidate that is files lies in the folder of a run, and how a program is started on it.
-import * as fs from "node:fs";
-import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
+// Decides where a candidate that is files lies in a run, and how a program is started on it.
+import { basename, dirname, join, relative } from "node:path";
 import type { Run } from "../../failures/run.js";
 import { isOneFile, type Layout } from "../../inputs/files.js";
-import { isOwnFile, isScript, isWithin, realPath, statOf } from "../../inputs/paths.js";
-import { count, say } from "../../report/text.js";
-import { onDisk } from "../../text/file-names.js";
-import type { OutputFile } from "../../text/source.js";
+import { isScript, isWithin, outermost, realPath, statOf, targetOf } from "../../inputs/paths.js";
+import { UserError } from "../../report/errors.js";
 import type { Executor } from "../executor.js";
 import { executorAt, type Site } from "../site.js";
-import { type FolderRequest, type Guarded, openFolders } from "./folder-executor.js";
-import type { Plan } from "./folders.js";
+import { attended } from "./attendance.js";
+import type { PlacedFile } from "./copying.js";
+import { type FolderRequest, type FolderSetup, openFolders } from "./folder-executor.js";
 import { type Limits, ROOT } from "./launch.js";
 import { parcelOf, suppliesOf } from "./parcel.js";
-import { surroundingsOf } from "./surroundings.js";
-import { argvOf, hasPlaceholder, type Program, type Runner, type TestSpec } from "./test-spec.js";
+import type { Project } from "./places/place.js";
+import { argvOf, type Program, type Runner, type TestSpec } from "./test-spec.js";
+import { asArgument, namedByBase, namedIn, namesInput, outputsIn, relocate } from "./words.js";
 
-type Files = readonly OutputFile[];
-type Programs = Pick<TestSpec, "program" | "rival" | "requirements">;
+type Files = readonly PlacedFile[];
 type Folders = Executor<FolderRequest, Run>;
 /** The part of a request that follows from the candidate and the kind of program. */
-type Placement = Pick<FolderRequest, "launch" | "files" | "folders" | "guarded">;
+type Placement = Pick<FolderRequest, "launch" | "files">;
+
+export interface Programs extends Pick<TestSpec, "program" | "rival" | "requirements"> {
+  /** Files that the command names, and that it may come to write over. */
+  readonly atRisk?: readonly string[];
+}
 
 /** For a command that has no file to be reduced. */
 export const NO_INPUTS: Layout = { base: process.cwd(), roots: [], paths: [], folder: undefined };
 
-const SCRIPT_FOLDER = "/work";
-const OUTPUT_OPTION = /^(?:-o|--out(?:put|file|dir)?)$/;
 /** A larger file that a command names is data, which has to be on a worker already. */
 const LARGEST_PARCEL = 16 * 2 ** 20;
 
-/** A path from the current folder that no tool takes for an option. */
-export const asArgument = (path: string): string => (relative(".", path) || ".").replace(/^-/, "./-");
-
-/** Splits `--input=a.c` after its `=`. */
-function splitValue(word: string): readonly [prefix: string, value: string] {
-  const cut = statOf(word) ? 0 : word.indexOf("=") + 1;
-  return [word.slice(0, cut), word.slice(cut)];
-}
-
-/** The input, or the folder of inputs, that a word names. */
-function inputNamedBy(word: string, { roots, paths }: Layout): string | undefined {
-  const path = word === "" ? "" : realPath(word);
-  return roots.includes(path) || paths.includes(path) ? path : undefined;
-}
-
-/** Whether a program names its input. If not, it gets the input on standard input. */
-export function namesInput(program: Program, layout: Layout): boolean {
-  if (program.kind === "script") return false;
-  const words = program.kind === "shell" ? program.line.split(/[\s;&|<>()'"]+/) : program.argv;
-  if (program.kind === "shell" && hasPlaceholder(program.line)) return true;
-  return words.map((word) => splitValue(word)[1]).some((value) => value === "{}" || inputNamedBy(value, layout));
-}
-
-/** A command's words, with each input's path replaced by what `locate` gives: nothing for a file that has gone. */
-export function relocate(argv: readonly string[], layout: Layout, locate: (input: string) => string[]): string[] {
-  return argv.flatMap((word, index) => {
-    const [prefix, value] = splitValue(word);
-    const input = inputNamedBy(value, layout);
-    const paths = value === "{}" ? layout.roots.flatMap(locate) : input ? locate(input) : [value];
-    return paths.map((path) => (index === 0 && input && !path.includes("/") ? `./${path}` : prefix + path));
-  });
-}
-
-/** A compiled or linked tool runs where it is, since it finds its libraries from there. A script runs as its copy. */
-function toolPath(word: string): string {
-  if (!word.includes("/") || !statOf(word)?.isFile()) return word;
-  return isScript(word) && isWithin(".", word) && !fs.lstatSync(onDisk(word)).isSymbolicLink() ? word : resolve(word);
-}
-
-/** Sends `-o /an/absolute/path` into the run's folder, like a relative one. There it needs its `folders`. */
-function confineOutputs(words: readonly string[]): { readonly argv: string[]; readonly folders: string[] } {
-  const folders: string[] = [];
-  const argv = words.map((word, index) => {
-    const [prefix, path] = splitValue(word);
-    const option = prefix ? prefix.slice(0, -1) : (words[index - 1] ?? "");
-    if (!OUTPUT_OPTION.test(option) || !isAbsolute(path) || isWithin("/dev", path)) return word;
-    folders.push(dirname(resolve(path)));
-    return prefix + ROOT + resolve(path);
-  });
-  return { argv, folders };
-}
-
-/** C-Reduce and C-Vise give a script its files by base name. These are the inputs that this script names only so. */
-export function namedByBase(script: string, { base, roots, paths }: Layout): string[] {
-  const words = new Set(
-    fs
-      .readFileSync(script, "utf8")
-      .match(/[\p{L}\p{N}_./+-]+/gu)
-      ?.map((word) => normalize(word)),
-  );
-  const isAlone = (path: string): boolean =>
-    paths.every((other) => other === path || basename(other) !== basename(path));
-  return roots
-    .filter((root) => words.has(basename(root)) && paths.includes(root) && isAlone(root))
-    .map((root) => relative(base, root))
-    .filter((path) => !words.has(path) && !words.has(dirname(path)) && path !== basename(path));
-}
-
-const within = (folder: string, files: Files): OutputFile[] =>
-  files.map((file) => ({ ...file, path: join(folder, file.path) }));
-
 /** A script finds the candidate, and nothing else, in its folder. */
 function placeForScript(script: string, candidate: Files, layout: Layout): Placement {
-  const [cwd, top] = [ROOT + SCRIPT_FOLDER, join(SCRIPT_FOLDER, layout.folder ?? "")];
-  const placed = { files: within(top, candidate), folders: layout.folder ? [top] : [] };
-  if (layout.roots.length !== 1) return { ...placed, launch: { argv: [script], cwd } };
-  const path = ROOT + (layout.folder === undefined ? join(top, candidate[0]?.path ?? "") : top);
-  return { ...placed, launch: { argv: [script, path], cwd, stdin: layout.folder === undefined ? path : undefined } };
+  const top = join("/", layout.folder ?? "");
+  const files = candidate.map((file) => ({ ...file, path: join(top, file.path) }));
+  if (layout.roots.length !== 1) return { files, launch: { argv: [script], cwd: ROOT } };
+  const isFile = layout.folder === undefined;
+  const path = ROOT + (isFile ? files[0]?.path : top.replace(/\/$/, ""));
+  return { files, launch: { argv: [script, path], cwd: ROOT, stdin: isFile ? path : undefined } };
 }
 
-/** A command finds the candidate where the input is, in a copy of the user's folders. */
-function placeForCommand(program: Program, candidate: Files, layout: Layout): Placement {
-  const inputs = within(layout.base, candidate);
-  const only = isOneFile(layout) ? inputs[0] : undefined;
-  const files = only ? [only, { ...only, path: resolve(basename(only.path)), ifAbsent: true }] : inputs;
+/** Gives the place of an input. A folder that the user has named by a link is reduced where it really lies. */
+function placesOf({ base, roots }: Layout): (path: string) => string {
+  const linked = roots.filter((root) => statOf(root)?.isDirectory() && targetOf(root) !== root);
+  return (path) => {
+    const named = path.startsWith("/") ? path : join(base, path);
+    const root = linked.find((each) => isWithin(each, named));
+    return root === undefined ? named : join(targetOf(root), relative(root, named));
+  };
+}
 
-  const isLeft = (input: string): boolean => !layout.paths.includes(input) || inputs.some(({ path }) => path === input);
+/** A command finds the candidate where the input is. `files` are in their places. */
+function placeForCommand(
+  program: Program,
+  files: Files,
+  layout: Layout,
+  isLeft: (input: string) => boolean,
+): Placement {
   const locate = (input: string): string[] => (isLeft(input) ? [asArgument(input)] : []);
-  const stdin = only && !namesInput(program, layout) ? ROOT + only.path : undefined;
-  const launch = { cwd: ROOT + resolve("."), stdin, root: ROOT };
-  if (program.kind !== "command")
-    return { files, folders: [], launch: { ...launch, argv: argvOf(program, layout.roots.flatMap(locate)) } };
-  const { argv, folders } = confineOutputs(relocate(program.argv, layout, locate));
-  const [tool = "", ...args] = argv;
-  return { files, folders, launch: { ...launch, argv: [inputNamedBy(tool, layout) ? tool : toolPath(tool), ...args] } };
+  const stdin = isOneFile(layout) && files[0] && !namesInput(program, layout) ? ROOT + files[0].path : undefined;
+  const argv =
+    program.kind === "command" ? relocate(program.argv, layout, locate) : argvOf(program, layout.roots.flatMap(locate));
+  return { files, launch: { argv, cwd: ROOT + process.cwd(), stdin, root: ROOT } };
 }
 
-/** `needed` are the files that a worker is sent if it lacks them. */
-function foldersAt(site: Site, plan: Plan, needed: readonly string[]): Folders {
-  const parcels = site.workers ? needed.map(parcelOf) : [];
-  return executorAt(site, { kind: "folder", setup: { plan, parcels }, supplies: suppliesOf(parcels) }, openFolders);
+/** Setting up can take long, so the reductions of one call share what is the same. */
+const OPENED = new WeakMap<Site, Map<string, Folders>>();
+
+function foldersAt(site: Site, setup: FolderSetup): Folders {
+  const [opened, key] = [OPENED.get(site) ?? new Map<string, Folders>(), JSON.stringify(setup)];
+  const kit = { kind: "folder", setup, supplies: suppliesOf(setup.parcels) } as const;
+  const folders = opened.get(key) ?? executorAt(site, kit, openFolders);
+  OPENED.set(site, opened.set(key, folders));
+  return folders;
 }
 
-function commandFolders(site: Site, layout: Layout, { program, rival, requirements }: Programs): Folders {
-  const words = [program, rival].flatMap((each) => (each && each.kind !== "script" ? argvOf(each, []) : []));
-  const tool = program.kind === "command" ? toolPath(words[0] ?? "") : "";
-  // A compiled tool is not copied.
-  if (isAbsolute(tool)) words.shift();
-  const ignored = (path: string): boolean =>
-    isOwnFile(path) || path === site.scratch.path || layout.isSpare?.(path) === true;
-  const { plan, named, tooLarge } = surroundingsOf([...words, ...requirements], layout.paths, ignored);
-  if (tooLarge.length > 0) {
-    const more = tooLarge.length > 3 ? ` and ${count(tooLarge.length - 3, "other")}` : "";
-    say(
-      `Too much to copy for each run: ${tooLarge.slice(0, 3).map(asArgument).join(", ")}${more}. ` +
-        "If the command writes there, start Coppice in a smaller folder.",
+function scriptFolders(site: Site, script: string, { folder = "" }: Layout): Folders {
+  const { workers, writable } = site;
+  const around = [process.cwd(), targetOf(dirname(script))];
+  return foldersAt(site, { top: join("/", folder), parcels: workers ? [parcelOf(script)] : [], around, writable });
+}
+
+/** The folders that hold a command and its inputs. */
+const foldersOf = ({ roots }: Layout): string[] =>
+  outermost([process.cwd(), ...roots.map((root) => (statOf(root)?.isDirectory() ? targetOf(root) : dirname(root)))]);
+
+function commandFolders(site: Site, layout: Layout, { program, rival, requirements, atRisk = [] }: Programs): Folders {
+  const { workers, writable } = site;
+  const folders = foldersOf(layout);
+  const opened = writable.find(
+    (path) =>
+      folders.includes(path) ||
+      layout.roots.some((root) => isWithin(path, root) && folders.some((folder) => isWithin(folder, path))),
+  );
+  if (opened !== undefined) {
+    throw new UserError(
+      `--writable ${asArgument(opened)} would let a run change the input. Name the log or cache itself.`,
     );
   }
-  const small = named.filter((path) => (statOf(path)?.size ?? 0) <= LARGEST_PARCEL);
-  return foldersAt(site, plan, isAbsolute(tool) && isScript(tool) ? [tool, ...small] : small);
+  const words = [program, rival].flatMap((each) => (each && each.kind !== "script" ? argvOf(each, []) : []));
+  const [tool = ""] = program.kind === "command" ? words : [];
+  const inputs = new Set(layout.paths);
+  // A compiled tool runs where it is, since it finds its libraries from there.
+  const isCompiled = (path: string): boolean => tool.includes("/") && path === realPath(tool) && !isScript(path);
+  const named = namedIn([...words, ...requirements]).filter((path) => !inputs.has(path) && !isCompiled(path));
+  const outputs = [...outputsIn(words), ...atRisk];
+  const hidden = [...(isOneFile(layout) ? [] : layout.paths.map(placesOf(layout))), ...site.hidden];
+  const project: Project = { cwd: process.cwd(), folders, hidden, named, outputs };
+  const isSmallFile = (path: string): boolean =>
+    statOf(path)?.isFile() === true && (statOf(path)?.size ?? 0) <= LARGEST_PARCEL;
+  const needed = [...(tool.startsWith("/") && isScript(tool) ? [tool] : []), ...named.filter(isSmallFile)];
+  const around = outputs.map((path) => dirname(path));
+  return foldersAt(site, { project, parcels: workers ? needed.map(parcelOf) : [], around, writable });
 }
 
-function runPlaced(folders: Folders, placed: Placement, program: Program, { signal, ...limits }: Limits): Promise<Run> {
-  const { env, isEnvWhole, under, sideFiles } = program;
+function runPlaced(
+  folders: Folders,
+  placed: Omit<FolderRequest, "limits">,
+  { env, isEnvWhole, under, sideFiles }: Program,
+  { signal, ...limits }: Limits,
+): Promise<Run> {
   return folders.run({ ...placed, launch: { ...placed.launch, env, isEnvWhole, under }, limits, sideFiles }, signal);
 }
 
-/** Runs programs on candidates that are files, each run in a fresh folder. `guard` picks the arguments to be guarded. */
-export function fileRunner(
-  site: Site,
-  layout: Layout,
-  call: Programs,
-  guard?: (argv: readonly string[]) => Guarded[],
-): Runner<Files> {
-  const moved = call.program.kind === "script" ? namedByBase(call.program.path, layout) : [];
-  const flat = (file: OutputFile): OutputFile =>
+function scriptRunner(site: Site, layout: Layout, script: string): Runner<Files> {
+  const [folders, moved] = [scriptFolders(site, script, layout), namedByBase(script, layout)];
+  const flat = (file: PlacedFile): PlacedFile =>
     moved.includes(file.path) ? { ...file, path: basename(file.path) } : file;
-  let forScripts: Folders | undefined;
-  let forCommands: Folders | undefined;
-  return async (files, program, limits) => {
-    if (program.kind === "script") {
-      forScripts ??= foldersAt(site, new Map([[SCRIPT_FOLDER, "folder"]]), [program.path]);
-      return runPlaced(forScripts, placeForScript(program.path, files.map(flat), layout), program, limits);
-    }
-    forCommands ??= commandFolders(site, layout, call);
-    const placed = placeForCommand(program, files, layout);
-    return runPlaced(forCommands, { ...placed, guarded: guard?.(placed.launch.argv) }, program, limits);
+  const run: Runner<Files> = (files, program, limits) =>
+    runPlaced(folders, { ...placeForScript(script, files.map(flat), layout), dropped: [] }, program, limits);
+  return attended(site, [], run);
+}
+
+function commandRunner(site: Site, layout: Layout, call: Programs): Runner<Files> {
+  const [folders, placeOf, inputs] = [commandFolders(site, layout, call), placesOf(layout), new Set(layout.paths)];
+  const known = new Set(isOneFile(layout) ? [] : layout.paths.map(placeOf));
+  const moved = new Set<string>();
+  return attended(site, foldersOf(layout), (candidate, program, limits) => {
+    const files = candidate.map((file) => ({ ...file, path: placeOf(file.path) }));
+    const present = new Set(files.map(({ path }) => path));
+    for (const path of present) if (!known.has(path)) moved.add(path);
+    const dropped = [...moved].filter((path) => !present.has(path));
+    const isLeft = (input: string): boolean => !inputs.has(input) || present.has(placeOf(input));
+    return runPlaced(folders, { ...placeForCommand(program, files, layout, isLeft), dropped }, program, limits);
+  });
+}
+
+/** Runs programs on candidates that are files. No run sees what another has written. */
+export function fileRunner(site: Site, layout: Layout, call: Programs): Runner<Files> {
+  let forScript: Runner<Files> | undefined;
+  let forCommands: Runner<Files> | undefined;
+  return (files, program, limits) => {
+    if (program.kind === "script") forScript ??= scriptRunner(site, layout, program.path);
+    else forCommands ??= commandRunner(site, layout, call);
+    return ((program.kind === "script" ? forScript : forCommands) as Runner<Files>)(files, program, limits);
   };
 }
 
-/** Runs a command on any one of many files, which is given by its absolute path. `around` has a path in each of their folders. */
-export function eachFileRunner(site: Site, around: Layout, call: Programs): Runner<OutputFile> {
-  const folders = commandFolders(site, around, call);
-  return async (file, program, limits) => {
+/** Runs a command on any one of many files, which is given by its absolute path, and lies in one of the `folders`. */
+export function eachFileRunner(site: Site, folders: readonly string[], call: Programs): Runner<PlacedFile> {
+  const around = { ...NO_INPUTS, roots: folders.map((folder) => join(folder, ".any")) };
+  const executor = commandFolders(site, around, call);
+  return attended(site, foldersOf(around), (file, program, limits) => {
     const layout = { base: dirname(file.path), roots: [file.path], paths: [file.path], folder: undefined };
-    const placed = placeForCommand(program, [{ ...file, path: basename(file.path) }], layout);
-    return runPlaced(folders, placed, program, limits);
-  };
+    // One input says little of the memory that the next may need.
+    const allowance = limits.allowance && { ...limits.allowance, memory: Number.POSITIVE_INFINITY };
+    const placed = { ...placeForCommand(program, [file], layout, () => true), dropped: [] };
+    return runPlaced(executor, placed, program, { ...limits, allowance });
+  });
 }

@@ -1,63 +1,48 @@
-// Writes a candidate into a fresh folder, and runs a process there. `file-runner.ts` decides what goes where.
+// Puts a candidate in its place, and runs a process there. `file-runner.ts` decides what goes where.
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
 import type { Run } from "../../failures/run.js";
-import { isWithin, statOf } from "../../inputs/paths.js";
-import { onDisk } from "../../text/file-names.js";
-import type { OutputFile } from "../../text/source.js";
-import type { Opener } from "../executor.js";
-import { freshFolders, type Lend, type Plan } from "./folders.js";
+import { statOf } from "../../inputs/paths.js";
+import { codeOf } from "../../report/errors.js";
+import type { Machine, Opener } from "../executor.js";
+import type { PlacedFile } from "./copying.js";
 import { type Launch, type Limits, ROOT, sideFile } from "./launch.js";
 import { type Parcel, receive } from "./parcel.js";
+import { copies } from "./places/copy.js";
+import { freshFolders } from "./places/fresh-folder.js";
+import { layers } from "./places/layer.js";
+import type { Candidate, Lend, Place, Project } from "./places/place.js";
 import { runProcess } from "./process.js";
 import type { Scratch } from "./scratch.js";
+import { planView } from "./view/plan.js";
+import { NO_OVERLAY } from "./view/view.js";
 
-export interface FolderSetup {
-  readonly plan: Plan;
+/** A command has a `project`. A script has a fresh folder, with the candidate in `top`. */
+export type FolderSetup = {
   readonly parcels: readonly Parcel[];
-}
+  /** The folders that should look writable, besides the project's. */
+  readonly around: readonly string[];
+  readonly writable: readonly string[];
+} & ({ readonly project: Project } | { readonly top: string });
 
-/** An argument that names a file of the user's. The run gets a copy, and the reply says if that was changed. */
-export interface Guarded {
-  /** The argument's place in `argv`, and what it has before the path. */
-  readonly index: number;
-  readonly prefix: string;
-  /** Absolute. */
-  readonly path: string;
-  /** The argument leads to the run's own copy as it stands, if there is one. */
-  readonly isRelative: boolean;
-}
-
-/** The paths of files and folders are absolute, and are put under the run's root. */
-export interface FolderRequest {
+/** The paths of files are absolute, and are put under the place's root. */
+export interface FolderRequest extends Candidate {
   /** Its texts may hold `ROOT`, and the marks of side files. */
   readonly launch: Launch;
   readonly limits: Omit<Limits, "signal">;
-  readonly files: readonly (OutputFile & { readonly ifAbsent?: boolean })[];
-  readonly folders: readonly string[];
   readonly sideFiles?: Readonly<Record<string, string>> | undefined;
-  readonly guarded?: readonly Guarded[] | undefined;
 }
 
-/** Where each parcel lies on this machine. */
-type Places = ReadonlyMap<string, string>;
+/** An executor's means, once it has them. */
+interface Opened {
+  readonly lend: Lend;
+  /** Where each parcel lies on this machine. */
+  readonly parcels: ReadonlyMap<string, string>;
+  /** The files of the project that this machine lacks. */
+  readonly sent: readonly PlacedFile[];
+}
 
 /** A side file is a log, whose start tells enough. */
 const LONGEST_SIDE_FILE = 2 ** 21;
-/** The folder of a run for the copies that cannot lie at their own paths. */
-const SPARE = "named";
-
-function layOut(root: string, { files, folders }: FolderRequest): void {
-  for (const folder of folders) fs.mkdirSync(onDisk(root + folder), { recursive: true });
-  for (const { path, bytes, mode, ifAbsent } of files) {
-    const place = root + path;
-    if (ifAbsent && statOf(place)) continue;
-    fs.mkdirSync(onDisk(dirname(place)), { recursive: true });
-    // As a neighbour of another input it may be there already, as a link to the user's file.
-    fs.rmSync(onDisk(place), { force: true });
-    fs.writeFileSync(onDisk(place), bytes, { mode });
-  }
-}
 
 /** The launch with a path in place of each mark. */
 function filledIn(launch: Launch, paths: ReadonlyMap<string, string>): Launch {
@@ -74,21 +59,6 @@ function filledIn(launch: Launch, paths: ReadonlyMap<string, string>): Launch {
   };
 }
 
-/** The run's own copy of a file. One that the run reaches by a link, as in node_modules, is copied now. */
-function copyOf(path: string, root: string): string {
-  const usual = root + path;
-  if (!statOf(path) || (statOf(usual) && isWithin(fs.realpathSync(root), fs.realpathSync(usual)))) return usual;
-  const spare = join(root, SPARE, path);
-  fs.mkdirSync(dirname(spare), { recursive: true });
-  fs.copyFileSync(path, spare);
-  return spare;
-}
-
-function stampOf(path: string): string {
-  const stat = statOf(path);
-  return `${stat?.ino} ${stat?.size} ${stat?.mtimeMs}`;
-}
-
 function readStart(path: string): Buffer {
   const start = Buffer.alloc(Math.min(LONGEST_SIDE_FILE, statOf(path)?.size ?? 0));
   if (start.length === 0) return start;
@@ -99,32 +69,26 @@ function readStart(path: string): Buffer {
 }
 
 async function runIn(
-  root: string,
+  { root, view, own = [], bend }: Place,
   request: FolderRequest,
-  { scratch, places }: { readonly scratch: Scratch; readonly places: Places },
+  scratch: Scratch,
   signal: AbortSignal,
 ): Promise<Run> {
-  layOut(root, request);
   const sides = Object.entries(request.sideFiles ?? {}).map(([name, text]) => ({
     name,
     text,
     path: scratch.newPath(name),
   }));
   const marks = new Map([[ROOT, root], ...sides.map(({ name, path }) => [sideFile(name), path] as const)]);
-  const launch = filledIn(request.launch, marks);
-  const argv = launch.argv.map((word) => places.get(word) ?? word);
-  const watched = (request.guarded ?? []).map(({ index, prefix, path, isRelative }) => {
-    const copy = copyOf(path, root);
-    if (!isRelative || copy !== root + path) argv[index] = prefix + copy;
-    return { path, copy, stamp: stampOf(copy) };
-  });
+  const { argv } = request.launch;
+  const launch = filledIn({ ...request.launch, argv: bend?.(argv) ?? argv }, marks);
   try {
     for (const { path, text } of sides) fs.writeFileSync(path, text);
-    const run = await runProcess(scratch, { ...launch, argv }, { ...request.limits, signal });
+    const confined = { ...launch, view, own: [...own, ...sides.map(({ path }) => path)] };
+    const run = await runProcess(scratch, confined, { ...request.limits, signal });
     return {
       ...run,
       scratch: scratch.path,
-      changed: watched.filter(({ copy, stamp }) => stampOf(copy) !== stamp).map(({ path }) => path),
       sideFiles: Object.fromEntries(sides.map(({ name, path }) => [name, readStart(path)])),
     };
   } finally {
@@ -132,14 +96,51 @@ async function runIn(
   }
 }
 
-export const openFolders: Opener<FolderSetup, FolderRequest, Run> = ({ plan, parcels }, machine) => {
-  const { scratch } = machine;
-  let ready: Promise<{ readonly places: Places; readonly lend: Lend }> | undefined;
+async function lenderOf(scratch: Scratch, setup: FolderSetup): Promise<Lend> {
+  const { around, writable } = setup;
+  if ("top" in setup) return freshFolders(scratch, await planView(scratch, { around, writable }), setup.top);
+  const { project } = setup;
+  let copying: Promise<Lend> | undefined;
+  const copier = (): Promise<Lend> =>
+    planView(scratch, { around: [...project.folders, ...around], writable }).then((outer) =>
+      copies(scratch, project, writable, outer),
+    );
+  const { confinement } = await scratch.supervisor.ability;
+  const view = await planView(scratch, { project: project.folders, around, writable });
+  if (!confinement || !view) return copier();
+  const layered = layers(scratch, confinement, view, project.hidden);
+  // Some file systems take no overlay, and only trying tells.
+  return async (...request) => {
+    try {
+      if (!copying) return await layered(...request);
+    } catch (error) {
+      if (codeOf(error) !== NO_OVERLAY) throw error;
+    }
+    copying ??= copier();
+    return (await copying)(...request);
+  };
+}
+
+async function open(setup: FolderSetup, machine: Machine): Promise<Opened> {
+  const [parcels, lend] = [await receive(setup.parcels, machine), await lenderOf(machine.scratch, setup)];
+  const sent = ("project" in setup ? setup.project.named : []).flatMap((path) => {
+    const origin = parcels.get(path) ?? path;
+    if (origin === path) return [];
+    const { mode, mtimeMs } = fs.statSync(origin);
+    return { path, bytes: fs.readFileSync(origin), mode, mtimeMs };
+  });
+  return { lend, parcels, sent };
+}
+
+export const openFolders: Opener<FolderSetup, FolderRequest, Run> = (setup, machine) => {
+  let opening: Promise<Opened> | undefined;
   return {
     async run(request, signal) {
-      ready ??= receive(parcels, machine).then((places) => ({ places, lend: freshFolders(scratch, plan, places) }));
-      const { places, lend } = await ready;
-      return lend((root) => runIn(root, request, { scratch, places }, signal));
+      opening ??= open(setup, machine);
+      const { lend, parcels, sent } = await opening;
+      const launch = { ...request.launch, argv: request.launch.argv.map((word) => parcels.get(word) ?? word) };
+      const candidate = { files: [...sent, ...request.files], dropped: request.dropped };
+      return lend(candidate, signal, (place) => runIn(place, { ...request, launch }, machine.scratch, signal));
     },
   };
 };

@@ -7,8 +7,6 @@ import { killMarked } from "./process-table.js";
 import { remove } from "./remove.js";
 import { Supervisor } from "./supervisor/link.js";
 
-const LEAST_ROOM = 64 * 1024;
-
 /** The temporary folder of one call of Coppice, and the processes that run in it. Neither outlives the call. */
 export class Scratch {
   readonly path: string;
@@ -39,16 +37,13 @@ export class Scratch {
     return this.#supervisor;
   }
 
-  /** A path in the folder that has not been used yet. */
-  newPath(prefix: string): string {
-    return join(this.path, `${prefix}${this.#names++}`);
+  newName(prefix: string): string {
+    return `${prefix}${this.#names++}`;
   }
 
-  /** A test that fails for want of room says nothing about its candidate. */
-  checkRoom(): void {
-    const { bavail, bfree, bsize, blocks } = fs.statfsSync(this.path);
-    if (blocks === 0 || bsize * (process.getuid?.() === 0 ? bfree : bavail) >= LEAST_ROOM) return;
-    throw new UserError(`cannot run tests in ${this.path}: the disk is full. TMPDIR sets the place.`, EXIT.cannotGoOn);
+  /** A path in the folder that has not been used yet. */
+  newPath(prefix: string): string {
+    return join(this.path, this.newName(prefix));
   }
 
   async close(): Promise<void> {

@@ -8,7 +8,7 @@ const statusOf = (line, cwd, env = {}) =>
   spawnSync("sh", ["-c", line], { cwd, env: { ...process.env, ...env } }).status;
 
 test("a script gets the candidate by name, as an argument and on standard input, in folders of its own", async () => {
-  const body = `[ "$(ls -A)" = "a b;c.txt" ] && [ -z "$(ls -A "$TMPDIR")" ] && cmp "$1" "a b;c.txt" && cmp "$1" - || echo >>"$NOTES/wrong"
+  const body = `[ "$(ls -A)" = "a b;c.txt" ] && [ ! -e "$TMPDIR/litter" ] && cmp "$1" "a b;c.txt" && cmp "$1" - || echo >>"$NOTES/wrong"
 pwd >>"$NOTES/folders"; mkdir litter "$TMPDIR/litter"; touch litter/x; chmod 500 litter; ${HAS_NEEDLE}`;
   const { run, read, note, tmp } = scratch({ "it's $dir/a b;c.txt": haystack(), t: script(body) });
   await run([...QUICK, "./t", "it's $dir/a b;c.txt"]);

@@ -40,14 +40,11 @@ test.skipIf(!HAS_PROCESS_TABLE)("an abort also ends a child in a process group o
   await until(() => stillRunning(note("pid")).length === 0);
 });
 
-test.skipIf(!has("setsid"))("a daemon does not hold up its run, and ends with the session", async () => {
-  const temporary = new Scratch();
+test.skipIf(!has("setsid"))("a daemon does not hold up its run, and ends with it", async () => {
   const daemon = "setsid sh -c 'echo $$ >pid; exec sleep 200' & until [ -s pid ]; do sleep 0.01; done; cat pid";
-  const { stdout } = await shell(daemon, {}, temporary);
-  expect(stillRunning(stdout)).toHaveLength(1);
-  await temporary.close();
+  const { stdout } = await shell(daemon);
+  expect(stdout).toMatch(/^\d+\n$/);
   await until(() => stillRunning(stdout).length === 0);
-  expect(fs.existsSync(temporary.path)).toBe(false);
 });
 
 test("a run is ended at its time limit", async () => {
@@ -81,7 +78,10 @@ test("a run's TMPDIR is removed after it, even if it was made read-only", async 
 test.skipIf(!has("setsid"))("what a daemon writes does not reach a later run", async () => {
   const temporary = new Scratch();
   const talk = `trap "" PIPE; while :; do echo noise; echo noise >&2; echo >>said; sleep 0.01; done`;
-  await shell(`setsid sh -c '${talk}' & until [ -s said ]; do sleep 0.01; done`, {}, temporary);
+  // Without its environment and its session, nothing tells that it is the run's.
+  await shell(`setsid env -i sh -c '${talk}' & until [ -s said ]; do sleep 0.01; done; echo $! >pid`, {}, temporary);
+  const pid = Number(fs.readFileSync(`${temporary.path}/pid`, "utf8"));
+  onTestFinished(() => void process.kill(pid));
   for (let run = 0; run < 3; run++) {
     const listen = "rm said; until [ -s said ]; do sleep 0.01; done; sleep 0.05; echo own";
     expect(await shell(listen, {}, temporary)).toMatchObject({ stdout: "own\n", stderr: "" });

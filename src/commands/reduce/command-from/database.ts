@@ -1,7 +1,7 @@
 // compile_commands.json: for each file of a build, a command and the folder that it runs in.
 import * as fs from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { asArgument } from "../../../executors/process/file-runner.js";
+import { asArgument } from "../../../executors/process/words.js";
 import { isWithin, shortPath, statOf } from "../../../inputs/paths.js";
 import { reasonOf, UserError } from "../../../report/errors.js";
 import { indent, shellLine } from "../../../report/text.js";

@@ -1,6 +1,6 @@
 // Moves a compiler's command from the build's folder to the current one.
 import { isAbsolute, resolve } from "node:path";
-import { asArgument } from "../../../executors/process/file-runner.js";
+import { asArgument } from "../../../executors/process/words.js";
 import { isWithin, realPath, statOf } from "../../../inputs/paths.js";
 
 /** What comes before a path in the same word. */
@@ -15,10 +15,9 @@ export function rebased(words: readonly string[], directory: string, home: strin
   const moved = (path: string, isSurelyPath: boolean): string => {
     const target = realPath(resolve(directory, path));
     if (path === "" || !(isSurelyPath || statOf(target))) return path;
-    // A run has copies of the files around the input. By an absolute path it would meet the originals too, and a header
-    // that is reached both ways gets past `#pragma once`.
-    const isCopied = isWithin(home, target) || isWithin(target, home) || isWithin(".", target);
-    return isAbsolute(path) && !isCopied ? path : asArgument(target);
+    // Paths within the project stay short, and say nothing of this machine.
+    const isNear = isWithin(home, target) || isWithin(target, home) || isWithin(".", target);
+    return isAbsolute(path) && !isNear ? path : asArgument(target);
   };
   return words.map((word, at) => {
     if (at === 0) return word.includes("/") ? resolve(directory, word) : word;

@@ -3,6 +3,7 @@
 import type { Run } from "../../../failures/run.js";
 import { UserError } from "../../../report/errors.js";
 import type { Launch, Limits } from "../launch.js";
+import type { Confinement } from "../view/view.js";
 
 /** A run to make. Its `env` is the whole environment. */
 export type Order = Launch & Omit<Limits, "signal">;
@@ -19,7 +20,12 @@ export interface Fault {
   readonly status?: number;
 }
 
+/** The supervisor's first words: how it confines runs, or why it does not. */
+export type Ability =
+  { readonly confinement: Confinement } | { readonly confinement?: undefined; readonly why: string };
+
 export type Reply =
+  | { readonly ability: Ability }
   | { readonly id: number; readonly run: Run }
   | { readonly id: number; readonly fault: Fault }
   | { readonly signal: NodeJS.Signals };

@@ -1,25 +1,36 @@
+// One run, from its folders to its output.
 // Not execa: it would grow the supervisor, and with it the cost of each fork, and its limits end a process, not a session.
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { join } from "node:path";
 import type { Run } from "../../../failures/run.js";
 import { codeOf, EXIT, reasonOf, UserError } from "../../../report/errors.js";
 import type { Guard } from "../janitor.js";
-import { timerMs } from "../launch.js";
-import { kill, killSession, memoryOf } from "../process-table.js";
+import { MACHINE_MEMORY } from "../machine.js";
+import { elders, familyOf } from "../process-table.js";
+import { remove } from "../remove.js";
+import type { Confiner, Entered } from "../view/confiner.js";
+import type { Store } from "../view/mounting.js";
+import { DiskMeter, isFull } from "./disk-meter.js";
+import { ending } from "./ending.js";
 import type { Order } from "./messages.js";
-import type { Pipe } from "./pipes.js";
+import { fileAt, type Stream } from "./streams.js";
 
-/** What one run has to itself. */
-export interface RunResources {
-  readonly tmp: string;
-  /** For standard output and standard error. */
-  readonly pipes: readonly Pipe[];
+/** What the supervisor has for a run. */
+export interface Means {
+  readonly id: number;
+  /** The scratch folder. */
+  readonly folder: string;
+  readonly confiner: Confiner | undefined;
+  readonly guard: Guard;
+  readonly openPipe: () => Stream;
+  /** What is done after the reply. The last comes first. */
+  readonly cleanups: (() => unknown)[];
 }
 
-const MEMORY_POLL_MS = 50;
-/** How long a pipe may stay open after its process has ended. */
-const DRAIN_MS = 50;
+/** A run that is allowed to write no more than this holds it in memory, which is several times quicker than a disk. */
+const MOST_IN_MEMORY = 2 ** 30;
 
 /** A candidate can be the program, so one that cannot start is a failed run, with the status that a shell gives. */
 function failedStart(program: string, error: unknown): Run {
@@ -31,74 +42,79 @@ function failedStart(program: string, error: unknown): Run {
   return { status, signal: undefined, exceeded: undefined, stdout: "", stderr, seconds: 0, neverStarted: true };
 }
 
-/** Node throws some of the errors of a start, and emits the others. */
-async function started([program = "", ...args]: readonly string[], options: SpawnOptions): Promise<ChildProcess> {
-  const child = spawn(program, args, options);
-  await once(child, "spawn");
-  return child;
+/** Forks before it first waits, and so within the caller's view. Node throws some errors of a start, and emits the others. */
+async function start(order: Order, tmp: string, streams: readonly Stream[]): Promise<ChildProcess> {
+  const { argv, cwd } = order;
+  const input = fs.openSync(order.stdin ?? "/dev/null", "r");
+  try {
+    const stdio = [input, ...streams.map(({ write }) => write)];
+    const env = { ...order.env, PWD: cwd, TMPDIR: tmp };
+    const child = spawn(argv[0] ?? "", argv.slice(1), { cwd, env, stdio, detached: true });
+    await once(child, "spawn");
+    return child;
+  } finally {
+    fs.closeSync(input);
+  }
 }
 
-/** Waits for the end of a process and its group, and ends it at a limit or when `stop` aborts. */
-async function ending(child: ChildProcess, order: Order, stop: AbortSignal): Promise<Omit<Run, "stdout" | "stderr">> {
-  const pid = child.pid as number;
-  const { memory } = order;
-  const start = performance.now();
-  let exceeded: Run["exceeded"];
-  const end = (): void => killSession(pid);
-  const endAt = (limit: Run["exceeded"]): void => {
-    exceeded ??= limit;
-    end();
+function storeFor({ allowance }: Order, { stores }: Confiner, newFolder: () => string): Store {
+  const bytes = Math.min(allowance?.disk ?? Number.POSITIVE_INFINITY, MACHINE_MEMORY / 2);
+  const isSmall = allowance !== undefined && allowance.disk <= MOST_IN_MEMORY;
+  return stores.inMemory && (isSmall || !stores.onDisk) ? { bytes } : { folder: newFolder() };
+}
+
+export async function carryOut(order: Order, means: Means, stop: AbortSignal): Promise<Run> {
+  const { id, folder, confiner, cleanups } = means;
+  const { view, own = [], cwd, root } = order;
+  const places = [...own];
+  const meter = new DiskMeter(folder, places, order.allowance?.disk);
+  const newPath = (name: string): string => {
+    const path = join(folder, `${name}${id}`);
+    places.push(path);
+    cleanups.push(() => remove(path));
+    return path;
   };
-  // After a long pause of the event loop, an exit that is already waiting must be heard before the timer.
-  let overdue: NodeJS.Immediate | undefined;
-  const timer = setTimeout(() => {
-    overdue = setImmediate(endAt, "time");
-  }, timerMs(order.seconds));
-  const poll = memory ? setInterval(() => memoryOf(pid) > memory && endAt("memory"), MEMORY_POLL_MS) : undefined;
-  if (stop.aborted) end();
-  stop.addEventListener("abort", end);
-  const [status, signal] = await once(child, "exit");
-  const seconds = (performance.now() - start) / 1000;
-  stop.removeEventListener("abort", end);
-  clearTimeout(timer);
-  clearImmediate(overdue);
-  clearInterval(poll);
-  kill(-pid);
-  return { status: status ?? undefined, signal: signal ?? undefined, exceeded, seconds };
-}
+  const newFolder = (name: string): string => fs.mkdirSync(newPath(name), { recursive: true }) as string;
+  const tmp = newFolder("tmp");
+  const streams = ["stdout", "stderr"].map((name) => (order.printsToFiles ? fileAt(newPath(name)) : means.openPipe()));
+  const strangers = elders();
+  const begin = (): Promise<ChildProcess> => start(order, tmp, streams);
 
-/** What a process that has ended wrote. Whatever of its session still holds a pipe is killed. */
-async function drained(pipes: readonly Pipe[], leader: number): Promise<string[]> {
-  const drain = setTimeout(() => {
-    killSession(leader);
-    setImmediate(() => pipes.map(({ socket }) => socket.destroy()));
-  }, DRAIN_MS);
-  const texts = await Promise.all(pipes.map(({ text }) => text));
-  clearTimeout(drain);
-  return texts;
-}
-
-export async function carryOut(
-  order: Order,
-  { tmp, pipes }: RunResources,
-  guard: Guard,
-  stop: AbortSignal,
-): Promise<Run> {
-  const { argv, cwd, root } = order;
-  const stdio = [fs.openSync(order.stdin ?? "/dev/null", "r"), ...pipes.map(({ write }) => write)];
+  let entered: Entered<Promise<ChildProcess>> | undefined;
+  let starting: Promise<ChildProcess>;
+  try {
+    const store = confiner && view && storeFor(order, confiner, () => newFolder("store"));
+    entered = store && confiner.enter(view, [tmp, ...own], store, begin);
+    cleanups.push(() => entered?.close());
+    starting = entered?.started ?? begin();
+  } finally {
+    for (const { write } of streams) fs.closeSync(write);
+  }
   let child: ChildProcess;
   try {
-    child = await started(argv, { cwd, env: { ...order.env, PWD: cwd, TMPDIR: tmp }, stdio, detached: true });
+    child = await starting;
   } catch (error) {
-    return failedStart(argv[0] ?? "", error);
-  } finally {
-    for (const fd of stdio) fs.closeSync(fd);
+    await Promise.all(streams.map(({ read }) => read()));
+    return failedStart(order.argv[0] ?? "", error);
   }
-  const release = guard(child.pid as number);
-  const end = await ending(child, order, stop);
-  const [stdout = "", stderr = ""] = (await drained(pipes, child.pid as number)).map((text) =>
-    text.replaceAll(tmp, "$TMPDIR").replaceAll(root ?? cwd, root ? "" : "."),
+
+  const leader = child.pid as number;
+  cleanups.push(means.guard(leader));
+  const family = familyOf({ leader, namespace: entered?.namespace, mark: `TMPDIR=${tmp}` }, strangers);
+  const { memory, ...end } = await ending({ child, family, meter }, order, stop);
+  const outputs = await Promise.all(streams.map(({ read }) => read()));
+  const [stdout = "", stderr = ""] = outputs.map(({ text }) =>
+    text.replaceAll(tmp, "$TMPDIR").replaceAll(root ?? cwd, root === undefined ? "." : ""),
   );
-  release();
-  return { ...end, stdout, stderr };
+  // A run that had no room says nothing of its candidate, whoever took the room.
+  const lacksRoom = [folder, ...(entered ? [entered.store] : [])].some(isFull);
+  return {
+    ...end,
+    exceeded: end.exceeded ?? (lacksRoom ? "disk" : undefined),
+    stdout,
+    stderr,
+    printed: Math.max(...outputs.map(({ total }) => total)),
+    usage: { memory, disk: order.allowance ? 0 : meter.written },
+    written: entered?.collect() ?? [],
+  };
 }

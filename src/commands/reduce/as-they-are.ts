@@ -1,0 +1,36 @@
+// What a command must find as the user has it, though it lies among the inputs.
+import { join } from "node:path";
+import type { PlacedFile } from "../../executors/process/copying.js";
+import { filesOf, type Inputs } from "../../inputs/files.js";
+import { linkStatOf, statOf } from "../../inputs/paths.js";
+import type { Source, Sources } from "../../text/source.js";
+
+/** A link in a folder stays a link, and so is no input. A tool that is linked finds its own files from its target. */
+export function withoutLinks(inputs: Inputs): Inputs {
+  const { base, roots, paths } = inputs.layout;
+  const named = new Set(roots);
+  const files = new Set(paths.filter((path) => named.has(path) || !linkStatOf(path)?.isSymbolicLink()));
+  // A folder of nothing but links is how some builds present their sources.
+  if (files.size === 0) return inputs;
+  const sources = inputs.sources.filter(({ path }) => files.has(join(base, path)));
+  return { ...inputs, sources, paths: [...files], layout: { ...inputs.layout, paths: [...files] } };
+}
+
+/**
+ * Gives a candidate's files for a run. One that is as it was keeps its time, so that a build stays incremental. An only
+ * input is always new, since the build that showed its bug may have left it looking up to date.
+ */
+export function filesForRuns({ sources: originals, layout, modes }: Inputs): (sources: Sources) => PlacedFile[] {
+  const fileOf = (source: Source): PlacedFile => filesOf([source], modes)[0] as PlacedFile;
+  const unchanged = new Map(
+    (originals.length > 1 ? originals : []).map((source) => {
+      const file = { ...fileOf(source), mtimeMs: statOf(join(layout.base, source.path))?.mtimeMs };
+      return [source.path, { text: source.text, file }];
+    }),
+  );
+  return (sources) =>
+    sources.map((source) => {
+      const original = unchanged.get(source.path);
+      return original?.text === source.text ? original.file : fileOf(source);
+    });
+}

@@ -1,0 +1,61 @@
+// Stops a call at a signal or at `--max-time`, whatever is under way.
+import { Worker } from "node:worker_threads";
+import type { Engine } from "../../engine/engine.js";
+import { timerMs } from "../../executors/process/launch.js";
+import { type Brief, PATIENCE_MS } from "./brief.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export interface Stops {
+  /** The first signal that came. */
+  interrupt: (typeof SIGNALS)[number] | undefined;
+  /** Work was left behind, which may keep the process alive. */
+  hasAbandoned: boolean;
+  /** Does the work until it ends. If it is stopped and goes on all the same, it is left behind. */
+  heed<Result>(engine: Engine, work: () => Promise<Result>): Promise<Result | undefined>;
+}
+
+/** From now on a signal no longer ends the process. `maxTime` counts from the process's start. */
+export function listenForStops(maxTime = Number.POSITIVE_INFINITY): Stops {
+  let heeding: Engine | undefined;
+  const stops: Stops = {
+    interrupt: undefined,
+    hasAbandoned: false,
+    async heed(engine, work) {
+      heeding = engine;
+      const left = timerMs(Math.max(0, maxTime - process.uptime()));
+      const brief: Brief = {
+        signals: SIGNALS,
+        deadline: Date.now() + left,
+        isAwake: new Int32Array(new SharedArrayBuffer(4)),
+      };
+      const options = { workerData: brief, execArgv: [], env: {} };
+      const thread = new Worker(new URL("./thread.js", import.meta.url), options).on("error", () => {});
+      const ended = new Promise((resolve) => thread.on("exit", resolve));
+      const timers = [setTimeout(() => engine.stop("max-time"), left)];
+      const abandoned = new Promise<undefined>((resolve) => {
+        const abandon = (): void => {
+          stops.hasAbandoned = true;
+          resolve(undefined);
+        };
+        engine.signal.addEventListener("abort", () => timers.push(setTimeout(abandon, PATIENCE_MS / 2)));
+      });
+      try {
+        return await Promise.race([engine.untilStopped(work), abandoned]);
+      } finally {
+        Atomics.store(brief.isAwake, 0, 1);
+        for (const timer of timers) clearTimeout(timer);
+        // The process would abort if it ended while the thread is in native code.
+        thread.postMessage("end");
+        await ended;
+      }
+    },
+  };
+  for (const name of SIGNALS) {
+    process.on(name, () => {
+      stops.interrupt ??= name;
+      heeding?.stop("interrupted");
+    });
+  }
+  return stops;
+}
