@@ -1,15 +1,13 @@
 // What Coppice and a worker tell each other.
-import { createRequire } from "node:module";
 import type { Kit } from "../executor.js";
 import type { Fault } from "../process/supervisor/messages.js";
 import type { Delta } from "./deltas.js";
-
-export const VERSION: string = createRequire(import.meta.url)("#package").version;
 
 /** A worker's first line is this and a `Greeting` in JSON. No version may change that. */
 export const GREETING_MARK = "@coppice-worker ";
 
 export interface Greeting {
+  /** As `buildVersion` gives it. */
   readonly version: string;
   readonly host: string;
   /** Tells apart the workers that one prefix has started, as `srun -n 2` does. */

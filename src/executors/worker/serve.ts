@@ -7,10 +7,11 @@ import { EXIT } from "../../report/errors.js";
 import type { Executor, Kit, Opener } from "../executor.js";
 import { Scratch } from "../process/scratch.js";
 import { errorOf, faultOf } from "../process/supervisor/messages.js";
+import { buildVersion } from "./build.js";
 import { decode } from "./codec.js";
 import { type Delta, History } from "./deltas.js";
 import { Line, MARKS } from "./line.js";
-import { type FromWorker, GREETING_MARK, type Greeting, type ToWorker, VERSION } from "./messages.js";
+import { type FromWorker, GREETING_MARK, type Greeting, type ToWorker } from "./messages.js";
 
 /** Loads the code of each kind of executor, when it is first needed. */
 export type Openers = Readonly<Record<Kit["kind"], () => Promise<Opener<never, never, unknown>>>>;
@@ -45,7 +46,7 @@ function holdMs(reply: unknown, runMs: number): number {
 }
 
 class Server {
-  readonly #greeting: Greeting = { version: VERSION, host: hostname(), id: randomUUID() };
+  readonly #greeting: Greeting = { version: buildVersion(), host: hostname(), id: randomUUID() };
   readonly #scratch = new Scratch();
   readonly #opened = new Map<number, Opened>();
   readonly #awaited = new Map<string, (supply: Supply) => void>();

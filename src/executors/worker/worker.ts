@@ -4,10 +4,11 @@ import type { WorkerFigures } from "../../report/workers.js";
 import type { Kit } from "../executor.js";
 import type { Guard } from "../process/janitor.js";
 import { errorOf, faultOf } from "../process/supervisor/messages.js";
+import { buildVersion } from "./build.js";
 import { encode } from "./codec.js";
 import { History } from "./deltas.js";
 import { Line, MARKS } from "./line.js";
-import { type FromWorker, GREETING_MARK, type Greeting, type ToWorker, VERSION } from "./messages.js";
+import { type FromWorker, GREETING_MARK, type Greeting, type ToWorker } from "./messages.js";
 import { Prefix } from "./prefix.js";
 
 /** A worker that misses its heartbeats for this long is given up. */
@@ -128,8 +129,9 @@ export class Worker {
 
   #welcome(greeting: Greeting): void {
     [this.#greeting, this.#printed, this.#isListening] = [greeting, "", true];
-    if (greeting.version !== VERSION) {
-      this.end({ state: "set aside", why: `it has Coppice ${greeting.version}, and this is ${VERSION}.` });
+    if (greeting.version !== buildVersion()) {
+      const why = `it has Coppice ${oneLine(String(greeting.version))}, and this is ${buildVersion()}. Install the same build on both.`;
+      this.end({ state: "set aside", why });
       return;
     }
     this.#times.up = performance.now();

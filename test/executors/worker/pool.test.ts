@@ -1,8 +1,9 @@
 // The prefixes here start workers on this machine.
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { scratch, until } from "../../support/cli.js";
+import { MAIN, scratch, until } from "../../support/cli.js";
 import { filler, HAS_NEEDLE, haystack, script } from "../../support/needle.js";
 import { stillRunning } from "../../support/processes.js";
 import { pathWithCoppice } from "../../support/workers.js";
@@ -87,9 +88,9 @@ test.each([
   ["false", 4, /Cannot start a worker: "false coppice worker" ended with status 1/],
   ["env PATH=/nowhere", 4, /No such file[\s\S]*must be installed there/],
   [
-    `echo '@coppice-worker {"version":"0.0.1","host":"far"}'; cat; :`,
+    `echo '@coppice-worker {"version":"0.1.0","host":"far"}'; cat; :`,
     4,
-    /on far\) is set aside: it has Coppice 0\.0\.1/,
+    /on far\) is set aside: it has Coppice 0\.1\.0, and this is \S+\+\S+\. Install the same build on both/,
   ],
   ["env BAD=1", 1, /does not show the bug[\s\S]*no data[\s\S]*worker 1 \(env BAD=1.*must be on the worker/],
   [" ", 2, /such as srun/],
@@ -99,6 +100,21 @@ test.each([
   expect(stderr).toMatch(message);
   expect(status).toBe(expected);
   expect(list()).toEqual(["in.txt", "t"]);
+});
+
+test("a copy of the build serves as a worker, until a file of its code differs", async () => {
+  const { run, path, write } = scratch({ "in.txt": "needle\n", t: script() });
+  const top = resolve(MAIN, "../../../..");
+  for (const part of ["package.json", "dist/src", "dist/grammars"]) {
+    fs.cpSync(join(top, part), path(`far/${part}`), { recursive: true });
+  }
+  fs.symlinkSync(join(top, "node_modules"), path("far/node_modules"));
+  write("far/coppice", `#!/bin/sh\nexec "${process.execPath}" "${path("far/dist/src/cli/main.js")}" "$@"\n`);
+  const call = [...CALL, "-j", "1", ...via(`env PATH=${path("far")}:/usr/bin:/bin`)];
+  expect((await run(call)).status).toBe(0);
+  fs.appendFileSync(path("far/dist/src/executors/worker/serve.js"), "// Another build.\n");
+  const { status, stderr } = await run(call);
+  expect([status, stderr]).toEqual([4, expect.stringMatching(/is set aside: it has Coppice \S+\+\S+, and this is/)]);
 });
 
 test("a worker that gets no standard input says so", async () => {
