@@ -81,7 +81,10 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
   for (const note of output.claim(false)) say(note);
   const names = outputNames(sourcesOf(program.graph));
   const save = (lines: readonly Line[]): void =>
-    replaceFiles(outputFiles(names, samples, lines).map((file) => ({ ...file, path: output.placeOf(file.path) })));
+    replaceFiles(
+      outputFiles(names, samples, lines).map((file) => ({ ...file, path: output.placeOf(file.path) })),
+      output,
+    );
   const examples = await findExamples(judge, real, solver, save).finally(() => solver.close());
   save(examples.lines);
 
@@ -94,7 +97,7 @@ export async function runExamples(script: string, options: ExamplesOptions): Pro
   const account: Account = { runs: judge.runs, output: output.path, stopReason, seconds, ...findings };
   if (options.report) {
     for (const note of moveAside(options.report)) say(note);
-    replaceFiles([{ path: options.report, bytes: Buffer.from(examplesPage(findings, script)) }]);
+    replaceFiles([{ path: options.report, bytes: Buffer.from(examplesPage(findings, script)) }], output);
   }
   printOut(options.json ? `${safeJson(account)}\n` : terminalText(findings));
   if (stop.signal.aborted) say(account.stopReason === "interrupted" ? "Interrupted." : "Stopped at --max-time.");

@@ -2,9 +2,11 @@ import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { languagesOf, type Registry, registryWith } from "../../grammars/index.js";
 import { reasonOf, UserError } from "../report/errors.js";
+import { say } from "../report/text.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 import { bytesOf, type Sources, sourceOf } from "../text/source.js";
+import { leavingsNotice, leavingTest } from "./leavings.js";
 import { isOwnFile, isRealFolder, isWithin, namesIn, realPath, shortPath, statOf } from "./paths.js";
 
 /** Where the inputs lie. Every path is absolute. */
@@ -58,11 +60,14 @@ function reading<Result>(path: string, read: () => Result): Result {
   }
 }
 
+/** What Coppice neither reads nor changes nor copies in a folder. */
+export const isPassedOver = (path: string): boolean => VERSION_CONTROL.includes(basename(path)) || isOwnFile(path);
+
 /** The files under a folder, from its top. A link to a file counts; a link to a folder is not followed. */
 export function filesUnder(folder: string, skip: (path: string) => boolean = () => false): string[] {
   return reading(folder, () => namesIn(folder)).flatMap((name) => {
     const path = join(folder, name);
-    if (VERSION_CONTROL.includes(name) || isOwnFile(path) || skip(path)) return [];
+    if (isPassedOver(path) || skip(path)) return [];
     if (isRealFolder(path)) return filesUnder(path, skip).map((inner) => join(name, inner));
     return statOf(path)?.isFile() ? [name] : [];
   });
@@ -76,10 +81,23 @@ function baseOf(roots: readonly string[]): string {
   return base;
 }
 
+/** The inputs in a named folder, which is read from `origin`. What earlier calls have left there joins `leavings`. */
+function inputsUnder(root: string, origin: string, { skip }: ReadOptions, leavings: string[]): string[] {
+  const isLeaving = leavingTest(join(origin, relative(root, ".")));
+  return filesUnder(origin, (path) => {
+    const place = origin === root ? path : join(root, relative(origin, path));
+    if (skip?.(place)) return true;
+    const isLeft = isLeaving(path);
+    if (isLeft) leavings.push(place);
+    return isLeft;
+  });
+}
+
 /** Reads the files and folders that the user named, or says what is wrong with them. */
 export function readInputs(named: readonly string[], options: ReadOptions = {}): Inputs {
   const roots = [...new Set(named.map(realPath))];
   const origins = new Map<string, string>();
+  const leavings: string[] = [];
   for (const root of roots) {
     const origin = options.readFrom?.(root) ?? root;
     if (origin.includes(UNDECODED) && !statOf(origin)) {
@@ -87,10 +105,13 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
     }
     const stat = reading(origin, () => fs.statSync(onDisk(origin)));
     if (!stat.isFile() && !stat.isDirectory()) throw new UserError(`${root} is neither a file nor a folder`);
-    for (const inner of stat.isFile() ? [""] : filesUnder(origin, options.skip)) {
+    for (const inner of stat.isFile() ? [""] : inputsUnder(root, origin, options, leavings)) {
       origins.set(join(root, inner), join(origin, inner));
     }
   }
+
+  const leftOut = leavings.filter((path) => !roots.includes(path));
+  if (leftOut.length > 0) say(leavingsNotice(leftOut));
 
   const files = Array.from(origins, ([path, origin]) => ({ path, origin, stat: fs.statSync(onDisk(origin)) }));
   const size = files.reduce((sum, { stat }) => sum + stat.size, 0);

@@ -4,6 +4,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import { filesUnder } from "./files.js";
+import { leavingTest } from "./leavings.js";
 import { isWithin, statOf } from "./paths.js";
 
 export interface FuzzerFolder {
@@ -41,7 +42,8 @@ function commonest(words: readonly string[]): string | undefined {
 
 /** Lists the inputs under an absolute path. `isOther` tells what is known to be none, such as the tool. */
 export function readFuzzerFolder(folder: string, isOther: (path: string) => boolean): FuzzerFolder {
-  const files = filesUnder(folder, (path) => isOther(path) || isFuzzersOwn(path));
+  const isLeaving = leavingTest(process.cwd());
+  const files = filesUnder(folder, (path) => isOther(path) || isFuzzersOwn(path) || isLeaving(path));
   if (files.length === 0) {
     const hasAfl = [folder, join(folder, "default")].some(isAflInstance);
     throw new UserError(`${folder} holds no inputs${hasAfl ? ": AFL++ has saved no crash or hang there" : ""}`);

@@ -11,9 +11,11 @@ export function statOf(path: string): fs.Stats | undefined {
   }
 }
 
+/** What is at a path itself, which may be a link. */
+export const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(onDisk(path), { throwIfNoEntry: false });
+
 /** Whether a path is a folder, and not a link to one. */
-export const isRealFolder = (path: string): boolean =>
-  fs.lstatSync(onDisk(path), { throwIfNoEntry: false })?.isDirectory() === true;
+export const isRealFolder = (path: string): boolean => entryAt(path)?.isDirectory() === true;
 
 /** What a folder holds, sorted. */
 export const namesIn = (folder: string): string[] => fs.readdirSync(onDisk(folder), "buffer").map(nameOf).sort();
@@ -31,10 +33,10 @@ export function realPath(path: string): string {
 }
 
 /** A hidden file of Coppice's that belongs with `path`. */
-export const ownFile = (path: string, role: "new" | "resume"): string =>
+export const ownFile = (path: string, role: "new" | "old" | "resume"): string =>
   join(dirname(resolve(path)), `.${basename(resolve(path))}.coppice-${role}`);
 
-export const isOwnFile = (path: string): boolean => /\.coppice-(?:new|resume)$/.test(path);
+export const isOwnFile = (path: string): boolean => /\.coppice-(?:new|old|resume)$/.test(path);
 
 /** A path as the user would write it: relative, if it lies under the current folder. */
 export const shortPath = (path: string): string => (isWithin(".", path) && relative(".", path)) || path;
@@ -45,14 +47,23 @@ export const isOffered = (root: string, path: string): boolean =>
   statOf(join(root, path))?.isFile() === true &&
   isWithin(fs.realpathSync(root), fs.realpathSync(join(root, path)));
 
-/** Whether a path leads to a file that starts with `#!`. */
-export function isScript(path: string): boolean {
-  if (!statOf(path)?.isFile()) return false;
-  const [start, fd] = [Buffer.alloc(2), fs.openSync(onDisk(path), "r")];
-  fs.readSync(fd, start);
-  fs.closeSync(fd);
-  return start.toString() === "#!";
+/** The first bytes of a file, one character each. There are none where a path leads to no file that can be read. */
+export function headOf(path: string, length: number): string {
+  if (!statOf(path)?.isFile()) return "";
+  let fd: number | undefined;
+  try {
+    fd = fs.openSync(onDisk(path), "r");
+    const head = Buffer.allocUnsafe(length);
+    return head.toString("latin1", 0, fs.readSync(fd, head));
+  } catch {
+    return "";
+  } finally {
+    if (fd !== undefined) fs.closeSync(fd);
+  }
 }
+
+/** Whether a path leads to a file that starts with `#!`. */
+export const isScript = (path: string): boolean => headOf(path, 2) === "#!";
 
 function isProgram(path: string): boolean {
   try {

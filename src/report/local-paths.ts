@@ -1,14 +1,13 @@
 // A report goes to people on other machines, to whom a path of this one says nothing, or too much.
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
+import { inRegExp } from "./text.js";
 
 /** These are the same on any machine of the kind. */
 const SYSTEM = /^\/(?:usr|bin|sbin|lib\w*|etc|dev|proc|sys)\//;
 /** An absolute path as a word of a shell line, or after an option such as `-I`. In quotes it may have spaces. */
 const PATH_IN_LINE =
   /(?<=(?:^|[\s=<>(:,])'(?:-[\w-]+=?)?)\/[^']+(?=')|(?<=^|[\s=<>(,]|:(?!\/\/)|\s-[A-Za-z]+|\s")\/[^\s'"<>();&|:,]+/g;
-
-const inRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** A tool's words, with paths under the current folder made relative, and the home and temporary folders left unnamed. */
 export function withoutLocalFolders(text: string): string {

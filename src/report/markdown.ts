@@ -1,6 +1,7 @@
 // The part of a report that is pasted into a bug tracker.
 import { extname } from "node:path";
 import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
+import { maskNotice } from "./mask.js";
 import { type Account, confirmation, type Shown } from "./summary.js";
 import { clipped, oneLine } from "./text.js";
 
@@ -29,7 +30,7 @@ export function markdown(account: Account): string {
   const { result = [], reproduce, failure, details = [], tools = [] } = account;
   const file = (shown: Shown): string =>
     `${inlineCode(labelOf(shown, account))}:\n\n${fenced(shown.text, /\.(\w+)$/.exec(shown.path)?.[1]?.toLowerCase())}`;
-  return [
+  const body = [
     ...result.map(file),
     ...(reproduce ? [`To reproduce:\n\n${fenced(portableLine(reproduce), "sh")}`] : []),
     ...(failure ? [`The failure, as the original input shows it:\n\n${fenced(withoutLocalFolders(failure))}`] : []),
@@ -37,4 +38,5 @@ export function markdown(account: Account): string {
     `Versions:\n\n${tools.map((tool) => `- ${inlineCode(tool)}`).join("\n")}`,
     confirmation(account),
   ].join("\n\n");
+  return [body, ...maskNotice(body)].join("\n\n");
 }

@@ -1,5 +1,7 @@
 import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
 import { labelOf, markdown } from "./markdown.js";
+import { maskNotice } from "./mask.js";
+import { REPORT_COLOURS, REPORT_START } from "./recognize.js";
 import { type Account, confirmation, headline, type Screenshot } from "./summary.js";
 import { type Span, survivors } from "./survivors.js";
 import { clipped, count, escapeHtml, MOST_CHARACTERS, terminalSafe } from "./text.js";
@@ -9,7 +11,7 @@ const CONTEXT = 240;
 const CHART = { width: 720, height: 220, left: 80, right: 16, top: 12, bottom: 28 };
 
 const STYLE = `
-:root { color-scheme: light dark; --quiet: #59636e; --panel: #f4f5f2; --line: #2c7a3f; --mark: #c5efc0; }
+${REPORT_COLOURS}
 @media (prefers-color-scheme: dark) { :root { --quiet: #a3abb5; --panel: #20231f; --line: #6fce82; --mark: #24552c; } }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { font-size: 1.15rem; margin: 2rem 0 0.5rem; }
@@ -87,15 +89,11 @@ export const versions = ({ tools = [] }: Account): string =>
 
 /** A page that has no script and loads nothing. The title is text, and the body is markup. */
 export function htmlPage(title: string, body: string, moreStyle = ""): string {
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+  return `${REPORT_START}img-src data:; style-src 'unsafe-inline'">
 <title>${text(title)}</title>
 <style>${STYLE}${moreStyle}</style>
 <h1>${text(title)}</h1>
-${body}
+${[...maskNotice(body).map((notice) => `<p>${notice}</p>`), body].join("\n")}
 </html>
 `;
 }

@@ -1,4 +1,5 @@
 import { type Figures, percentSmaller } from "./figures.js";
+import type { Mask } from "./secrets.js";
 import type { Span } from "./survivors.js";
 import { count, duration, indent } from "./text.js";
 
@@ -39,12 +40,17 @@ export interface Summary {
   /** For `--report`: the programs that ran with their versions, and the texts. The original is there only if asked for. */
   readonly tools?: readonly string[] | undefined;
   /** What was reduced, for the title. */
-  readonly subject?: string;
+  readonly subject?: string | undefined;
+  /** What the report must not hold, beyond the secrets of the command line. */
+  readonly secrets?: readonly string[];
   readonly screenshots?: readonly Screenshot[] | undefined;
   readonly original?: readonly Shown[] | undefined;
   readonly result?: readonly Shown[] | undefined;
   /** The closing words and the report, for a result that is not one reduction. */
-  readonly views?: { readonly text: (account: Account) => string; readonly page: (account: Account) => string };
+  readonly views?: {
+    readonly text: (account: Account) => string;
+    readonly page: (account: Account, mask: Mask) => string;
+  };
   /** More fields for `--json`. */
   readonly json?: Readonly<Record<string, unknown>>;
 }

@@ -25,6 +25,9 @@ export const plainOutput = (text: string): string => terminalSafe(stripVTControl
 /** Text that stays text in an HTML element or a quoted attribute. */
 export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+/** A pattern that matches just this text. */
+export const inRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
 /** A byte that text cannot hold, within single quotes. */
 const printedByte = (stray: string): string => `'"$(printf '\\${byteOf(stray).toString(8)}')"'`;
 

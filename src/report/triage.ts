@@ -1,6 +1,7 @@
 // The views of what `coppice triage` has found.
 import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
 import { block, htmlPage, htmlText, section, versions } from "./page.js";
+import { type Mask, maskedThroughout } from "./secrets.js";
 import { type Account, stopped } from "./summary.js";
 import { count, duration, indent, oneLine } from "./text.js";
 
@@ -97,7 +98,8 @@ export const triageSummary = (triage: Triage, account: Account): string =>
     .join("\n");
 
 /** The page of `--report`. `read` gives the text of a reduced file. */
-export function triagePage(triage: Triage, account: Account, read: (path: string) => string): string {
+export function triagePage(found: Triage, account: Account, mask: Mask, read: (path: string) => string): string {
+  const triage = maskedThroughout(found, mask);
   const folded = ([title, lines]: List): string =>
     lines.length === 0
       ? ""
@@ -108,12 +110,12 @@ export function triagePage(triage: Triage, account: Account, read: (path: string
       .map((cell, column) => (column === cells.length - 1 ? block(cell) : htmlText(cell)));
     return `<tr>${markup.map((cell) => `<td>${cell}</td>`).join("")}</tr>`;
   });
-  const bugs = triage.bugs.map(({ output, size, reproduce = "", inputs }) =>
+  const bugs = found.bugs.map(({ output, size, reproduce = "", inputs }) =>
     output === undefined || size === undefined
       ? ""
       : section(
           htmlText(portablePath(output)),
-          `${block(read(output))}<h3>To reproduce</h3>${block(portableLine(reproduce))}${folded(["Shown by", inputs.map(oneLine)])}`,
+          `${block(mask(read(output)))}<h3>To reproduce</h3>${block(portableLine(mask(reproduce)))}${folded(["Shown by", inputs.map(mask).map(oneLine)])}`,
         ),
   );
   const body = `<p>${htmlText(headline(triage, account))}</p>

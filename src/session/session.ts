@@ -15,7 +15,7 @@ import { count, terminalSafe } from "../report/text.js";
 import { workersSummary } from "../report/workers.js";
 import { Journal } from "../store/journal.js";
 import { lock } from "../store/lock.js";
-import { checkFileOutput, moveAside, type Output, replaceFiles } from "../store/output.js";
+import { checkFileOutput, type Output } from "../store/output.js";
 import { Results } from "../store/results.js";
 import { digest } from "../text/digest.js";
 
@@ -159,6 +159,7 @@ export class Session extends Engine implements Host {
     let isFinished = false;
     try {
       await part.untilStopped(() => work(part));
+      part.results.settle();
       isFinished = part.stopReason === undefined;
     } finally {
       this.signal.removeEventListener("abort", stop);
@@ -210,11 +211,10 @@ async function withVersions(summary: Summary, { call }: Setup, { scratch }: Sess
   };
 }
 
-async function conclude(session: Session, account: Account): Promise<void> {
+async function conclude(session: Session, account: Account, { output }: Setup): Promise<void> {
   if (account.report !== undefined) {
-    const { reportPage } = await import("../report/page.js");
-    for (const note of moveAside(account.report)) session.say(note);
-    replaceFiles([{ path: account.report, bytes: Buffer.from((account.views?.page ?? reportPage)(account)) }]);
+    const { saveReport } = await import("../store/report.js");
+    for (const note of saveReport(account.report, account, output)) session.say(note);
   }
   session.say((account.views?.text ?? summaryText)(account));
   if (account.workers?.length) session.say(workersSummary(account.workers));
@@ -258,6 +258,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   let summary: Summary = {};
   try {
     summary = (await session.untilStopped(() => work(started))) ?? {};
+    session.results.settle();
     if (options.report !== undefined) summary = await withVersions(summary, setup, session);
   } catch (error) {
     throw explained(error, session, setup);
@@ -266,7 +267,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
     await session.close();
   }
   const account = accountOf(session, setup, summary);
-  await conclude(session, account);
+  await conclude(session, account, setup);
   session.journal.spend(account.runs, account.seconds);
   session.journal.close(account.stopReason === "done");
   if (interrupt) process.exitCode = EXIT[interrupt];

@@ -1,49 +1,28 @@
-import * as fs from "node:fs";
-import { dirname, join } from "node:path";
-import { filesUnder, type Layout } from "../inputs/files.js";
-import { ownFile, shortPath, statOf } from "../inputs/paths.js";
-import { onDisk } from "../text/file-names.js";
-import { checkWritable, moveAside, numbered, type Output, writing } from "./output.js";
+import { extname, join, relative } from "node:path";
+import type { Layout } from "../inputs/files.js";
+import { isWithin, shortPath, statOf } from "../inputs/paths.js";
+import { audienceOf } from "./access.js";
+import { copyWhole, hasCopyAt } from "./backup.js";
+import { checkWritable, contentsOf, moveAside, numbered, type Output, writing } from "./output.js";
 
 /** Each lock takes a file descriptor, and a shell pattern can name thousands of inputs. */
 const MOST_LOCKED = 64;
 
 export const backupOf = (path: string): string => `${path}.orig`;
 
-function sameContent(a: string, b: string): boolean {
-  const [first, second] = [statOf(a), statOf(b)];
-  if (first?.isFile() && second?.isFile()) return fs.readFileSync(onDisk(a)).equals(fs.readFileSync(onDisk(b)));
-  if (!first?.isDirectory() || !second?.isDirectory()) return false;
-  const names = filesUnder(a);
-  return names.join() === filesUnder(b).join() && names.every((name) => sameContent(join(a, name), join(b, name)));
-}
-
-/** Copies a file, or a folder's files. The copy is whole, and on the disk itself, before it takes its name. */
-function copyWhole(from: string, to: string): void {
-  const draft = ownFile(to, "new");
-  const clear = (): void => fs.rmSync(onDisk(draft), { recursive: true, force: true });
-  clear();
-  try {
-    for (const inner of statOf(from)?.isDirectory() ? filesUnder(from) : [""]) {
-      fs.mkdirSync(onDisk(dirname(join(draft, inner))), { recursive: true });
-      fs.copyFileSync(onDisk(join(from, inner)), onDisk(join(draft, inner)));
-      const fd = fs.openSync(onDisk(join(draft, inner)), "r");
-      fs.fsyncSync(fd);
-      fs.closeSync(fd);
-    }
-    fs.renameSync(onDisk(draft), onDisk(to));
-  } finally {
-    clear();
-  }
+/** The first free name of `a.edited.1.c`, `a.edited.2.c` and so on. By that word a later call knows it for no input. */
+function editedName(root: string): string {
+  const extension = statOf(root)?.isDirectory() ? "" : extname(root);
+  return numbered(`${root.slice(0, root.length - extension.length)}.edited${extension}`, extension);
 }
 
 function backUp(root: string, isResumed: boolean): string[] {
   const backup = backupOf(root);
-  if (sameContent(root, backup)) return [];
+  if (hasCopyAt(root, backup)) return [];
   if (isResumed && statOf(backup)) {
     // The backup is the original, and the input has been edited since the run stopped.
     if (!statOf(root)) return [];
-    const name = numbered(root);
+    const name = editedName(root);
     writing(name, () => copyWhole(root, name));
     return [`Kept the edited ${root} as ${name}.`];
   }
@@ -56,14 +35,20 @@ function backUp(root: string, isResumed: boolean): string[] {
 export function inPlaceOutput({ base, roots, paths }: Layout, isResumed: boolean): Output {
   const named = roots.map(shortPath);
   for (const root of named) checkWritable(backupOf(root));
+  const rootOf = (path: string): string => roots.find((root) => isWithin(root, path)) ?? path;
+  const backedUp = (path: string): string => join(backupOf(rootOf(path)), relative(rootOf(path), path));
+  const list = (): string[] => paths.filter(statOf);
   return {
     path: shortPath(roots.length === 1 ? (roots[0] as string) : base),
     inputs: paths,
+    audience: audienceOf(isResumed ? [...paths, ...paths.map(backedUp)] : paths),
+    inPlace: { found: contentsOf(list()), backedUp },
     top: base,
     home: named[0] as string,
     places: named.toSorted().slice(0, MOST_LOCKED),
-    list: () => paths.filter(statOf),
+    list,
     claim: (isOurs) => (isOurs ? [] : named.flatMap((root) => backUp(root, isResumed))),
     placeOf: (inner) => join(base, inner),
+    shelfFor: (path) => ({ root: rootOf(path), name: editedName(rootOf(path)) }),
   };
 }

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
-import { dirname } from "node:path";
 import type { Memory } from "../engine/engine.js";
 import { UserError } from "../report/errors.js";
 import type { Outcome } from "../search/search.js";
-import { writing } from "./output.js";
+import { OWNER_ALONE } from "./access.js";
+import { replaceFiles, writing } from "./output.js";
 
 const FORMAT = 1;
 
@@ -124,11 +124,19 @@ export class Journal implements Memory {
     this.add("note", name, value);
   }
 
+  /** A journal holds whatever a tool has printed or read, so it is for its owner alone. */
+  private open(): number {
+    const { path, isResumed } = this;
+    // A file that is there already would keep its permissions, so a journal that goes on is written anew.
+    const earlier = isResumed ? fs.readFileSync(path) : Buffer.of();
+    replaceFiles([{ path, bytes: earlier }], { audience: OWNER_ALONE });
+    return fs.openSync(path, "a");
+  }
+
   /** Nothing is written until this is called, so that a call that is refused leaves no trace. */
   start(): void {
     writing(this.path, () => {
-      if (this.fd === undefined) fs.mkdirSync(dirname(this.path), { recursive: true });
-      this.fd ??= fs.openSync(this.path, this.isResumed ? "a" : "w");
+      this.fd ??= this.open();
       fs.writeFileSync(this.fd, this.unwritten);
     });
     this.unwritten = "";

@@ -1,10 +1,15 @@
 import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
-import { isRealFolder, isWithin, namesIn, ownFile, realPath, statOf } from "../inputs/paths.js";
+import { entryAt, isOwnFile, isRealFolder, isWithin, namesIn, ownFile, realPath, statOf } from "../inputs/paths.js";
 import { EXIT, reasonOf, UserError } from "../report/errors.js";
+import { digest } from "../text/digest.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
+import { type Audience, audienceOf, copyAccess } from "./access.js";
+
+/** The digest of each of some files, by its absolute path. */
+export type Contents = ReadonlyMap<string, string | undefined>;
 
 /** Where the best result so far is kept. */
 export interface Output {
@@ -12,6 +17,12 @@ export interface Output {
   readonly path: string;
   /** What nothing else that the session writes may replace. */
   readonly inputs: readonly string[];
+  /** Who may read the result, and all else that is made of the inputs. */
+  readonly audience: Audience;
+  /** If the result replaces the inputs: what they held when the call began, and where each one's backup goes. */
+  readonly inPlace?: { readonly found: Contents; readonly backedUp: (path: string) => string };
+  /** The file or folder that a path of the result belongs to, and a free name under which to keep edits of it. */
+  shelfFor(path: string): { readonly root: string; readonly name: string };
   /** The files that are there now. */
   list(): readonly string[];
   /**
@@ -38,35 +49,60 @@ export function writing<Result>(path: string, write: () => Result, status: numbe
   }
 }
 
-const exists = (path: string): boolean => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }) !== undefined;
+export const contentAt = (path: string): string | undefined =>
+  statOf(path)?.isFile() ? digest(fs.readFileSync(onDisk(path))) : undefined;
+
+/** What a kill has left of Coppice's hidden files has no content that matters. */
+export const contentsOf = (paths: readonly string[]): Contents =>
+  new Map(paths.map((path) => [resolve(path), isOwnFile(path) ? undefined : contentAt(path)]));
+
+const extensionOf = (path: string): string =>
+  statOf(path)?.isDirectory() || path.endsWith(".orig") ? "" : extname(path);
 
 /** The first free name of `a.1.c`, `a.2.c` and so on. A backup and a folder take the number last. */
-export function numbered(path: string): string {
-  const extension = statOf(path)?.isDirectory() || path.endsWith(".orig") ? "" : extname(path);
+export function numbered(path: string, extension = extensionOf(path)): string {
   for (let number = 1; ; number++) {
     const name = `${path.slice(0, path.length - extension.length)}.${number}${extension}`;
-    if (!exists(name)) return name;
+    if (!entryAt(name)) return name;
   }
 }
 
 /** Moves what is at `path` to a numbered name, and says so. */
 export function moveAside(path: string): string[] {
-  if (!exists(path)) return [];
+  if (!entryAt(path)) return [];
   const name = numbered(path);
   writing(name, () => fs.renameSync(onDisk(path), onDisk(name)));
   return [`Moved the earlier ${path} to ${name}.`];
 }
 
-/** Writes every file under another name before it renames any, so that a full disk leaves the old ones whole. */
-export function replaceFiles(files: readonly OutputFile[]): void {
+/** What a new file may do, less the umask, unless its input says otherwise. */
+const PLAIN_MODE = 0o666;
+
+type Destination = Pick<Output, "audience" | "inPlace">;
+
+function writeDraft({ path, bytes, mode = PLAIN_MODE }: OutputFile, { audience, inPlace }: Destination): void {
+  const [draft, allowed, replaced] = [ownFile(path, "new"), audience(path), inPlace && entryAt(path)];
+  fs.mkdirSync(onDisk(dirname(path)), { recursive: true, mode: allowed });
+  // A draft that a kill has left would keep its permissions.
+  fs.rmSync(onDisk(draft), { force: true });
+  fs.writeFileSync(onDisk(draft), bytes, { mode: mode & allowed, flag: "wx" });
+  if (replaced?.isFile()) copyAccess(replaced, draft);
+}
+
+/**
+ * Writes every file under another name before it renames any, so that a full disk leaves the old ones whole. Each
+ * renaming is left to `guard`.
+ */
+export function replaceFiles(
+  files: readonly OutputFile[],
+  destination: Destination,
+  guard: (path: string, replace: () => void) => void = (_, replace) => replace(),
+): void {
   try {
-    for (const { path, bytes, mode } of files) {
-      writing(path, () => {
-        fs.mkdirSync(onDisk(dirname(path)), { recursive: true });
-        fs.writeFileSync(onDisk(ownFile(path, "new")), bytes, { mode });
-      });
+    for (const file of files) writing(file.path, () => writeDraft(file, destination));
+    for (const { path } of files) {
+      writing(path, () => guard(path, () => fs.renameSync(onDisk(ownFile(path, "new")), onDisk(path))));
     }
-    for (const { path } of files) writing(path, () => fs.renameSync(onDisk(ownFile(path, "new")), onDisk(path)));
   } catch (error) {
     for (const { path } of files) if (statOf(ownFile(path, "new"))?.isFile()) fs.rmSync(onDisk(ownFile(path, "new")));
     throw error;
@@ -100,20 +136,25 @@ export function checkFileOutput(path: string, inputs: readonly string[]): void {
 }
 
 /** A result that is one file. `inputs` are the paths that it must not replace. */
-export function fileOutput(path: string, inputs: readonly string[]): Output {
+export function fileOutput(path: string, inputs: readonly string[], audience = audienceOf(inputs)): Output {
   checkFileOutput(path, inputs);
   return {
     path,
     inputs,
+    audience,
+    shelfFor: () => ({ root: path, name: numbered(path) }),
     top: dirname(path),
     list: () => (statOf(path) ? [path] : []),
-    claim: (isOurs) => (isOurs ? [] : moveAside(path)),
+    claim(isOurs) {
+      writing(path, () => fs.mkdirSync(onDisk(dirname(path)), { recursive: true, mode: audience(path) }));
+      return isOurs ? [] : moveAside(path);
+    },
     placeOf: () => path,
   };
 }
 
 /** A result that is a folder of files. `inputs` are the paths that it must not replace. */
-export function folderOutput(named: string, inputs: readonly string[]): Output {
+export function folderOutput(named: string, inputs: readonly string[], audience = audienceOf(inputs)): Output {
   const path = named.replace(/(?<=.)\/+$/, "");
   const stat = statOf(path);
   const real = stat ? fs.realpathSync(path) : realPath(path);
@@ -131,11 +172,19 @@ export function folderOutput(named: string, inputs: readonly string[]): Output {
   return {
     path,
     inputs,
+    audience,
+    shelfFor: () => ({ root: path, name: numbered(path) }),
     top: path,
     list,
     claim(isOurs) {
       const notes = isOurs || list().length === 0 ? [] : moveAside(path);
-      writing(path, () => fs.mkdirSync(onDisk(path), { recursive: true }));
+      writing(path, () => {
+        const allowed = audience(path);
+        fs.mkdirSync(onDisk(path), { recursive: true, mode: allowed });
+        // The inputs may have been closed since an earlier call made the folder.
+        const { mode } = fs.statSync(onDisk(path));
+        if (isOurs && mode & 0o777 & ~allowed) fs.chmodSync(onDisk(path), mode & allowed);
+      });
       return notes;
     },
     placeOf: (inner) => join(path, inner),

@@ -1,12 +1,14 @@
 import * as fs from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import type { ResultStore } from "../engine/trail.js";
-import { isOwnFile, isWithin, statOf } from "../inputs/paths.js";
+import { isOwnFile, isWithin, namesIn, statOf } from "../inputs/paths.js";
 import { digest } from "../text/digest.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
+import { OWNER_ALONE } from "./access.js";
+import { Edits } from "./edits.js";
 import type { Journal } from "./journal.js";
-import { type Output, replaceFiles, writing } from "./output.js";
+import { type Contents, contentAt, contentsOf, type Output, replaceFiles, writing } from "./output.js";
 
 export interface OtherCrash {
   readonly signature: string;
@@ -18,6 +20,11 @@ interface Start {
   readonly files: readonly (readonly [path: string, base64: string])[];
   /** How many results had been saved before it. */
   readonly saved: number;
+}
+
+/** A file of the result, with its place on disk as its path. */
+interface Placed extends OutputFile {
+  readonly content: string;
 }
 
 const START = "start";
@@ -35,7 +42,10 @@ export class Results implements ResultStore {
   /** The size of the result on disk, once there is one. */
   size: number | undefined;
   /** The digest of each file on disk, once the output is claimed. */
-  private onDisk: Map<string, string> | undefined;
+  private onDisk: Contents | undefined;
+  private latest: readonly Placed[] | undefined;
+  private readonly dropped = new Set<string>();
+  private readonly edits: Edits | undefined;
   private replayed = 0;
   /** The result on disk is not this search's to replace. */
   private isForeign = false;
@@ -51,6 +61,9 @@ export class Results implements ResultStore {
     this.otherCrashes = [...((journal.notes.get("other crashes") as OtherCrash[] | undefined) ?? [])];
     this.start = journal.notes.get(START) as Start | undefined;
     this.size = journal.saved.at(-1)?.size;
+    const isKnown = (path: string, content: string | undefined): boolean =>
+      isOwnFile(path) || content === this.onDisk?.get(resolve(path)) || this.isOurs(content);
+    this.edits = output && new Edits(output, isKnown, say);
   }
 
   get isCatchingUp(): boolean {
@@ -67,7 +80,7 @@ export class Results implements ResultStore {
     this.size = size;
   }
 
-  private isOurs(content: string): boolean {
+  private isOurs(content: string | undefined): boolean {
     return this.journal.notes.has(`wrote ${content}`);
   }
 
@@ -93,30 +106,50 @@ export class Results implements ResultStore {
     journal.note(START, { files, saved: this.replayed } satisfies Start);
   }
 
-  private claim(output: Output): Map<string, string> {
-    const digests = (): Map<string, string> =>
-      new Map(
-        output.list().map((path) => [resolve(path), isOwnFile(path) ? "" : digest(fs.readFileSync(onDisk(path)))]),
-      );
+  private claim(output: Output): Contents {
     const isOurs =
       this.journal.isResumed &&
       !this.isForeign &&
-      [...digests().values()].every((content) => content === "" || this.isOurs(content));
+      [...contentsOf(output.list()).values()].every((content) => content === undefined || this.isOurs(content));
     for (const note of output.claim(isOurs)) this.say(note);
     this.journal.start();
-    return digests();
+    return output.inPlace?.found ?? contentsOf(output.list());
   }
 
   private write(output: Output, files: readonly OutputFile[]): void {
-    const before = this.onDisk ?? this.claim(output);
+    this.onDisk ??= this.claim(output);
+    const before = this.onDisk;
     const placed = files.map((file) => ({ ...file, path: output.placeOf(file.path), content: digest(file.bytes) }));
     // Noted first, so that after a kill at any moment the journal knows every file that is Coppice's to replace.
     for (const { content } of placed) {
       if (!this.isOurs(content)) this.journal.note(`wrote ${content}`, true);
     }
-    replaceFiles(placed.filter(({ path, content }) => before.get(resolve(path)) !== content));
-    this.onDisk = new Map(placed.map(({ path, content }) => [resolve(path), content]));
-    for (const path of before.keys()) if (!this.onDisk.has(path)) writing(path, () => drop(path, resolve(output.top)));
+    const after = new Map(placed.map(({ path, content }) => [resolve(path), content]));
+    const changed = placed.filter(({ path, content }) => before.get(resolve(path)) !== content);
+    const gone = [...before.keys()].filter((path) => !after.has(path));
+    this.change(output, changed, gone);
+    [this.onDisk, this.latest] = [after, placed];
+    for (const path of gone) this.dropped.add(path);
+  }
+
+  private change(output: Output, changed: readonly Placed[], gone: readonly string[]): void {
+    replaceFiles(changed, output, this.edits?.guard);
+    for (const path of gone) {
+      writing(path, () => {
+        this.edits?.guard(path, () => fs.rmSync(onDisk(path), { force: true }));
+        dropEmptyFolders(dirname(path), resolve(output.top));
+      });
+    }
+  }
+
+  /** Makes what is on disk the result that was tested, where a file has been edited since Coppice last wrote it. */
+  settle(): void {
+    const { output, latest } = this;
+    if (!output || !latest) return;
+    const revived = [...this.dropped].filter((path) => !this.onDisk?.has(path) && statOf(path)?.isFile());
+    this.change(output, [], revived);
+    const edited = latest.filter(({ path, content }) => contentAt(path) !== content);
+    this.change(output, edited, []);
   }
 
   /** Saves a crash that is not the one being kept, once for each signature. */
@@ -128,17 +161,17 @@ export class Results implements ResultStore {
     while (statOf(`${folder}/${number}.txt`)) number++;
     const path = `${folder}/${number}`;
     const note = { path: `${path}.txt`, bytes: Buffer.from(`${signature}\n`) };
-    replaceFiles([note, ...files.map((file) => ({ ...file, path: join(path, file.path) }))]);
+    const audience = this.output?.audience ?? OWNER_ALONE;
+    replaceFiles([note, ...files.map((file) => ({ ...file, path: join(path, file.path) }))], { audience });
     known.push({ signature, path });
     this.journal.note("other crashes", known);
     this.say(`Met a different crash, and saved it in ${path}.`);
   }
 }
 
-/** Removes a file, and the folders under `top` that it leaves empty. */
-function drop(path: string, top: string): void {
-  fs.rmSync(onDisk(path), { force: true });
+/** Removes a folder under `top` if it is empty, and then those above it. */
+function dropEmptyFolders(start: string, top: string): void {
   const isSpare = (folder: string): boolean =>
-    folder !== top && isWithin(top, folder) && fs.readdirSync(onDisk(folder)).length === 0;
-  for (let folder = dirname(path); isSpare(folder); folder = dirname(folder)) fs.rmdirSync(onDisk(folder));
+    folder !== top && isWithin(top, folder) && statOf(folder) !== undefined && namesIn(folder).length === 0;
+  for (let folder = start; isSpare(folder); folder = dirname(folder)) fs.rmdirSync(onDisk(folder));
 }

@@ -8,6 +8,7 @@ import { inTurn, mapSearch } from "../../search/compose.js";
 import { cutByLevels } from "../../search/levels.js";
 import type { Search } from "../../search/search.js";
 import { runSession, type SessionOptions } from "../../session/session.js";
+import { OWNER_ALONE } from "../../store/access.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import { cutCommand } from "./cut.js";
@@ -38,7 +39,7 @@ function cutVariables(from: Invocation): Search<Invocation> {
 /** `coppice args`. */
 export async function reduceArguments(command: readonly string[], options: ArgsOptions): Promise<void> {
   const call = testSpecOf(options, command);
-  const output = options.output === undefined ? undefined : fileOutput(options.output, command);
+  const output = options.output === undefined ? undefined : fileOutput(options.output, command, OWNER_ALONE);
   const names = Object.keys(process.env)
     .filter((name) => !SET_FOR_EACH_RUN.includes(name))
     .sort();

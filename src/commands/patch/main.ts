@@ -9,6 +9,7 @@ import { UserError } from "../../report/errors.js";
 import { indent } from "../../report/text.js";
 import type { Outcome } from "../../search/search.js";
 import { runSession, type SessionOptions } from "../../session/session.js";
+import { OWNER_ALONE } from "../../store/access.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
@@ -73,7 +74,7 @@ export async function reducePatch(change: string, command: readonly string[], op
   const given = testSpecOf(options, command);
   const repository = await findRepository();
   const { good, bad, names } = await readRange(repository.git, change);
-  const output = fileOutput(options.output ?? RESULT, [change, options.test ?? [], command].flat());
+  const output = fileOutput(options.output ?? RESULT, [change, options.test ?? [], command].flat(), OWNER_ALONE);
   const identity = [given.identity, good, digest(bad), options.bisect, options.copy];
 
   await runSession({ options, identity, output, call: given }, async (session) => {

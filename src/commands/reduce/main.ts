@@ -78,8 +78,7 @@ const ownPathsOf = ({ output = DEFAULT_FOLDER, report, test }: ReduceOptions): s
 /** Reads the inputs, less what this or an earlier call has left among them. */
 async function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Promise<Inputs> {
   const own = ownPathsOf(options);
-  const skip = (path: string): boolean =>
-    own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
+  const skip = (path: string): boolean => own.includes(path) || own.includes(path.replace(/\.\d+$/, ""));
   const readFrom = (root: string): string => (isResumedInPlace && statOf(backupOf(root)) ? backupOf(root) : root);
   return readInputs(named, { lang: options.lang, added: await addedLanguages(options), skip, readFrom });
 }

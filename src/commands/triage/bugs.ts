@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { commonSignature, isAtLimit, type Signature, sameFailure } from "../../failures/signature.js";
 import { extensionOf } from "../../inputs/fuzzer-folder.js";
+import type { Audience } from "../../store/access.js";
 import { replaceFiles } from "../../store/output.js";
 import type { OutputFile } from "../../text/source.js";
 import type { Examiner } from "./examiner.js";
@@ -16,6 +17,7 @@ export interface Sorter {
   readonly ledger: Ledger;
   /** The result's folder. */
   readonly folder: string;
+  readonly audience: Audience;
 }
 
 export const resultOf = ({ name }: Bug, folder: string): string => join(folder, name);
@@ -42,7 +44,8 @@ export async function failsOnEmpty(examiner: Examiner, input: Failing): Promise<
   return onEmpty !== undefined && sameFailure(input.signature, onEmpty);
 }
 
-async function found({ examiner, ledger, folder }: Sorter, input: Failing, metIn: number | undefined): Promise<void> {
+async function found(sorter: Sorter, input: Failing, metIn: number | undefined): Promise<void> {
+  const { examiner, ledger, folder } = sorter;
   const signature = await steadySignature(examiner, input);
   if (!signature) return ledger.noteFlaky(input);
   const file = fileOf(input);
@@ -50,7 +53,10 @@ async function found({ examiner, ledger, folder }: Sorter, input: Failing, metIn
   const number = ledger.bugs.length + 1;
   const name = `bug-${number}${extensionOf(input.path)}`;
   const bug = { number, signature, name, place: input.place, metIn, failsOnEmpty: isBlind, isDone: false };
-  replaceFiles([originalOf(bug, folder), resultOf(bug, folder)].map((path) => ({ ...file, path })));
+  replaceFiles(
+    [originalOf(bug, folder), resultOf(bug, folder)].map((path) => ({ ...file, path })),
+    sorter,
+  );
   ledger.noteBug(bug);
 }
 

@@ -1,8 +1,8 @@
 // What calls of `coppice triage` have found out. It stays in the result's folder, so that the next call goes on from it.
-import { join } from "node:path";
 import { isAtLimit, keyOf, type Signature } from "../../failures/signature.js";
+import { ledgerIn } from "../../inputs/leavings.js";
 import { UserError } from "../../report/errors.js";
-import { journalPath, type Session } from "../../session/session.js";
+import type { Session } from "../../session/session.js";
 import { Journal } from "../../store/journal.js";
 import type { Output } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
@@ -47,7 +47,7 @@ export class Ledger {
     private readonly limits: string,
     mustResume: boolean,
   ) {
-    const path = journalPath(join(output.path, "triage"));
+    const path = ledgerIn(output.path);
     const isOurs = Journal.isOf(path, call);
     if (mustResume && !isOurs && Journal.exists(path)) {
       throw new UserError(

@@ -11,6 +11,7 @@ import type { Summary } from "../../report/summary.js";
 import { indent, terminalSafe } from "../../report/text.js";
 import { type Triage, triageIndex, triagePage, triageSummary, triageText } from "../../report/triage.js";
 import { runSession } from "../../session/session.js";
+import { audienceOf } from "../../store/access.js";
 import { folderOutput, replaceFiles } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { ReduceOptions } from "../reduce/main.js";
@@ -49,7 +50,7 @@ const summaryOf = (triage: Triage): Summary => ({
   json: { ...triage, originalSize: undefined, flaky: triage.flaky.length > 0, flakyInputs: triage.flaky },
   views: {
     text: (account) => triageSummary(triage, account),
-    page: (account) => triagePage(triage, account, (path) => fs.readFileSync(path, "utf8")),
+    page: (account, mask) => triagePage(triage, account, mask, (path) => fs.readFileSync(path, "utf8")),
   },
 });
 
@@ -69,12 +70,13 @@ export async function triageFolder(named: string, words: readonly string[], opti
     index > 0 && word && realPath(word) === top ? "{}" : word.replace(AFL_PLACEHOLDER, "{}"),
   );
   const call = testSpecOf(options, command);
-  const output = folderOutput(options.output ?? DEFAULT_FOLDER, [top]);
-  const own = [output.path, options.report ?? []].flat().map(realPath);
+  const folder = options.output ?? DEFAULT_FOLDER;
+  const own = [folder, options.report ?? []].flat().map(realPath);
   const isOwn = (path: string): boolean =>
     own.includes(path) || own.includes(path.replace(/\.\d+(?=(?:\.html?)?$)/, ""));
   const tools = new Set(command.map((word) => realPath(word.slice(word.indexOf("=") + 1))));
   const { files, isBulk } = readFuzzerFolder(top, (path) => isOwn(path) || tools.has(path));
+  const output = folderOutput(folder, [top], audienceOf(files.map((inner) => join(top, inner))));
   const listed = files.map((inner) => inputAt(join(named, inner)));
   const [inputs, skipped] = [listed.filter(isInput), listed.filter((each): each is Skipped => !isInput(each))];
   const isSpare = (path: string): boolean => isOwn(path) || isBulk(path);
@@ -92,7 +94,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
     const places = [...inputs, ...ledger.bugs].map(({ place }) => join(dirname(place), ".any"));
     const around = { base: top, roots: [], paths: [...new Set(places)], folder: undefined, isSpare };
     const examiner = new Examiner(session, call, eachFileRunner(session, around, call));
-    const sorter = { examiner, ledger, folder: output.path };
+    const sorter = { examiner, ledger, folder: output.path, audience: output.audience };
 
     await session.untilStopped(async () => {
       await proveWorkers(session, examiner, ledger, inputs);
@@ -107,7 +109,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
     if (options.targetSize !== undefined && ledger.bugs.some(({ isDone }) => !isDone))
       session.stopReason ??= "target-size";
     if (inputs.some(({ hash }) => ledger.verdictOn(hash))) {
-      replaceFiles([{ path: output.placeOf(INDEX), bytes: Buffer.from(terminalSafe(triageIndex(triage))) }]);
+      replaceFiles([{ path: output.placeOf(INDEX), bytes: Buffer.from(terminalSafe(triageIndex(triage))) }], output);
       session.results.size = triage.bugs.reduce((sum, { size = 0 }) => sum + size, 0);
     }
     if (triage.bugs.length + triage.flaky.length === 0) process.exitCode = EXIT.noBug;

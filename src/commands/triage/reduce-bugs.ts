@@ -30,9 +30,9 @@ export interface Reducer extends Sorter {
 const MOST_MET = 20;
 
 /** Until its reduction starts, a bug's file is a copy of its original, which need not be moved aside. */
-function outputOf(bug: Bug, { session, folder }: Reducer): Output {
+function outputOf(bug: Bug, { session, folder, audience }: Reducer): Output {
   const [path, original] = [resultOf(bug, folder), originalOf(bug, folder)];
-  const output = fileOutput(path, [original]);
+  const output = fileOutput(path, [original], audience);
   const isCopy = (): boolean => statOf(path) !== undefined && fs.readFileSync(path).equals(fs.readFileSync(original));
   return {
     ...output,
@@ -47,7 +47,7 @@ function outputOf(bug: Bug, { session, folder }: Reducer): Output {
 async function reduceBug(bug: Bug, reducer: Reducer): Promise<Bug> {
   const { session, examiner, folder, isSpare } = reducer;
   if (bug.failsOnEmpty) {
-    replaceFiles([{ path: resultOf(bug, folder), bytes: Buffer.alloc(0) }]);
+    replaceFiles([{ path: resultOf(bug, folder), bytes: Buffer.alloc(0) }], reducer);
     return { ...bug, isDone: true, remark: "An empty input fails in this way too." };
   }
   const timeout = isAtLimit(bug.signature) ? { timeout: examiner.seconds ?? HANG_SECONDS } : {};

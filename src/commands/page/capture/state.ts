@@ -1,7 +1,8 @@
 // What a page finds in its cookies and its storage. An app may look there before it asks its server for anything.
 import { preloadOf, writtenIn } from "../../../../grammars/page/preload.js";
 import type { Recorded } from "../../../executors/browser/exchanges.js";
-import { blank, type Mask, withoutTokens } from "./secrets.js";
+import { blank, type Mask } from "../../../report/secrets.js";
+import { withoutTokens } from "./secrets.js";
 
 type Entry = readonly [key: string, value: string];
 
