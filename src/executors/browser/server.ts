@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { createSecureContext, type SecureContext, TLSSocket } from "node:tls";
+import { ownUserCheck } from "./peers.js";
 
 /** Browsers resolve all names under `localhost` to loopback themselves, and count them as secure. */
 const DOMAIN = "coppice.localhost";
@@ -30,7 +31,7 @@ export interface Loopback {
   newAddress(): string;
   /** Hands all requests to `responder`, or from now on to none. What was left waiting is dropped. */
   serve(responder: Responder | undefined): void;
-  /** Whether the browser is still opening a tunnel, through which a request is about to come. */
+  /** Whether the browser is still opening a tunnel or a connection, through which a request is about to come. */
   isOpening(): boolean;
   close(): void;
 }
@@ -77,33 +78,59 @@ function addressOf(request: IncomingMessage): string | undefined {
 export async function openLoopback(): Promise<Loopback> {
   let current: Responder | undefined;
   const waiting = new Set<Duplex | ServerResponse>();
-  const opening = new Set<Duplex>();
+  const opening = new Set<Duplex | ServerResponse>();
   const track = (stream: Duplex | ServerResponse): void => {
     waiting.add(stream);
     stream.on("error", () => stream.destroy()).on("close", () => waiting.delete(stream));
   };
-  const server = createServer({ maxHeaderSize: LARGEST_HEAD }, (request, response) => {
-    const url = addressOf(request);
-    track(response);
-    if (url === undefined || !current) response.destroy();
-    else current.respond(url, request, response).catch(() => response.destroy());
-  });
-  server.on("upgrade", (request: IncomingMessage, socket: Socket) => {
-    const url = addressOf(request);
-    track(socket);
-    if (url === undefined || !current) socket.destroy();
-    else current.upgrade(url, request);
-  });
-  server.on("connect", (_, tunnel: Duplex) => {
-    track(tunnel);
-    opening.add(tunnel.on("close", () => opening.delete(tunnel)));
-    insideOf(tunnel)
-      .then((inside) => server.emit("connection", inside))
-      .catch(() => tunnel.destroy())
-      .finally(() => opening.delete(tunnel));
-  });
+  const server = createServer({ maxHeaderSize: LARGEST_HEAD });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
+  const isOwnUser = await ownUserCheck(port);
+  const admissions = new WeakMap<Duplex, Promise<boolean>>();
+  let address: string | undefined;
+
+  /** Other users of the machine can connect too. Each connection is looked up once, and only if it has to be. */
+  const admit = async (socket: Socket, stream: Duplex | ServerResponse, url?: string): Promise<void> => {
+    // Only the browser has been told a candidate's random name.
+    if (!isOwnUser || (address !== undefined && url?.startsWith(address))) return;
+    if (!admissions.has(socket)) admissions.set(socket, isOwnUser(socket));
+    opening.add(stream);
+    const isAdmitted = await admissions.get(socket);
+    opening.delete(stream);
+    if (!isAdmitted || stream.destroyed) throw new Error("The connection is not served.");
+  };
+  const hand = (
+    request: IncomingMessage,
+    stream: Duplex | ServerResponse,
+    answer: (responder: Responder, url: string) => unknown,
+  ): void => {
+    const [url, responder] = [addressOf(request), current];
+    track(stream);
+    if (url === undefined || !responder) stream.destroy();
+    else
+      admit(request.socket, stream, url)
+        .then(() => answer(responder, url))
+        .catch(() => stream.destroy());
+  };
+  server.on("request", (request, response) =>
+    hand(request, response, (responder, url) => responder.respond(url, request, response)),
+  );
+  server.on("upgrade", (request, socket) => hand(request, socket, (responder, url) => responder.upgrade(url, request)));
+  server.on("connect", async ({ socket }, tunnel) => {
+    track(tunnel);
+    try {
+      await admit(socket, tunnel);
+      opening.add(tunnel.on("close", () => opening.delete(tunnel)));
+      const inside = await insideOf(tunnel);
+      admissions.set(inside, Promise.resolve(true));
+      server.emit("connection", inside);
+    } catch {
+      tunnel.destroy();
+    } finally {
+      opening.delete(tunnel);
+    }
+  });
   const serve = (responder: Responder | undefined): void => {
     current = responder;
     for (const stream of waiting) stream.destroy();
@@ -111,8 +138,10 @@ export async function openLoopback(): Promise<Loopback> {
   return {
     port,
     ownHosts: `*.${DOMAIN}:${port}`,
-    // The name is also a secret, which keeps the files from other users of the machine.
-    newAddress: () => `http://${randomBytes(8).toString("hex")}.${DOMAIN}:${port}/`,
+    newAddress() {
+      address = `http://${randomBytes(8).toString("hex")}.${DOMAIN}:${port}/`;
+      return address;
+    },
     serve,
     isOpening: () => opening.size > 0,
     close() {
