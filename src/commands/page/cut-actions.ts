@@ -1,5 +1,6 @@
 // Fewer steps, and less typing.
 import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import { variablesIn } from "../../executors/browser/passwords.js";
 import { isSetting, openingOf } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { alternate, mapSearch } from "../../search/compose.js";
@@ -15,9 +16,12 @@ function dropSteps(recording: UserFlow): Search<UserFlow> {
   });
 }
 
+/** A password is typed whole or not at all, since the result could not hold a part of it either. */
+const keysOf = (typed: string): string[] => (variablesIn(typed).length > 0 ? [typed] : Array.from(typed));
+
 function shortenTyping(recording: UserFlow): Search<UserFlow> {
   const keys = recording.steps.flatMap((step) =>
-    step.type === StepType.Change ? Array.from(step.value, (key) => ({ step, key })) : [],
+    step.type === StepType.Change ? keysOf(step.value).map((key) => ({ step, key })) : [],
   );
   return mapSearch(halve(keys, { pass: "shorten typing" }), (kept) => {
     const typedIn = (step: Step): string => kept.map((it) => (it.step === step ? it.key : "")).join("");

@@ -13,6 +13,7 @@ import { type Load, OWN_FILES, PAGE, siteOf } from "./capture/load.js";
 import { maskOf, withoutSecrets } from "./capture/secrets.js";
 import { stateScript } from "./capture/state.js";
 import type { PageOptions } from "./options.js";
+import { namedPasswords, withoutPasswords } from "./passwords.js";
 import { readSite, type Site } from "./site.js";
 
 export interface Input {
@@ -80,7 +81,9 @@ export async function readInput(named: string | undefined, options: PageOptions)
   );
   const layout = layoutOf(resolve("."), isLive ? [] : [resolve(named)], [resolve(PAGE)]);
   if (!isLive) {
-    const load = await readArchive(named, recording);
+    const archive = await readArchive(named, recording);
+    const passwords = namedPasswords(recording);
+    const load = { ...archive, responses: archive.responses.map((response) => withoutPasswords(response, passwords)) };
     const mask = maskOf(load.responses);
     const state = stateScript(load.responses, [], mask);
     return { recording, site: siteOf(withoutSecrets({ ...load, state }, mask)), layout };

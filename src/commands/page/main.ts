@@ -3,8 +3,9 @@ import { findBrowser } from "../../executors/browser/find.js";
 import { Browsers } from "../../executors/browser/job.js";
 import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
 import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
+import { isDistinctive } from "../../executors/browser/passwords.js";
 import { addressesOf, withBareOpening } from "../../executors/browser/recording.js";
-import type { Scene, Visit } from "../../executors/browser/scene.js";
+import type { Scene } from "../../executors/browser/scene.js";
 import { executorAt } from "../../executors/executor.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
 import { onFirstFit } from "../../executors/worker/first-fit.js";
@@ -19,6 +20,7 @@ import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import type { Strategy } from "../../search/search.js";
 import { runSession, type Session } from "../../session/session.js";
+import { OWNER_ALONE } from "../../store/access.js";
 import { inPlaceOutput } from "../../store/in-place.js";
 import { folderOutput, type Output } from "../../store/output.js";
 import { hashOf } from "../../text/digest.js";
@@ -28,6 +30,7 @@ import { OWN_FILES, siteOf } from "./capture/load.js";
 import { confirmCold, screenshotsOf } from "./confirm.js";
 import { type Input, readInput } from "./input.js";
 import type { PageOptions } from "./options.js";
+import { Passwords } from "./passwords.js";
 import { playwrightTest } from "./playwright.js";
 import { reduceScene } from "./reduce.js";
 import { resultFiles } from "./result-files.js";
@@ -106,6 +109,7 @@ function identityOf({ input: { site, live, recording }, options, request, setups
 
 async function reduceCall(session: Session, { input, options, request, setups, output }: Call): Promise<Summary> {
   const { recording, live, layout } = input;
+  const passwords = new Passwords(recording);
   const browsers = new Browsers(setups[0], setups[1], session);
   session.defer(() => browsers.close());
   session.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
@@ -114,18 +118,18 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const setup = { setups, names: [options.browser?.at(-1), options.differsFrom] };
   const far = session.workers && executorAt(session, { kind: "browser", setup }, openBrowsers);
   const names = new Set<string>();
-  const visit: Visit = async (visitRequest, signal) => {
+  const visit = passwords.around(async (visitRequest, signal) => {
     // A live page is loaded here, where its login is.
     const report = await (far && !visitRequest.options.live ? far.run : browsers.visit)(visitRequest, signal);
     for (const { browser } of report.rival ? [report, report.rival] : [report]) names.add(browser);
     return report;
-  };
+  });
 
   const firstOptions = { ...firstVisitOptions(session, input, request), ...(setups[1] && { prints: false }) };
   const load = live && (await session.once("capture", () => loadLive(session, visit, live, firstOptions)));
   const { files = [], page, capture, maps = new Map() } = (load ? siteOf(load) : input.site) ?? {};
   const sourceMaps = new SourceMaps(files, maps);
-  const original = {
+  const given = {
     files: options.reportOriginal || sourceMaps.hasMaps ? traced(files) : files,
     page,
     // A capture has the whole address, and a result that has left it is to need none of that.
@@ -134,21 +138,24 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   };
 
   const folder = shortPath(output.top);
-  const beside = resultFiles(original, { folder, actions: relative(layout.base, options.actions ?? ".") });
+  const beside = resultFiles(given, { folder, actions: relative(layout.base, options.actions ?? ".") });
   const hold = requirements(session, layout, options.require);
   const isAllowed = async (scene: Scene, signal: AbortSignal): Promise<boolean> =>
     !options.require || hold(beside.files(scene), signal);
   const learn = async (): Promise<PageTest> => {
-    if (!(await isAllowed(original, session.signal))) throw new UserError("the original does not pass --require");
+    if (!(await isAllowed(given, session.signal))) throw new UserError("the original does not pass --require");
     return setups[1]
-      ? (await import("../../oracles/difference.js")).learnDifference(session, visit, original, request)
-      : learnPage(session, visit, { scene: original, live: load?.failures }, request);
+      ? (await import("../../oracles/difference.js")).learnDifference(session, visit, given, request)
+      : learnPage(session, visit, { scene: given, live: load?.failures }, request);
   };
 
   const test = await (session.workers ? onFirstFit(session.workers, session, learn) : learn());
+  if (recording) passwords.assign(await session.once("password steps", async () => passwords.steps));
+  const original = passwords.hide(given);
   const spec = { test, request, title: session.failure ?? "", browsers: setups.map(({ family }) => family) };
   const testOf = (scene: Scene): string => playwrightTest(scene, spec);
-  const result = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
+  const written = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
+  const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
   const finish: Strategy<Scene> = (scene) => (sourceMaps.hasMaps ? sourceMaps.restoreNames(scene) : []);
   const best = await reduceScene(session, visit, test, { original, plan, result, finish, isAllowed });
@@ -170,7 +177,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     lines,
     screenshots,
   };
-  return summaryOf(ending, options);
+  return { ...summaryOf(ending, options), secrets: passwords.values.filter(isDistinctive) };
 }
 
 /** `coppice page`. */
@@ -179,7 +186,7 @@ export async function reducePage(named: string | undefined, options: PageOptions
   const request = requestOf(input, options);
   const output = options.inPlace
     ? inPlaceOutput(input.layout, false)
-    : folderOutput(options.output ?? DEFAULT_FOLDER, input.layout.paths);
+    : folderOutput(options.output ?? DEFAULT_FOLDER, input.layout.paths, input.site ? undefined : OWNER_ALONE);
   const call = { input, options, request, setups: setupsOf(input, options), output };
   await runSession({ options, identity: identityOf(call), output }, (session) => reduceCall(session, call));
 }

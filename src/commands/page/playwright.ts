@@ -1,12 +1,14 @@
 // A result with its steps, as a Playwright test that fails for as long as the bug is there.
 import { type Selector, type Step, StepType, type StepWithFrame } from "@puppeteer/replay";
 import { urlPathOf } from "../../../grammars/page/links.js";
+import { variablesIn } from "../../executors/browser/passwords.js";
 import { movedTo, playableSteps, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { fixedStart } from "../../failures/normalize.js";
 import type { PageRequest, PageTest } from "../../oracles/page-test.js";
 import { indent, oneLine } from "../../report/text.js";
 import { OWN_FILES } from "./capture/load.js";
+import { A_PASSWORD } from "./passwords.js";
 
 export interface Spec {
   readonly test: PageTest;
@@ -24,6 +26,11 @@ const SPARE_MS = 500;
 const BUTTONS: Readonly<Record<string, string>> = { secondary: "right", auxiliary: "middle" };
 
 const quoted = (value: unknown): string => JSON.stringify(value);
+
+function typed(value: string): string {
+  const [variable] = variablesIn(value);
+  return variable ? `process.env.${variable}` : quoted(value);
+}
 
 function partLocator(within: string, part: string): string {
   const [, kind, text = part] = /^(aria|text|xpath|pierce)\/(.*)/s.exec(part) ?? [];
@@ -56,7 +63,7 @@ function codeOf(step: Step): string {
     case StepType.Hover:
       return `${element}.hover()`;
     case StepType.Change:
-      return `enter(${element}, ${quoted(step.value)})`;
+      return `enter(${element}, ${typed(step.value)})`;
     case StepType.KeyDown:
       return `${tab}.keyboard.down(${quoted(step.key)})`;
     case StepType.KeyUp:
@@ -139,7 +146,7 @@ function check({ test: { kept }, request: { condition, match } }: Spec): string[
     ];
   if (kept?.kind === "crash" || kept?.kind === "hang" || kept?.kind === "print")
     return [...play, 'expect(await page.evaluate("1 + 1"), "the page still answers").toBe(2);'];
-  const words = fixedStart(kept?.message ?? "").replace(
+  const words = fixedStart(kept?.message.split(A_PASSWORD)[0] ?? "").replace(
     /^(?:uncaught exception: |\w*Error: )|(?<=^\w+) \{.*| [[{].*/gs,
     "",
   );
@@ -160,6 +167,9 @@ export function playwrightTest(scene: Scene, spec: Spec): string {
   const address = redirected ? redirected + fragment : page === undefined ? undefined : HOME + urlPathOf(page);
   const steps = playableSteps(address === undefined ? recording : movedTo(recording, address));
   const play = [
+    ...variablesIn(JSON.stringify(steps)).map(
+      (name) => `if (process.env.${name} === undefined) throw new Error("Give the password in the variable ${name}.");`,
+    ),
     ...servingOf(scene),
     'page.on("dialog", (dialog) => dialog.accept());',
     ...steps.map((step) => `// ${oneLine(stepInWords(step))}\nawait ${codeOf(step)};`),

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { SourceLine } from "../../../grammars/page/source-maps.js";
 import type { Setup } from "../../executors/browser/launch.js";
+import { variablesIn } from "../../executors/browser/passwords.js";
 import { hasActions, openingOf, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { PageTest } from "../../oracles/page-test.js";
@@ -90,9 +91,12 @@ function aboutLines(lines: readonly SourceLine[]): Omit<Detail, "title"> {
   };
 }
 
-function detailsOf({ test, confirmation, lines }: Ending): Detail[] {
+function detailsOf({ best, test, confirmation, lines }: Ending): Detail[] {
   const difference = confirmation?.report && test.dispute?.inWords(confirmation.report);
+  const variables = variablesIn(JSON.stringify(best.recording ?? {})).join(" and ");
+  const login = `The result does not hold it. To play the steps, set ${variables} in the environment.`;
   return [
+    ...(variables ? [{ title: "The steps type a password", text: login }] : []),
     ...(difference ? [{ title: "The difference in the result", text: difference }] : []),
     ...(lines.length > 0 ? [{ title: "What is left comes from", ...aboutLines(lines) }] : []),
   ];

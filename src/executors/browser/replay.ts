@@ -29,6 +29,20 @@ async function isShown(frame: Frame, selector: Selector): Promise<boolean> {
   }
 }
 
+/** A field that shows its password on request is still marked as one for the browser to fill in. */
+const PASSWORD_FIELD = "[type=password], [autocomplete$=password], [autocomplete=one-time-code]";
+
+async function isPasswordField(frame: Frame, [selector]: readonly Selector[]): Promise<boolean> {
+  if (!selector) return false;
+  const asked = frame.$eval(
+    selectorToPElementSelector(selector),
+    (field, kinds) => field.matches(kinds),
+    PASSWORD_FIELD,
+  );
+  // If the field has gone, the step will say so.
+  return asked.catch(() => false);
+}
+
 /** The frame that a step is played in, which may be in a pop-up. */
 async function frameOf(page: Page, { target = "main", frame: path = [] }: StepWithFrame): Promise<Frame | undefined> {
   const frames =
@@ -65,9 +79,17 @@ async function aim(page: Page, step: Step): Promise<{ frame: Frame; step: Step }
  * Plays a step as DevTools does, and says how long its target took to appear. Unlike DevTools it gives up early on a
  * target that is not there, and takes the first selector that matches, not the fastest, so that runs are repeatable.
  */
-export async function playStep(page: Page, step: Step, patience: Patience): Promise<number> {
+export async function playStep(
+  page: Page,
+  step: Step,
+  patience: Patience,
+  onPassword: (typed: string) => void,
+): Promise<number> {
   const [aimed, waited] = await poll(() => aim(page, step), patience.target);
   if (!aimed) throw new Error("its target is not on the page");
+  if (aimed.step.type === StepType.Change && (await isPasswordField(aimed.frame, aimed.step.selectors))) {
+    onPassword(aimed.step.value);
+  }
   // The library's types are those of another copy of puppeteer.
   const player = new PuppeteerRunnerExtension(page.browser() as never, page as never);
   // The library would leave its own wait for a navigation behind when the step fails, to be rejected unheard.

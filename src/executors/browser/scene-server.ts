@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathOf } from "../../../grammars/page/links.js";
 import { mediaTypeOf } from "../../../grammars/page/media-types.js";
+import type { Mask } from "../../report/secrets.js";
 import { bytesOf } from "../../text/source.js";
 import { type Exchange, type Header, NO_RESPONSE, responseTo, sentOf } from "./exchanges.js";
 import type { Scene, Withheld } from "./scene.js";
@@ -57,6 +58,8 @@ export class SceneServer implements Responder {
     private readonly scene: Scene,
     readonly url: string,
     private readonly holdsRequests: boolean,
+    /** Gives an address as a capture would have it. */
+    private readonly asCaptured: Mask,
   ) {}
 
   get withheld(): Withheld[] {
@@ -68,7 +71,7 @@ export class SceneServer implements Responder {
     this.pending++;
     try {
       const sent = sentOf(await buffer(request));
-      const reply = this.scene.capture ? this.replayed(url, request, sent) : this.fileAt(url);
+      const reply = this.scene.capture ? this.replayed(this.asCaptured(url), request, sent) : this.fileAt(url);
       if (!reply) return this.withhold(url, request, response);
       const { latency = 0, download = 0 } = this.conditions ?? {};
       if (this.conditions) await sleep(latency + (download > 0 ? (1000 * (reply.body?.length ?? 0)) / download : 0));

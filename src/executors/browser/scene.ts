@@ -61,6 +61,8 @@ export interface VisitOptions {
   /** A script that runs before the page's own, in each frame. */
   readonly preload?: string;
   readonly readings?: readonly Reading[];
+  /** A capture has these blanked in its addresses. */
+  readonly passwords?: readonly string[];
   /** The files are opened by a `file:` address. */
   readonly fromDisk?: boolean;
   /** Requests go to the real servers, and the responses are recorded. */
@@ -102,6 +104,8 @@ export interface VisitReport {
   readonly events: string;
   /** One for each reading, as far as the visit got. */
   readonly answers: readonly Answer[];
+  /** What the steps have typed into password fields. */
+  readonly passwords: readonly string[];
   /** The responses of a live visit. */
   readonly recorded: readonly Recorded[];
   readonly rival?: VisitReport | undefined;

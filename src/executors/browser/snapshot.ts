@@ -36,7 +36,8 @@ export const snapshotReading = (marked: Target | undefined): string => String.ra
     for (const each of root.querySelectorAll("*")) {
       for (const name of each.getAttributeNames()) if (name.startsWith("on") && name in each) each.removeAttribute(name);
       if (each.matches("[type=checkbox], [type=radio]")) each.toggleAttribute("checked", each.checked);
-      else if (each.matches("input:not([type=password], [type=file])") && each.value) each.setAttribute("value", each.value);
+      else if (each.matches("input[type=password]")) each.removeAttribute("value");
+      else if (each.matches("input:not([type=file])") && each.value) each.setAttribute("value", each.value);
       else if (each.matches("option")) each.toggleAttribute("selected", each.selected);
       else if (each.matches("textarea")) each.textContent = each.value;
     }

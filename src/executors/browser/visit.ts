@@ -11,6 +11,7 @@ import { choose, isFatal } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
 import type { Running } from "./launch.js";
+import { passwordMask } from "./passwords.js";
 import { movedTo, playableSteps, stepInWords } from "./recording.js";
 import { Relay } from "./relay.js";
 import { playStep } from "./replay.js";
@@ -99,11 +100,12 @@ export async function visit(
   const top = options.fromDisk
     ? await laidOut(scene.files, join(running.folder, "page"))
     : running.loopback.newAddress();
-  const server = new SceneServer(scene, top, options.holdsRequests ?? false);
+  const server = new SceneServer(scene, top, options.holdsRequests ?? false, passwordMask(options.passwords ?? []));
   const relay = options.live && new Relay(options.live);
   const responder = relay ?? server;
   running.loopback.serve(responder);
   const watcher = new Watcher(running, page, options, signal);
+  const passwords: string[] = [];
   let longestWait = 0;
   let obstacle: string | undefined;
 
@@ -121,7 +123,7 @@ export async function visit(
     if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, server, step);
     // A load that takes too long is a hang, as it is without a recording.
     const allowed = step.type === StepType.Navigate ? { ...patience, step: LONGEST_TIMER_MS } : patience;
-    longestWait = Math.max(longestWait, await playStep(page, step, allowed));
+    longestWait = Math.max(longestWait, await playStep(page, step, allowed, (typed) => passwords.push(typed)));
   };
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
@@ -188,6 +190,7 @@ export async function visit(
     withheld: server.withheld,
     unreached: seen.unreached.filter((url) => !url.startsWith(top)),
     answers: [...answers],
+    passwords: [...passwords],
     recorded: relay?.finish() ?? [],
   };
 }
