@@ -13,11 +13,23 @@ const READINGS = 3;
 
 const endAt = (port = 0): string => `${LOOPBACK}:${port.toString(16).toUpperCase().padStart(4, "0")}`;
 
+let underWay: Promise<string> = Promise.resolve("");
+let next: Promise<string> | undefined;
+
+/** The table as it is after this call. A reading takes milliseconds, so the connections of one burst share it. */
+function freshTable(): Promise<string> {
+  next ??= underWay.then(() => {
+    [next, underWay] = [undefined, readFile(TABLE, "latin1").catch(() => "")];
+    return underWay;
+  });
+  return next;
+}
+
 async function userOf(local: string, remote: string): Promise<string | undefined> {
   // A socket that has been closed has the inode 0, and is listed as root's.
   const row = new RegExp(`: ${local} ${remote}(?: +\\S+){4} +(\\d+) +\\S+ +[1-9]`);
   for (let reading = 0; reading < READINGS; reading++) {
-    const user = row.exec(await readFile(TABLE, "latin1").catch(() => ""))?.[1];
+    const user = row.exec(await freshTable())?.[1];
     if (user !== undefined) return user;
   }
   return undefined;
