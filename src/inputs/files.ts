@@ -5,6 +5,7 @@ import { reasonOf, UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 import { bytesOf, type Sources, sourceOf } from "../text/source.js";
+import { leavingTest } from "./leavings.js";
 import { isOwnFile, isRealFolder, isWithin, namesIn, realPath, shortPath, statOf } from "./paths.js";
 
 /** Where the inputs lie. Every path is absolute. */
@@ -17,6 +18,8 @@ export interface Layout {
   readonly paths: readonly string[];
   /** If the input is one folder, its name; "" for the current one. */
   readonly folder: string | undefined;
+  /** What earlier calls have left among the inputs. */
+  readonly leavings?: readonly string[];
 }
 
 export const isOneFile = ({ roots, folder }: Layout): boolean => roots.length === 1 && folder === undefined;
@@ -37,6 +40,7 @@ export interface ReadOptions {
   /** The languages of the packages that the user named. */
   readonly added?: Registry;
   readonly mayBeEmpty?: boolean;
+  readonly takesLeavings?: boolean;
   /** What in a folder is no input, such as the result. */
   readonly skip?: (path: string) => boolean;
   /** Where to read a named file or folder from instead, such as its backup. */
@@ -56,11 +60,14 @@ function reading<Result>(path: string, read: () => Result): Result {
   }
 }
 
+/** What Coppice neither reads nor changes nor copies in a folder. */
+export const isPassedOver = (path: string): boolean => VERSION_CONTROL.includes(basename(path)) || isOwnFile(path);
+
 /** The files under a folder, from its top. A link to a file counts; a link to a folder is not followed. */
 export function filesUnder(folder: string, skip: (path: string) => boolean = () => false): string[] {
   return reading(folder, () => namesIn(folder)).flatMap((name) => {
     const path = join(folder, name);
-    if (VERSION_CONTROL.includes(name) || isOwnFile(path) || skip(path)) return [];
+    if (isPassedOver(path) || skip(path)) return [];
     if (isRealFolder(path)) return filesUnder(path, skip).map((inner) => join(name, inner));
     return statOf(path)?.isFile() ? [name] : [];
   });
@@ -74,10 +81,23 @@ function baseOf(roots: readonly string[]): string {
   return base;
 }
 
+/** The inputs in a named folder, which is read from `origin`. What earlier calls have left there joins `leavings`. */
+function inputsUnder(root: string, origin: string, { skip, takesLeavings }: ReadOptions, leavings: string[]): string[] {
+  const isLeaving = leavingTest(join(origin, relative(root, ".")));
+  return filesUnder(origin, (path) => {
+    const place = origin === root ? path : join(root, relative(origin, path));
+    if (skip?.(place)) return true;
+    const isLeft = !takesLeavings && isLeaving(path);
+    if (isLeft) leavings.push(place);
+    return isLeft;
+  });
+}
+
 /** Reads the files and folders that the user named, or says what is wrong with them. */
 export function readInputs(named: readonly string[], options: ReadOptions = {}): Inputs {
   const roots = [...new Set(named.map(realPath))];
   const origins = new Map<string, string>();
+  const leavings: string[] = [];
   for (const root of roots) {
     const origin = options.readFrom?.(root) ?? root;
     if (origin.includes(UNDECODED) && !statOf(origin)) {
@@ -85,7 +105,7 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
     }
     const stat = reading(origin, () => fs.statSync(onDisk(origin)));
     if (!stat.isFile() && !stat.isDirectory()) throw new UserError(`${root} is neither a file nor a folder`);
-    for (const inner of stat.isFile() ? [""] : filesUnder(origin, options.skip)) {
+    for (const inner of stat.isFile() ? [""] : inputsUnder(root, origin, options, leavings)) {
       origins.set(join(root, inner), join(origin, inner));
     }
   }
@@ -110,7 +130,19 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
   });
   const paths = [...origins.keys()];
   const modes = new Map(files.map(({ path, stat }) => [relative(base, path), (stat.mode & 0o777) | 0o200]));
-  return { sources, layout: { base, roots, paths, folder }, paths, modes, registry: registryWith(options.added ?? []) };
+  return {
+    sources,
+    layout: {
+      base,
+      roots,
+      paths,
+      folder,
+      leavings: leavings.filter((path) => !roots.some((root) => isWithin(path, root))),
+    },
+    paths,
+    modes,
+    registry: registryWith(options.added ?? []),
+  };
 }
 
 export const filesOf = (sources: Sources, modes?: Inputs["modes"]): OutputFile[] =>

@@ -4,6 +4,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { UserError } from "../report/errors.js";
 import { onDisk } from "../text/file-names.js";
 import { filesUnder } from "./files.js";
+import { leavingTest } from "./leavings.js";
 import { statOf } from "./paths.js";
 
 /** AFL++ moves these aside under a date when it resumes. */
@@ -28,7 +29,8 @@ export const extensionOf = (path: string): string => /^\.[A-Za-z][\w+]{0,9}$/.ex
 
 /** Lists the inputs under an absolute path. `isOther` tells what is known to be none, such as the tool. */
 export function fuzzerInputs(folder: string, isOther: (path: string) => boolean): string[] {
-  const files = filesUnder(folder, (path) => isOther(path) || isFuzzersOwn(path));
+  const isLeaving = leavingTest(process.cwd());
+  const files = filesUnder(folder, (path) => isOther(path) || isFuzzersOwn(path) || isLeaving(path));
   if (files.length === 0) {
     const hasAfl = [folder, join(folder, "default")].some(isAflInstance);
     throw new UserError(`${folder} holds no inputs${hasAfl ? ": AFL++ has saved no crash or hang there" : ""}`);

@@ -3,7 +3,6 @@ import { printOut } from "../report/standard-output.js";
 import { type Account, jsonOf, type Summary, summaryText } from "../report/summary.js";
 import { terminalSafe } from "../report/text.js";
 import { workersSummary } from "../report/workers.js";
-import { moveAside, replaceFiles } from "../store/output.js";
 import type { Session } from "./session.js";
 import type { Setup } from "./setup.js";
 
@@ -39,11 +38,10 @@ export async function withVersions(summary: Summary, { call }: Setup, { site }: 
   };
 }
 
-export async function conclude({ engine, options }: Session, account: Account): Promise<void> {
+export async function conclude({ engine, options }: Session, account: Account, { output }: Setup): Promise<void> {
   if (account.report !== undefined) {
-    const { reportPage } = await import("../report/page.js");
-    for (const note of moveAside(account.report)) engine.say(note);
-    replaceFiles([{ path: account.report, bytes: Buffer.from((account.views?.page ?? reportPage)(account)) }]);
+    const { saveReport } = await import("../store/report.js");
+    for (const note of saveReport(account.report, account, output)) engine.say(note);
   }
   engine.say((account.views?.text ?? summaryText)(account));
   if (account.workers?.length) engine.say(workersSummary(account.workers));

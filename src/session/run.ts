@@ -33,6 +33,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   let summary: Summary = {};
   try {
     summary = (await stops.heed(session.engine, () => work(session))) ?? {};
+    session.results.settle();
     if (options.report !== undefined) summary = await withVersions(summary, setup, session);
   } catch (error) {
     throw explained(error, session, setup);
@@ -40,7 +41,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
     await closeSession(session);
   }
   const account = accountOf(session, setup, summary);
-  await conclude(session, account);
+  await conclude(session, account, setup);
   session.journal.spend(account.runs, account.seconds);
   session.journal.close(account.stopReason === "done");
   if (stops.interrupt) process.exitCode = EXIT[stops.interrupt];

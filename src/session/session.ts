@@ -80,7 +80,9 @@ export async function runPart(
   signal.addEventListener("abort", stop);
   let isFinished = false;
   try {
-    await engine.untilStopped(() => work({ ...whole, options, engine, ...storeOf(setup, engine, journal) }));
+    const part = { ...whole, options, engine, ...storeOf(setup, engine, journal) };
+    await engine.untilStopped(() => work(part));
+    part.results.settle();
     isFinished = engine.stopReason === undefined;
   } finally {
     signal.removeEventListener("abort", stop);

@@ -24,7 +24,12 @@ function leavingsOf(setup: Setup): string[] {
   const home = homeOf(setup);
   const results = output?.places ? output.places.map(backupOf) : [output?.path ?? []].flat();
   const movable = [...results, options.report ?? []].flat();
-  const paths = [...movable, ...movable.flatMap(numberedNames), journalPath(home), otherCrashesFolder(home)];
+  const paths = [
+    ...movable,
+    ...movable.flatMap((path) => numberedNames(path)),
+    journalPath(home),
+    otherCrashesFolder(home),
+  ];
   return outermost(paths.map(realPath));
 }
 

@@ -45,7 +45,7 @@ test("results inside the folder that is reduced are not taken for input", async 
 test("a result that cannot be written is a clear error, and the last one stays whole", async () => {
   const block = `[ $n = 4 ] && mkdir "$NOTES/../work/.in.reduced.txt.coppice-new"; ${HAS_NEEDLE}`;
   const { run, read } = scratch({ "in.txt": haystack(64), t: script(block) });
-  const { status, stderr } = await run([...QUICK, "./t", "in.txt"]);
+  const { status, stderr } = await run([...QUICK, "--writable", ".", "./t", "in.txt"]);
   expect(stderr).toMatch(/cannot write in\.reduced\.txt.*\nThe last result is whole/);
   expect(status).toBe(4);
   expect(read("in.reduced.txt")).toContain("needle");

@@ -9,6 +9,7 @@ import { cutByLevels } from "../../search/levels.js";
 import type { Search } from "../../search/search.js";
 import { runSession } from "../../session/run.js";
 import type { SessionOptions } from "../../session/setup.js";
+import { OWNER_ALONE } from "../../store/access.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import { cutCommand } from "./cut.js";
@@ -39,7 +40,7 @@ function cutVariables(from: Invocation): Search<Invocation> {
 /** `coppice args`. */
 export async function reduceArguments(command: readonly string[], options: ArgsOptions): Promise<void> {
   const call = testSpecOf(options, command);
-  const output = options.output === undefined ? undefined : fileOutput(options.output, command);
+  const output = options.output === undefined ? undefined : fileOutput(options.output, command, OWNER_ALONE);
   const names = Object.keys(process.env)
     .filter((name) => !SET_FOR_EACH_RUN.includes(name))
     .sort();

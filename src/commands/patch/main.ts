@@ -10,6 +10,7 @@ import { indent } from "../../report/text.js";
 import type { Outcome } from "../../search/search.js";
 import { runSession } from "../../session/run.js";
 import type { SessionOptions } from "../../session/setup.js";
+import { OWNER_ALONE } from "../../store/access.js";
 import { fileOutput } from "../../store/output.js";
 import { digest } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
@@ -74,7 +75,7 @@ export async function reducePatch(change: string, command: readonly string[], op
   const given = testSpecOf(options, command);
   const repository = await findRepository();
   const { good, bad, names } = await readRange(repository.git, change);
-  const output = fileOutput(options.output ?? RESULT, [change, options.test ?? [], command].flat());
+  const output = fileOutput(options.output ?? RESULT, [change, options.test ?? [], command].flat(), OWNER_ALONE);
   const identity = [given.identity, good, digest(bad), options.bisect, options.copy];
 
   await runSession({ options, identity, output, call: given }, async (session) => {

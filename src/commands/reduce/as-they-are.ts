@@ -1,9 +1,14 @@
 // What a command must find as the user has it, though it lies among the inputs.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { PlacedFile } from "../../executors/process/copying.js";
 import { filesOf, type Inputs } from "../../inputs/files.js";
 import { linkStatOf, statOf } from "../../inputs/paths.js";
 import type { Source, Sources } from "../../text/source.js";
+
+export const PACKAGES = "node_modules";
+
+/** Installed packages hold the tool itself, which a reduction must not rewrite. */
+export const isInstalled = (path: string): boolean => basename(path) === PACKAGES;
 
 /** A link in a folder stays a link, and so is no input. A tool that is linked finds its own files from its target. */
 export function withoutLinks(inputs: Inputs): Inputs {

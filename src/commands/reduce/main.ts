@@ -1,22 +1,14 @@
-import { basename, dirname, extname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
-import {
-  type Program,
-  type Runner,
-  type TestOptions,
-  type TestSpec,
-  testSpecOf,
-} from "../../executors/process/test-spec.js";
+import { type Program, type Runner, testSpecOf } from "../../executors/process/test-spec.js";
 import { namesInput } from "../../executors/process/words.js";
-import { covers, filesOf, type Inputs, isOneFile, quotedIn, readInputs, restored } from "../../inputs/files.js";
-import { addedLanguages } from "../../inputs/grammar-package.js";
-import { realPath, statOf } from "../../inputs/paths.js";
+import { covers, filesOf, isOneFile, quotedIn, restored } from "../../inputs/files.js";
+import { leavingsNotice } from "../../inputs/leavings.js";
+import { outermost } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
-import { traced } from "../../report/lineage.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
@@ -24,22 +16,19 @@ import { COMPLAINT } from "../../search/auto/auto.js";
 import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
-import { loadStrategy, type Plan, type StrategyName } from "../../search/strategies.js";
+import { loadStrategy } from "../../search/strategies.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
-import { journalPath, type SessionOptions, writablePathsOf } from "../../session/setup.js";
-import { backupOf, inPlaceOutput } from "../../store/in-place.js";
-import { Journal } from "../../store/journal.js";
-import { fileOutput, folderOutput, type Output } from "../../store/output.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
-import { filesForRuns, withoutLinks } from "./as-they-are.js";
+import { filesForRuns } from "./as-they-are.js";
 import type { Candidate } from "./candidate.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
+import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { grammarNotices, projectPlan } from "./project.js";
@@ -47,55 +36,9 @@ import { reproducer } from "./reproducer.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
-export interface ReduceOptions extends SessionOptions, TestOptions {
-  readonly lang?: string;
-  readonly grammar?: readonly string[];
-  readonly strategy: StrategyName;
-  readonly keepNames?: boolean;
-  readonly preprocess?: boolean;
-  readonly keepIncludes?: boolean;
-  readonly commandFrom?: string;
-  readonly run?: string;
-  readonly inPlace?: boolean;
-  readonly reduceArgs?: boolean;
-}
-
-/** One reduction of files. */
-export interface Job {
-  readonly call: TestSpec;
-  readonly inputs: Inputs;
-  readonly output: Output;
-  readonly options: ReduceOptions;
-  /** What messages call the inputs. */
-  readonly what: string;
-  /** It is one of several, and needs no summary of its own. */
-  readonly isPart?: boolean;
-}
-
-const DEFAULT_FOLDER = "reduced";
 /** A larger result is not printed, so it is not turned into text either. */
 const LARGEST_SHOWN = 2 ** 16;
 const LARGE_INPUT = 200_000;
-
-/** What may lie among the inputs, and is none. */
-const ownPathsOf = ({ output = DEFAULT_FOLDER, report, test }: ReduceOptions): string[] =>
-  [output, report, test].flatMap((path) => path ?? []).map(realPath);
-
-/** Reads the inputs, less what this or an earlier call has left among them. */
-async function readNamed(named: readonly string[], options: ReduceOptions, isResumedInPlace: boolean): Promise<Inputs> {
-  const own = [...ownPathsOf(options), ...writablePathsOf(options)];
-  const skip = (path: string): boolean =>
-    own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
-  const readFrom = (root: string): string => (isResumedInPlace && statOf(backupOf(root)) ? backupOf(root) : root);
-  return readInputs(named, { lang: options.lang, added: await addedLanguages(options), skip, readFrom });
-}
-
-function outputFor(inputs: Inputs, [first = ""]: readonly string[], options: ReduceOptions): Output {
-  const kept = [...inputs.paths, ...(options.test === undefined ? [] : [options.test])];
-  if (!isOneFile(inputs.layout)) return folderOutput(options.output ?? DEFAULT_FOLDER, kept);
-  const beside = join(dirname(first), `${basename(first, extname(first))}.reduced${extname(first)}`);
-  return fileOutput(options.output ?? beside, kept);
-}
 
 function tuneEngineFor(inputBytes: number): void {
   // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
@@ -103,8 +46,6 @@ function tuneEngineFor(inputBytes: number): void {
   // On a small input, V8's inlining compiler takes more of the cores from the tests than its code wins back.
   else setFlagsFromString("--no-turbo-inlining");
 }
-
-export const planOf = ({ strategy, keepNames = false }: ReduceOptions): Plan => ({ strategy, keepNames });
 
 /** Learns how the test fails on the inputs, and reduces them. */
 export async function reduceInputs(
@@ -173,7 +114,7 @@ export async function reduceInputs(
     layout,
     output,
     files: files(best),
-    leavings: session.site.hidden,
+    leavings: outermost([...session.site.hidden, ...(layout.leavings ?? [])]),
   }));
   const best = await reduce<Candidate>(session, {
     original,
@@ -235,32 +176,14 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   const call = testSpecOf(options, command);
   if (options.reduceArgs && command.length === 0)
     throw new UserError("--reduce-args needs a command: end with -- COMMAND");
-  const isResumedInPlace = Boolean(
-    options.inPlace && options.resume && Journal.exists(journalPath(realPath(named[0] as string))),
-  );
-  const found = await readNamed(named, options, isResumedInPlace);
-  const inputs = call.program.kind === "script" ? found : withoutLinks(found);
+  const { job, setup } = await prepare(named, call, options);
+  const { inputs } = job;
   tuneEngineFor(byteSize(inputs.sources));
-
-  const { layout } = inputs;
-  const sources = options.reportOriginal ? traced(inputs.sources) : inputs.sources;
-  for (const { path } of sources.filter(hasOpenMarker)) {
+  if (inputs.layout.leavings?.length) say(leavingsNotice(inputs.layout.leavings));
+  for (const { path } of inputs.sources.filter(hasOpenMarker)) {
     say(`Warning: ${path} has DDBEGIN but no DDEND on a later line, so none of it is protected.`);
   }
   for (const notice of grammarNotices(inputs)) say(notice);
-  if (options.preprocess) checkPreprocessable(sources);
-  const output = options.inPlace ? inPlaceOutput(layout, isResumedInPlace) : outputFor(inputs, named, options);
-  const identity = [
-    call.identity,
-    hashOf(found.sources),
-    planOf(options),
-    options.lang,
-    options.reduceArgs,
-    options.preprocess,
-    ...(options.grammar ?? []),
-  ];
-
-  const what = named.length === 1 ? (named[0] as string) : "the input";
-  const job = { call, inputs: { ...inputs, sources }, output, options, what };
-  await runSession({ options, identity, output, call }, (session) => reduceInputs(session, job));
+  if (options.preprocess) checkPreprocessable(inputs.sources);
+  await runSession(setup, (session) => reduceInputs(session, job));
 }

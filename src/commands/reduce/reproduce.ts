@@ -9,6 +9,7 @@ import { shellLine, shellQuote } from "../../report/text.js";
 import type { Output } from "../../store/output.js";
 import { groupBy } from "../../text/groups.js";
 import type { OutputFile } from "../../text/source.js";
+import { PACKAGES } from "./as-they-are.js";
 
 type Command = Exclude<Program, { kind: "script" }>;
 
@@ -43,7 +44,8 @@ export interface Way {
 /** The words by which a command asks for standard input. */
 const STANDARD_INPUT = ["-", "/dev/stdin"];
 const NEW_FOLDER = "dir=$(mktemp -d)";
-const NOT_IN_VERSION_CONTROL = `! -path '*/.git/*'`;
+/** What `find` is to do in a folder of inputs. Links, packages and the history stay, as they do in a run. */
+const REMOVE_INPUTS = `-name .git -prune -o -name ${PACKAGES} -prune -o -type f -exec rm -f {} +`;
 
 export const lineOf = ({ steps }: Way): string =>
   steps.map(({ before, last }) => (before.length > 0 ? `(${[...before, last].join(" && ")})` : last)).join("; ");
@@ -125,7 +127,7 @@ function copyOf(scene: Scene): { readonly top: string; readonly project: string;
     isWithin(project, root) &&
     statOf(root)?.isDirectory() === true &&
     layout.paths.some((path) => isWithin(root, path) && !survives(path));
-  const thinned = layout.roots.filter(isThinned).map((root) => `${inCopy(root)}/`);
+  const thinned = layout.roots.filter(isThinned).map((root) => `${inCopy(root)}/.`);
   const spare = [
     ...droppedWords(scene, inCopy),
     ...leavings
@@ -138,8 +140,7 @@ function copyOf(scene: Scene): { readonly top: string; readonly project: string;
     // The copies keep their times, so that the result is newer than whatever was built from the input.
     `cp -RPp ${shellQuote(`${asArgument(project)}/.`.replace(/^\.\/\.$/, "."))} ${inCopy(project)}`,
     ...(spare.length > 0 ? [`rm -rf ${spare.join(" ")}`] : []),
-    // The links stay, as they do in a run.
-    ...(thinned.length > 0 ? [`find ${thinned.join(" ")} -type f ${NOT_IN_VERSION_CONTROL} -delete`] : []),
+    ...(thinned.length > 0 ? [`find ${thinned.join(" ")} ${REMOVE_INPUTS}`] : []),
     isOneFile(layout)
       ? `cp ${shellQuote(result)} ${inCopy(layout.roots[0] as string)}`
       : `cp -R ${shellQuote(`${result}/.`)} ${base}`,

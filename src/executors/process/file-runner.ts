@@ -106,7 +106,10 @@ function commandFolders(site: Site, layout: Layout, { program, rival, requiremen
   const isCompiled = (path: string): boolean => tool.includes("/") && path === realPath(tool) && !isScript(path);
   const named = namedIn([...words, ...requirements]).filter((path) => !inputs.has(path) && !isCompiled(path));
   const outputs = [...outputsIn(words), ...atRisk];
-  const hidden = [...(isOneFile(layout) ? [] : layout.paths.map(placesOf(layout))), ...site.hidden];
+  const hidden = [
+    ...(isOneFile(layout) ? [] : layout.paths.map(placesOf(layout))),
+    ...outermost([...site.hidden, ...(layout.leavings ?? [])]),
+  ];
   const project: Project = { cwd: process.cwd(), folders, hidden, named, outputs };
   const isSmallFile = (path: string): boolean =>
     statOf(path)?.isFile() === true && (statOf(path)?.size ?? 0) <= LARGEST_PARCEL;

@@ -6,7 +6,7 @@ import { UserError } from "../../../report/errors.js";
 import { shellLine } from "../../../report/text.js";
 import { backupOf } from "../../../store/in-place.js";
 import { isProtected } from "../../../text/protected.js";
-import type { ReduceOptions } from "../main.js";
+import type { ReduceOptions } from "../job.js";
 import { callsCc1, clangCommand, isUnedited } from "./clang.js";
 import { databaseCommand, isDatabase } from "./database.js";
 import { gccCommand, isBugReport } from "./gcc.js";

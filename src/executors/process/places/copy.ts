@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setImmediate as nextTurnOfEventLoop } from "node:timers/promises";
 import { ifPossible, isWithin, linkStatOf, namesIn, outermost, statOf, targetOf } from "../../../inputs/paths.js";
 import { codeOf } from "../../../report/errors.js";
-import { inRegExp } from "../../../report/local-paths.js";
+import { inRegExp } from "../../../report/text.js";
 import { onDisk } from "../../../text/file-names.js";
 import { carryOver } from "../carry-over.js";
 import { copyFile, makeFolderLike, writeFile } from "../copying.js";
