@@ -1,7 +1,10 @@
 // From a tool's report of a crash to the lines that identify the bug.
-import { hasErrors } from "./diagnostic.js";
+
+import { assertionLines, isAssertion } from "./assertion.js";
+import { hasErrors, isAside } from "./diagnostic.js";
 import { firstOf, type Report } from "./format.js";
 import { assertion } from "./formats/assertion.js";
+import { bundlers } from "./formats/bundlers.js";
 import { cRuntime } from "./formats/c-runtime.js";
 import { gcc } from "./formats/gcc.js";
 import { go } from "./formats/go.js";
@@ -17,24 +20,26 @@ import { rust } from "./formats/rust.js";
 import { libFuzzer, sanitizer } from "./formats/sanitizer.js";
 import { v8 } from "./formats/v8.js";
 import { watch } from "./formats/watch.js";
-import { type Frame, type Place, recurringFrame, topFrames } from "./frames.js";
-import { isInputFile, normalize } from "./normalize.js";
+import { LEAST_CYCLING_FRAMES, recurringFrame, topFrames } from "./frames.js";
+import { beforeQuotes, normalize } from "./normalize.js";
 import { ownWords } from "./own-words.js";
+import { type Ownership, toolFrames, toolPlace } from "./ownership.js";
+import { type Recursion, recursionIn } from "./recursion.js";
+import { type Remarks, remarkReader } from "./remarks.js";
+import { isSlip } from "./slips.js";
 
-/** What tells the tool's code from the input's. */
-export interface Ownership {
-  /** The inputs' paths. */
-  readonly names: readonly string[];
-  /** Whether a file that is no input may change with the input, so that a place in it identifies nothing. */
-  readonly moves?: ((file: string) => boolean) | undefined;
-}
-
-export interface Finding {
+export interface Finding extends Remarks {
   readonly form: string;
   /** Normalised: the message, and then where the tool was. */
   readonly lines: readonly string[];
   /** The tool broke, as against turning its input down or passing on the input's own exception. */
   readonly isCrash: boolean;
+  /** The tool may have thrown it or stopped on purpose, to turn its input down. */
+  readonly mayBeMeant?: boolean;
+  /** What recurs in an overflow whose stack is too short for `lines` to say. */
+  readonly recursion?: Recursion | undefined;
+  /** The other tests that failed in the run. Their order may be chance. */
+  readonly others?: readonly Finding[];
   /** Nothing in it tells one bug from another. */
   readonly isBare?: boolean;
   /** A place identifies the bug, so the message may go on as it likes from its first quotation. */
@@ -57,6 +62,7 @@ const anyFormat = firstOf(
   llvm,
   cRuntime,
   libFuzzer,
+  bundlers,
   python,
   ruby,
   lua,
@@ -67,19 +73,21 @@ const anyFormat = firstOf(
 const OVERFLOW = /stack[- ]overflow|call stack size|recursion depth|too much recursion|StackOverflow/i;
 const SYNTAX_ERROR = /Syntax|Pars(?:e|ing)/;
 
-/** The frames above the input's own functions, which come and go as it is reduced, less any place that may move. */
-export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership): Frame[] {
-  const inputAt = frames.findIndex(({ file }) => isInputFile(file, names));
-  return frames
-    .slice(0, inputAt < 0 ? undefined : inputAt)
-    .map((frame) => ({ ...frame, name: normalize(frame.name, []), label: moves?.(frame.file) ? "" : frame.label }));
+/** A line that opens a value of several lines, which is the input's data. */
+const DUMP = /[{[(]$/;
+/** A longer message is a dump too. */
+const MOST_DETAILS = 20;
+
+/** The lines of a message after its first. */
+function detailsOf({ message, more = "" }: Report, ownership: Ownership): Remarks {
+  const lines = [message, ...ownWords(`${more}\n`).split("\n")];
+  const dumpAt = lines.findIndex((line) => DUMP.test(line));
+  const told = lines.slice(1, dumpAt < 0 ? undefined : dumpAt + 1).filter((line) => !isAside(line));
+  const details = remarkReader(ownership)(told.slice(0, MOST_DETAILS));
+  return details.length > 0 ? { details } : {};
 }
 
-/** The line for a place, if that is the tool's. */
-export const toolPlace = (place: Place | undefined, ownership: Ownership): string[] =>
-  place ? topFrames(toolFrames([{ name: "", ...place }], ownership)) : [];
-
-function findingOf(report: Report, ownership: Ownership): Finding {
+export function findingOf(report: Report, ownership: Ownership): Finding {
   const { form, message, isException, isRejection } = report;
   const stack = toolFrames(report.frames ?? [], ownership);
   const isCrash = !isException || (stack.length > 0 && !isRejection && !SYNTAX_ERROR.test(message));
@@ -91,12 +99,25 @@ function findingOf(report: Report, ownership: Ownership): Finding {
   const isPlaced = place.length > 0 || (!isOverflow && frames.some(({ label }) => label !== ""));
   // Many built-ins share a message. A pattern's error is the same from `RegExp` as from a literal.
   const isThrowerTelling = report.builtIn && stack.length === 0 && !isOverflow && !SYNTAX_ERROR.test(message);
+  const ignoresQuotes = report.quotesInput && isPlaced;
+  const isFreeAfter = place.length > 0 || (ignoresQuotes && beforeQuotes(message) !== message);
+  const isOwnAssertion = report.quotesInput && !isPlaced && isAssertion(message);
+  const words = isOwnAssertion
+    ? assertionLines(`${report.whole ?? message}\n${report.more ?? ""}`, ownership.names)
+    : [normalize(message, ownership.names)];
+  const printed = report.frames ?? [];
+  const isToolsOwn = stack.some(({ label, isLibrary }) => label !== "" && !isLibrary);
   return {
     form,
-    lines: [normalize(message, ownership.names), ...place, ...(isThrowerTelling ? [`in ${report.builtIn}`] : top)],
+    lines: [...words, ...place, ...(isThrowerTelling ? [`in ${report.builtIn}`] : top)],
     isCrash,
+    ...(!isFreeAfter && !isOwnAssertion && detailsOf(report, ownership)),
+    ...(isException &&
+      isOverflow &&
+      printed.length < LEAST_CYCLING_FRAMES && { recursion: recursionIn(printed, ownership) }),
+    ...(isException && isCrash && !(isToolsOwn && (isOverflow || isSlip(message))) && { mayBeMeant: true }),
     ...(report.isGeneric && top.length === 0 && { isBare: true }),
-    ...(report.quotesInput && isPlaced && { ignoresQuotes: true }),
+    ...(ignoresQuotes && { ignoresQuotes: true }),
   };
 }
 

@@ -1,6 +1,6 @@
 // The ordinary errors with which a tool turns its input down.
 import { normalize } from "./normalize.js";
-import { ownWords } from "./own-words.js";
+import type { Ownership } from "./ownership.js";
 
 /** The words of an error. */
 const SURE = /(?:\berror|Error|ERROR|Exception|\bfatal|FATAL|\bpanic)\b(?: ?\[?\w*\d\]?)?[:\]]|undefined reference/;
@@ -9,6 +9,19 @@ const LIKELY =
 
 /** Warnings, and the lines around a message. */
 const ASIDE = /\b(?:warning|note):|^ +\||: In function |^In file included /i;
+
+/** As other tools word them. */
+const OTHER_ASIDE = /^[\W\d]*(?:warn(?:ing)?|note|help|hint)\b|\bwarning(?: ?\[?\w*\d\]?:| {2})|\[warn(?:ing)?\]/i;
+
+export const isAside = (line: string): boolean => ASIDE.test(line) || OTHER_ASIDE.test(line);
+
+export const isError = (line: string, how: "sure" | "likely" = "sure"): boolean =>
+  SURE.test(line) || (how === "likely" && LIKELY.test(line)) || /^\W*error\b/i.test(line);
+
+/** Whether a line starts with a place in the input, as each of a linter's or a compiler's findings does. */
+export const startsWithPlace = (line: string, { names }: Ownership): boolean =>
+  /^\s*(?:\d+:\d+|[Ll]ine \d+)\b/.test(line) ||
+  (/^\S+[:(]\d/.test(line) && normalize(line, names).startsWith("<input>"));
 
 /** Where a message points. That moves from a header or a macro into the input, as line markers and includes go. */
 const PLACE = /^(?:[^\s:]+(?:(?::\d+)+|, line \d+|\(\d+(?:,\d+)?\))|<[\w -]+>): /;
@@ -24,19 +37,30 @@ export const hasErrors = (text: string): boolean =>
 const PLACED = /^[^\s:]+:\d+:\d+: /;
 const HEADING = /^Error compiling Cython file:/;
 
-/** The first line of the outputs that reads as an error, as it was said and normalised. */
+export interface Diagnostic {
+  /** Which output it is in, and which line of that it is. */
+  readonly stream: number;
+  readonly index: number;
+  /** As it was said, less the place that it points to. */
+  readonly said: string;
+  /** Normalised. */
+  readonly line: string;
+}
+
+/** The first line of the outputs that reads as an error. */
 export function diagnosticIn(
-  outputs: readonly string[],
+  streams: readonly (readonly string[])[],
   names: readonly string[],
-): { readonly said: string; readonly line: string } | undefined {
-  const lines = outputs
-    .flatMap((text) => ownWords(text).split("\n"))
-    .filter((line) => !ASIDE.test(line) && !HEADING.test(line));
+): Diagnostic | undefined {
   for (const pattern of [SURE, PLACED, LIKELY]) {
-    for (const said of lines.filter((line) => pattern.test(line)).map((line) => line.replace(PLACE, ""))) {
-      // An input may be called crash.c.
-      const line = normalize(said, names).replace(PLACE, "");
-      if (pattern === PLACED || pattern.test(line)) return { said, line };
+    for (const [stream, lines] of streams.entries()) {
+      for (const [index, whole] of lines.entries()) {
+        if (!pattern.test(whole) || isAside(whole) || HEADING.test(whole)) continue;
+        const said = whole.replace(PLACE, "");
+        // An input may be called crash.c.
+        const line = normalize(said, names).replace(PLACE, "");
+        if (pattern === PLACED || pattern.test(line)) return { stream, index, said, line };
+      }
     }
   }
   return undefined;

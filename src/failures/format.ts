@@ -7,6 +7,10 @@ export interface Report {
   /** Where in the output it starts. */
   readonly index: number;
   readonly message: string;
+  /** The message's first line with the values that it dumps, where `message` lacks those. */
+  readonly whole?: string;
+  /** The message's other lines. */
+  readonly more?: string | undefined;
   /** Where the tool says that it failed, apart from any stack. */
   readonly place?: Place | undefined;
   /** Innermost first, without those that report a failure and are the same for every one. */

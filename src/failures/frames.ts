@@ -23,7 +23,7 @@ export const sourcePlace = (file: string, position = ""): Place => ({
 
 export const codePlace = (file: string, offset: string): Place => ({ file, label: `${basename(file)}+${offset}` });
 
-const SOURCE_PLACE = /([\w./+-]{1,300}\.[a-zA-Z][a-zA-Z+]{0,3})(?::|, line |\()(\d+(?::\d+)?)/;
+const SOURCE_PLACE = /([\w./+-]{1,300}\.[a-zA-Z][a-zA-Z+]{0,3})(?::|"?,? line |\()(\d+(?::\d+)?)/;
 
 /** The first `file.c:12`, `file.c(12)` or `file.c, line 12` in a message. */
 export function placeIn(message: string): Place | undefined {
@@ -71,7 +71,7 @@ export function topFrames(stack: readonly Frame[]): string[] {
 }
 
 /** A shorter stack may not hold the whole of a cycle several times. */
-const LEAST_CYCLING_FRAMES = 30;
+export const LEAST_CYCLING_FRAMES = 30;
 /** Where a stack is cut off is chance, so counts that are this close are equal. */
 const NEARLY = 0.75;
 

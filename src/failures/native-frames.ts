@@ -3,7 +3,7 @@ import { codePlace, type Frame, sourcePlace } from "./frames.js";
 
 /** The runtimes of C, C++ and the sanitizers, by their libraries and their sources. */
 const RUNTIME_FILE =
-  /(?:^|\/)(?:lib(?:c|m|pthread|stdc\+\+|c\+\+(?:abi)?|gcc_s|\w{1,3}san)(?:-[\d.]+)?\.so|ld-linux|libclang_rt)|\b(?:sysdeps|libsanitizer|compiler-rt|include\/c\+\+)\//;
+  /(?:^|\/)(?:lib(?:c|m|pthread|stdc\+\+|c\+\+(?:abi)?|gcc_s|\w{1,3}san)(?:-[\d.]+)?\.so|ld-linux|libclang_rt|libsystem_\w+\.dylib|libc\+\+(?:abi|\.1)?\.dylib|libdyld\.dylib|dyld$)|\b(?:sysdeps|libsanitizer|compiler-rt|include\/c\+\+)\//;
 const RUNTIME_NAME =
   /^(?:__|_(?:IO|int|dl|Unwind)_|(?:std|fuzzer)::|operator (?:new|delete)|(?:_start|raise|gsignal|abort|malloc_printerr|start_thread|printf_common)$)/;
 /** A sanitizer that is linked statically has its own of these, under the plain names. */
@@ -95,10 +95,14 @@ export const withoutRuntime = (frames: readonly Frame[]): Frame[] =>
 /** A signal's handler and what it calls take no more frames than this. */
 const HANDLER_FRAMES = 8;
 
+/** macOS gives this for a frame under the handler that holds no code's address. */
+const STRAY_FILE = "???";
+
 /** The stack that a signal's handler has printed, less the handler, which the C library calls. */
 export function interruptedStack(text: string): Frame[] {
   const frames = nativeStack(text);
   const isCaller = ({ name, file }: Frame): boolean =>
-    name === "__restore_rt" || /lib(?:c|pthread)[.-]|sysdeps/.test(file);
-  return withoutRuntime(frames.slice(frames.slice(0, HANDLER_FRAMES).findIndex(isCaller) + 1));
+    /^(?:__restore_rt|_sigtramp)$/.test(name) || /lib(?:c|pthread)[.-]|sysdeps/.test(file);
+  const below = frames.slice(frames.slice(0, HANDLER_FRAMES).findIndex(isCaller) + 1);
+  return withoutRuntime(below.filter(({ file }) => file !== STRAY_FILE));
 }

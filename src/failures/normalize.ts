@@ -20,36 +20,64 @@ export function isInputFile(file: string, names: readonly string[]): boolean {
   return maskInputs(file.slice(-LONGEST_LINE), meant).includes(INPUT);
 }
 
-function maskInputs(line: string, names: readonly string[]): string {
-  const bases = new Set(names.map((name) => basename(name)));
-  let masked = line.replace(STANDARD_INPUT, INPUT);
-  // A name with spaces or quotes in it is not one word, so it is looked for as it is.
-  for (const base of bases) {
-    if (/[^\w.@+~$%-]/.test(base)) masked = masked.replaceAll(base, "\0").replaceAll(encodeURI(base), "\0");
-  }
-  return masked.replace(/[^\s'"(]*\0/g, INPUT).replace(PATH, (path) => (bases.has(basename(path)) ? INPUT : path));
+interface Bases {
+  readonly all: ReadonlySet<string>;
+  /** A name with spaces or quotes in it is not one word, so it is looked for as it is. */
+  readonly odd: readonly string[];
 }
+
+/** A project has thousands of names, and an output as many lines. */
+const knownBases = new WeakMap<readonly string[], Bases>();
+
+function basesOf(names: readonly string[]): Bases {
+  const known = knownBases.get(names);
+  if (known) return known;
+  const all = new Set(names.map((name) => basename(name)));
+  const bases = { all, odd: [...all].filter((base) => /[^\w.@+~$%-]/.test(base)) };
+  knownBases.set(names, bases);
+  return bases;
+}
+
+function maskInputs(line: string, names: readonly string[]): string {
+  const { all, odd } = basesOf(names);
+  let masked = line.replace(STANDARD_INPUT, INPUT);
+  for (const base of odd) masked = masked.replaceAll(base, "\0").replaceAll(encodeURI(base), "\0");
+  return masked.replace(/[^\s'"(]*\0/g, INPUT).replace(PATH, (path) => (all.has(basename(path)) ? INPUT : path));
+}
+
+/** A line and column after a file's name. */
+const POSITION = /(?<=[\w>]\.\w+|>|\.\w+\))(?::\d+)+|(?<=>)\(\d+(?:,\d+)?\)|(?<=>), line \d+/g;
 
 /** Numbers are places, sizes, counters and ids, which change as the input shrinks. An error's code does not. */
 const maskNumbers = (text: string): string =>
   text
-    .replace(/(?<=[\w>]\.\w+|>|\.\w+\))(?::\d+)+|(?<=>)\(\d+(?:,\d+)?\)|(?<=>), line \d+/g, "")
+    .replace(POSITION, "")
     .replace(/\b0x[\da-f]+\b/gi, "0xN")
     .replace(/\b(?=[a-f-]*\d)[\da-f]{8}[\da-f-]*\b/g, "N")
     .replace(/(?<!\b(?:code|error|errno|status|signal|bug)[ :=#]*)(?<![\w.])-?\d+(?:\.\d+)*(?:e[+-]?\d+)?\b/gi, "N");
 
-/** A line of output, less what changes from run to run or as the input shrinks. Other quoted text stays. */
-export function normalize(line: string, names: readonly string[]): string {
-  const masked = maskInputs(line.slice(0, LONGEST_LINE), names)
+const maskPaths = (line: string, names: readonly string[]): string =>
+  maskInputs(line.slice(0, LONGEST_LINE), names)
     .replace(/(?:\$TMPDIR|(?<![\w.])\/(?:var\/)?tmp)\/[^\s:'"’)]*/g, "<tmp>")
     .replace(/\b0x[\da-f]{5,}\b/gi, "0xN");
-  return masked
-    .split(QUOTED)
-    .map((part, index) => (index % 2 === 1 ? part : maskNumbers(part)))
-    .join("")
-    .replace(/\s+/g, " ")
-    .trim();
+
+const tidy = (line: string): string => line.replace(/\s+/g, " ").trim();
+
+/** A line of output, less what changes from run to run or as the input shrinks. Other quoted text stays. */
+export function normalize(line: string, names: readonly string[]): string {
+  const parts = maskPaths(line, names).split(QUOTED);
+  return tidy(parts.map((part, index) => (index % 2 === 1 ? part : maskNumbers(part))).join(""));
 }
+
+/** As `normalize`, for a line whose numbers are values that must stay. */
+export const withoutPlaces = (line: string, names: readonly string[]): string =>
+  tidy(maskPaths(line, names).replace(POSITION, ""));
+
+const MEASURE = /(?<![\w.])(?:N\.)?(?:\d[\d.]*|N) ?(?:[nµum]?s|secs?|seconds?|min|[kKMG]i?B|B|bytes?)\b/g;
+const DATE = /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:N )?[A-Z][a-z]{2}\b|\b\d+T\d+:[\w:.]*/g;
+
+/** A normalised line, less its times, sizes and dates, whose units and names change too. */
+export const withoutMeasures = (line: string): string => line.replace(MEASURE, "N").replace(DATE, "N");
 
 /** A line up to its first quotation. */
 export const beforeQuotes = (line: string): string => line.split(/(?<!\w)['"‘`]/, 1)[0] ?? "";

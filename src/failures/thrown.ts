@@ -6,6 +6,8 @@ export interface Thrown {
   readonly heading: string;
   /** The groups of the heading's pattern. */
   readonly message: string;
+  /** The lines between the heading and the stack. */
+  readonly more: string;
   readonly stack: string;
 }
 
@@ -14,7 +16,7 @@ const LONGEST_MESSAGE = 40;
 
 /** Each stack that has a heading above it, in order. */
 export function stacksIn(text: string, frameLine: RegExp, headingLine: RegExp): Thrown[] {
-  const found: (Omit<Thrown, "stack"> & { readonly lines: string[] })[] = [];
+  const found: (Omit<Thrown, "stack" | "more"> & { readonly lines: string[]; readonly more: string[] })[] = [];
   let open: { readonly thrown: (typeof found)[number]; readonly line: number } | undefined;
   let index = 0;
   for (const [number, line] of text.split("\n").entries()) {
@@ -22,10 +24,11 @@ export function stacksIn(text: string, frameLine: RegExp, headingLine: RegExp): 
       if (open?.thrown.lines.push(line) === 1) found.push(open.thrown);
     } else {
       if (open && (open.thrown.lines.length > 0 || number - open.line > LONGEST_MESSAGE)) open = undefined;
+      open?.thrown.more.push(line);
       const message = open ? undefined : headingLine.exec(line)?.slice(1).join("");
-      if (message) open = { thrown: { index, heading: line, message, lines: [] }, line: number };
+      if (message) open = { thrown: { index, heading: line, message, lines: [], more: [] }, line: number };
     }
     index += line.length + 1;
   }
-  return found.map(({ lines, ...thrown }) => ({ ...thrown, stack: lines.join("\n") }));
+  return found.map(({ lines, more, ...thrown }) => ({ ...thrown, more: more.join("\n"), stack: lines.join("\n") }));
 }

@@ -3,13 +3,14 @@ import type { Empty } from "../engine/task.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
 import { MUST_BE_THERE } from "../executors/worker/first-fit.js";
-import type { Ownership } from "../failures/crash.js";
 import type { Renames } from "../failures/normalize.js";
+import type { Ownership } from "../failures/ownership.js";
 import type { Run } from "../failures/run.js";
 import {
   commonSignature,
   describe,
   isNews,
+  keyOf,
   losesValidity,
   outputsOf,
   SIGNATURE_VERSION,
@@ -141,15 +142,19 @@ function noBug<Candidate>(subject: Subject<Candidate>, runs: Runs): UserError {
   return new UserError(lines.join("\n"), EXIT.noBug);
 }
 
-const ownershipOf = <Candidate>({ names = [], moves, isTool }: Subject<Candidate>): Ownership => ({
+const ownershipOf = <Candidate>(
+  { names = [], moves, isTool, files }: Subject<Candidate>,
+  candidate: Candidate,
+): Ownership => ({
   names,
+  contents: files && (() => files(candidate).map(({ bytes }) => bytes)),
   moves: isTool ? () => true : moves,
 });
 
 const crasherOf = <Candidate>(subject: Subject<Candidate>, candidate: Candidate, limits: Limits): Crasher => ({
   program: subject.call.program,
   run: (program, within) => subject.run(candidate, program, within),
-  ownership: ownershipOf(subject),
+  ownership: ownershipOf(subject, candidate),
   limits,
 });
 
@@ -171,7 +176,7 @@ async function study<Candidate>(session: Session, subject: Subject<Candidate>): 
   const limits = { seconds: session.options.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
   const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
   const failureIn = (runs: Runs): Failure | undefined => {
-    const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject)) : undefined;
+    const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject, original)) : undefined;
     const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, runs[0].exceeded) === "shows";
     return shows && !runs[0].neverStarted ? { signature, exceeded: runs[0].exceeded } : undefined;
   };
@@ -235,7 +240,7 @@ async function judge<Candidate>(
   const limits = { seconds: secondsFor(session, baseline), memory: call.maxMemory, signal };
   const runs = await runCall(subject, candidate, limits);
   if (signature) {
-    const told = signatureOf(runs[0], ownershipOf(subject));
+    const told = signatureOf(runs[0], ownershipOf(subject, candidate));
     if (!told) return { outcome: "gone", runs };
     const isAsked = child !== undefined && needsStack(told);
     const seen = (isAsked && (await withStackOf(crasherOf(subject, candidate, limits), told, child))) || told;
@@ -265,7 +270,7 @@ export async function learnTest<Candidate>(session: Session, subject: Subject<Ca
   });
   const versions: Versions<Baseline> = {
     isOutdated: ({ signature, version }) => signature !== undefined && version !== SIGNATURE_VERSION,
-    isStricter: ({ signature: old }, { signature: now }) => !old || !now || now.isCrash || !sameFailure(old, now),
+    isStricter: ({ signature: old }, { signature: now }) => !old || !now || now.isCrash || keyOf(old) !== keyOf(now),
   };
   const baseline = await learnAndProve(session, "test", () => study(session, subject), versions, standardOf);
   const { signature } = baseline;

@@ -2,8 +2,8 @@
 import { type Debugged, hasGdb, underGdb } from "../executors/process/gdb.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Program } from "../executors/process/test-spec.js";
-import type { Ownership } from "../failures/crash.js";
 import { RUST_PANIC } from "../failures/formats/rust.js";
+import type { Ownership } from "../failures/ownership.js";
 import type { Run } from "../failures/run.js";
 import { type Signature, withStack } from "../failures/signature.js";
 import type { Session } from "../session/session.js";
@@ -48,7 +48,8 @@ export async function locate(session: Session, crasher: Crasher, bare: Signature
     const { run, log } = await session.run(() => debug(crasher, child));
     const signature = withStack(bare, run, log, crasher.ownership);
     if (signature) return { signature, child };
-    if (!log.hasFollowed) break;
+    // With no child left, the command itself may have caught its signal, as gcc's cc1 does.
+    if (!log.hasFollowed && child > 0) children.splice(child, MOST_CHILDREN, 0);
   }
   return undefined;
 }

@@ -126,11 +126,13 @@ export class Session extends Engine implements Host {
   ): Promise<Value> {
     const stored = await this.once(name, study);
     if (!isOutdated(stored)) return stored;
-    return this.once(`${name} anew`, async () => {
+    const studyAnew = async (): Promise<Value> => {
       const learned = await study();
       if (isStricter(stored, learned)) this.journal.voidKept();
       return learned;
-    });
+    };
+    // A version in between may have learned it anew already.
+    return this.learn(`${name} anew`, studyAnew, { isOutdated, isStricter });
   }
 
   /** The time limit for a run, given how long the first one took. */

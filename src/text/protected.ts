@@ -1,23 +1,28 @@
 import type { Span } from "./spans.js";
 
 /**
- * The parts of a file that no edit may touch. As in Lithium, where one line holds DDBEGIN and a later one DDEND, only
- * the lines between them are reduced. `file` takes in the line break after the file, so such a file is never dropped.
+ * The parts of a file that no edit may touch. Where one line holds DDBEGIN and a later one DDEND, the lines between them
+ * are a region, and only regions are reduced. `file` takes in the line break after the file, so such a file is never dropped.
  */
-export function protectedSpans(text: string, file: Span): Span[] {
+export function protectedSpans(all: string, file: Span): Span[] {
+  const text = all.slice(file.start, file.end);
   const lineWith = (word: string, from: number): Span | undefined => {
     const at = text.indexOf(word, from);
-    if (at < 0 || at >= file.end) return undefined;
-    return { start: Math.max(file.start, text.lastIndexOf("\n", at) + 1), end: text.indexOf("\n", at) + 1 };
+    return at < 0
+      ? undefined
+      : { start: text.lastIndexOf("\n", at) + 1, end: text.indexOf("\n", at) + 1 || text.length };
   };
-  const begin = lineWith("DDBEGIN", file.start);
-  const end = begin && lineWith("DDEND", begin.end);
-  if (!begin || !end) return [];
-  // The line break before DDEND stays too, or the last reduced line would join the marked one.
-  return [
-    { start: file.start, end: begin.end },
-    { start: Math.max(begin.end, end.start - 1), end: file.end },
-  ];
+  const spans: Span[] = [];
+  let start = 0;
+  for (let begin = lineWith("DDBEGIN", 0); begin; ) {
+    const end = lineWith("DDEND", begin.end);
+    if (!end) break;
+    spans.push({ start: file.start + start, end: file.start + begin.end });
+    // The line break before DDEND stays too, or the last reduced line would join the marked one.
+    start = Math.max(begin.end, end.start - 1);
+    begin = lineWith("DDBEGIN", end.end);
+  }
+  return spans.length === 0 ? [] : [...spans, { start: file.start + start, end: file.end }];
 }
 
 export const isProtected = ({ text }: { readonly text: string }): boolean =>

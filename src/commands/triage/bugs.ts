@@ -1,12 +1,18 @@
 // From failing inputs to bugs: each is founded on the smallest input that shows it every time.
 import { join } from "node:path";
-import { commonSignature, isAtLimit, type Signature, sameFailure } from "../../failures/signature.js";
+import {
+  commonSignature,
+  isAtLimit,
+  SIGNATURE_VERSION,
+  type Signature,
+  sameFailure,
+} from "../../failures/signature.js";
 import { extensionOf } from "../../inputs/fuzzer-folder.js";
 import { replaceFiles } from "../../store/output.js";
 import type { OutputFile } from "../../text/source.js";
 import type { Examiner } from "./examiner.js";
 import type { Bug, Ledger } from "./ledger.js";
-import { allOf, type Failing, fileOf } from "./survey.js";
+import { allOf, type Failing, fileOf, inputAt, isInput } from "./survey.js";
 
 /** An input that fails every other time passes this many checks once in 16. A hang's are too slow to repeat. */
 const CHECKS = { usual: 4, atLimit: 1 };
@@ -51,7 +57,7 @@ async function found({ examiner, ledger, folder }: Sorter, input: Failing, metIn
   const name = `bug-${number}${extensionOf(input.path)}`;
   const bug = { number, signature, name, place: input.place, metIn, failsOnEmpty: isBlind, isDone: false };
   replaceFiles([originalOf(bug, folder), resultOf(bug, folder)].map((path) => ({ ...file, path })));
-  ledger.noteBug(bug);
+  ledger.noteBug({ ...bug, version: SIGNATURE_VERSION });
 }
 
 /** Adds to the ledger each bug that the inputs show and that it lacks. `metIn` is the bug in whose reduction they came up. */
@@ -62,5 +68,20 @@ export async function findBugs(sorter: Sorter, inputs: readonly Failing[], metIn
     if (placed.has(input.signature) || ledger.isFlaky(input)) continue;
     if (bugOf(input.signature, ledger.bugs)) placed.add(input.signature);
     else await found(sorter, input, metIn);
+  }
+}
+
+/** Learns the signatures that an older version has stored again. A result that then shows another bug is not done. */
+export async function renewBugs({ examiner, ledger, folder }: Sorter): Promise<void> {
+  for (const bug of ledger.bugs.filter(({ version }) => version !== SIGNATURE_VERSION)) {
+    const [original, result] = [originalOf, resultOf].map((pathOf) => inputAt(pathOf(bug, folder), bug.place));
+    if (isAtLimit(bug.signature) || !original || !isInput(original)) continue;
+    const first = await examiner.examine(fileOf(original));
+    const signature = first && ((await steadySignature(examiner, { ...original, signature: first })) ?? first);
+    if (!signature) continue;
+    const seen = result && isInput(result) ? await examiner.examine(fileOf(result)) : undefined;
+    const holds = seen !== undefined && sameFailure(signature, seen);
+    const state = { isDone: bug.isDone && holds, failsOnEmpty: bug.failsOnEmpty && holds };
+    ledger.noteBug({ ...bug, ...state, signature, version: SIGNATURE_VERSION });
   }
 }

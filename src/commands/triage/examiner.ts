@@ -47,7 +47,8 @@ export class Examiner {
       memory: call.maxMemory,
       signal,
     };
-    const ownership = { names: [basename(file.path)], moves: quotedIn([sourceOf(file.path, file.bytes, undefined)]) };
+    const moves = quotedIn([sourceOf(file.path, file.bytes, undefined)]);
+    const ownership = { names: [basename(file.path)], moves, contents: () => [file.bytes] };
     return { program: call.program, run: (program, within) => this.run(file, program, within), ownership, limits };
   }
 

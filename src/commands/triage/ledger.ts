@@ -1,6 +1,6 @@
 // What calls of `coppice triage` have found out. It stays in the result's folder, so that the next call goes on from it.
 import { join } from "node:path";
-import { isAtLimit, keyOf, type Signature } from "../../failures/signature.js";
+import { isAtLimit, keyOf, SIGNATURE_VERSION, type Signature } from "../../failures/signature.js";
 import { UserError } from "../../report/errors.js";
 import { journalPath, type Session } from "../../session/session.js";
 import { Journal } from "../../store/journal.js";
@@ -11,6 +11,8 @@ export interface Bug {
   /** From 1, in the order found. */
   readonly number: number;
   readonly signature: Signature;
+  /** That of its signature. Up to version 3 there is none. */
+  readonly version?: number;
   /** The name of its reduced file, and of the copy of the input that this is made from. */
   readonly name: string;
   /** Where that input lay, and so where the command finds each candidate. */
@@ -34,21 +36,27 @@ interface Failure {
   readonly signature: Signature;
 }
 
+const idOf = (signature: Signature): string => digest(`${SIGNATURE_VERSION}`, keyOf(signature));
+
 export class Ledger {
   readonly #journal: Journal;
   readonly #claim: () => void;
   #isOpen = false;
 
-  /** `call` differs between commands that could fail differently, and `limits` between limits on a run. */
+  /** `command` differs between commands that could fail differently, and `limits` between limits on a run. */
   constructor(
     session: Session,
     output: Output,
-    call: string,
+    command: readonly string[],
     private readonly limits: string,
     mustResume: boolean,
   ) {
     const path = journalPath(join(output.path, "triage"));
-    const isOurs = Journal.isOf(path, call);
+    // The header holds the version of the signatures with which the ledger was begun.
+    const callAt = (version: number): string => digest(`${version}`, ...command);
+    const versions = Array.from({ length: SIGNATURE_VERSION }, (_, index) => index + 1);
+    const begunAt = versions.find((version) => Journal.isOf(path, callAt(version)));
+    const [isOurs, call] = [begunAt !== undefined, callAt(begunAt ?? SIGNATURE_VERSION)];
     if (mustResume && !isOurs && Journal.exists(path)) {
       throw new UserError(
         `cannot resume: ${output.path} is of another command, or another build of it. Leave out --resume to start again.`,
@@ -80,11 +88,14 @@ export class Ledger {
   verdictOn(hash: string): Verdict | undefined {
     const { notes } = this.#journal;
     const id = notes.get(this.#verdictName(hash, false)) ?? notes.get(this.#verdictName(hash, true));
-    return id === undefined ? undefined : { signature: notes.get(`signature ${id}`) as Signature | undefined };
+    const signature = notes.get(`signature ${id}`) as Signature | undefined;
+    // What an older version took for one failure may be several, so such an input is run again.
+    const isOutdated = signature && !isAtLimit(signature) && id !== idOf(signature);
+    return id === undefined || isOutdated ? undefined : { signature };
   }
 
   noteVerdict(hash: string, signature: Signature | undefined): void {
-    const id = signature ? digest(keyOf(signature)) : "";
+    const id = signature ? idOf(signature) : "";
     if (signature && !this.#journal.notes.has(`signature ${id}`)) this.#note(`signature ${id}`, signature);
     this.#note(this.#verdictName(hash, signature !== undefined && isAtLimit(signature)), id);
   }

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { eachFileRunner } from "../../executors/process/file-runner.js";
 import { testSpecOf } from "../../executors/process/test-spec.js";
-import { describe, SIGNATURE_VERSION } from "../../failures/signature.js";
+import { describe } from "../../failures/signature.js";
 import { readFuzzerFolder } from "../../inputs/fuzzer-folder.js";
 import { addedLanguages } from "../../inputs/grammar-package.js";
 import { programPath, realPath, statOf } from "../../inputs/paths.js";
@@ -12,9 +12,8 @@ import { indent, terminalSafe } from "../../report/text.js";
 import { type Triage, triageIndex, triagePage, triageSummary, triageText } from "../../report/triage.js";
 import { runSession } from "../../session/session.js";
 import { folderOutput, replaceFiles } from "../../store/output.js";
-import { digest } from "../../text/digest.js";
 import type { ReduceOptions } from "../reduce/main.js";
-import { bugOf, findBugs } from "./bugs.js";
+import { bugOf, findBugs, renewBugs } from "./bugs.js";
 import { Examiner } from "./examiner.js";
 import { Ledger } from "./ledger.js";
 import { reduceBugs } from "./reduce-bugs.js";
@@ -81,7 +80,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
 
   // The ledger does the resuming, whether or not it is asked for.
   await runSession({ options: { ...options, resume: false }, identity: "triage", output, call }, async (session) => {
-    const identity = digest(`${SIGNATURE_VERSION}`, JSON.stringify([command, call.match?.source]), ...buildOf(command));
+    const identity = [JSON.stringify([command, call.match?.source]), ...buildOf(command)];
     const ledger = new Ledger(
       session,
       output,
@@ -96,6 +95,7 @@ export async function triageFolder(named: string, words: readonly string[], opti
 
     await session.untilStopped(async () => {
       await proveWorkers(session, examiner, ledger, inputs);
+      await renewBugs(sorter);
       await survey(session, examiner, ledger, inputs);
       session.progress.begin(() => "Checking the smallest input of each bug");
       await findBugs(sorter, failingAmong(inputs, ledger));

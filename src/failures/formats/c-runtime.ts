@@ -10,6 +10,7 @@ const withAnyStack = (_: unknown, rest: string): Partial<Report> => ({
 /** The last words of the C and C++ libraries. */
 export const cRuntime: Format = firstOf(
   formatOf("uncaught exception", /^(terminate called .*)(?:\n +(what\(\):.*))?/m, withAnyStack),
+  formatOf("uncaught exception", /^libc\+\+abi(?:\.dylib)?: (terminating .*)/m, withAnyStack),
   formatOf(
     "heap corruption",
     /^(?:(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free .*|\*\*\* .* \*\*\*)/m,

@@ -26,6 +26,7 @@ export const go: Format = firstOf(
     }),
   ),
   formatOf("Go panic", /^((?:panic|fatal error): .*)(?=(?:\n.*){1,40}?\ngoroutine \d+)/m, (_, rest) => ({
+    more: /^.*((?:\n(?!\[signal |\tpanic: ).+)*)/.exec(rest)?.[1],
     frames: stackIn(rest),
     quotesInput: true,
   })),

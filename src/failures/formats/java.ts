@@ -10,7 +10,15 @@ const STANDARD_NAME = /^(?:java|jdk\.internal|sun)\./;
 export const java: Format = (text) => {
   const [first, ...later] = stacksIn(text, /^\tat [^\s(]+\(.*\)/, HEADING);
   if (!first) return undefined;
-  const { message, stack } = later.findLast(({ heading }) => heading.startsWith("Caused by: ")) ?? first;
+  const { message, more, stack } = later.findLast(({ heading }) => heading.startsWith("Caused by: ")) ?? first;
   const frames = framesBy(FRAME, stack).map((frame) => ({ ...frame, isLibrary: STANDARD_NAME.test(frame.name) }));
-  return { form: "uncaught exception", index: first.index, message, frames, isException: true, quotesInput: true };
+  return {
+    form: "uncaught exception",
+    index: first.index,
+    message,
+    more,
+    frames,
+    isException: true,
+    quotesInput: true,
+  };
 };

@@ -8,7 +8,8 @@ const FRAME = /^(?:\tfrom )?(?<file>[^\s:][^:\n]*):(?<position>\d+):in [`'](?<na
 export const ruby = formatOf(
   "uncaught exception",
   /^\S[^:\n]*:\d+:in [`'][^'\n]*': (.*) \(([A-Z][\w:]*)\)$/m,
-  ([, message, name], rest) => ({
+  ([whole, message, name], rest) => ({
+    more: rest.slice(whole.length).split(/^\tfrom /m, 1)[0],
     message: `${name}: ${message}`,
     frames: framesBy(FRAME, rest),
     isException: true,

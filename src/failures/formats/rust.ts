@@ -28,7 +28,16 @@ function panicAt(where: string, message: string, rest: string): Partial<Report> 
   const [, file = "", position] = /^(.*?):(\d+(?::\d+)?)$/.exec(where) ?? [];
   const place = sourcePlace(file, position);
   const isGeneric = STANDARD_FILE.test(file);
-  return { message: withoutDump(message), place, frames: backtraceIn(rest), isGeneric, quotesInput: true };
+  const [, more] = /^.*:\n.*((?:\n(?!note: |stack backtrace:).+)*)/.exec(rest) ?? [];
+  return {
+    message: withoutDump(message),
+    whole: message,
+    more,
+    place,
+    frames: backtraceIn(rest),
+    isGeneric,
+    quotesInput: true,
+  };
 }
 
 export const rust: Format = firstOf(

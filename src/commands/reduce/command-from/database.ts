@@ -19,7 +19,7 @@ interface Entry {
 const LAUNCHER = /^(?:s?ccache|distcc|icecc)$/;
 /** What the command writes belongs to the build, which must not find a candidate's object or dependencies there. */
 const OUTPUT_WITH_VALUE = /^(?:-o|-M[FJQT]|--output|--?serialize-diagnostics)$/;
-const OUTPUT = /^-(?:M(?:M?D|P|[FJQT].+)$|Wp,-MM?D,|o.+\.o(?:bj)?$|-output=)/;
+const OUTPUT = /^-(?:M(?:M?D|P|[FJQT].+)$|Wp,-MM?D,|o.+\.o(?:bj)?$|-output=|fdeps-(?:format|file|target)=)/;
 const MOST_LISTED = 5;
 
 export const isDatabase = (text: string): boolean => /^\s*\[/.test(text);

@@ -1,0 +1,24 @@
+// What in a failure is the tool's, and what the input's.
+import { type Frame, type Place, topFrames } from "./frames.js";
+import { isInputFile, normalize } from "./normalize.js";
+
+export interface Ownership {
+  /** The inputs' paths. */
+  readonly names: readonly string[];
+  /** Whether a file that is no input may change with the input, so that a place in it identifies nothing. */
+  readonly moves?: ((file: string) => boolean) | undefined;
+  /** What the inputs held in this run. Without it, each word of the output is taken for the tool's. */
+  readonly contents?: (() => readonly Uint8Array[]) | undefined;
+}
+
+/** The frames above the input's own functions, which come and go as it is reduced, less any place that may move. */
+export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership): Frame[] {
+  const inputAt = frames.findIndex(({ file }) => isInputFile(file, names));
+  return frames
+    .slice(0, inputAt < 0 ? undefined : inputAt)
+    .map((frame) => ({ ...frame, name: normalize(frame.name, []), label: moves?.(frame.file) ? "" : frame.label }));
+}
+
+/** The line for a place, if that is the tool's. */
+export const toolPlace = (place: Place | undefined, ownership: Ownership): string[] =>
+  place ? topFrames(toolFrames([{ name: "", ...place }], ownership)) : [];
