@@ -1,7 +1,8 @@
 // From a tool's report of a crash to the lines that identify the bug.
 
 import { assertionLines, isAssertion } from "./assertion.js";
-import { hasErrors, isAside } from "./diagnostic.js";
+import { firstErrorIn, hasErrors, isAside } from "./diagnostic.js";
+import type { Finding } from "./finding.js";
 import { firstOf, type Report } from "./format.js";
 import { assertion } from "./formats/assertion.js";
 import { bundlers } from "./formats/bundlers.js";
@@ -24,29 +25,9 @@ import { LEAST_CYCLING_FRAMES, recurringFrame, topFrames } from "./frames.js";
 import { beforeQuotes, normalize } from "./normalize.js";
 import { ownWords } from "./own-words.js";
 import { type Ownership, toolFrames, toolPlace } from "./ownership.js";
-import { type Recursion, recursionIn } from "./recursion.js";
+import { recursionIn } from "./recursion.js";
 import { type Remarks, remarkReader } from "./remarks.js";
 import { isSlip } from "./slips.js";
-
-export interface Finding extends Remarks {
-  readonly form: string;
-  /** Normalised: the message, and then where the tool was. */
-  readonly lines: readonly string[];
-  /** The tool broke, as against turning its input down or passing on the input's own exception. */
-  readonly isCrash: boolean;
-  /** The tool may have thrown it or stopped on purpose, to turn its input down. */
-  readonly mayBeMeant?: boolean;
-  /** What recurs in an overflow whose stack is too short for `lines` to say. */
-  readonly recursion?: Recursion | undefined;
-  /** The other tests that failed in the run. Their order may be chance. */
-  readonly others?: readonly Finding[];
-  /** Nothing in it tells one bug from another. */
-  readonly isBare?: boolean;
-  /** A place identifies the bug, so the message may go on as it likes from its first quotation. */
-  readonly ignoresQuotes?: boolean;
-  /** The tool had found errors in the input before it crashed. */
-  readonly followsErrors?: boolean;
-}
 
 /** In order: where several match, as when an assertion ends in a stack dump, the earlier one says more. */
 const anyFormat = firstOf(
@@ -70,8 +51,8 @@ const anyFormat = firstOf(
   javascript,
 );
 
-const OVERFLOW = /stack[- ]overflow|call stack size|recursion depth|too much recursion|StackOverflow/i;
-const SYNTAX_ERROR = /Syntax|Pars(?:e|ing)/;
+export const OVERFLOW = /stack[- ]overflow|call stack size|recursion depth|too much recursion|StackOverflow/i;
+export const SYNTAX_ERROR = /Syntax|Pars(?:e|ing)/;
 
 /** A line that opens a value of several lines, which is the input's data. */
 const DUMP = /[{[(]$/;
@@ -116,6 +97,7 @@ export function findingOf(report: Report, ownership: Ownership): Finding {
       isOverflow &&
       printed.length < LEAST_CYCLING_FRAMES && { recursion: recursionIn(printed, ownership) }),
     ...(isException && isCrash && !(isToolsOwn && (isOverflow || isSlip(message))) && { mayBeMeant: true }),
+    ...(report.isCommonWording && !isPlaced && { isVague: true }),
     ...(report.isGeneric && top.length === 0 && { isBare: true }),
     ...(ignoresQuotes && { ignoresQuotes: true }),
   };
@@ -126,7 +108,14 @@ export function crashIn(output: string, ownership: Ownership): Finding | undefin
   const text = ownWords(output);
   const report = anyFormat(text);
   if (!report) return undefined;
-  const finding = findingOf(report, ownership);
+  const found = findingOf(report, ownership);
   const before = text.slice(0, text.lastIndexOf("\n", report.index) + 1);
-  return finding.isCrash && hasErrors(before) ? { ...finding, followsErrors: true } : finding;
+  // A tool may throw in one place whatever has gone wrong, having printed the reason or wrapped it.
+  const reason = found.mayBeMeant ? (report.cause ?? firstErrorIn(before)) : undefined;
+  const reasons = reason === undefined ? [] : remarkReader(ownership)([reason]);
+  return {
+    ...found,
+    ...(reasons.length > 0 && { details: [...(found.details ?? []), ...reasons] }),
+    ...(found.isCrash && hasErrors(before) && { followsErrors: true }),
+  };
 }

@@ -18,6 +18,13 @@ export const isAside = (line: string): boolean => ASIDE.test(line) || OTHER_ASID
 export const isError = (line: string, how: "sure" | "likely" = "sure"): boolean =>
   SURE.test(line) || (how === "likely" && LIKELY.test(line)) || /^\W*error\b/i.test(line);
 
+/** The first line that surely is an error, less its place. An indented one may be a stack's source. */
+export const firstErrorIn = (text: string): string | undefined =>
+  text
+    .split("\n")
+    .find((line) => /^\S/.test(line) && SURE.test(line) && !isAside(line))
+    ?.replace(PLACE, "");
+
 /** Whether a line starts with a place in the input, as each of a linter's or a compiler's findings does. */
 export const startsWithPlace = (line: string, { names }: Ownership): boolean =>
   /^\s*(?:\d+:\d+|[Ll]ine \d+)\b/.test(line) ||

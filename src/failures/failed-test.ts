@@ -1,6 +1,7 @@
 // A failed test is known by its name and by what it says.
 import { assertionLines, isAssertion } from "./assertion.js";
-import { type Finding, findingOf } from "./crash.js";
+import { findingOf, OVERFLOW, SYNTAX_ERROR } from "./crash.js";
+import type { Finding } from "./finding.js";
 import { cargoTest } from "./formats/runners/cargo.js";
 import { goTest } from "./formats/runners/go.js";
 import { jest, mocha, nodeTest, vitest } from "./formats/runners/javascript.js";
@@ -8,7 +9,7 @@ import { pytest, unittest } from "./formats/runners/python.js";
 import type { FailedTest, Runner } from "./formats/runners/runner.js";
 import { withoutPlaces } from "./normalize.js";
 import { shortLines } from "./own-words.js";
-import type { Ownership } from "./ownership.js";
+import { type Ownership, toolFrames } from "./ownership.js";
 
 export const FAILED_TEST = "failed test";
 const RUNNERS: readonly Runner[] = [jest, vitest, mocha, nodeTest, pytest, unittest, goTest, cargoTest];
@@ -18,7 +19,10 @@ const MOST_TESTS = 50;
 function testFinding(test: FailedTest, ownership: Ownership): Finding {
   const name = withoutPlaces(test.name, ownership.names);
   const [message = "", ...rest] = test.message.trim().split("\n");
-  if (test.isAssertion || isAssertion(message))
+  // What the user's own code throws is as much a verdict as an assertion. A parser's places follow the data.
+  const isOwn =
+    toolFrames(test.frames ?? [], ownership).length === 0 && !SYNTAX_ERROR.test(message) && !OVERFLOW.test(message);
+  if (isOwn || isAssertion(message))
     return {
       form: FAILED_TEST,
       lines: [...assertionLines(test.message, ownership.names), `in "${name}"`],

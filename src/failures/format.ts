@@ -17,6 +17,10 @@ export interface Report {
   readonly frames?: readonly Frame[];
   /** Many bugs have this message and place, so only a stack tells them apart. */
   readonly isGeneric?: boolean;
+  /** Other tools than the format's own use these words too. */
+  readonly isCommonWording?: boolean;
+  /** The message of the exception that led to it. */
+  readonly cause?: string | undefined;
   /** What the message quotes may be data from the input. */
   readonly quotesInput?: boolean;
   /** A faulty input provokes such a report too. It is the tool's crash only if the top frame is the tool's. */

@@ -1,6 +1,7 @@
 // The failure of a tool that has no known format: its first error, and all else that it says in its own words.
-import type { Finding } from "./crash.js";
+
 import { type Diagnostic, diagnosticIn, hasErrors, isAside, isError, startsWithPlace } from "./diagnostic.js";
+import type { Finding } from "./finding.js";
 import { placeIn } from "./frames.js";
 import { normalize, withoutMeasures } from "./normalize.js";
 import { indentOf, ownWords } from "./own-words.js";
@@ -19,7 +20,7 @@ const STOPPED = /^[^'"‘`]*\b(?:abort|fatal\b(?! error))/i;
 const WRAPPER =
   /^\n> .+\n> .+\n$|^npm (?:ERR!|error|warn|WARN|notice)(?: .*)?$|^(?:yarn run v|error Command failed with |info Visit https:\/\/yarnpkg|\s*ELIFECYCLE\s|g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)).*/gm;
 /** A sum of what was reported, whose wording changes with the count. */
-const TALLY = /^(?!\S+:\d|\S+\(\d)(?:[^'"‘`\n]*\s)?\(?\d+ (?:previous )?(?:error|warning|problem)s?\b.*/gim;
+const TALLY = /^(?!\S+:\d|\S+\(\d)(?:[^'"‘`\n]*[ \t])?\(?\d+ (?:previous )?(?:error|warning|problem)s?\b(?!.*: \S).*/gim;
 /** Work that is under way. */
 const PROGRESS = /(?:\.\.\.|…)\s*(?:ok|done)?$|^\s*\[ *\d+(?:\/\d+|%)\]|\d%/;
 

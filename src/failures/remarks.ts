@@ -20,7 +20,7 @@ export interface Remarks {
   /** The rest of the failure's message. None of it may go, and nothing may join it. */
   readonly details?: readonly Remark[];
   /** The rest of the output, such as progress. It may go as the input shrinks, but may not give way to something new. */
-  readonly context?: readonly Remark[];
+  readonly context?: readonly Remark[] | undefined;
 }
 
 /** What `normalize` has put in the place of a name or a number, and the plural that a count takes. */

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { crashIn, type Finding } from "./crash.js";
+import { crashIn } from "./crash.js";
 import { FAILED_TEST, failedTestIn } from "./failed-test.js";
+import type { Finding } from "./finding.js";
 import { INTERNAL_ERROR } from "./format.js";
 import type { GdbLog } from "./formats/gdb.js";
 import { SANITIZER_REPORT } from "./formats/sanitizer.js";
@@ -67,7 +68,10 @@ export function signatureOf(run: Run, known: Ownership): Signature | undefined {
   const output = outputs.join("\n");
   // A runner that has died may have reported failed tests before, but they are not why.
   const test = hasDied(run) ? undefined : failedTestIn(output, ownership);
-  return { ending, ...(test ?? crashIn(output, ownership) ?? plainFinding(outputs, deathOf(run), ownership)) };
+  const found = test ?? crashIn(output, ownership);
+  if (found && (!found.isVague || found.followsErrors)) return { ending, ...found };
+  const plain = plainFinding(outputs, deathOf(run), ownership);
+  return { ending, ...(found ? { ...found, details: plain.details ?? [], context: plain.context } : plain) };
 }
 
 /** A bare signature with the stack that gdb found in `run`, or nothing if that has no frame of the tool's. */

@@ -1,6 +1,13 @@
 import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { keyOf, losesValidity, sameFailure, signatureOf } from "../../src/failures/signature.js";
+import {
+  describe as inWords,
+  isNews,
+  keyOf,
+  losesValidity,
+  sameFailure,
+  signatureOf,
+} from "../../src/failures/signature.js";
 
 const FIXTURES = new URL("fixtures/", import.meta.url);
 
@@ -11,7 +18,7 @@ const signature = (stderr: string, name = "in.c", status = 1, more = {}) =>
 const runsOf = (fixture: string) =>
   fs
     .readFileSync(new URL(`${fixture}.txt`, FIXTURES), "utf8")
-    .split(/^=== /m)
+    .split(/^=== (?=\d)/m)
     .slice(1)
     .map((text) => {
       const [heading, bug, name, status] = /^(\d+) (\S+) (\d+)\n/.exec(text);
@@ -29,6 +36,7 @@ const FIRST_BUGS = {
   "clang-no-symbolizer": "in clang::Sema::BuildPossibleImplicitMemberExpr (+0x",
   "cpp-exception": "in LLVMFuzzerTestOneInput (tool.cc:8:44)",
   cython: "visit_ClassDefNode (Visitor.py:383)",
+  "esbuild-panic": "in js_parser.(*parser).lowerOptionalChain (js_parser_lower.go:541)",
   gcc: "at gimplify.cc:740",
   "gcc-stripped": "during GIMPLE pass: *build_cgraph_edges",
   go: "in main.at (tool.go:4)",
@@ -39,10 +47,12 @@ const FIRST_BUGS = {
   lua: "in read (tool.lua:2)",
   mypy: "in get_function_hook (plugin.py:4)",
   node: "in look (tool.js:3:36)",
+  "node-overflow": "recursion through inline, visit",
   pcc: "internal label N not defined",
   prettier: "in Object.print (plugin.js:5:37)",
   python: "in read (tool.py:3)",
   "python-fault": "in <module> (tool.py:2)",
+  "python-group": "ZeroDivisionError: division by zero\nin work (tool.py:3)",
   ruby: "in read (tool.rb:2)",
   rust: "at tool.rs:2:",
   "rust-full-backtrace": "in tool::cut\nin tool::main",
@@ -54,14 +64,33 @@ const FIRST_BUGS = {
   v8: "in v8::internal::Runtime_OptimizeFunctionOnNextCall",
 };
 
+/** What the first run of each other fixture says. These are no crashes. */
+const FIRST_FAILURES = {
+  "cargo-test": 'left: 90\nright: 1200\nin "heavy"',
+  esbuild: 'Could not resolve "./gone.js"',
+  "esbuild-api": 'Could not resolve "./gone.js"',
+  "go-test": 'got 90, want 1200\nin "TestHeavy"',
+  jest: '- "n": 1200\n+ "n": 90\nin "heavy"',
+  mocha: '- "n": 90\n+ "n": 1200\nin "heavy"',
+  "node-spec": '+ n: 90\n- n: 1200\nin "heavy"',
+  "node-tap": '+ n: 90\n- n: 1200\nin "heavy"',
+  postcss: 'got unexpected "LENGTH"',
+  pytest: 'assert 90 == 1200\nin "test_heavy"',
+  rollup: 'Could not resolve "./gone.js"',
+  unittest: '90 != 1200\nin "test_heavy"',
+  vite: "Could not resolve './gone.js'",
+  vitest: '- "n": 1200\n+ "n": 90\nin "heavy"',
+  webpack: "Can't resolve './gone.js'",
+};
+
 describe.each(fs.readdirSync(FIXTURES).map((file) => file.replace(".txt", "")))("%s", (fixture) => {
   const runs = runsOf(fixture);
   const pairs = runs.flatMap((a, index) => runs.slice(index + 1).map((b) => [a, b]));
   const verdicts = (chosen) => new Set(chosen.flatMap(([a, b]) => [sameFailure(a, b), keyOf(a) === keyOf(b)]));
 
   test("names the bug", () => {
-    expect(runs[0].isCrash).toBe(true);
-    expect(runs[0].lines.join("\n")).toContain(FIRST_BUGS[fixture]);
+    expect(runs[0].isCrash).toBe(fixture in FIRST_BUGS);
+    expect(inWords(runs[0]).replaceAll("\n  ", "\n")).toContain(FIRST_BUGS[fixture] ?? FIRST_FAILURES[fixture]);
   });
 
   test("one bug stays the same while addresses, lines and names change", () => {
@@ -156,4 +185,50 @@ test("only an error before the crash makes its input invalid", () => {
 test("the last words of a tool are not a line of its stack", () => {
   const [first, second] = ["no such key", "out of range"].map((words) => signature(`${words}\nCalls:\n\tf\n\tmain\n`));
   expect([first.lines, sameFailure(first, second)]).toEqual([["no such key"], false]);
+});
+
+test("a failed test is found among the others, whichever comes first", () => {
+  const [both, heavy] = runsOf("jest");
+  const empty = { ...both.others[0], ending: both.ending };
+  expect([sameFailure(empty, both), sameFailure(empty, heavy)]).toEqual([true, false]);
+});
+
+test("frames of macOS's own libraries are passed over", () => {
+  const dump = (name: string) =>
+    [
+      "Stack dump without symbol names (ensure you have llvm-symbolizer in your PATH):",
+      "0  clang                    0x000000010a794892 SignalHandler(int) + 258",
+      "1  libsystem_platform.dylib 0x00000001855faf5a _sigtramp + 56",
+      "2  libsystem_c.dylib        0x00000001854d1a20 abort + 180",
+      `3  clang                    0x000000010b001234 clang::Sema::${name}() + 44`,
+    ].join("\n");
+  expect(signature(dump("fold")).lines).toEqual(["Stack dump", "in clang::Sema::fold (+44)"]);
+});
+
+test.each([
+  ["TypeError: Cannot read properties of undefined (reading 'kind')", true],
+  ["Error: Debug Failure. False expression.", true],
+  ["RangeError: Maximum call stack size exceeded", true],
+  ["Error: Unknown word", false],
+  ["TypeError: The option must be a string", false],
+  ["CssSyntaxError: Unclosed block", false],
+])("%s is worth saving: %s", (heading, isCrash) => {
+  expect(isNews(signature(`${heading}\n    at fold (/work/tool.js:7:2)\n`))).toBe(isCrash);
+});
+
+test("a fatal error of no known form is no crash to save, and an internal one is", () => {
+  expect(["fatal: no such table", "internal error: lost a slot"].map((said) => isNews(signature(said)))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("an exception that is thrown for any error keeps the reason before it, or its cause", () => {
+  const thrown = "Error: the build has failed\n    at build (/work/tool.js:7:2)";
+  const [printed, wrapped] = [
+    (why) => `error: ${why}\n${thrown}\n`,
+    (why) => `${thrown} {\n  [cause]: Error: ${why}\n}`,
+  ];
+  for (const output of [printed, wrapped])
+    expect(sameFailure(signature(output("no such table")), signature(output("a slot is taken")))).toBe(false);
 });

@@ -1,7 +1,9 @@
 #!/bin/bash
 # Records the fixtures by running each tool. usage: record.sh [FIXTURE...]
 # Needs gcc, g++, pcc, clang-14 with its runtime and symbolizer, node, java, go 1.19, python3, cython3, mypy, ruby and lua5.4.
-# OLD_RUSTC is a rustc before 1.73, NEW_RUSTC a later one, and NODE_TOOLS a node_modules with terser 5.7.0 and prettier 2.3.0.
+# OLD_RUSTC is a rustc before 1.73, NEW_RUSTC a later one, and NODE_TOOLS a node_modules with terser 5.7.0, prettier 2.3.0,
+# jest, vitest, mocha, esbuild, rollup, vite, webpack, webpack-cli, postcss-calc 7.0.5, and under other names postcss 7
+# (postcss-old) and esbuild 0.19.9 (esbuild-old). The test runners need pytest and cargo too.
 #
 # A fixture is runs, each under a line "=== BUG INPUT ENDING". Runs with the same BUG show one bug on different inputs.
 fixtures=$(realpath "$(dirname "$0")")/fixtures
@@ -14,7 +16,7 @@ run() {
   printf '%b\n' "$3" >"$input"
   shift 3
   { "$@" "$input" >output 2>&1; } 2>shell-notes
-  echo "=== $bug $input $?"
+  echo "=== $bug ${input#./} $?"
   head -n "${lines:-32}" output | sed -e "s|$PWD|/work|g" -e "s|$NODE_TOOLS|/work/node_modules|g" \
     -e "s|$(python3 -c 'import sys; print(sys.prefix)')/lib/python|/usr/lib/python|g"
 }
@@ -265,6 +267,144 @@ function print(path) {
 exports.printers = { text: { print } };
 END
   two_bugs node "$NODE_TOOLS/prettier/bin-prettier.js" --plugin ./plugin.js
+}
+
+# ---- Test runners and bundlers. Their bugs 1 and 2 differ in the values, and 1 and 3 in the test or the kind of error.
+
+tool() { NO_COLOR=1 "$NODE_TOOLS/.bin/$1" "${@:2}"; }
+# suite INPUT HEAD COMMAND...: HEAD defines `describe`, `it`, and `same` for two values that should be deeply equal.
+suite() {
+  local input=$1 head=$2 lines=120
+  shift 2
+  ln -s "$NODE_TOOLS" node_modules
+  echo '{}' >package.json
+  echo 'exports.first = (row) => row.cells[0];' >rows.cjs
+  run 1 "$input" "$head\nit('light', () => same(1, 1));\ndescribe('cart', () => {\n it('heavy', () => { console.log('weighing'); same({ n: 90, unit: 'g' }, { n: 1200, unit: 'g' }); });\n it('empty', () => same(4, 7));\n});" "$@"
+  run 1 "$input" "$head it('heavy', () => same({ n: 90, unit: 'g' }, { n: 1200, unit: 'g' }))" "$@"
+  run 2 "$input" "$head it('heavy', () => same({ n: 0, unit: 'g' }, { n: 1200, unit: 'g' }))" "$@"
+  run 3 "$input" "$head it('other', () => same({ n: 90, unit: 'g' }, { n: 1200, unit: 'g' }))" "$@"
+  run 4 "$input" "$head it('heavy', () => require('./rows.cjs').first({}))" "$@"
+  run 4 "$input" "$head\n\ndescribe('cart', () => { it('heavy', () => { require('./rows.cjs').first({ id: 1 }); }); });" "$@"
+  run 5 "$input" "$head missing();" "$@"
+  run 6 "$input" "$head null.x;" "$@"
+}
+EXPECT='const same = (a, b) => expect(a).toEqual(b);'
+ASSERT='const same = require("assert").deepStrictEqual;'
+record_jest() { suite a.test.js "$EXPECT" tool jest; }
+record_vitest() { suite a.test.js "$EXPECT" tool vitest run --globals; }
+record_mocha() { suite a.test.js "$ASSERT" tool mocha; }
+record_node_tap() { suite a.test.js "const { describe, it } = require('node:test'); $ASSERT" node --test --test-reporter=tap; }
+record_node_spec() { suite a.test.js "const { describe, it } = require('node:test'); $ASSERT" node --test --test-reporter=spec; }
+record_pytest() {
+  local lines=60 test=(python3 -m pytest -q -p no:cacheprovider)
+  printf 'def first(row):\n    return row.cells[0]\n' >rows.py
+  export PYTHONDONTWRITEBYTECODE=1
+  run 1 test_a.py 'def top(a): return max(a, key=str)\nclass TestCart:\n  def test_heavy(self):\n    print("weighing")\n    assert top([90, 1200]) == 1200\ndef test_empty(): 1 / 0' "${test[@]}"
+  run 1 test_a.py 'def test_heavy(): assert 90 == 1200' "${test[@]}" --tb=short
+  run 2 test_a.py 'def test_heavy(): assert 0 == 1200' "${test[@]}"
+  run 3 test_a.py 'def test_other(): assert 90 == 1200' "${test[@]}"
+  run 4 test_a.py 'import rows\ndef test_heavy(): rows.first(1)' "${test[@]}"
+  run 4 test_a.py 'import rows\n\ndef test_heavy():\n  x = 2\n  rows.first(x)' "${test[@]}"
+  run 5 test_a.py 'missing()' "${test[@]}"
+  run 6 test_a.py 'None.x' "${test[@]}"
+}
+record_unittest() {
+  local head='import unittest\nclass Cart(unittest.TestCase):\n'
+  export PYTHONDONTWRITEBYTECODE=1
+  run 1 a.py "$head  def test_heavy(self): self.assertEqual(90, 1200)\n  def test_more(self): self.assertEqual(4, 7)" python3 -m unittest
+  run 1 a.py "$head\n  def test_heavy(s): s.assertEqual(90, 1200)" python3 -m unittest
+  run 2 a.py "$head  def test_heavy(self): self.assertEqual(0, 1200)" python3 -m unittest
+  run 3 a.py "$head  def test_other(self): self.assertEqual(90, 1200)" python3 -m unittest
+}
+record_go_test() {
+  local head='package a\nimport "testing"\n'
+  check() { echo "func $1(t *testing.T) { $3 t.Errorf(\"got %d, want 1200\", $2) }"; }
+  run 1 a_test.go "$head$(check TestHeavy 90 't.Log("weighing");')\n$(check TestEmpty 4)" go test
+  run 1 a_test.go "$head\n$(check TestHeavy 90)" go test -v
+  run 2 a_test.go "$head$(check TestHeavy 0)" go test
+  run 3 a_test.go "$head$(check TestOther 90)" go test
+  run 4 a_test.go "$head$(check TestHeavy 90 'var p *int; *p = 1;')" go test
+}
+record_cargo_test() {
+  local lines=44
+  printf '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n[lib]\npath = "a.rs"\n' >Cargo.toml
+  tests() { cargo test --offline -- --test-threads 1; }
+  run 1 a.rs 'mod cart {\n#[test] fn heavy() { println!("weighing"); assert_eq!(90, 1200); }\n#[test] fn more() { assert!(1 > 2); } }' tests
+  run 1 a.rs '#[test] fn heavy() { assert_eq!(90, 1200) }' tests
+  run 2 a.rs '#[test] fn heavy() { assert_eq!(0, 1200) }' tests
+  run 3 a.rs '#[test] fn other() { assert_eq!(90, 1200) }' tests
+  run 4 a.rs '#[test] fn heavy() -> Result<(), u8> { Err(1) }' tests
+}
+# bundle COMMAND...: two imports that are missing, and two mistakes of syntax.
+bundle() {
+  local lines=40
+  ln -s "$NODE_TOOLS" node_modules
+  echo '<script type="module" src="./in.js"></script>' >index.html
+  run 1 ./in.js 'console.log(1 == NaN);\nimport "./gone.js";\nconsole.log(2);' "$@"
+  run 1 ./in.js 'import"./gone.js"' "$@"
+  run 2 ./in.js 'import"./lost.js"' "$@"
+  run 3 ./in.js 'let a = 1;\nlet b = "open' "$@"
+  run 3 ./in.js '"' "$@"
+  run 4 ./in.js 'let a; let a;' "$@"
+}
+record_esbuild() { bundle tool esbuild --bundle; }
+record_esbuild_api() {
+  echo 'require("esbuild").build({ entryPoints: ["in.js"], bundle: true, write: false, logLevel: "silent" });' >build.js
+  bundle node build.js
+}
+record_rollup() { bundle tool rollup; }
+record_vite() { site() { tool vite build; }; bundle site; }
+record_webpack() { bundle tool webpack --mode production; }
+record_esbuild_panic() {
+  local esbuild=("$NODE_TOOLS/esbuild-old/bin/esbuild" '--define:process.env={}' '--define:globalThis.process.env={}') lines=24
+  run 1 in.js 'let a = 1;\nuse(globalThis.process?.env.CI || a);' "${esbuild[@]}"
+  run 1 other.js 'globalThis.process?.env.a' "${esbuild[@]}"
+  run 2 in.js '(' "${esbuild[@]}"
+}
+
+# ---- Messages of several lines, groups of exceptions, and short stacks.
+
+record_postcss() {
+  local lines=12
+  ln -s "$NODE_TOOLS" node_modules
+  cat >tool.js <<'END'
+const from = process.argv[2];
+require("postcss-old")([require("postcss-calc")()]).process(require("fs").readFileSync(from, "utf8"), { from })
+  .catch((error) => { console.error(error); process.exit(1); });
+END
+  run 1 in.css '.card { color: red; border-radius: calc(8px 4px - 1px); }' node tool.js
+  run 1 other.css '\na{b:calc(1px 2px)}' node tool.js
+  run 2 in.css 'a{b:calc()}' node tool.js
+}
+record_python_group() {
+  local lines=48
+  cat >tool.py <<'END'
+import asyncio, sys
+async def work(letter):
+    if letter == "a": 1 / 0
+    if letter == "b": {}[0]
+async def part(letters):
+    async with asyncio.TaskGroup() as group:
+        for letter in letters: group.create_task(work(letter))
+async def main(text):
+    async with asyncio.TaskGroup() as group: group.create_task(part(text))
+text = open(sys.argv[1]).read()
+asyncio.run(main(text) if " " in text else part(text))
+END
+  two_bugs python3 tool.py
+}
+record_node_overflow() {
+  cat >tool.js <<'END'
+const width = (text) => text.trim().length;
+function visit(node, text) { return width(text) + node(text); }
+function inline(text) { return visit(inline, text); }
+function fold(text) { return simplify(text) + 1; }
+function simplify(text) { return visit(fold, text); }
+const text = require("fs").readFileSync(process.argv[2], "utf8");
+const start = (depth) => (depth > 0 ? 1 + start(depth - 1) : visit(text[0] === "a" ? inline : fold, text));
+start(text.length);
+END
+  two_bugs node tool.js
 }
 
 names=("$@")

@@ -14,6 +14,6 @@ export const assertion: Format = firstOf(
   formatOf(
     FORM,
     /^(?: *# .* at \S+:\d+\n)?(?!\w*Error).*?\b((?:Assertion fail(?:ed|ure)|ASSERTION FAILED|D?CHECK failed|Check failed|Hit MOZ_CRASH)[:(].*)/m,
-    ([lines]) => ({ place: placeIn(lines) }),
+    ([lines]) => ({ place: placeIn(lines), isCommonWording: true }),
   ),
 );

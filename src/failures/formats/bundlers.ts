@@ -1,13 +1,14 @@
 // esbuild, rollup, vite and webpack. Each wraps every error alike, so the wrapper and its stack identify nothing.
 import { type Format, firstOf, formatOf, type Report } from "../format.js";
 import { framesBy } from "../frames.js";
+import { belowPanic } from "./go.js";
 import { javascript } from "./javascript.js";
 
 const FORM = "build error";
 
-/** What leads up to an error: a sum, or the name of the plugin or loader that failed. */
+/** What leads up to an error: a sum, a place, or the name of the plugin or loader that failed. */
 const LEAD =
-  /^(?:.*(?:Build|Transform) failed with \d+ errors?:|\[plugin [^\]]*\](?: \S+)?|Module \w+(?: failed)? \(from .*\):)$/;
+  /^(?:.*(?:Build|Transform) failed with \d+ errors?:|\[plugin [^\]]*\](?: \S+)?|Module \w+(?: failed)? \(from .*\):|\S+ \d+:[\d-]+|\[tsl\] ERROR in .*)$/;
 /** The place, as esbuild and rollup put it before a message and webpack after it. */
 const PLACE = /^(?:\S+:\d+:\d+: )?(?:ERROR|error): |(?<=^|: )\S+ \(\d+:\d+\): | \(\d+:\d+\)$/g;
 /** Quoted source, a stack, advice, or the many lines in which webpack tries to resolve a path. */
@@ -26,12 +27,14 @@ function firstError(text: string): Partial<Report> {
   return { message: first.replace(PLACE, ""), more, isException: true };
 }
 
+const GO_FRAME = /^ +(?<name>\S+) \((?<file>\S+):(?<position>\d+)\)$/gm;
+
 /** esbuild recovers from a panic, and prints it as an error with a stack of its own layout. */
 const esbuildPanic = formatOf(
   "Go panic",
   /(?:\[ERROR\]|ERROR:|error:) (panic: .*?)(?: \(while \w+ ".*"\))?$/m,
   (_, rest) => ({
-    frames: framesBy(/^ +(?<name>\S+) \((?<file>internal\/(?!helpers\/)\S+\.go):(?<position>\d+)\)$/gm, rest),
+    frames: belowPanic(framesBy(GO_FRAME, /(?:^ +\S+ \(\S+\.go:\d+\)\n)+/m.exec(rest)?.[0] ?? "")),
     quotesInput: true,
   }),
 );

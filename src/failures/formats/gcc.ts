@@ -48,6 +48,7 @@ export const gcc: Format = firstOf(
   withPass,
   formatOf(INTERNAL_ERROR, /(?:internal )?compiler error: (?!.*(?:earlier|too many) errors).*/i, ([message]) => ({
     place: placeIn(message),
+    isCommonWording: true,
   })),
   // A release build prints this in place of any internal error that follows an ordinary one.
   formatOf(INTERNAL_ERROR, /confused by earlier errors, bailing out$/m, () => ({ isGeneric: true })),

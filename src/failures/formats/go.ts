@@ -5,13 +5,16 @@ const PLUMBING = /^(?:runtime[./]|cmd\/compile\/internal\/base\.)|\.Fatalf$/;
 /** A standard package has no dot in its path, and lies under the toolchain's `src`. The toolchain's commands are not meant. */
 const STANDARD_FILE = /\/go[^/]*\/src\/(?!cmd\/)[^./]+\//;
 
-/** The stack of the goroutine that failed. A handler that panics again lies above the first panic. */
-function stackIn(text: string): Frame[] {
-  const [stack = ""] = /^goroutine \d+.*\n(?:.+\n?)+/m.exec(text) ?? [];
-  const frames = framesBy(/^(?<name>\S+)\(.*\)\n\t(?<file>.*):(?<position>\d+)/gm, stack);
-  return outside(frames, ({ name }) => name === "panic")
+/** A handler that recovers or panics again lies above the first panic. */
+export const belowPanic = (frames: readonly Frame[]): Frame[] =>
+  outside(frames, ({ name }) => name === "panic")
     .filter(({ name }) => !PLUMBING.test(name))
     .map((frame) => ({ ...frame, isLibrary: STANDARD_FILE.test(frame.file) }));
+
+/** The stack of the goroutine that failed. */
+function stackIn(text: string): Frame[] {
+  const [stack = ""] = /^goroutine \d+.*\n(?:.+\n?)+/m.exec(text) ?? [];
+  return belowPanic(framesBy(/^(?<name>\S+)\(.*\)\n\t(?<file>.*):(?<position>\d+)/gm, stack));
 }
 
 export const go: Format = firstOf(

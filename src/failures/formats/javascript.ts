@@ -11,7 +11,7 @@ const FRAME =
   /^[ \t]+at (?:async )?(?:(?<name>[^(\n]*?) ?\()?(?<file>.*?)(?::(?<position>\d+(?::\d+)?))?\)?(?: \{|,)?$/gm;
 /** The error's class, perhaps after a file's name or other words. terser puts "ERROR" in its place. */
 const HEADING =
-  /^(?:Uncaught )?([\w.$]*(?:Error|Exception)\b.*)|^\S.*?[:\])] ([\w$]*(?:Error|Exception)\b(?::.*|$))|^(ERROR: .*)/;
+  /^(?:Uncaught )?([\w.$]*(?:Error|Exception)\b.*)|^ ?\S.*?[:\])] ([\w$]*(?:Error|Exception)\b(?::.*|$))|^(ERROR: .*)/;
 /** Frames of the engine's own, or of its library. */
 const BUILT_IN = /^(?:node:|<anonymous>$|native$|index \d+$)/;
 
@@ -31,6 +31,7 @@ const withStack: Format = (output) => {
     index: output.indexOf(thrown.heading),
     message: thrown.message,
     more: thrown.more,
+    cause: /^ +\[cause\]:? (.+)/m.exec(text.slice(thrown.index))?.[1],
     frames: outsideEngine(frames),
     // What stands before the name depends on the receiver.
     builtIn: frames[0]?.file === "<anonymous>" ? frames[0].name.split(".").at(-1) : undefined,

@@ -18,5 +18,6 @@ export const v8: Format = firstOf(
     return { message, place, frames: place.label ? [] : failingFrame(rest) };
   }),
   formatOf(FORM, /^# Fatal (.*(?:out of memory|OOM|invalid size).*)/m),
-  formatOf(FORM, /^FATAL ERROR: .*?(JavaScript heap out of memory)|^FATAL ERROR: (.+)/m),
+  formatOf(FORM, /^FATAL ERROR: .*?(JavaScript heap out of memory)/m),
+  formatOf(FORM, /^FATAL ERROR: (.+)(?=\n(?:-+ Native stack trace -+\n+)? *1: )/m),
 );

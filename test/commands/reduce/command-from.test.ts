@@ -102,7 +102,7 @@ describe.skipIf(!has("gcc"))("compile_commands.json", () => {
   test.each(["command", "arguments"])("gives the file's %s, with the paths of its directory", async (form) => {
     const box = scratch(files);
     const words = ["gcc", `-I${box.path("src")}`, "-isystem", "made here", "@flags.rsp", "-O2", "-MD", "-MF"];
-    words.push(box.path("build/a.d"), "-o", "a.o", "-c", "../src/a.c");
+    words.push(box.path("build/a.d"), "-fdeps-format=p1689r5", "-fdeps-file=a.ddi", "-o", "a.o", "-c", "../src/a.c");
     const value = form === "command" ? words.map((word) => `"${word}"`).join(" ") : words;
     const entry = { directory: box.path("build"), file: "../src/a.c", [form]: value };
     box.write("build/compile_commands.json", `\ufeff${database({ ...entry, file: "b.c" }, entry, entry)}`);

@@ -4,7 +4,7 @@ import { type FailedTest, leafOf, type Runner, sectionsOf } from "./runner.js";
 function failureOf(name: string, body: string): FailedTest {
   const panic = rust(body);
   // A test that returns an error, or that should have panicked, says so last.
-  if (!panic?.place) return { name, message: body.trim().split("\n").at(-1) ?? "", isAssertion: true };
+  if (!panic?.place) return { name, message: body.trim().split("\n").at(-1) ?? "" };
   const message = `${panic.whole ?? panic.message}\n${panic.more ?? ""}`;
   return { name, message, frames: [{ name: "", ...panic.place }] };
 }

@@ -8,11 +8,7 @@ const COMPLAINT = /\b(?:got|want(?:ed)?|(?:un)?expected|actual|error|fail\w*|mis
 function failuresOf(name: string, log: string): FailedTest[] {
   const entries = log.split(/^ +\S+\.go:\d+: ?/m).slice(1);
   const complaints = entries.filter((entry) => COMPLAINT.test(entry));
-  return (complaints.length > 0 ? complaints : entries.slice(-1)).map((message) => ({
-    name,
-    message,
-    isAssertion: true,
-  }));
+  return (complaints.length > 0 ? complaints : entries.slice(-1)).map((message) => ({ name, message }));
 }
 
 /** With `-v`, a test's entries come as it runs, before its verdict. */

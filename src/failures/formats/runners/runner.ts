@@ -7,8 +7,6 @@ export interface FailedTest {
   readonly message: string;
   /** Innermost first. */
   readonly frames?: readonly Frame[];
-  /** The message is the test's own verdict, whatever its words. */
-  readonly isAssertion?: boolean;
 }
 
 /** Finds the failed tests in one runner's output, in order. */
