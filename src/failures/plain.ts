@@ -20,9 +20,13 @@ const STOPPED = /^[^'"‘`]*\b(?:abort|fatal\b(?! error))/i;
 const WRAPPER =
   /^\n> .+\n> .+\n$|^npm (?:ERR!|error|warn|WARN|notice)(?: .*)?$|^(?:yarn run v|error Command failed with |info Visit https:\/\/yarnpkg|\s*ELIFECYCLE\s|g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)).*/gm;
 /** A sum of what was reported, whose wording changes with the count. */
-const TALLY = /^(?!\S+:\d|\S+\(\d)(?:[^'"‘`\n]*[ \t])?\(?\d+ (?:previous )?(?:error|warning|problem)s?\b(?!.*: \S).*/gim;
-/** Work that is under way. */
-const PROGRESS = /(?:\.\.\.|…)\s*(?:ok|done)?$|^\s*\[ *\d+(?:\/\d+|%)\]|\d%/;
+const TALLY =
+  /^(?!\S+:\d|\S+\(\d)(?:[^'"‘`\n]*[ \t])?\(?\d+ (?:previous )?(?:error|warning|problem)s?\b(?!.*: \S).*/gim;
+/** Work that is under way, or a count of what is done. */
+const PROGRESS = /(?:\.\.\.|…)\s*(?:ok|done)?$|^\s*\[ *\d+(?:\/\d+|%)\]|\d%|^\s*\d+ [a-z]/;
+
+/** rustc has one heading for all mismatched types, and names them in the margin of its quoted source. */
+const TYPE_LABEL = /^ +\|.*\^ (?=expected .*found )/;
 
 /** A longer message is a dump. */
 const MOST_DETAILS = 40;
@@ -64,7 +68,8 @@ function remarksOn({ stream, index, said }: Diagnostic, streams: readonly string
   // A compiler's error is whole in itself, with what is indented under it. The rest is of other places in the input.
   const isCompilers = said !== heading || isAtInput(heading) || /^ *--> /.test(after[0] ?? "");
   const end = after.findIndex((line) => indentOf(line) <= indentOf(heading) && (isCompilers || isReport(line)));
-  const message = withoutBlocks(after.slice(0, end < 0 ? undefined : end), isAside).slice(0, MOST_DETAILS);
+  const block = after.slice(0, end < 0 ? undefined : end).map((line) => line.replace(TYPE_LABEL, " "));
+  const message = withoutBlocks(block, isAside).slice(0, MOST_DETAILS);
   const read = remarkReader(ownership);
   if (isCompilers) return { details: read(message) };
 

@@ -23,8 +23,10 @@ export interface Remarks {
   readonly context?: readonly Remark[] | undefined;
 }
 
-/** What `normalize` has put in the place of a name or a number, and the plural that a count takes. */
-const MASKED = /<input>|<tmp>|\b(?:0x)?N\b|(?<=\bN \p{L}+)s\b/gu;
+/** What `normalize` has put in the place of a name or a number. */
+const MASKED = /<input>|<tmp>|\b(?:0x)?N\b/g;
+/** The word after a count, and its ending that changes with that. */
+const COUNTED = /(?<=\bN )(\p{L}+?)(?:ies|y|e?s|e)?\b/gu;
 /** A large input has most English words somewhere. This many that it lacks in a row are the tool's own sentence. */
 const SENTENCE = /\b[A-Za-z][a-z]+(?: [a-z]{2,}){2,}\b/g;
 /** A line that is said of each name in the input would store them all. */
@@ -32,7 +34,8 @@ const MOST_FREE_WORDS = 100;
 
 function remarkOf(line: string, ownership: Ownership, input: InputWords): Remark {
   const said = withoutMeasures(normalize(line, ownership.names));
-  const words = said.replace(MASKED, "").match(WORD) ?? [];
+  const stems = said.replace(COUNTED, (word, stem: string) => (input.has(word) ? "" : stem));
+  const words = stems.replace(MASKED, "").match(WORD) ?? [];
   const sentences = (said.match(SENTENCE) ?? []).map((sentence) => sentence.split(" "));
   const byChance = sentences.filter((sentence) => sentence.every(input.has) && !input.hasInRow(sentence)).flat();
   const isFree = (word: string): boolean => input.has(word) && !byChance.includes(word);

@@ -98,6 +98,10 @@ const endingThatCounts = ({ form, ending }: Signature): string =>
 const sameShape = (a: Signature, b: Signature): boolean =>
   endingThatCounts(a) === endingThatCounts(b) && a.form === b.form && a.lines.length === b.lines.length;
 
+/** A test's name and values are what its owner knows it by, so no edit may rename them. */
+const isSaidAlike = (a: Signature, b: Signature, renames: Renames = []): boolean =>
+  wordsOf(a).every((line, index) => sameWords(line, wordsOf(b)[index] ?? "", a.form === FAILED_TEST ? [] : renames));
+
 /** Each failure of a run. */
 const failuresOf = (signature: Signature): Signature[] => [
   signature,
@@ -109,7 +113,7 @@ export const sameFailure = (learned: Signature, run: Signature, renames: Renames
   failuresOf(run).some(
     (seen) =>
       sameShape(learned, seen) &&
-      wordsOf(learned).every((line, index) => sameWords(line, wordsOf(seen)[index] ?? "", renames)) &&
+      isSaidAlike(learned, seen, renames) &&
       sameRemarks(learned, seen) &&
       sameRecursion(learned.recursion, seen.recursion, renames),
   );
@@ -139,8 +143,7 @@ export function keyOf(signature: Signature): string {
 }
 
 function blended(first: Signature, second: Signature): Signature | undefined {
-  const isSaidAlike = wordsOf(first).every((line, index) => sameWords(line, wordsOf(second)[index] ?? ""));
-  const lines = isSaidAlike
+  const lines = isSaidAlike(first, second)
     ? first.lines
     : first.lines.flatMap((line, index) => blend(line, second.lines[index] ?? "") ?? []);
   if (!sameShape(first, second) || lines.length < first.lines.length) return undefined;

@@ -232,3 +232,8 @@ test("an exception that is thrown for any error keeps the reason before it, or i
   for (const output of [printed, wrapped])
     expect(sameFailure(signature(output("no such table")), signature(output("a slot is taken")))).toBe(false);
 });
+
+test("no edit may rename a failed test", () => {
+  const [, heavy, , other] = runsOf("jest");
+  expect(sameFailure(heavy, other, [["heavy", "other"]])).toBe(false);
+});

@@ -27,6 +27,11 @@ describe("two failures differ by", () => {
     ["a line that one lacks", "  while merging\n", ""],
     ["a line that one adds", "", "  while merging\n"],
     ["a place in the tool", "  raised at check.ml:12\n", "  raised at check.ml:40\n"],
+    [
+      "rustc's label",
+      " --> in.txt:1:1\n  |  ^ expected `u8`, found `()`\n",
+      " --> in.txt:1:1\n  |  ^ expected `u8`, found `&str`\n",
+    ],
     ["an error's code", "  code 17\n", "  code 42\n"],
     ["the order of words", "  wanted list, met tuple\n", "  wanted tuple, met list\n"],
   ])("%s", (_, first, second) =>
@@ -43,7 +48,7 @@ describe("two failures differ by", () => {
 test.each([
   ["the input's words", `${GAVE_UP}  near: one alpha two\n`, `${GAVE_UP}  near: alpha\n`],
   ["places", `${GAVE_UP}  at in.txt:2:7\n`, `${GAVE_UP}  at in.txt:1:1\n`],
-  ["counts and times", `${GAVE_UP}  after 3 items, 1.5s\n`, `${GAVE_UP}  after 1 item, 12ms\n`],
+  ["counts and times", `${GAVE_UP}  after 3 entries, 1.5s\n2 items skipped\n`, `${GAVE_UP}  after 1 entry, 12ms\n`],
   ["progress", `reading one\nunrolling loops\nreading alpha\n${GAVE_UP}`, `reading alpha\n${GAVE_UP}`],
   ["progress after it", `reading alpha\n${GAVE_UP}reading two\nlinking...\n`, `reading alpha\n${GAVE_UP}`],
   ["warnings", `warning: unused\n  remove it\n${GAVE_UP}`, `warning: empty\n${GAVE_UP}WARN no end\n`],
