@@ -12,6 +12,7 @@ export interface InputWords {
 export function inputWords(names: readonly string[], contents?: () => readonly Uint8Array[]): InputWords {
   let text: string | undefined;
   let words: ReadonlySet<string> | undefined;
+  const rows = new Map<string, boolean>();
   const read = (): string => {
     text ??= [...names, ...(contents?.() ?? []).map((bytes) => new TextDecoder().decode(bytes))].join("\n");
     return text;
@@ -21,6 +22,10 @@ export function inputWords(names: readonly string[], contents?: () => readonly U
       words ??= new Set(read().match(WORD));
       return words.has(word);
     },
-    hasInRow: (row) => new RegExp(row.map((word) => word.replaceAll("$", "\\$")).join("\\W+")).test(read()),
+    hasInRow(row) {
+      const pattern = row.map((word) => word.replaceAll("$", "\\$")).join("\\W+");
+      if (!rows.has(pattern)) rows.set(pattern, new RegExp(pattern).test(read()));
+      return rows.get(pattern) === true;
+    },
   };
 }

@@ -18,15 +18,18 @@ const STOPPED = /^[^'"‘`]*\b(?:abort|fatal\b(?! error))/i;
 
 /** What npm, yarn, pnpm and make print around the command that they run. */
 const WRAPPER =
-  /^\n> .+\n> .+\n$|^npm (?:ERR!|error|warn|WARN|notice)(?: .*)?$|^(?:yarn run v|error Command failed with |info Visit https:\/\/yarnpkg|\s*ELIFECYCLE\s|g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)).*/gm;
+  /^\n> .+\n> .+\n$|^npm (?:ERR!|error|warn|WARN|notice)(?: .*)?$|^(?:yarn run v|error Command failed with |info Visit https:\/\/yarnpkg|[^\S\n]*ELIFECYCLE\b|g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)).*/gm;
 /** A sum of what was reported, whose wording changes with the count. */
 const TALLY =
   /^(?!\S+:\d|\S+\(\d)(?:[^'"‘`\n]*[ \t])?\(?\d+ (?:previous )?(?:error|warning|problem)s?\b(?!.*: \S).*/gim;
 /** Work that is under way, or a count of what is done. */
 const PROGRESS = /(?:\.\.\.|…)\s*(?:ok|done)?$|^\s*\[ *\d+(?:\/\d+|%)\]|\d%|^\s*\d+ [a-z]/;
 
+/** An error that explains the one before it. */
+const CAUSE = /^(?:caused? by|cause|reason|because|inner|original)\b/i;
+
 /** rustc has one heading for all mismatched types, and names them in the margin of its quoted source. */
-const TYPE_LABEL = /^ +\|.*\^ (?=expected .*found )/;
+const TYPE_LABEL = /^ +\|.*\^ (expected .*found .*)/;
 
 /** A longer message is a dump. */
 const MOST_DETAILS = 40;
@@ -39,15 +42,23 @@ function without(pattern: RegExp, outputs: readonly string[]): readonly string[]
   return rest.some((text) => text.trim() !== "") ? rest : outputs;
 }
 
-function lastWords(streams: readonly (readonly string[])[], names: readonly string[]): Diagnostic | undefined {
-  const stream = streams.findIndex((lines) => lines.length > 0);
-  const lines = streams[stream] ?? [];
-  // Indented lines at the end, with their heading, are a stack or other detail of the words before them.
-  const start = lines.findLastIndex((each) => !/^\s/.test(each));
-  const hasHeading = start > 0 && start < lines.length - 1 && lines[start]?.endsWith(":");
-  const index = hasHeading ? start - 1 : start < 0 ? lines.length - 1 : start;
-  const said = lines[index] ?? "";
-  return /\bwarning|^[\s|~^]*$/i.test(said) ? undefined : { stream, index, said, line: normalize(said, names) };
+/** For a tool that uses none of an error's words: the last thing that it says, or else its first warning. */
+function lastWords(
+  streams: readonly (readonly string[])[],
+  death: Death,
+  names: readonly string[],
+): Diagnostic | undefined {
+  const lasts = streams.map((all) => {
+    const lines = withoutBlocks(all, (line) => isAside(line) || /\bwarning/i.test(line));
+    // Indented lines at the end, with their heading, are a stack or other detail of the words before them.
+    const start = lines.findLastIndex((each) => !/^\s/.test(each));
+    const hasHeading = start > 0 && start < lines.length - 1 && lines[start]?.endsWith(":");
+    return lines.at(hasHeading ? start - 1 : start);
+  });
+  const said = lasts.find(Boolean) ?? (death === "exit" ? streams.flat()[0] : undefined);
+  if (said === undefined) return undefined;
+  const stream = streams.findIndex((lines) => lines.includes(said));
+  return { stream, index: streams[stream]?.lastIndexOf(said) ?? 0, said, line: normalize(said, names) };
 }
 
 /** The lines less each that passes the test, with those that are indented under it. */
@@ -64,18 +75,19 @@ function remarksOn({ stream, index, said }: Diagnostic, streams: readonly string
   const lines = streams[stream] ?? [];
   const [heading = "", ...after] = lines.slice(index);
   const isAtInput = (line: string): boolean => startsWithPlace(line, ownership);
-  const isReport = (line: string): boolean => isAside(line) || isError(line) || isAtInput(line);
+  const isApart = (line: string): boolean => isAside(line) || isAtInput(line);
+  const isNext = (line: string, at: number): boolean =>
+    isApart(line) || (isError(line) && !CAUSE.test(line) && !(at === 0 && heading.endsWith(":")));
   // A compiler's error is whole in itself, with what is indented under it. The rest is of other places in the input.
   const isCompilers = said !== heading || isAtInput(heading) || /^ *--> /.test(after[0] ?? "");
-  const end = after.findIndex((line) => indentOf(line) <= indentOf(heading) && (isCompilers || isReport(line)));
-  const block = after.slice(0, end < 0 ? undefined : end).map((line) => line.replace(TYPE_LABEL, " "));
-  const message = withoutBlocks(block, isAside).slice(0, MOST_DETAILS);
+  const end = after.findIndex((line, at) => indentOf(line) <= indentOf(heading) && (isCompilers || isNext(line, at)));
+  const message = withoutBlocks(after.slice(0, end < 0 ? undefined : end), isAside).slice(0, MOST_DETAILS);
   const read = remarkReader(ownership);
   if (isCompilers) return { details: read(message) };
 
   const before = withoutBlocks(lines.slice(0, index), isAside);
   const elsewhere = [...(end < 0 ? [] : after.slice(end)), ...streams.filter((each) => each !== lines).flat()];
-  const others = [...before, ...withoutBlocks(elsewhere, isReport)];
+  const others = [...before, ...withoutBlocks(elsewhere, isApart)];
   const routine = read(others.slice(-MOST_CONTEXT.lines));
   // A tool that goes on after an error says again what it said before.
   const kinds = new Set(routine.map(kindOf));
@@ -87,16 +99,18 @@ function remarksOn({ stream, index, said }: Diagnostic, streams: readonly string
   return { details: [...read(reason), ...told], ...(!isData && { context }) };
 }
 
+function typesIn({ stream, index }: Diagnostic, streams: readonly string[][], names: readonly string[]): string[] {
+  const after = streams[stream]?.slice(index + 1, index + MOST_DETAILS) ?? [];
+  const label = after.find((line) => TYPE_LABEL.test(line) || /^[a-z]/.test(line));
+  return (TYPE_LABEL.exec(label ?? "")?.slice(1) ?? []).map((types) => normalize(types, names));
+}
+
 export function plainFinding(outputs: readonly string[], death: Death, ownership: Ownership): Finding {
   const died = death !== "exit";
-  const heard = without(TALLY, without(WRAPPER, died ? outputs.slice(0, 1) : outputs));
-  const streams = heard.map((text) =>
-    ownWords(text)
-      .split("\n")
-      .filter((line) => line.trim() !== ""),
-  );
+  const heard = without(TALLY, without(WRAPPER, (died ? outputs.slice(0, 1) : outputs).map(ownWords)));
+  const streams = heard.map((text) => text.split("\n").filter((line) => /[^\s|~^]/.test(line)));
   const diagnostic = diagnosticIn(streams, ownership.names);
-  const first = diagnostic ?? (death === "fault" ? undefined : lastWords(streams, ownership.names));
+  const first = diagnostic ?? (death === "fault" ? undefined : lastWords(streams, death, ownership.names));
   const line = withoutMeasures(first?.line ?? "");
   const isBroken = died || BROKEN.test(line);
   const isCrash = isBroken || STOPPED.test(line);
@@ -104,7 +118,7 @@ export function plainFinding(outputs: readonly string[], death: Death, ownership
   const { details = [], context = [] } = first && death !== "fault" ? remarksOn(first, streams, ownership) : {};
   return {
     form: isCrash ? "crash" : line ? "diagnostic" : "failure",
-    lines: line ? [line, ...place] : [],
+    lines: line ? [line, ...(diagnostic ? typesIn(diagnostic, streams, ownership.names) : []), ...place] : [],
     isCrash,
     ...(details.length > 0 && { details }),
     ...(context.length > 0 && { context }),

@@ -12,6 +12,9 @@ describe("two failures differ by", () => {
     ["an indented line", (why) => [`${GAVE_UP}  while ${why}\n`]],
     ["a line after a gap", (why) => [`${GAVE_UP}\nIt was ${why}.\n`]],
     ["a line before", (why) => [`now ${why}\nlooking closer\n${GAVE_UP}`]],
+    ["a second error", (why) => [`${GAVE_UP}error: ${why}\n`]],
+    ["the only thing said, a warning", (why) => [`warning: ${why}\n`]],
+    ["what it says besides warnings", (why) => ["warning: slow\n", `stopped ${why}\n`]],
     ["the other stream", (why) => [GAVE_UP, `now ${why}\n`]],
     ["what follows a common wording", (why) => [`Assertion failed: ok\n  while ${why}\n`]],
     ["what precedes npm's epilogue", (why) => [`stopped ${why}\nnpm error Lifecycle script failed with error:\n`]],
@@ -25,6 +28,7 @@ describe("two failures differ by", () => {
 
   test.each([
     ["a line that one lacks", "  while merging\n", ""],
+    ["a cause that one lacks", "Caused by: SlotError: taken\n", ""],
     ["a line that one adds", "", "  while merging\n"],
     ["a place in the tool", "  raised at check.ml:12\n", "  raised at check.ml:40\n"],
     [

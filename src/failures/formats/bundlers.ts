@@ -42,11 +42,16 @@ const esbuildPanic = formatOf(
 const after = (heading: RegExp): Format =>
   formatOf(FORM, heading, ([whole], rest) => firstError(rest.slice(whole.length)));
 
+const webpackError = after(/^ERROR(?:\[\w+\])? in .*\n/m);
+
+/** Other tools head an error so too, but do not end as webpack does. */
+const webpack: Format = (text) => (/ compiled with \d+ error/.test(text) ? webpackError(text) : undefined);
+
 export const bundlers: Format = firstOf(
   esbuildPanic,
   after(/^error during build:\n/m),
   after(/^[✘X] \[ERROR\] /m),
   after(/\b(?:Build|Transform) failed with \d+ errors?:\n/),
   after(/^\[!\] (?:\(plugin [^)]*\) )?(?=RollupError: )/m),
-  after(/^ERROR(?:\[\w+\])? in .*\n(?=[\s\S]*^.*(?:webpack|Rspack) .*compiled )/m),
+  webpack,
 );

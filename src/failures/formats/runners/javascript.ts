@@ -13,7 +13,7 @@ const thrownIn = (name: string, body: string): FailedTest => ({
 });
 
 /** For a file that cannot be parsed, jest gives a page of advice before the error. */
-const JEST_ADVICE = /^\s*Jest encountered an unexpected token[\s\S]*?^ +Details:$/m;
+const JEST_ADVICE = /^ *Jest encountered an unexpected token[\s\S]*?^ +Details:$/m;
 
 export const jest: Runner = (text) =>
   sectionsOf(/^Test Suites: /m.test(text) ? text : "", /^ {2}● (.+)$/gm, /^(?:PASS|FAIL|Test Suites:) /m)
@@ -34,9 +34,11 @@ export const vitest: Runner = (text) =>
 
 /** A heading has a line for each suite, and ends in the test's name with a colon. */
 export const mocha: Runner = (text) =>
-  sectionsOf(text.split(/^ {2}\d+ failing$/m)[1] ?? "", /^ {2}\d+\) (?:.*\n {5,})*?(\S.*):$/gm, /^ +Caused by: /m).map(
-    ({ name, body }) => thrownIn(name, body),
-  );
+  sectionsOf(
+    text.split(/^ {2}\d+ failing$/m)[1] ?? "",
+    /^ {2}\d+\) (?:\S.*\n {5,}){0,20}?(\S.*):$/gm,
+    /^ +Caused by: /m,
+  ).map(({ name, body }) => thrownIn(name, body));
 
 /** A field of a TAP report: its value on the line, or in a block under it. */
 function fieldOf(report: string, name: string): string {
