@@ -63,7 +63,7 @@ const MOST_DETAILS = 20;
 function detailsOf({ message, more = "" }: Report, ownership: Ownership): Remarks {
   const lines = [message, ...ownWords(`${more}\n`).split("\n")];
   const dumpAt = lines.findIndex((line) => DUMP.test(line));
-  const told = lines.slice(1, dumpAt < 0 ? undefined : dumpAt + 1).filter((line) => !isAside(line));
+  const told = lines.slice(1, dumpAt < 0 ? undefined : dumpAt + 1).filter((line) => line !== message && !isAside(line));
   const details = remarkReader(ownership)(told.slice(0, MOST_DETAILS));
   return details.length > 0 ? { details } : {};
 }
