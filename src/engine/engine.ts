@@ -182,10 +182,12 @@ export class Engine {
   ): Promise<Value> {
     const stored = await this.once(name, study);
     if (!isOutdated(stored)) return stored;
-    return this.once(`${name} anew`, async () => {
+    const studyAnew = async (): Promise<Value> => {
       const learned = await study();
       if (isStricter(stored, learned)) this.memory.voidKept();
       return learned;
-    });
+    };
+    // A version in between may have learned it anew already.
+    return this.learn(`${name} anew`, studyAnew, { isOutdated, isStricter });
   }
 }

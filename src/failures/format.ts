@@ -7,12 +7,20 @@ export interface Report {
   /** Where in the output it starts. */
   readonly index: number;
   readonly message: string;
+  /** The message's first line with the values that it dumps, where `message` lacks those. */
+  readonly whole?: string;
+  /** The message's other lines. */
+  readonly more?: string | undefined;
   /** Where the tool says that it failed, apart from any stack. */
   readonly place?: Place | undefined;
   /** Innermost first, without those that report a failure and are the same for every one. */
   readonly frames?: readonly Frame[];
   /** Many bugs have this message and place, so only a stack tells them apart. */
   readonly isGeneric?: boolean;
+  /** Other tools than the format's own use these words too. */
+  readonly isCommonWording?: boolean;
+  /** The message of the exception that led to it. */
+  readonly cause?: string | undefined;
   /** What the message quotes may be data from the input. */
   readonly quotesInput?: boolean;
   /** A faulty input provokes such a report too. It is the tool's crash only if the top frame is the tool's. */

@@ -4,9 +4,9 @@ import type { Engine } from "../engine/engine.js";
 import { type Debugged, hasGdb, underGdb } from "../executors/process/gdb.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Program } from "../executors/process/test-spec.js";
-import type { Ownership } from "../failures/crash.js";
 import { RUST_PANIC } from "../failures/formats/rust.js";
 import type { Renames } from "../failures/normalize.js";
+import type { Ownership } from "../failures/ownership.js";
 import type { Run } from "../failures/run.js";
 import { type Signature, sameFailure, withStack } from "../failures/signature.js";
 
@@ -54,7 +54,8 @@ export async function locate(engine: Engine, crasher: Crasher, bare: Signature):
     const { run, log } = await engine.run(() => debug(crasher, child));
     const signature = withStack(bare, run, log, crasher.ownership);
     if (signature) return { signature, child };
-    if (!log.hasFollowed) break;
+    // With no child left, the command itself may have caught its signal, as gcc's cc1 does.
+    if (!log.hasFollowed && child > 0) children.splice(child, MOST_CHILDREN, 0);
   }
   return undefined;
 }
