@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -20,8 +20,9 @@ export async function until(condition: () => unknown) {
 /**
  * A scratch folder with these files in it, removed when the test ends. A file that starts with `#!` is executable.
  * The built command runs there with a `TMPDIR` of its own (`tmp`), and `$NOTES` names a folder for scripts to write in.
+ * Root may give the id of another `user`, who then owns the files and makes the calls.
  */
-export function scratch(files: Record<string, string | Uint8Array> = {}) {
+export function scratch(files: Record<string, string | Uint8Array> = {}, { user = undefined, env: usual = {} } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "coppice-test-")));
   const [dir, tmp, notes] = [join(root, "work"), join(root, "tmp"), join(root, "notes")];
   for (const folder of [dir, tmp, notes]) fs.mkdirSync(folder);
@@ -37,14 +38,18 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
 
   /** Starts `coppice` without waiting for it. */
   const start = (args: readonly string[], env: Record<string, string> = {}) => {
+    if (user !== undefined) execFileSync("chown", ["-hR", `--from=0:0`, `${user}:${user}`, root]);
     const child = spawn(process.execPath, [MAIN, ...args], {
       cwd: dir,
+      uid: user,
+      gid: user,
       env: {
         ...process.env,
         NODE_EXTRA_CA_CERTS: undefined,
         TMPDIR: tmp,
         NOTES: notes,
         COPPICE_WRITABLE: notes,
+        ...usual,
         ...env,
       },
       stdio: ["ignore", "pipe", "pipe"],
@@ -63,6 +68,7 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
   };
 
   return {
+    root,
     dir,
     tmp,
     notes,

@@ -47,6 +47,14 @@ const NEW_FOLDER = "dir=$(mktemp -d)";
 /** What `find` is to do in a folder of inputs. Links, packages and the history stay, as they do in a run. */
 const REMOVE_INPUTS = `-name .git -prune -o -name ${PACKAGES} -prune -o -type f -exec rm -f {} +`;
 
+export const isInPlace = ({
+  layout: {
+    base,
+    paths: [first = ""],
+  },
+  output,
+}: Ending): boolean => realPath(output.placeOf(relative(base, first))) === first;
+
 export const lineOf = ({ steps }: Way): string =>
   steps.map(({ before, last }) => (before.length > 0 ? `(${[...before, last].join(" && ")})` : last)).join("; ");
 
@@ -181,7 +189,7 @@ export function waysTo(ending: Ending): Way[] {
   const programs = [call.program, call.rival ?? []].flat() as Command[];
   const placeOf = (input: string): string => asArgument(realPath(output.placeOf(relative(layout.base, input))));
   const direct = { steps: programs.map((program) => ({ before: [], last: commandLine(program, scene, placeOf) })) };
-  if (layout.paths.slice(0, 1).every((path) => placeOf(path) === asArgument(path))) return [direct];
+  if (isInPlace(ending)) return [direct];
   return [...(programs.every((program) => namesAll(program, scene)) ? [direct] : []), ...waysInCopy(programs, scene)];
 }
 

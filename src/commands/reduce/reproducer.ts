@@ -9,7 +9,7 @@ import { isOneFile } from "../../inputs/files.js";
 import type { Lab } from "../../oracles/lab.js";
 import type { Test } from "../../oracles/process.js";
 import type { Oracle } from "../../search/search.js";
-import { type Ending, lineOf, type Steps, type Way, waysTo } from "./reproduce.js";
+import { type Ending, isInPlace, lineOf, type Steps, type Way, waysTo } from "./reproduce.js";
 
 export interface Reproducer<Candidate> {
   /** For the run that confirms the result, which thus tries the line at no cost. */
@@ -40,10 +40,12 @@ function asInPlace(run: Run, { copied }: Way, { layout, output }: Ending): Run {
 
 /** Runs a way in the test's stead, among the user's files as they are now. */
 function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending): Runner<Candidate> {
-  const { call } = ending;
-  const programs = way.steps.map((steps) => ({ kind: "shell", line: codeOf(steps) }) as const);
+  const { call, layout } = ending;
+  // A line that reached the original, as through a link, would show the bug whatever the result is.
+  const hidden = isInPlace(ending) ? [] : layout.paths;
+  const programs = way.steps.map((steps) => ({ kind: "command", argv: ["/bin/sh", "-c", codeOf(steps)] }) as const);
   const [program = call.program, rival] = programs;
-  const runFiles = fileRunner({ ...site, hidden: [] }, NO_INPUTS, { program, rival, requirements: [] });
+  const runFiles = fileRunner({ ...site, hidden }, NO_INPUTS, { program, rival, requirements: [] });
   return async (_, asked, limits) => {
     // A script's line makes the only folder that it needs.
     if (asked.kind === "script") {

@@ -121,3 +121,29 @@ test("a file that a test writes under a name that is not UTF-8 is gone by the ne
   await run([...QUICK, "./t", "in.txt"]);
   expect([read("in.reduced.txt"), note("wrong")]).toEqual(["needle\n", ""]);
 });
+
+test.each([
+  ["a folder", ["./src"]],
+  ["a shell's pattern", [...Array.from({ length: 60 }, (_, n) => `src/spare-${n}.txt`), "src/in.txt"]],
+])("the line that reproduces stays short, and works, where most files of %s go", async (_, inputs) => {
+  const spare = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`src/spare-${n}.txt`, "spare\n"]));
+  const tool = 'grep -qs needle src/in.txt || exit 0; cat src/* >&3; echo "fatal: found" >&2; exit 3';
+  const { run, dir, tmp } = scratch({ ...spare, "src/in.txt": haystack(2), "run.sh": `exec 3>"$NOTES/seen"; ${tool}` });
+  const { reproduce } = JSON.parse((await run([...QUICK, "--json", ...inputs, "--", "sh", "run.sh"])).stdout);
+  expect(reproduce.length).toBeLessThan(250);
+  expect(statusOf(reproduce, dir, { TMPDIR: tmp, NOTES: tmp })).toBe(3);
+  expect(fs.readFileSync(`${tmp}/seen`, "utf8")).toBe("needle\n");
+});
+
+test.skipIf(statusOf("unshare -rm true", ".") !== 0)(
+  "the line that reproduces runs the result, where an absolute link leads to the input",
+  async () => {
+    const tool = 'grep -qs needle linked/in.txt || exit 0; wc -c <linked/in.txt; echo "fatal: found" >&2; exit 3';
+    const { run, dir, tmp, path } = scratch({ "src/in.txt": haystack(4), "run.sh": tool });
+    fs.symlinkSync(path("src"), path("linked"));
+    const { reproduce } = JSON.parse((await run([...QUICK, "--json", "./src", "--", "sh", "run.sh"])).stdout);
+    expect(`${spawnSync("sh", ["-c", reproduce], { cwd: dir, env: { ...process.env, TMPDIR: tmp } }).stdout}`).toBe(
+      "7\n",
+    );
+  },
+);

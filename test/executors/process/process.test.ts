@@ -94,3 +94,17 @@ test("the loss of the process that runs the tests is an error, for this run and 
   await expect(shell("kill -9 $PPID", {}, temporary)).rejects.toMatchObject(loss);
   await expect(shell("true", {}, temporary)).rejects.toMatchObject(loss);
 });
+
+test.skipIf(!HAS_PROCESS_TABLE)(
+  "a run that the user has set no limit for is ended at its allowance of memory",
+  async () => {
+    const hog = `'${process.execPath}' -e 'const held = Buffer.alloc(2e8, 1); setInterval(() => held, 1e3)'`;
+    expect((await shell(hog, { allowance: { memory: 1e8, disk: 1e9 } })).exceeded).toBe("memory");
+  },
+);
+
+test("a run is ended when it has written more than its allowance", async () => {
+  const line =
+    'head -c 50000000 /dev/zero >"$TMPDIR/big"; while sleep 0.1; do head -c 5000000 /dev/zero >>"$TMPDIR/big"; done';
+  expect((await shell(line, { allowance: { memory: 1e9, disk: 1e7 } })).exceeded).toBe("disk");
+});
