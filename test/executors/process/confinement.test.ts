@@ -40,7 +40,7 @@ grep -qs needle src/in.txt; status=$?
 echo x >>.cache/kept && echo x >>node_modules/state && echo x >new && echo x >>absolute/in.txt || ${WRONG}
 rm -r dist && mkdir dist && echo x >dist/new || ${WRONG}
 [ $status != 0 ] || { echo "fatal: found" >&2; exit 3; }`;
-    const { run, path, dir, read, note, list } = project({
+    const { run, path, dir, read, note } = project({
       "src/in.txt": haystack(8),
       "src/spare.txt": "spare\n",
       ".cache/kept": "a\n",
@@ -64,7 +64,7 @@ rm -r dist && mkdir dist && echo x >dist/new || ${WRONG}
       "--",
       "node_modules/.bin/tool",
     ]);
-    expect([list("reduced"), read("reduced/in.txt")]).toEqual([["in.txt"], expect.stringContaining("needle")]);
+    expect(read("reduced/in.txt")).toMatch(/^needle\n.{0,20}$/s);
     expect([note("wrong"), snapshot(dir)]).toEqual(["", before]);
     expect(stderr.match(/Runs are not confined/g) ?? []).toHaveLength(way === "copy" ? 1 : 0);
   });
