@@ -11,6 +11,7 @@ import { repoint } from "./resolve.js";
 /** An import statement, written to take each name from the module that has it. */
 interface Shortcut extends Splice {
   readonly source: Node;
+  readonly barrel: Module;
   readonly origins: readonly Module[];
 }
 
@@ -33,7 +34,9 @@ function shortcutOf(names: readonly Imported[], from: Module, project: Project):
           : `{${name === local ? name : `${name} as ${local}`}}`;
     return `${keyword} ${clause} from ${repoint(textIn(project, source), from.source.path, module.source.path)};`;
   });
-  return [{ ...replace(statement, lines.join("\n")), source, origins: ends.map(({ module }) => module) }];
+  return [
+    { ...replace(statement, lines.join("\n")), source, barrel: target, origins: ends.map(({ module }) => module) },
+  ];
 }
 
 /** The modules that the shortcuts leave with no way to them. */
@@ -65,7 +68,7 @@ export const skipBarrels = (system: ModuleSystem): Pass => ({
       edit: editOf([...removalOf(bypassedBy(chosen, project)), ...chosen.map((each) => replace(each, each.text))]),
       variant: chosen.length > 1 ? "all" : "one",
     });
-    const byBarrel = groupBy(shortcuts, ({ source }) => project.imports.find(({ node }) => node === source)?.target);
+    const byBarrel = groupBy(shortcuts, ({ barrel }) => barrel);
     return [...(byBarrel.length > 1 ? [shortcuts] : []), ...byBarrel].map(taking);
   },
 });

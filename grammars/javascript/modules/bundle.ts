@@ -6,6 +6,7 @@ import { type Namer, namerFor, ownPlacesOf, topLevelOf } from "../../modules/cla
 import type { Module, Project } from "../../modules/project.js";
 import { substitute } from "../../shared/expressions.js";
 import {
+  assignedExportOf,
   type Hop,
   interfaceOf,
   isImportOrExport,
@@ -78,6 +79,8 @@ export class Bundle {
   /** The variable that holds a module's namespace, or the value of an export that has no name. */
   variableFor(holder: Module | Node): string {
     if (holder === this.host && !this.host.root.children.some(isImportOrExport)) return "module.exports";
+    const assigned = "source" in holder ? this.draft.names.of(assignedExportOf(holder)) : undefined;
+    if (assigned) return this.#names.get(assigned) ?? assigned.name;
     if (!this.#names.has(holder)) this.#names.set(holder, this.#namer.fresh());
     return this.#names.get(holder) as string;
   }
@@ -86,7 +89,9 @@ export class Bundle {
   valueOf(module: Module, asked: string): string {
     const { module: origin, name, export: own } = this.#originOf(module, asked);
     if (own) return this.#names.get(this.draft.names.of(own.local) ?? own.whole) ?? this.variableFor(own.whole);
-    return this.variableFor(origin) + (name === NAMESPACE || name === "default" ? "" : `.${name}`);
+    // CommonJS that was compiled from an ES module says so, and keeps its default export in a property.
+    const isWhole = name === NAMESPACE || (name === "default" && !origin.source.text.includes("__esModule"));
+    return this.variableFor(origin) + (isWhole ? "" : `.${name}`);
   }
 
   /** Gives each name at the top of a member its spelling in the bundle. */

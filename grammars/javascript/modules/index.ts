@@ -1,17 +1,20 @@
 import { posix } from "node:path";
+import { isInstalled } from "../../modules/packages.js";
 import type { ModuleSystem } from "../../modules/project.js";
 import { importFinder } from "./interface.js";
 import { LANGUAGES, mergeAsObjects, mergeAsSelfImport } from "./merge.js";
-import { repoint, resolverOf } from "./resolve.js";
+import { manifestEntriesOf, repoint } from "./resolve.js";
 
 export const JS_MODULES: ModuleSystem = {
   languages: LANGUAGES,
   importFinder,
   entriesOf: (project) => [
-    ...resolverOf(project).entries(),
+    ...manifestEntriesOf(project),
     ...project.modules.filter(
       (module) =>
-        /^(?:main|index|app)\./.test(posix.basename(module.source.path)) && project.importersOf(module).length === 0,
+        /^(?:main|index|app)\./.test(posix.basename(module.source.path)) &&
+        !isInstalled(module.source.path) &&
+        project.importersOf(module).length === 0,
     ),
   ],
   merges: [mergeAsObjects, mergeAsSelfImport],

@@ -10,7 +10,7 @@ import {
 } from "../../../src/syntax/tree.js";
 import { type Files, type Import, type Module, type Project, textIn } from "../../modules/project.js";
 import { argumentsOf } from "../../shared/expressions.js";
-import { resolverOf } from "./resolve.js";
+import { isDeclarationFile, type Loader, resolverOf } from "./resolve.js";
 
 /** The name under which a module's whole namespace is imported. */
 export const NAMESPACE = "*";
@@ -50,18 +50,24 @@ function requiredBy(call: Node, files: Pick<Files, "text">): Node | undefined {
   return loads ? argumentsOf(call).slice(0, 1).find(ofType("string")) : undefined;
 }
 
-/** The string of TypeScript's `/// <reference path="a.ts" />`, which has no node. */
+/** The string of TypeScript's `/// <reference path="a.ts" />` or `types="a"`, which has no node. */
 function referenceIn(comment: Node, files: Files): Node[] {
   const [, lead = "", path] =
-    /^(\/\/\/\s*<reference\s+path\s*=\s*)("[^"]*"|'[^']*')/.exec(textIn(files, comment)) ?? [];
+    /^(\/\/\/\s*<reference\s+(?:path|types)\s*=\s*)("[^"]*"|'[^']*')/.exec(textIn(files, comment)) ?? [];
   const start = comment.start + lead.length;
   return path
     ? [{ ...comment, type: "string", field: "source", parent: comment, start, end: start + path.length }]
     : [];
 }
 
+function loaderOf(specifier: Node, from: Module): Loader {
+  const parent = specifier.parent as Node;
+  if (isDeclarationFile(from) || isComment(parent) || parent.children[1]?.type === "type") return "types";
+  return isImportOrExport(parent) || child(parent.parent, "function")?.type === "import" ? "import" : "require";
+}
+
 export function importFinder(files: Files): (from: Module) => Import[] {
-  const { resolve } = resolverOf(files);
+  const resolve = resolverOf(files);
   return (from) => {
     const { root } = from;
     const calls = /\b(?:require|import)\s*\(/.test(from.source.text)
@@ -73,10 +79,8 @@ export function importFinder(files: Files): (from: Module) => Import[] {
     return [...specifiers, ...root.children.filter(isComment).flatMap((comment) => referenceIn(comment, files))]
       .sort((a, b) => a.start - b.start)
       .flatMap((node) => {
-        const target = resolve(
-          (node.parent && isComment(node.parent) ? "./" : "") + unquoted(textIn(files, node)),
-          from,
-        );
+        const isPath = isComment(node.parent as Node) && /\spath\s*=/.test(textIn(files, node.parent));
+        const target = resolve((isPath ? "./" : "") + unquoted(textIn(files, node)), from, loaderOf(node, from));
         return target ? { node, from, target } : [];
       });
   };
@@ -131,6 +135,12 @@ function exportedBy(statement: Node, files: Files): [string, Export][] {
     }),
   ];
 }
+
+/** The `a` of TypeScript's `export = a`, which stands for the whole module. */
+export const assignedExportOf = ({ root }: Module): Node | undefined =>
+  root.children
+    .find(({ type, children }) => type === "export_statement" && children[1]?.type === "=")
+    ?.children.find(ofType("identifier"));
 
 const interfaces = new WeakMap<Module, Interface>();
 

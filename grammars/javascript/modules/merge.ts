@@ -7,14 +7,16 @@ import { contains, holds, outermost } from "../../../src/text/spans.js";
 import { bodyOf } from "../../modules/clashes.js";
 import type { Import, Merge, Module, Project } from "../../modules/project.js";
 import { Bundle, type Member } from "./bundle.js";
-import { interfaceOf, isImportOrExport, NAMESPACE, namesOf } from "./interface.js";
-import { repoint } from "./resolve.js";
+import { interfaceOf, isImportOrExport, memberOf, NAMESPACE, namesOf } from "./interface.js";
+import { isDeclarationFile, repoint } from "./resolve.js";
 
 const firstStatementOf = ({ root }: Module): Node | undefined =>
   root.children.find(({ type }) => type !== "hash_bang_line");
 
 const exportListOf = (members: readonly Member[]): string =>
   `{${members.map(({ name, value }) => (value === name ? name : `${value} as ${name}`)).join(", ")}}`;
+
+const isAmongTypes = ofType("type_annotation", "type_alias_declaration", "type_arguments", "type_query");
 
 /** What becomes of the statement or the call that imports a module. */
 function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[] {
@@ -23,11 +25,20 @@ function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[]
     return from === host ? [] : [replace(node, repoint(draft.textOf(node), host.source.path, target.source.path))];
   const parent = node.parent as Node;
   if (parent.type === "arguments") {
-    const [call, namespace] = [parent.parent as Node, bundle.variableFor(target)];
+    const call = parent.parent as Node;
+    const member = memberOf(call);
+    // Among types, `import("a").B` is no promise.
+    if (member && (isDeclarationFile(from) || closest(call, isAmongTypes)))
+      return [replace(call.parent as Node, bundle.valueOf(target, draft.textOf(member)))];
+    const namespace = bundle.variableFor(target);
     return [replace(call, child(call, "function")?.type === "import" ? `Promise.resolve(${namespace})` : namespace)];
   }
-  if (parent.type === "import_require_clause")
-    return [replace(parent.parent as Node, `var ${draft.textOf(parent.children[0])} = ${bundle.variableFor(target)};`)];
+  if (parent.type === "import_require_clause") {
+    // An alias hands on the types of a namespace too.
+    const keyword = isDeclarationFile(target) ? "import" : "var";
+    const [local, value] = [draft.textOf(parent.children[0]), bundle.variableFor(target)];
+    return [replace(parent.parent as Node, `${keyword} ${local} = ${value};`)];
+  }
   if (parent.type !== "export_statement" || from !== host) return [remove(withSpace(parent, draft))];
   const { exported, stars } = interfaceOf(host, project);
   const names = stars.includes(parent)
@@ -37,6 +48,8 @@ function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[]
   return [replace(parent, `${parent.children[1]?.type === "type" ? "export type" : "export"} ${list};`)];
 }
 
+const needsNoDeclare = ofType("ambient_declaration", "interface_declaration", "type_alias_declaration", "import_alias");
+
 /** Leaves of each export of a merged module only what it declares or does. */
 function exportSplices(module: Module, bundle: Bundle): Splice[] {
   const { draft, project } = bundle;
@@ -45,7 +58,9 @@ function exportSplices(module: Module, bundle: Bundle): Splice[] {
     const [declaration, value, source] = ["declaration", "value", "source"].map((field) => child(statement, field));
     const [keyword, inner] = [statement.children.find(ofType("export")) as Node, declaration ?? value];
     if (inner && inner.type !== "identifier") {
-      const lead = value ? `var ${bundle.variableFor(statement)} = ` : "";
+      // A declaration file implies the `declare` that any other file must spell out.
+      const isAmbient = isDeclarationFile(module) && !needsNoDeclare(inner);
+      const lead = value ? `var ${bundle.variableFor(statement)} = ` : isAmbient ? "declare " : "";
       return [replace({ start: keyword.start, end: inner.start }, lead)];
     }
     if (source && bundle.memberAt(source, module)) return [];
