@@ -8,6 +8,7 @@ import { type Edit, editOf, insert, remove, replace, type Splice } from "../../s
 import { groupBy } from "../../src/text/groups.js";
 import { contains, holds, outermost } from "../../src/text/spans.js";
 import { bodyOf, namerFor } from "../modules/clashes.js";
+import { foldersAbove } from "../modules/packages.js";
 import { type Files, type Import, type Module, type ModuleSystem, type Project, textIn } from "../modules/project.js";
 
 const folderOf = ({ source }: Module): string => posix.dirname(source.path);
@@ -18,6 +19,14 @@ const specsOf = ({ root }: Module): Node[] =>
     .flatMap((declaration) => findAll(declaration, ofType("import_spec")));
 const hasMain = ({ source }: Module): boolean => /^func main\(/m.test(source.text);
 
+/** The path by which a file's package is imported, if its go.mod is among the inputs. */
+function importPathOf(module: Module, { byPath }: Files): string | undefined {
+  const home = foldersAbove(module.source.path).find((folder) => byPath.has(posix.join(folder, "go.mod")));
+  const manifest = byPath.get(posix.join(home ?? "", "go.mod"))?.source.text ?? "";
+  const name = /^\s*module\s+"?([^\s"]+)/m.exec(manifest)?.[1];
+  return home && name && posix.join(name, posix.relative(home, folderOf(module)));
+}
+
 function importFinder(files: Files): (from: Module) => Import[] {
   const all = [...files.byPath.values()].filter(({ root }) => root.language === "go");
   const packages = groupBy(
@@ -25,11 +34,12 @@ function importFinder(files: Files): (from: Module) => Import[] {
     folderOf,
   ) as [Module, ...Module[]][];
   const heads = packages.map(([head]) => head).sort((a, b) => folderOf(b).length - folderOf(a).length);
+  const byPath = new Map(heads.map((head) => [importPathOf(head, files), head]));
   return (from) => {
     const [clause, siblings] = [clauseOf(from), packages.find(([head]) => head === from)?.slice(1) ?? []];
     const own = specsOf(from).flatMap((node) => {
       const path = textIn(files, child(node, "path")).slice(1, -1);
-      const target = heads.find((head) => path.endsWith(`/${folderOf(head)}`));
+      const target = byPath.get(path) ?? heads.find((head) => path.endsWith(`/${folderOf(head)}`));
       return target ? { node, from, target } : [];
     });
     return [...own, ...(clause ? siblings.map((target) => ({ node: clause, from, target, isImplicit: true })) : [])];
