@@ -16,8 +16,9 @@ const INSTALLED = /(?:^|\/)(?:node_modules|(?:site|dist)-packages|\.cargo|lib\/p
 
 /** Whether a file in a stack trace or a message is an input. */
 export function isInputFile(file: string, names: readonly string[]): boolean {
-  const meant = INSTALLED.test(file) ? names.filter((name) => INSTALLED.test(name)) : names;
-  return maskInputs(file.slice(-LONGEST_LINE), meant).includes(INPUT);
+  if (!INSTALLED.test(file)) return maskInputs(file.slice(-LONGEST_LINE), names).includes(INPUT);
+  // Half of all packages have a file of one name, so here the whole path counts.
+  return names.some((name) => INSTALLED.test(name) && file.includes(name.slice(name.search(INSTALLED))));
 }
 
 interface Bases {

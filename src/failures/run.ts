@@ -20,10 +20,14 @@ export interface Run {
   readonly printed?: number;
   /** The user's files and folders that it believes it wrote, by their absolute paths. */
   readonly written?: readonly string[];
+  /** The paths that it opened in its watched folders, where the system could tell. */
+  readonly opened?: readonly string[] | undefined;
   /** What its machine could not do for it, which the user is told once. */
   readonly warnings?: readonly string[];
   /** What it left in each of its side files. */
   readonly sideFiles?: Readonly<Record<string, Buffer>>;
+  /** What came before the paths of the project, where it ran in a copy. */
+  readonly root?: string;
   /** The scratch folder on the machine that made it. */
   readonly scratch?: string;
 }

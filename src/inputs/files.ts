@@ -6,7 +6,7 @@ import { onDisk } from "../text/file-names.js";
 import type { OutputFile } from "../text/source.js";
 import { bytesOf, type Sources, sourceOf } from "../text/source.js";
 import { leavingTest } from "./leavings.js";
-import { isOwnFile, isRealFolder, isWithin, namesIn, realPath, shortPath, statOf } from "./paths.js";
+import { isPassedOver, isRealFolder, isWithin, namesIn, realPath, shortPath, statOf } from "./paths.js";
 
 /** Where the inputs lie. Every path is absolute. */
 export interface Layout {
@@ -18,6 +18,8 @@ export interface Layout {
   readonly paths: readonly string[];
   /** If the input is one folder, its name; "" for the current one. */
   readonly folder: string | undefined;
+  /** The folders among the inputs that a command finds as they are, such as installed packages. */
+  readonly spared?: readonly string[];
   /** What earlier calls have left among the inputs. */
   readonly leavings?: readonly string[];
 }
@@ -40,6 +42,8 @@ export interface ReadOptions {
   /** The languages of the packages that the user named. */
   readonly added?: Registry;
   readonly mayBeEmpty?: boolean;
+  /** The folder that the paths of the sources start from, if not the one around them. */
+  readonly base?: string;
   readonly takesLeavings?: boolean;
   /** What in a folder is no input, such as the result. */
   readonly skip?: (path: string) => boolean;
@@ -50,7 +54,6 @@ export interface ReadOptions {
 export const MOST_MEGABYTES = 256;
 /** What Node makes of a byte of an argument that is not UTF-8. */
 const UNDECODED = "\ufffd";
-const VERSION_CONTROL = [".git", ".hg", ".svn"];
 
 function reading<Result>(path: string, read: () => Result): Result {
   try {
@@ -59,9 +62,6 @@ function reading<Result>(path: string, read: () => Result): Result {
     throw new UserError(`cannot read ${shortPath(path)}: ${reasonOf(error)}`);
   }
 }
-
-/** What Coppice neither reads nor changes nor copies in a folder. */
-export const isPassedOver = (path: string): boolean => VERSION_CONTROL.includes(basename(path)) || isOwnFile(path);
 
 /** The files under a folder, from its top. A link to a file counts; a link to a folder is not followed. */
 export function filesUnder(folder: string, skip: (path: string) => boolean = () => false): string[] {
@@ -118,7 +118,7 @@ export function readInputs(named: readonly string[], options: ReadOptions = {}):
     throw new UserError(`${subject} ${Math.ceil(size / 2 ** 20)} MB, over the limit of ${MOST_MEGABYTES} MB`);
   }
 
-  const base = baseOf(roots);
+  const base = options.base ?? baseOf(roots);
   const folder = base !== roots[0] || roots.length > 1 ? undefined : base === process.cwd() ? "" : basename(base);
   const languages = languagesOf(
     files.map(({ path }) => path),

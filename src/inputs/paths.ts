@@ -55,6 +55,11 @@ export const ownFile = (path: string, role: "new" | "old" | "resume"): string =>
 
 export const isOwnFile = (path: string): boolean => /\.coppice-(?:new|old|resume)$/.test(path);
 
+export const VERSION_CONTROL = [".git", ".hg", ".svn"];
+
+/** What Coppice neither reads nor changes nor copies in a folder. */
+export const isPassedOver = (path: string): boolean => VERSION_CONTROL.includes(basename(path)) || isOwnFile(path);
+
 /** A path as the user would write it: relative, if it lies under the current folder. */
 export const shortPath = (path: string): string => (isWithin(".", path) && relative(".", path)) || path;
 

@@ -37,6 +37,8 @@ export interface Subject<Candidate> {
   readonly empty?: Empty<Candidate>;
   /** The inputs' paths, which are no part of a failure. */
   readonly names?: readonly string[];
+  /** The paths of a candidate's files, where edits can give a file another name. */
+  readonly namesOf?: ((candidate: Candidate) => readonly string[]) | undefined;
   /** Whether a file that is no input may change with the candidate. */
   readonly moves?: (file: string) => boolean;
   /** Candidates are the tool's own source. No place in it lasts, and gdb is not asked. */
@@ -148,10 +150,10 @@ function noBug<Candidate>(subject: Subject<Candidate>, runs: Runs): UserError {
 }
 
 const ownershipOf = <Candidate>(
-  { names = [], moves, isTool, files }: Subject<Candidate>,
+  { names = [], namesOf, moves, isTool, files }: Subject<Candidate>,
   candidate: Candidate,
 ): Ownership => ({
-  names,
+  names: namesOf ? [...names, ...namesOf(candidate)] : names,
   contents: files && (() => files(candidate).map(({ bytes }) => bytes)),
   moves: isTool ? () => true : moves,
 });

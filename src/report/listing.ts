@@ -2,6 +2,9 @@ import { readableText, type Sources } from "../text/source.js";
 import { holdsTextOf, survivedIn } from "./lineage.js";
 import type { Shown } from "./summary.js";
 
+/** A larger result is not printed, so it is not turned into text either. */
+export const LARGEST_SHOWN = 2 ** 16;
+
 export const shown = (sources: Sources): Shown[] =>
   sources.map((file) => ({ path: file.path, text: readableText(file) }));
 

@@ -15,7 +15,7 @@ function inlineCode(name: string): string {
   return `${ticks}${pad}${oneLine(name)}${pad}${ticks}`;
 }
 
-function fenced(content: string, language = ""): string {
+export function fenced(content: string, language = ""): string {
   const fence = backticksAround(content, 3);
   return `${fence}${language}\n${clipped(content).trimEnd()}\n${fence}`;
 }

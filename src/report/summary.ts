@@ -36,6 +36,8 @@ export interface Summary {
   readonly show?: string | undefined;
   /** A shell line that shows the bug on the result. */
   readonly reproduce?: string | undefined;
+  /** What else the user should know of the result, a sentence each. */
+  readonly notes?: readonly string[];
   readonly details?: readonly Detail[] | undefined;
   /** For `--report`: the programs that ran with their versions, and the texts. The original is there only if asked for. */
   readonly tools?: readonly string[] | undefined;
@@ -104,6 +106,7 @@ export function summaryText(account: Account): string {
     ...(account.details ?? []).map(({ title, text, privateText }) => `${title}:\n${indent(privateText ?? text)}`),
     headline(account),
     confirmation(account),
+    ...(account.notes ?? []),
     cutShort > 0 && `${count(cutShort, "run")} passed the limit on time or memory, and counted as "cannot tell".`,
     account.stopReason !== "done" && `${stopped(account)}. To go on, repeat the call with --resume.`,
     output !== undefined && `Result:    ${output}`,

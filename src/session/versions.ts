@@ -60,9 +60,16 @@ async function versionOf(tool: string, scratch: Scratch, cwd: string): Promise<s
 }
 
 /** The tools that a test runs, each with its version on this machine. */
-export async function toolVersions({ program, rival }: TestSpec, scratch: Scratch): Promise<string[]> {
+export async function toolVersions(
+  { program, rival }: TestSpec,
+  scratch: Scratch,
+  others: readonly string[] = [],
+): Promise<string[]> {
   const cwd = scratch.newPath("versions");
   mkdirSync(cwd);
-  const tools = [...new Set([program, ...(rival ? [rival] : [])].flatMap(toolsOf))].slice(0, MOST_TOOLS);
+  const tools = [...new Set([...others, ...[program, ...(rival ? [rival] : [])].flatMap(toolsOf)])].slice(
+    0,
+    MOST_TOOLS,
+  );
   return [...new Set((await Promise.all(tools.map((tool) => versionOf(tool, scratch, cwd)))).flat())];
 }

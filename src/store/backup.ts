@@ -1,8 +1,7 @@
 // True copies of a file or a folder, with its links, its permissions and its empty folders.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { isPassedOver } from "../inputs/files.js";
-import { linkStatOf, namesIn, ownFile, statOf } from "../inputs/paths.js";
+import { isPassedOver, linkStatOf, namesIn, ownFile, statOf } from "../inputs/paths.js";
 import { onDisk } from "../text/file-names.js";
 import { copyAccess } from "./access.js";
 

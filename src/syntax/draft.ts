@@ -18,6 +18,8 @@ export interface Settings {
   readonly keepFiles: readonly string[];
   /** The paths of files that no edit touches for now. */
   readonly heldFiles?: readonly string[];
+  /** The paths of files that no edit ever touches, though they tell how the others belong together. */
+  readonly fixedFiles?: ReadonlySet<string> | undefined;
   /** The paths of the files that the test names. */
   readonly entries?: readonly string[] | undefined;
   /** Whether a file may move to a path. Without this, all stay where they are. */
@@ -60,9 +62,10 @@ export class Draft {
       return { start, end };
     });
     this.locked = this.files.flatMap((file, index) => {
-      if (settings.heldFiles?.includes((sources[index] as Source).path)) return [file];
+      const { path } = sources[index] as Source;
+      if (settings.heldFiles?.includes(path) || settings.fixedFiles?.has(path)) return [file];
       const marked = protectedSpans(this.text, file);
-      const stays = sources.length === 1 || settings.keepFiles.includes((sources[index] as Source).path);
+      const stays = sources.length === 1 || settings.keepFiles.includes(path);
       return marked.length === 0 && stays ? [{ start: file.end - 1, end: file.end }] : marked;
     });
     this.#derive = derive;

@@ -2,13 +2,21 @@
 import { basename, join } from "node:path";
 import type { PlacedFile } from "../../executors/process/copying.js";
 import { filesOf, type Inputs } from "../../inputs/files.js";
-import { linkStatOf, statOf } from "../../inputs/paths.js";
+import { PACKAGES } from "../../inputs/packages.js";
+import { isRealFolder, linkStatOf, statOf } from "../../inputs/paths.js";
 import type { Source, Sources } from "../../text/source.js";
 
-export const PACKAGES = "node_modules";
+/** Files by which cargo and other tools with a cache, Python, conda, CMake and ninja mark a folder as theirs. */
+const FOLDER_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "CMakeCache.txt", "build.ninja"];
+/** What make leaves among the sources. */
+const OBJECT_FILE = /\.(?:o|a|so|gch|pch)$/;
 
-/** Installed packages hold the tool itself, which a reduction must not rewrite. */
-export const isInstalled = (path: string): boolean => basename(path) === PACKAGES;
+/** Installed packages hold the tool itself, which a reduction must not rewrite. What a build has made keeps it incremental. */
+export function isInstalledOrBuilt(path: string): boolean {
+  if ([PACKAGES, "__pycache__"].includes(basename(path))) return true;
+  if (OBJECT_FILE.test(path) && statOf("Makefile")) return true;
+  return isRealFolder(path) && FOLDER_MARKS.some((mark) => linkStatOf(join(path, mark)));
+}
 
 /** A link in a folder stays a link, and so is no input. A tool that is linked finds its own files from its target. */
 export function withoutLinks(inputs: Inputs): Inputs {

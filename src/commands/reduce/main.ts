@@ -9,7 +9,7 @@ import { outermost } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
-import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
+import { LARGEST_SHOWN, listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { COMPLAINT } from "../../search/auto/auto.js";
@@ -31,13 +31,13 @@ import { compilerCallIn } from "./compiler-call.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
-import { grammarNotices, projectPlan } from "./project.js";
+import type { Framing } from "./project/framing.js";
+import { grammarNotices, projectPlan } from "./project/plan.js";
+import { unreadFraming } from "./project/reads.js";
 import { reproducer } from "./reproducer.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
-/** A larger result is not printed, so it is not turned into text either. */
-const LARGEST_SHOWN = 2 ** 16;
 const LARGE_INPUT = 200_000;
 
 function tuneEngineFor(inputBytes: number): void {
@@ -47,11 +47,18 @@ function tuneEngineFor(inputBytes: number): void {
   else setFlagsFromString("--no-turbo-inlining");
 }
 
+async function framingOf(session: Session, job: Job): Promise<Framing> {
+  const { call, inputs } = job;
+  if (job.isProject) return (await import("./project/whole.js")).wholeProject(session, job);
+  // A script has only the inputs in its folder, and is its author's to get right.
+  return call.program.kind === "script" ? { inputs, around: (cut) => cut } : unreadFraming(call, inputs);
+}
+
 /** Learns how the test fails on the inputs, and reduces them. */
-export async function reduceInputs(
-  session: Session,
-  { call, inputs, output, options, what, isPart }: Job,
-): Promise<Summary> {
+export async function reduceInputs(session: Session, job: Job): Promise<Summary> {
+  const { call, output, options, what, isPart } = job;
+  const framing = await framingOf(session, job);
+  const { inputs, result } = framing;
   const { sources, layout, modes } = inputs;
   const command = call.program.kind === "command" ? call.program.argv : [];
   const original: Candidate = { sources, argv: command };
@@ -68,7 +75,7 @@ export async function reduceInputs(
   const withArgv = (program: Program, { argv }: Candidate): Program =>
     program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), withArgv(program, candidate), limits);
+    runFiles(placed(candidate.sources), { ...withArgv(program, candidate), hides: candidate.hides }, limits);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
@@ -79,13 +86,18 @@ export async function reduceInputs(
     run,
     empty,
     names: sources.map(({ path }) => path),
+    namesOf: result && ((candidate) => candidate.sources.map(({ path }) => path)),
     moves: quotedIn(sources),
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
   const [test, searchFrom] = await Promise.all([
     learning,
-    loadStrategy(sources, { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)) }, inputs.registry),
+    loadStrategy(
+      sources,
+      { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)), ...framing.plan },
+      inputs.registry,
+    ),
   ]);
 
   const { oracle, failure, seconds, onBest } = test;
@@ -118,11 +130,12 @@ export async function reduceInputs(
   }));
   const best = await reduce<Candidate>(session, {
     original,
-    search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
+    search: framing.around(options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles),
     oracle,
-    lastOracle: isPart ? undefined : lines.lastOracle,
+    lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
     informants: {
+      ...framing.informants?.(run, seconds),
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
       [STAND_ALONE]: preprocessor(session.engine, compiler, false),
       [COMPLAINT]: complaints(compiler),
@@ -133,9 +146,9 @@ export async function reduceInputs(
       },
     },
     prefetches: true,
-    files,
-    restore: (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
-    hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
+    files: result ? (candidate) => result.files(candidate, failure) : files,
+    restore: result ? undefined : (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
+    hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv, ...(candidate.hides ?? [])),
     size: (candidate) => byteSize(candidate.sources),
     preview,
     empty,
@@ -151,22 +164,25 @@ export async function reduceInputs(
   });
 
   if (session.results.isCatchingUp || isPart) return {};
+  const concluded = await result?.conclude(best, test);
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
-    reproduce: await lines.lineFor(best),
+    reproduce: concluded?.reproduce ?? (await lines.lineFor(best)),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
     ...(options.reduceArgs && { json: { command: best.argv } }),
     ...(options.report !== undefined && {
       original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],
       result: shown(best.sources),
     }),
+    ...concluded,
   };
 }
 
 /** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */
 export async function reduceFiles(operands: string[], command: string[], given: ReduceOptions): Promise<void> {
   const namesTest = given.test === undefined && command.length === 0 && !given.compare;
-  const named = operands.slice(namesTest ? 1 : 0);
+  const named =
+    !namesTest && operands.length === 0 && given.test === undefined ? ["."] : operands.slice(namesTest ? 1 : 0);
   if (named.length === 0) {
     throw new UserError(
       "name a test and a file (coppice TEST FILE), or a file and a command (coppice FILE -- COMMAND)",

@@ -9,7 +9,6 @@ import { shellLine, shellQuote } from "../../report/text.js";
 import type { Output } from "../../store/output.js";
 import { groupBy } from "../../text/groups.js";
 import type { OutputFile } from "../../text/source.js";
-import { PACKAGES } from "./as-they-are.js";
 
 type Command = Exclude<Program, { kind: "script" }>;
 
@@ -44,8 +43,6 @@ export interface Way {
 /** The words by which a command asks for standard input. */
 const STANDARD_INPUT = ["-", "/dev/stdin"];
 const NEW_FOLDER = "dir=$(mktemp -d)";
-/** What `find` is to do in a folder of inputs. Links, packages and the history stay, as they do in a run. */
-const REMOVE_INPUTS = `-name .git -prune -o -name ${PACKAGES} -prune -o -type f -exec rm -f {} +`;
 
 export const isInPlace = ({
   layout: {
@@ -123,6 +120,12 @@ function droppedWords({ layout, survives }: Scene, inCopy: (path: string) => str
   });
 }
 
+/** What `find` is to do in a folder of inputs. Links, packages, builds and the history stay, as they do in a run. */
+function removingInputs({ spared = [] }: Layout): string {
+  const names = new Set([".git", ...spared.map((path) => basename(path))]);
+  return `${[...names].map((name) => `-name ${shellQuote(name)} -prune -o `).join("")}-type f -exec rm -f {} +`;
+}
+
 /** The command may find the files by itself, as `make` does, so they take the inputs' places in a copy of the project. */
 function copyOf(scene: Scene): { readonly top: string; readonly project: string; readonly before: string[] } {
   const { layout, output, survives, leavings } = scene;
@@ -148,7 +151,7 @@ function copyOf(scene: Scene): { readonly top: string; readonly project: string;
     // The copies keep their times, so that the result is newer than whatever was built from the input.
     `cp -RPp ${shellQuote(`${asArgument(project)}/.`.replace(/^\.\/\.$/, "."))} ${inCopy(project)}`,
     ...(spare.length > 0 ? [`rm -rf ${spare.join(" ")}`] : []),
-    ...(thinned.length > 0 ? [`find ${thinned.join(" ")} ${REMOVE_INPUTS}`] : []),
+    ...(thinned.length > 0 ? [`find ${thinned.join(" ")} ${removingInputs(layout)}`] : []),
     isOneFile(layout)
       ? `cp ${shellQuote(result)} ${inCopy(layout.roots[0] as string)}`
       : `cp -R ${shellQuote(`${result}/.`)} ${base}`,

@@ -121,10 +121,13 @@ function commandFolders(site: Site, layout: Layout, { program, rival, requiremen
 function runPlaced(
   folders: Folders,
   placed: Omit<FolderRequest, "limits">,
-  { env, isEnvWhole, under, sideFiles }: Program,
+  { env, isEnvWhole, under, watched, sideFiles }: Program,
   { signal, ...limits }: Limits,
 ): Promise<Run> {
-  return folders.run({ ...placed, launch: { ...placed.launch, env, isEnvWhole, under }, limits, sideFiles }, signal);
+  return folders.run(
+    { ...placed, launch: { ...placed.launch, env, isEnvWhole, under, watched }, limits, sideFiles },
+    signal,
+  );
 }
 
 function scriptRunner(site: Site, layout: Layout, script: string): Runner<Files> {
@@ -144,7 +147,7 @@ function commandRunner(site: Site, layout: Layout, call: Programs): Runner<Files
     const files = candidate.map((file) => ({ ...file, path: placeOf(file.path) }));
     const present = new Set(files.map(({ path }) => path));
     for (const path of present) if (!known.has(path)) moved.add(path);
-    const dropped = [...moved].filter((path) => !present.has(path));
+    const dropped = [...moved, ...(program.hides ?? [])].filter((path) => !present.has(path));
     const isLeft = (input: string): boolean => !inputs.has(input) || present.has(placeOf(input));
     return runPlaced(folders, { ...placeForCommand(program, files, layout, isLeft), dropped }, program, limits);
   });

@@ -88,6 +88,7 @@ async function runIn(
     const run = await runProcess(scratch, confined, { ...request.limits, signal });
     return {
       ...run,
+      root,
       scratch: scratch.path,
       sideFiles: Object.fromEntries(sides.map(({ name, path }) => [name, readStart(path)])),
     };

@@ -14,6 +14,8 @@ export interface Launch {
   readonly isEnvWhole?: boolean | undefined;
   /** What is cut from paths in the output, since it differs from job to job. By default `cwd` becomes a dot. */
   readonly root?: string | undefined;
+  /** The folders under `root` in which it is noted what the run opens. */
+  readonly watched?: readonly string[] | undefined;
   /** Without one, it sees the files as they are, and can change them. */
   readonly view?: View | undefined;
   /** The files and folders of Coppice's that it may really write, besides its `TMPDIR`. */

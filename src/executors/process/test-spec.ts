@@ -17,7 +17,9 @@ export interface TestOptions {
 }
 
 /** Something of the user's to run on a candidate. */
-export type Program = Pick<Launch, "env" | "isEnvWhole" | "under"> & {
+export type Program = Pick<Launch, "env" | "isEnvWhole" | "under" | "watched"> & {
+  /** The files and folders of the user's that a command is not to see, by their absolute paths. */
+  readonly hides?: readonly string[] | undefined;
   /** The text that each side file starts with, by its name. `env` and `under` may hold their marks. */
   readonly sideFiles?: Readonly<Record<string, string>>;
 } & (

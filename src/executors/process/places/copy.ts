@@ -8,10 +8,10 @@ import { inRegExp } from "../../../report/text.js";
 import { onDisk } from "../../../text/file-names.js";
 import { carryOver } from "../carry-over.js";
 import { copyFile, makeFolderLike, writeFile } from "../copying.js";
+import { FolderLog } from "../folder-log.js";
 import { remove } from "../remove.js";
 import type { Scratch } from "../scratch.js";
 import type { View } from "../view/view.js";
-import { ChangeLog } from "./change-log.js";
 import { type Extent, extentOf, type Item } from "./extent.js";
 import { type Candidate, Contents, type Lend, type Project } from "./place.js";
 
@@ -29,7 +29,7 @@ function stampOf(path: string): string | undefined {
 
 class Copy {
   readonly #contents: Contents;
-  readonly #log: ChangeLog;
+  readonly #log: FolderLog;
   /** What is in place. */
   readonly #stamps = new Map<string, string | undefined>();
   /** What of the extent is not. */
@@ -42,7 +42,7 @@ class Copy {
     private readonly writable: readonly string[],
   ) {
     this.#contents = new Contents(project.hidden);
-    this.#log = new ChangeLog(root);
+    this.#log = new FolderLog(root, "changes");
     this.#lacking = new Set(extent.items.keys());
   }
 

@@ -1,7 +1,16 @@
 // What a copy of the user's project holds, where the system allows no view of the project itself.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPossible, isWithin, linkStatOf, namesIn, outermost, shortPath, statOf } from "../../../inputs/paths.js";
+import {
+  ifPossible,
+  isWithin,
+  linkStatOf,
+  namesIn,
+  outermost,
+  shortPath,
+  statOf,
+  VERSION_CONTROL,
+} from "../../../inputs/paths.js";
 import { count } from "../../../report/text.js";
 import { nameOf, onDisk } from "../../../text/file-names.js";
 import { sharedFolders } from "../view/plan.js";
@@ -21,7 +30,7 @@ export interface Extent {
 /** Each job has a copy. This much takes about a minute to make. */
 const MOST = { items: 300_000, bytes: 4 * 2 ** 30 };
 /** A repository or a workspace starts where one of these lies. */
-const TOP_MARKS = [".git", ".hg", ".svn", "package.json"];
+const TOP_MARKS = [...VERSION_CONTROL, "package.json"];
 
 /** The home folder, a temporary one, or one above those. */
 const holdsMoreThanProjects = (folder: string): boolean => sharedFolders().some((shared) => isWithin(folder, shared));

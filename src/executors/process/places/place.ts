@@ -1,5 +1,6 @@
 // A place is where one run finds its candidate. A script has a fresh folder. A command has the user's project: through a
 // view where the system allows one, and otherwise as a copy.
+import { dirname } from "node:path";
 import type { Run } from "../../../failures/run.js";
 import type { PlacedFile } from "../copying.js";
 import type { Launch } from "../launch.js";
@@ -19,7 +20,7 @@ export interface Project {
 
 export interface Candidate {
   readonly files: readonly PlacedFile[];
-  /** Files that earlier candidates had, and this one lacks. Under `--in-place` they may be on the user's disk by now. */
+  /** What else it must not see, such as a file that an earlier candidate had, which `--in-place` has put on the user's disk. */
   readonly dropped: readonly string[];
 }
 
@@ -46,17 +47,18 @@ export interface Changes {
 /** What of a candidate lies in a place. A place is used again, and most of its files are then the same. */
 export class Contents {
   #files = new Map<string, PlacedFile>();
-  readonly #hidden: Set<string>;
-  /** Hidden paths that the place may still show. */
-  #unhidden: readonly string[];
+  readonly #hidden: ReadonlySet<string>;
+  /** Nothing before the first candidate. */
+  #dropped: ReadonlySet<string> | undefined;
 
   constructor(hidden: readonly string[]) {
-    [this.#hidden, this.#unhidden] = [new Set(hidden), hidden];
+    this.#hidden = new Set(hidden);
   }
 
   /** Whether the user's own file has no business at a path. */
   covers(path: string): boolean {
-    return this.#files.has(path) || this.#hidden.has(path);
+    const isDropped = (at: string): boolean => at !== "/" && (this.#dropped?.has(at) || isDropped(dirname(at)));
+    return this.#files.has(path) || this.#hidden.has(path) || isDropped(path);
   }
 
   /** A run has changed what lay there. */
@@ -64,16 +66,20 @@ export class Contents {
     for (const path of paths) this.#files.delete(path);
   }
 
-  moveTo({ files, dropped }: Candidate): Changes {
+  moveTo(candidate: Candidate): Changes {
+    const { files } = candidate;
     const [before, now] = [this.#files, new Map(files.map((file) => [file.path, file]))];
-    const newlyHidden = dropped.filter((path) => !this.#hidden.has(path));
-    for (const path of newlyHidden) this.#hidden.add(path);
-    const gone = [...new Set([...this.#unhidden, ...newlyHidden, ...before.keys()])].filter((path) => !now.has(path));
-    [this.#files, this.#unhidden] = [now, []];
+    const [earlier, dropped] = [this.#dropped, new Set(candidate.dropped)];
+    const turned = [...dropped, ...(earlier ?? this.#hidden)].filter(
+      (path) => !earlier || earlier.has(path) !== dropped.has(path),
+    );
+    const changed = [...new Set([...turned, ...before.keys()])].filter((path) => !now.has(path));
+    const isHidden = (path: string): boolean => this.#hidden.has(path) || dropped.has(path);
+    [this.#files, this.#dropped] = [now, dropped];
     return {
       toWrite: files.filter((file) => !isSame(before.get(file.path), file)),
-      toHide: gone.filter((path) => this.#hidden.has(path)),
-      toRestore: gone.filter((path) => !this.#hidden.has(path)),
+      toHide: changed.filter(isHidden),
+      toRestore: changed.filter((path) => !isHidden(path)),
     };
   }
 }

@@ -15,6 +15,7 @@ import type { Store } from "../view/mounting.js";
 import { DiskMeter, isFull } from "./disk-meter.js";
 import { ending } from "./ending.js";
 import type { Order } from "./messages.js";
+import { listenForReads } from "./reads.js";
 import { fileAt, type Stream } from "./streams.js";
 
 /** What the supervisor has for a run. */
@@ -78,7 +79,12 @@ export async function carryOut(order: Order, means: Means, stop: AbortSignal): P
   const tmp = newFolder("tmp");
   const streams = ["stdout", "stderr"].map((name) => (order.printsToFiles ? fileAt(newPath(name)) : means.openPipe()));
   const strangers = elders();
-  const begin = (): Promise<ChildProcess> => start(order, tmp, streams);
+  let opened: ReturnType<typeof listenForReads> | undefined;
+  cleanups.push(() => opened?.());
+  const begin = (): Promise<ChildProcess> => {
+    opened = order.watched && listenForReads(root ?? "", order.watched);
+    return start(order, tmp, streams);
+  };
 
   let entered: Entered<Promise<ChildProcess>> | undefined;
   let starting: Promise<ChildProcess>;
@@ -115,6 +121,7 @@ export async function carryOut(order: Order, means: Means, stop: AbortSignal): P
     stderr,
     printed: Math.max(...outputs.map(({ total }) => total)),
     usage: { memory, disk: order.allowance ? 0 : meter.written },
+    opened: opened?.(),
     written: entered?.collect() ?? [],
   };
 }

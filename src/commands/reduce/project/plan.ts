@@ -1,12 +1,12 @@
 // What the search needs to know of a project beyond its files.
 import { readFileSync } from "node:fs";
 import { join, normalize } from "node:path";
-import { suggestionFor } from "../../../grammars/derived/suggestions.js";
-import { GRAMMARS } from "../../../grammars/index.js";
-import { argvOf, type TestSpec } from "../../executors/process/test-spec.js";
-import type { Inputs } from "../../inputs/files.js";
-import { isWithin, realPath } from "../../inputs/paths.js";
-import type { Plan } from "../../search/strategies.js";
+import { suggestionFor } from "../../../../grammars/derived/suggestions.js";
+import { GRAMMARS } from "../../../../grammars/index.js";
+import { argvOf, type TestSpec } from "../../../executors/process/test-spec.js";
+import type { Inputs } from "../../../inputs/files.js";
+import { isWithin, realPath } from "../../../inputs/paths.js";
+import type { Plan } from "../../../search/strategies.js";
 
 /** Names the packages that could parse what has no grammar, and says so if those that were given serve no input. */
 export function grammarNotices({ sources, registry }: Inputs): string[] {

@@ -1,0 +1,25 @@
+// What a reduction of several files does around the cutting of their text.
+import type { Informant } from "../../../engine/task.js";
+import type { Runner } from "../../../executors/process/test-spec.js";
+import type { Inputs } from "../../../inputs/files.js";
+import type { Test } from "../../../oracles/process.js";
+import type { Summary } from "../../../report/summary.js";
+import type { Strategy } from "../../../search/search.js";
+import type { Plan } from "../../../search/strategies.js";
+import type { OutputFile } from "../../../text/source.js";
+import type { Candidate } from "../candidate.js";
+
+export interface Framing {
+  /** With what has been taken in from installed packages. */
+  readonly inputs: Inputs;
+  readonly plan?: Partial<Plan>;
+  /** The whole search, given the one that cuts the text. */
+  readonly around: (cut: Strategy<Candidate>) => Strategy<Candidate>;
+  readonly informants?: (run: Runner<Candidate>, seconds: number) => Readonly<Record<string, Informant<Candidate>>>;
+  /** Where the result is a project of its own, and more than the candidate's files. */
+  readonly result?: {
+    readonly files: (candidate: Candidate, failure: string) => OutputFile[];
+    /** Proves it, and says what its sender should know. */
+    readonly conclude: (best: Candidate, test: Test<Candidate>) => Promise<Summary>;
+  };
+}

@@ -1,0 +1,112 @@
+// Sees what a run of the test reads, and drops the files that it never opens.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { LOAD_RECORDER } from "../../../../grammars/javascript/load-recorder.js";
+import type { Informant } from "../../../engine/task.js";
+import { type Limits, sideFile } from "../../../executors/process/launch.js";
+import type { Program, Runner, TestSpec } from "../../../executors/process/test-spec.js";
+import type { Run } from "../../../failures/run.js";
+import type { Inputs } from "../../../inputs/files.js";
+import { ifPossible, outermost, targetOf } from "../../../inputs/paths.js";
+import { inTurn } from "../../../search/compose.js";
+import type { Search } from "../../../search/search.js";
+import type { Source } from "../../../text/source.js";
+import type { Candidate } from "../candidate.js";
+import type { Framing } from "./framing.js";
+
+/** What the test did with the files on one candidate. All paths are absolute. */
+export interface Reads {
+  readonly opened: readonly string[];
+  /** The scripts that Node compiled, as against those that a tool only read. */
+  readonly executed: readonly string[];
+  /** The files in the stacks that it printed, from the top. */
+  readonly stack: readonly string[];
+}
+
+export const READS = "reads";
+/** A tool may also need a file that it only lists or looks for. */
+const UNREAD_CHANCE = 0.85;
+const [RECORDER, LOADED] = ["recorder", "loaded"];
+const FRAME = /^\s+(?:at|❯) (?:.*? \(|async |\S+ )?(?:file:\/\/)?([^\s()]+?):\d+:\d+/gm;
+
+const recording = (program: Program): Program => ({
+  ...program,
+  env: {
+    ...program.env,
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --require "${sideFile(RECORDER)}"`,
+    [LOAD_RECORDER.variable]: sideFile(LOADED),
+  },
+  sideFiles: { [RECORDER]: LOAD_RECORDER.script, [LOADED]: "" },
+});
+
+function executedIn({ sideFiles, root = "" }: Run): string[] {
+  const paths = `${sideFiles?.[LOADED] ?? ""}`.split("\n").map((url) => ifPossible(() => fileURLToPath(url)) ?? url);
+  return paths.map((path) => (path.startsWith(root) ? path.slice(root.length) : path));
+}
+
+/** Runs each of the test's programs once. Nothing where the system does not tell what they open. */
+export async function readsOf(
+  { program, rival, requirements }: TestSpec,
+  run: (program: Program, limits: Limits) => Promise<Run>,
+  watched: readonly string[],
+  limits: Limits,
+): Promise<Reads | undefined> {
+  const runs: Run[] = [];
+  for (const each of [program, rival ?? [], requirements.map((line) => ({ kind: "shell", line }) as const)].flat())
+    runs.push(await run({ ...recording(each), watched }, limits));
+  if (runs.some(({ opened }) => !opened)) return undefined;
+  const frames = runs.flatMap(({ stderr, stdout }) => [...`${stderr}\n${stdout}`.matchAll(FRAME)]);
+  return {
+    opened: [...new Set(runs.flatMap(({ opened = [] }) => opened))],
+    executed: [...new Set(runs.flatMap(executedIn))],
+    stack: frames.map(([, path = ""]) => targetOf(path)),
+  };
+}
+
+/** Answers with the `Reads` of a candidate in some folders, as JSON. */
+export const readsInformant = (
+  call: TestSpec,
+  run: Runner<Candidate>,
+  watched: readonly string[],
+  seconds: number,
+): Informant<Candidate> => ({
+  usesTest: true,
+  async answer(candidate, signal) {
+    const limits = { seconds, memory: call.maxMemory, signal };
+    const reads = await readsOf(call, (program, within) => run(candidate, program, within), watched, limits);
+    return reads ? JSON.stringify(reads) : "";
+  },
+});
+
+/** Asks what the test reads of a candidate, and goes on with that known. */
+export function* withReads(candidate: Candidate, next: (reads: Reads) => Search<Candidate>): Search<Candidate> {
+  const ifAnswered = (answer: string): Search<Candidate> => (answer === "" ? [] : next(JSON.parse(answer)));
+  yield { kind: "question", topic: READS, candidate, ifAnswered };
+}
+
+/** Tries the candidate without some files. Returns nothing to try if that is none of them, or all. */
+export function* without(from: Candidate, isSpare: (source: Source) => boolean, pass: string): Search<Candidate> {
+  const sources = from.sources.filter((source) => !isSpare(source));
+  if (sources.length === 0 || sources.length === from.sources.length) return;
+  yield { candidate: { ...from, sources }, pass, chance: UNREAD_CHANCE, ifShows: () => [] };
+}
+
+export const DROP_UNREAD = "drop-unread";
+
+export function unreadTest({ opened }: Reads, base: string): (source: Source) => boolean {
+  const [read, top] = [new Set(opened), targetOf(base)];
+  return ({ path }) => !read.has(join(top, path));
+}
+
+/** For files that the user has named. The search starts by dropping those that the command never opens. */
+export function unreadFraming(call: TestSpec, inputs: Inputs): Framing {
+  const { base, paths } = inputs.layout;
+  const watched = outermost([...new Set(paths.map((path) => join(path, "..")))].map(targetOf));
+  const dropUnread = (from: Candidate): Search<Candidate> =>
+    from.sources.length < 2 ? [] : withReads(from, (reads) => without(from, unreadTest(reads, base), DROP_UNREAD));
+  return {
+    inputs,
+    around: (cut) => inTurn(dropUnread, cut),
+    informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watched, seconds) }),
+  };
+}
