@@ -3,7 +3,8 @@ import type { Registry } from "../src/passes/definition.js";
 import { UNITS } from "../src/text/units.js";
 import { C } from "./c/index.js";
 import { CPP } from "./cpp/index.js";
-import { CSS } from "./css.js";
+import { LESS, SASS, SCSS } from "./css/dialects.js";
+import { CSS } from "./css/plain.js";
 import { derivedDefinition } from "./derived/definition.js";
 import { GO } from "./go/index.js";
 import { HTML, XML } from "./html/index.js";
@@ -30,6 +31,9 @@ export const GRAMMARS: Registry = [
   GO,
   JAVA,
   XML,
+  SCSS,
+  SASS,
+  LESS,
   derivedDefinition("shell", [".sh", ".bash"], "bash"),
   derivedDefinition("yaml", [".yaml", ".yml"], "yaml"),
   derivedDefinition("toml", [".toml"], "toml"),

@@ -13,7 +13,7 @@ import {
 import { NESTED } from "./nested.js";
 import { inlineReads } from "./reads.js";
 import { inlineStyles } from "./styles.js";
-import { build, SCRIPT_LANGUAGE } from "./tree.js";
+import { build, SCRIPT_LANGUAGE, STYLE_LANGUAGE } from "./tree.js";
 
 const CONTENT = ["element", "text", "comment", "doctype", "stray_tag"];
 export const HTML: LanguageDefinition = {
@@ -24,7 +24,13 @@ export const HTML: LanguageDefinition = {
   joiners: ["="],
   atoms: ["value"],
   prose: ["text", "words", "doctype"],
-  embeds: (text) => ["js", "css", "json", ...(SCRIPT_LANGUAGE.test(text) ? ["ts", "tsx"] : [])],
+  embeds: (text) => [
+    "js",
+    "css",
+    "json",
+    ...(SCRIPT_LANGUAGE.test(text) ? ["ts", "tsx"] : []),
+    ...(STYLE_LANGUAGE.test(text) ? ["scss", "sass", "less"] : []),
+  ],
   build,
   isOptional: ({ type }) => CONTENT.includes(type) || ["attribute", "value"].includes(type),
   fits: (place, type) => CONTENT.includes(place.type) && CONTENT.includes(type),

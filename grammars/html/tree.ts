@@ -124,9 +124,12 @@ function growGap(parent: GrowingNode, { start, end }: Span, context: Context): v
 /** How a component says that its script is TypeScript. */
 export const SCRIPT_LANGUAGE = /\slang\s*=\s*["']?(?:(tsx)|ts|typescript)\b/i;
 
+/** How it says that its style is Sass or Less. */
+export const STYLE_LANGUAGE = /\slang\s*=\s*["']?(scss|sass|less)\b/;
+
 /** The language of an element's content, where that is not markup. */
 function contentLanguage(name: string, startTag: string): string | undefined {
-  if (name !== "script") return name === "style" ? "css" : undefined;
+  if (name !== "script") return name === "style" ? (STYLE_LANGUAGE.exec(startTag)?.[1] ?? "css") : undefined;
   const lang = SCRIPT_LANGUAGE.exec(startTag);
   if (lang) return lang[1] ? "tsx" : "ts";
   const type = /\stype\s*=\s*["']?([^"'\s>]*)/i.exec(startTag)?.[1] ?? "";

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { STYLE_MODULES } from "../../grammars/css/modules.js";
 import { GO_MODULES } from "../../grammars/go/modules.js";
 import { GRAMMARS, languageOf } from "../../grammars/index.js";
 import { JS_MODULES } from "../../grammars/javascript/modules/index.js";
@@ -83,4 +84,18 @@ test("a Go package at the module's root is found by the module's name", async ()
     "app/shop.go": "package shop",
   };
   expect(await importsOfFirst(GO_MODULES, files)).toEqual(["app/shop.go"]);
+});
+
+test.each<[string, string, string, object?]>([
+  ["a.css", "@import url( ./b.css );", "b.css"],
+  ["a.css", '@import "p.css";', "node_modules/p.css/dist/b.css", { name: "p.css", style: "dist/b.css" }],
+  ["src/a.scss", '@import "~p/scss/b";', "node_modules/p/scss/_b.scss"],
+  ["a.scss", '@use "pkg:p" as *;', "node_modules/p/b.scss", { exports: { sass: "./b.scss", default: "./b.js" } }],
+  ["src/a.scss", '@use "@/styles/b";', "src/styles/b.sass"],
+  ["a.scss", '@use "a";', "node_modules/a/_index.scss"],
+  ["a.less", '@import (reference) "b";', "b.less"],
+])("in %s, %s finds %s", async (path, text, target, manifest = {}) => {
+  const home = target.split("/").slice(0, 2).join("/");
+  const files = { [path]: text, [`${home}/package.json`]: manifest, [target]: "" };
+  expect(await importsOfFirst(STYLE_MODULES, files)).toEqual([target]);
 });

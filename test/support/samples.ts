@@ -67,6 +67,33 @@ a.external[href^="http"]::after, nav > ul li:not(.last) { content: "needle"; mar
 @media screen and (max-width: 600px) { #menu { color: #fff; } }
 @keyframes spin { from { opacity: 0; } to { opacity: 1; } }
 `,
+  scss: `@use "sass:math";
+$gaps: (small: 4px, large: 2 * 8px) !default; // By size.
+@function half($size) { @return math.div($size, 2); }
+@mixin pad($size: 1px) { padding: half($size) { top: 0 } }
+@each $name, $gap in $gaps {
+  .pad-#{$name}:not(.last), a > b { @include pad($gap); &:hover { content: "needle #{$name}"; } }
+}
+`,
+  sass: `@use "sass:math"
+// Gaps,
+   by size.
+$gaps: (small: 4px, large: 2 * 8px) !default
+=pad($size: 1px)
+  padding: math.div($size, 2)
+@each $name, $gap in $gaps
+  .pad-#{$name},
+  a > b
+    +pad($gap)
+    &:hover
+      content: "needle"
+`,
+  less: `@import (reference) "base";
+@gap: 4px; // It's small.
+.pad(@size: 1px; @side: top) when (@size > 0) { padding-@{side}: (@size / 2); }
+.plain { color: fade(#fff, 50%) }
+.menu-@{gap}, a > b { .pad(@gap; left); .plain; &:extend(.plain all); &:hover { content: ~"needle @{gap}"; } }
+`,
   json: `{"name": "shop", "tags": ["a", "needle", []], "size": {"width": 1.5e3, "deep": [{"ok": true}, null]}}\n`,
   ts: `interface Shape<T = number> { readonly sides: T; name?: string }
 type Maybe<T> = T | undefined;

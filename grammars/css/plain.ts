@@ -1,7 +1,11 @@
-import type { LanguageDefinition } from "../src/passes/definition.js";
-import type { Node } from "../src/syntax/tree.js";
-import { insert } from "../src/text/edit.js";
-import { bracedSpacing } from "./shared/braces.js";
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Node } from "../../src/syntax/tree.js";
+import { insert } from "../../src/text/edit.js";
+import { flattening } from "../modules/flatten.js";
+import { modulePasses } from "../modules/passes.js";
+import { moduleBindings } from "../modules/project.js";
+import { bracedSpacing } from "../shared/braces.js";
+import { STYLE_MODULES } from "./modules.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
 
@@ -49,4 +53,7 @@ export const CSS: LanguageDefinition = {
       : right.type === ":"
         ? ""
         : braced(left, right, text),
+  bind: (context) => moduleBindings(STYLE_MODULES, context),
+  flatten: flattening(STYLE_MODULES),
+  passes: modulePasses(STYLE_MODULES),
 };
