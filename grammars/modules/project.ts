@@ -36,6 +36,8 @@ export interface Project extends Files {
   readonly imports: readonly Import[];
   importsOf(module: Module): readonly Import[];
   importersOf(module: Module): readonly Import[];
+  /** The module that an import's node names. */
+  targetOf(node: Node | undefined): Module | undefined;
 }
 
 /** The edit of `host` that takes in some modules, which come after those that they import. */
@@ -77,7 +79,8 @@ function readProject(system: ModuleSystem, top: Node, { text, sources }: Parsed)
   const modules = all.filter(
     (module) => system.languages.includes(module.root.language) || importersOf(module).length > 0,
   );
-  return { ...files, modules, imports, importsOf: indexBy("from"), importersOf };
+  const targets = new Map<Node | undefined, Module>(imports.map(({ node, target }) => [node, target]));
+  return { ...files, modules, imports, importsOf: indexBy("from"), importersOf, targetOf: (node) => targets.get(node) };
 }
 
 const projects = new WeakMap<Node, Map<ModuleSystem, Project>>();

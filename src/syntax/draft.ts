@@ -59,10 +59,11 @@ export class Draft {
       end += text.length + 1;
       return { start, end };
     });
+    const [held, kept] = [new Set(settings.heldFiles), new Set(settings.keepFiles)];
     this.locked = this.files.flatMap((file, index) => {
-      if (settings.heldFiles?.includes((sources[index] as Source).path)) return [file];
+      if (held.has((sources[index] as Source).path)) return [file];
       const marked = protectedSpans(this.text, file);
-      const stays = sources.length === 1 || settings.keepFiles.includes((sources[index] as Source).path);
+      const stays = sources.length === 1 || kept.has((sources[index] as Source).path);
       return marked.length === 0 && stays ? [{ start: file.end - 1, end: file.end }] : marked;
     });
     this.#derive = derive;
@@ -149,9 +150,10 @@ export class Draft {
 
   /** The parts of a span that edits may touch. */
   unlocked({ start, end }: Span): Span[] {
-    const starts = [start, ...this.locked.map((span) => span.end)];
+    const locked = this.locked.slice(firstEndingAfter(this.locked, start), firstEndingAfter(this.locked, end) + 1);
+    const starts = [start, ...locked.map((span) => span.end)];
     return starts
-      .map((from, index) => ({ start: Math.max(start, from), end: Math.min(end, this.locked[index]?.start ?? end) }))
+      .map((from, index) => ({ start: Math.max(start, from), end: Math.min(end, locked[index]?.start ?? end) }))
       .filter((span) => span.start < span.end);
   }
 
@@ -159,7 +161,9 @@ export class Draft {
   print(edit: Edit): Sources {
     return this.files.flatMap(({ start, end }, index) => {
       const source = this.sources[index] as Source;
-      const own = edit.filter((splice) => splice.start < end && (splice.end > start || splice.start === start));
+      const own = edit
+        .slice(firstEndingAfter(edit, start - 1), firstEndingAfter(edit, end) + 1)
+        .filter((splice) => splice.start < end && (splice.end > start || splice.start === start));
       if (own.length === 0) return [source];
       if (holds(own, { start: end - 1, end })) return [];
       const within = { start, end: end - 1 };

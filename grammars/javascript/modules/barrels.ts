@@ -5,7 +5,7 @@ import { groupBy } from "../../../src/text/groups.js";
 import { removalOf } from "../../modules/passes.js";
 import { type Module, type ModuleSystem, type Project, projectAround, textIn } from "../../modules/project.js";
 import { reachOf } from "../../shared/reach.js";
-import { type Hop, type Imported, interfaceOf, NAMESPACE, routeOf, targetOf } from "./interface.js";
+import { type Hop, type Imported, interfaceOf, NAMESPACE, routeOf } from "./interface.js";
 import { repoint } from "./resolve.js";
 
 /** An import statement, written to take each name from the module that has it. */
@@ -17,7 +17,7 @@ interface Shortcut extends Splice {
 
 function shortcutOf(names: readonly Imported[], from: Module, project: Project): Shortcut[] {
   const { source } = names[0] as Imported;
-  const [statement, target] = [source.parent as Node, targetOf(source, from, project)];
+  const [statement, target] = [source.parent as Node, project.targetOf(source)];
   if (!target) return [];
   const ends = names.map(({ local, name }) => ({
     local: textIn(project, local),

@@ -14,7 +14,6 @@ import {
   NAMESPACE,
   namesOf,
   routeOf,
-  targetOf,
 } from "./interface.js";
 
 export interface Member {
@@ -40,7 +39,7 @@ export class Bundle {
     this.#namer = namerFor([...this.members], draft);
     for (const module of this.members) {
       for (const { local, name, source } of interfaceOf(module, project).imported) {
-        const [binding, target] = [draft.names.of(local), this.memberAt(source, module)];
+        const [binding, target] = [draft.names.of(local), this.memberAt(source)];
         if (binding && target) this.#links.set(binding, [target, name]);
       }
     }
@@ -64,8 +63,8 @@ export class Bundle {
     }
   }
 
-  memberAt(source: Node | undefined, from: Module): Module | undefined {
-    const target = targetOf(source, from, this.project);
+  memberAt(source: Node | undefined): Module | undefined {
+    const target = this.project.targetOf(source);
     return target && this.members.has(target) ? target : undefined;
   }
 

@@ -159,10 +159,6 @@ export function interfaceOf(module: Module, files: Files): Interface {
   return interfaces.get(module) as Interface;
 }
 
-/** The module that a specifier's string in `from` names. */
-export const targetOf = (source: Node | undefined, from: Module, project: Project): Module | undefined =>
-  project.importsOf(from).find(({ node }) => node === source)?.target;
-
 /** A name as one module exports it. With no `export`, the name is the namespace, or a property of a CommonJS module. */
 export interface Hop {
   readonly module: Module;
@@ -170,15 +166,28 @@ export interface Hop {
   readonly export?: Export | undefined;
 }
 
-/** The `export *` of a module through which a name comes. */
-function starFor(module: Module, name: string, project: Project, seen: Set<Module>): Export | undefined {
-  if (name === "default" || seen.has(module)) return undefined;
-  seen.add(module);
-  const whole = interfaceOf(module, project).stars.find((star) => {
-    const target = targetOf(child(star, "source"), module, project);
-    return target && (interfaceOf(target, project).exported.has(name) || starFor(target, name, project, seen));
-  });
-  return whole && { whole, name, source: child(whole, "source") };
+const starred = new WeakMap<Module, ReadonlyMap<string, Export>>();
+
+/** The names that come to a module through its `export *`, each with the first statement that brings it. */
+function starredBy(module: Module, project: Project): ReadonlyMap<string, Export> {
+  const known = starred.get(module);
+  if (known) return known;
+  const [names, seen] = [new Map<string, Export>(), new Set([module])];
+  const unseenBehind = (star: Node): Module[] => {
+    const target = project.targetOf(child(star, "source"));
+    return target && !seen.has(target) && seen.add(target) ? [target] : [];
+  };
+  for (const whole of interfaceOf(module, project).stars) {
+    const behind = unseenBehind(whole);
+    for (const each of behind) {
+      const { exported, stars } = interfaceOf(each, project);
+      for (const name of exported.keys())
+        if (name !== "default" && !names.has(name)) names.set(name, { whole, name, source: child(whole, "source") });
+      behind.push(...stars.flatMap(unseenBehind));
+    }
+  }
+  starred.set(module, names);
+  return names;
 }
 
 /** The modules that hand a name on, from the one that is asked to the one that has it. */
@@ -188,28 +197,20 @@ export function routeOf(start: Module, asked: string, project: Project): Hop[] {
   while (module && !route.some((hop) => hop.module === module && hop.name === name)) {
     const { exported, imported } = interfaceOf(module, project);
     const own: Export | undefined =
-      name === NAMESPACE ? undefined : (exported.get(name) ?? starFor(module, name, project, new Set()));
+      name === NAMESPACE ? undefined : (exported.get(name) ?? starredBy(module, project).get(name));
     route.push({ module, name, export: own });
     const next: Pick<Export, "source" | "name"> | undefined = own?.local
       ? imported.find(({ local }) => textIn(project, local) === textIn(project, own.local))
       : own;
-    [module, name] = [next?.source && targetOf(next.source, module, project), next?.name ?? name];
+    [module, name] = [project.targetOf(next?.source), next?.name ?? name];
   }
   return route;
 }
 
 /** All names that a module exports, with those of its `export *`. */
-export function namesOf(start: Module, project: Project): string[] {
-  const modules = new Set([start]);
-  for (const module of modules) {
-    for (const star of interfaceOf(module, project).stars)
-      modules.add(targetOf(child(star, "source"), module, project) ?? start);
-  }
-  const names = [...modules].flatMap((module) =>
-    [...interfaceOf(module, project).exported.keys()].filter((name) => module === start || name !== "default"),
-  );
-  return [...new Set(names)];
-}
+export const namesOf = (module: Module, project: Project): string[] => [
+  ...new Set([...interfaceOf(module, project).exported.keys(), ...starredBy(module, project).keys()]),
+];
 
 /** The `b` of `a.b`, where `use` is the `a`. */
 export const memberOf = (use: Node): Node | undefined =>

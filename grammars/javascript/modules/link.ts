@@ -2,7 +2,7 @@
 import type { Binding } from "../../../src/syntax/names.js";
 import type { Node } from "../../../src/syntax/tree.js";
 import { type Module, type Project, textIn } from "../../modules/project.js";
-import { type Export, interfaceOf, memberOf, NAMESPACE, namesOf, routeOf, targetOf } from "./interface.js";
+import { type Export, interfaceOf, memberOf, NAMESPACE, namesOf, routeOf } from "./interface.js";
 
 /** A place that needs what a module exports under some name. */
 type Need = readonly [place: Node, module: Module, name: string];
@@ -18,7 +18,7 @@ function needsOfNamespace(uses: readonly Node[], target: Module, project: Projec
 function needsOf(module: Module, project: Project, declared: ReadonlyMap<Node, Binding>): Need[] {
   const { imported, exported } = interfaceOf(module, project);
   const asked = (place: Node, source: Node | undefined, name: string, uses: readonly Node[]): Need[] => {
-    const target = targetOf(source, module, project);
+    const target = project.targetOf(source);
     if (!target) return [];
     return name === NAMESPACE ? needsOfNamespace(uses, target, project) : [[place, target, name]];
   };

@@ -63,7 +63,7 @@ function exportSplices(module: Module, bundle: Bundle): Splice[] {
       const lead = value ? `var ${bundle.variableFor(statement)} = ` : isAmbient ? "declare " : "";
       return [replace({ start: keyword.start, end: inner.start }, lead)];
     }
-    if (source && bundle.memberAt(source, module)) return [];
+    if (source && bundle.memberAt(source)) return [];
     // What it hands on from outside the bundle, it now imports.
     const asked = exported.filter(({ whole }) => source && contains(statement, whole) && bundle.isAskedFor(whole));
     const items = asked.map(({ whole, name }) => `${name} as ${bundle.variableFor(whole)}`).join(", ");
@@ -116,7 +116,7 @@ function merge(
   const bundle = new Bundle(modules, host, project, draft);
   // The names that come through an `export *` from outside could not be imported under it.
   const opensOut = (module: Module): boolean =>
-    interfaceOf(module, project).stars.some((star) => !bundle.memberAt(child(star, "source"), module));
+    interfaceOf(module, project).stars.some((star) => !bundle.memberAt(child(star, "source")));
   if (modules.some(opensOut)) return undefined;
   const imports = [...bundle.members]
     .flatMap((module) => project.importsOf(module))

@@ -12,7 +12,7 @@ import {
 } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import type { Node } from "../../syntax/tree.js";
-import { lengthOf, type Span } from "../../text/spans.js";
+import { holds, lengthOf, type Span } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
 import { type Model, neededAmong } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
@@ -148,6 +148,8 @@ export class MoveQueue {
   }
 
   #visit(node: Node, stage: Stage, bound: number): void {
+    // Every edit there would be refused, and a held manifest can be far larger than the code that is left.
+    if (holds(this.draft.locked, node)) return;
     const worth = Math.min(bound, this.#weightOf(node));
     this.add(
       { stage, worth },
