@@ -164,7 +164,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     inputs,
     plan: {
       entries: entriesOf(inputs, words),
-      fixedFiles: new Set(inputs.sources.filter(isManifest).map(({ path }) => path)),
+      fixedFiles: inputs.sources.filter(isManifest).map(({ path }) => path),
     },
     around: (cut) =>
       inTurn(
