@@ -134,12 +134,10 @@ export class Results implements ResultStore {
 
   private change(output: Output, changed: readonly Placed[], gone: readonly string[]): void {
     replaceFiles(changed, output, this.edits?.guard);
-    for (const path of gone) {
-      writing(path, () => {
-        this.edits?.guard(path, () => fs.rmSync(onDisk(path), { force: true }));
-        dropEmptyFolders(dirname(path), resolve(output.top));
-      });
-    }
+    for (const path of gone)
+      writing(path, () => this.edits?.guard(path, () => fs.rmSync(onDisk(path), { force: true })));
+    for (const folder of new Set(gone.map(dirname)))
+      writing(folder, () => dropEmptyFolders(folder, resolve(output.top)));
   }
 
   /** Makes what is on disk the result that was tested, where a file has been edited since Coppice last wrote it. */
