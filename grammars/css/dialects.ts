@@ -2,6 +2,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { isComment, type Node, ofType } from "../../src/syntax/tree.js";
+import { retainersOf } from "../shared/retained.js";
 import { inlineStyleNames } from "./inline.js";
 import { bind, isStatement } from "./names.js";
 import { CSS } from "./plain.js";
@@ -56,6 +57,7 @@ const dialect = (name: string, find: StatementFinder): LanguageDefinition => ({
   fits,
   bind,
   spacing,
+  retainers: retainersOf,
   passes: [...(CSS.passes ?? []), inlineStyleNames],
 });
 

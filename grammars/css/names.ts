@@ -1,6 +1,6 @@
-// The variables, mixins and functions of Sass and Less. An import pastes names in, so all sheets share one scope.
+// The variables, mixins and functions of Sass and Less. An import pastes names in, so the tops of all sheets are one scope.
 import type { Bind } from "../../src/syntax/grammar.js";
-import type { Binder } from "../../src/syntax/scopes.js";
+import { type Binder, nearestScope, type Scope } from "../../src/syntax/scopes.js";
 import { closest, type Node, ofType } from "../../src/syntax/tree.js";
 import { moduleBindings, textIn } from "../modules/project.js";
 import { STYLE_MODULES } from "./modules.js";
@@ -28,22 +28,33 @@ function isParameter(variable: Node, statement: Node, keyword: string, text: str
   return takesParameters && value.parent?.type === "arguments" && value.children[0] === variable;
 }
 
-function meetVariable(name: Node, statement: Node, keyword: string, binder: Binder): void {
+/** An assignment under one of these sets a variable of the scope around it. */
+const FLOW = /^@(?:if|else|each|for|while)\b/;
+
+const opensScope = (node: Node): boolean => isStatement(node) && node.children.some(ofType("block"));
+
+function meetVariable(name: Node, statement: Node, keyword: string, scope: Scope, binder: Binder): void {
   const { global, text } = binder;
   const [variable, key] = [name.parent as Node, `$${textIn(binder, name)}`];
-  if (statement.type === "assignment" && statement.children[0] === variable)
-    binder.declare(global, key, "variable", {
-      name,
-      whole: statement,
-      value: statement.children.find(ofType("values")),
-    });
-  // Less can assign a whole block.
-  else if (
-    (variable.type === "variable" && variable.start === statement.start) ||
-    isParameter(variable, statement, keyword, text)
-  )
-    binder.declare(global, key, "variable", { name, whole: undefined });
-  else binder.use(global, key, "variable", name);
+  if (variable.type === "variable" && variable.start === statement.start) {
+    const isLocal = (node: Node): boolean => node !== statement && !FLOW.test(textIn(binder, node.children[0]));
+    const home = textIn(binder, statement).includes("!global") ? global : nearestScope(scope, isLocal);
+    // In Less the value may be a whole block, which is not inlined.
+    const value = statement.type === "assignment" ? statement.children.find(ofType("values")) : undefined;
+    binder.declare(home, key, "variable", { name, whole: statement, value });
+  } else if (isParameter(variable, statement, keyword, text))
+    binder.declare(scope, key, "variable", { name, whole: undefined });
+  // An argument that is given by name, as in `f($a: 1)`, is no variable of the caller's.
+  else if (text.charAt(variable.end) !== ":" || variable.parent?.parent?.parent?.type !== "call")
+    binder.use(scope, key, "variable", name);
+}
+
+/** A placeholder, as in `%a {…}`, gives no output unless something extends it. */
+function meetPlaceholder(name: Node, statement: Node, binder: Binder): void {
+  const key = `%${textIn(binder, name)}`;
+  const whole = textIn(binder, statement.children[0]) === key ? statement : undefined;
+  if (statement.type === "rule_set") binder.declare(binder.global, key, "placeholder", { name, whole });
+  else binder.use(binder.global, key, "placeholder", name);
 }
 
 /** In Less any rule of one class is a mixin. With no parentheses it is also a rule of the output. */
@@ -67,13 +78,15 @@ function calledKindOf(name: Node, statement: Node, keyword: string, text: string
   return (parent.type === "class_selector" ? parent.parent : parent)?.type === "call" ? "function" : undefined;
 }
 
-function meet(name: Node, _: unknown, binder: Binder): void {
+function meet(name: Node, scope: Scope, binder: Binder): void {
   const statement = name.type === "identifier" ? closest(name, isStatement) : undefined;
   if (!statement) return;
   const { global, text } = binder;
   const keyword = statement.type === "at_rule" ? textIn(binder, statement.children[0]) : "";
   if (name.parent?.type === "variable" || text.startsWith("@{", name.start - 2))
-    meetVariable(name, statement, keyword, binder);
+    meetVariable(name, statement, keyword, scope, binder);
+  else if (name.parent?.type === "class_selector" && text.charAt(name.start - 1) === "%")
+    meetPlaceholder(name, statement, binder);
   else if (name.language !== "less") {
     const kind = calledKindOf(name, statement, keyword, text);
     const key = `${kind} ${textIn(binder, name)}`;
@@ -86,7 +99,7 @@ function meet(name: Node, _: unknown, binder: Binder): void {
 export const bind: Bind = (context) => [
   // A function that no sheet declares is one of CSS's own, and no name of the input.
   ...context
-    .resolve({ opensScope: () => false, meet })
+    .resolve({ opensScope, meet })
     .filter(({ kind, declarations }) => kind !== "function" || declarations.length > 0),
   ...moduleBindings(STYLE_MODULES, context),
 ];
