@@ -1,5 +1,5 @@
 // Reduces each package.json by its fields and its scripts. Cut as text, one would soon be nothing that npm installs.
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import {
   DEPENDENCY_FIELDS,
   fieldOf,
@@ -42,6 +42,17 @@ const rewritten = (
     return manifest === false ? source : manifest ? withManifest(source, manifest) : [];
   }),
 });
+
+/** The candidate less the manifest of each package that has lost all its other files, unless that has scripts to run. */
+export function withoutEmptyPackages(from: Candidate): Candidate {
+  const filled = new Set(["."]);
+  for (const { path } of from.sources.filter((source) => !isManifest(source))) {
+    for (let folder = dirname(path); !filled.has(folder); folder = dirname(folder)) filled.add(folder);
+  }
+  const isEmpty = (source: Source): boolean =>
+    !filled.has(dirname(source.path)) && (isInPackage(source.path) || manifestIn(source).scripts === undefined);
+  return { ...from, sources: from.sources.filter((source) => !isEmpty(source)) };
+}
 
 /** The scripts that some words name, and those that these name in turn. */
 function scriptsNamedBy(words: readonly string[], manifests: readonly Manifest[]): Set<string> {

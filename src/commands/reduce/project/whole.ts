@@ -15,7 +15,7 @@ import { LARGEST_SHOWN, listing, shown } from "../../../report/listing.js";
 import { maskFor } from "../../../report/mask.js";
 import type { Summary } from "../../../report/summary.js";
 import { count, shellLine } from "../../../report/text.js";
-import { inTurn } from "../../../search/compose.js";
+import { inTurn, mapSearch } from "../../../search/compose.js";
 import type { Search } from "../../../search/search.js";
 import { toolVersions } from "../../../session/versions.js";
 import { secretsOfCall } from "../../../store/call-secrets.js";
@@ -23,7 +23,7 @@ import { byteSize, type Source } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
 import type { Framing } from "./framing.js";
-import { cutManifests, isManifest, manifestIn, trimManifests } from "./manifests.js";
+import { cutManifests, isManifest, manifestIn, trimManifests, withoutEmptyPackages } from "./manifests.js";
 import { blankFileNames, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf, privacyTest } from "./parts.js";
@@ -170,7 +170,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
       inTurn(
         dropUnread,
         trimManifests(words),
-        cut,
+        (from) => mapSearch(cut(from), withoutEmptyPackages),
         moveOutOfPackages,
         cutManifests,
         (from) => blankFileNames(from, words),
