@@ -91,6 +91,12 @@ export function offeredIn(folder: string): Offered[] {
     .map((name) => ({ ...packageAt(targetOf(join(top, name)), name), entry: join(top, name) }));
 }
 
+/** Whether npm, pnpm or yarn has installed a project's packages, which can then be fetched again by their names. */
+export const isManaged = (folder: string): boolean =>
+  [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"].some((name) =>
+    statOf(join(folder, PACKAGES, name)),
+  );
+
 /** A package's commands, each with the path of its file. */
 export function commandsOf({ root, name, manifest }: Package): [name: string, path: string][] {
   const { bin } = manifest;

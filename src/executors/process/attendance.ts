@@ -1,10 +1,12 @@
 // What the first run of each program teaches about the later ones: how much they may use, where their output should go,
 // and what the user ought to hear.
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Run, Usage } from "../../failures/run.js";
 import { isWithin, shortPath } from "../../inputs/paths.js";
 import { codeOf, EXIT, UserError } from "../../report/errors.js";
 import { count, oneLine } from "../../report/text.js";
+import { groupBy } from "../../text/groups.js";
 import type { Site } from "../site.js";
 import type { Limits } from "./launch.js";
 import { MACHINE_MEMORY } from "./machine.js";
@@ -49,7 +51,11 @@ async function whenThereIsRoom(site: Site, start: Start, limits: Limits): Promis
 
 function tellOf({ sayOnce }: Site, project: readonly string[], run: Run): void {
   for (const warning of run.warnings ?? []) sayOnce(warning, `Warning: ${warning}`);
-  const outside = (run.written ?? []).filter((path) => !project.some((folder) => isWithin(folder, path)));
+  const written = (run.written ?? []).filter((path) => !project.some((folder) => isWithin(folder, path)));
+  // A folder of logs or a cache is named once.
+  const outside = groupBy(written, dirname).flatMap((paths) =>
+    paths.length > MOST_NAMED ? `${dirname(paths[0] ?? "")}/` : paths,
+  );
   if (outside.length > 0) {
     const named = outside.slice(0, MOST_NAMED).map((path) => oneLine(shortPath(path)));
     const more = outside.length > MOST_NAMED ? ` and ${count(outside.length - MOST_NAMED, "other")}` : "";

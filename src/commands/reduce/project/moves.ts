@@ -12,7 +12,7 @@ import { isManifest } from "./manifests.js";
 
 const QUOTED_PATH = /(?<=["'`])~?[\w@.][\w@./+-]*(?=["'`])/g;
 /** Names that every project has, and that tools look for. */
-const CUSTOMARY =
+export const CUSTOMARY =
   /^(?:src|lib|apps?|packages|tests?|__tests__|spec|public|pages|styles|dist|main|index|build|mod|setup|__init__|__main__|conftest|.|.*config.*|package|node_modules|Makefile|CMakeLists|Cargo|go|pyproject|cmd|)$/i;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** More files than this are not a result that anyone will read by its names. */

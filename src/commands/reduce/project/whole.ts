@@ -6,7 +6,7 @@ import { projectTop } from "../../../executors/process/places/extent.js";
 import { argvOf, type Program, type TestSpec } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
 import type { Inputs } from "../../../inputs/files.js";
-import { fieldOf, isInPackage, pinOf } from "../../../inputs/packages.js";
+import { fieldOf, isInPackage, isManaged, pinOf } from "../../../inputs/packages.js";
 import { ifPossible } from "../../../inputs/paths.js";
 import { transcript } from "../../../oracles/explain-process.js";
 import type { Lab } from "../../../oracles/lab.js";
@@ -24,7 +24,7 @@ import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
 import type { Framing } from "./framing.js";
 import { cutManifests, isManifest, manifestIn, trimManifests, withoutEmptyPackages } from "./manifests.js";
-import { blankFileNames, moveOutOfPackages } from "./moves.js";
+import { blankFileNames, CUSTOMARY, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf, privacyTest } from "./parts.js";
 import { proofRunner } from "./proof.js";
@@ -134,7 +134,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     const remains = remainsOf(
       sources,
       inputs.sources,
-      (word) => words.includes(word) || vocabulary.some((text) => text?.includes(word)),
+      (word) => words.includes(word) || CUSTOMARY.test(word) || vocabulary.some((text) => text?.includes(word)),
     );
     const unfit = project.needs.filter(
       (each) => privacyTest()(each) || (pinOf(each) === undefined && isInPackage(`${each.root}/`)),
@@ -149,14 +149,16 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
       withheld.length > 0 && `Left out of the result, though the bug may need it: ${withheld.join(", ")}.`,
       remains !== undefined && `Words of yours that the result still holds: ${remains}.`,
     ];
+    const isFetchable = project.needs.length === 0 || (unfit.length === 0 && watched.some(isManaged));
+    // Otherwise the line works in a copy of the project. That would have the installed packages in the place of vendored ones.
+    const standsAlone = (holds === true && isFetchable) || vendoredIn(best.sources).length > 0;
     const steps = [`cd ${shellLine([output.path])}`, ...stepsOf(project, programsOf(call).map(lineOf).join("; "))];
     return {
       notes: notes.filter((note) => note !== false),
       show: byteSize(sources) <= LARGEST_SHOWN ? listing(sources, true) : undefined,
       result: shown(sources),
       json: { proven: holds },
-      // In a copy of the project, the command would find the installed packages in the place of these.
-      ...(vendoredIn(best.sources).length > 0 && { reproduce: `(${steps.join(" && ")})` }),
+      ...(standsAlone && { reproduce: `(${steps.join(" && ")})` }),
     };
   }
 
