@@ -87,9 +87,11 @@ export function importFinder(files: Files): (from: Module) => Import[] {
 }
 
 function importedBy(statement: Node, files: Files): Imported[] {
-  const source = child(statement, "source");
+  const required = statement.children.find(ofType("import_require_clause"));
+  const source = child(required ?? statement, "source");
   const clauses = namedChildren(statement.children.find(ofType("import_clause")));
   if (!source) return [];
+  if (required) return [{ local: required.children[0] as Node, name: NAMESPACE, source }];
   return clauses.flatMap((clause) => {
     if (clause.type === "identifier") return { local: clause, name: "default", source };
     return namedChildren(clause).map((item) =>

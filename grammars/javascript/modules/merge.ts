@@ -33,12 +33,7 @@ function importSplices({ node, from, target }: Import, bundle: Bundle): Splice[]
     const namespace = bundle.variableFor(target);
     return [replace(call, child(call, "function")?.type === "import" ? `Promise.resolve(${namespace})` : namespace)];
   }
-  if (parent.type === "import_require_clause") {
-    // An alias hands on the types of a namespace too.
-    const keyword = isDeclarationFile(target) ? "import" : "var";
-    const [local, value] = [draft.textOf(parent.children[0]), bundle.variableFor(target)];
-    return [replace(parent.parent as Node, `${keyword} ${local} = ${value};`)];
-  }
+  if (parent.type === "import_require_clause") return [remove(withSpace(parent.parent as Node, draft))];
   if (parent.type !== "export_statement" || from !== host) return [remove(withSpace(parent, draft))];
   const { exported, stars } = interfaceOf(host, project);
   const names = stars.includes(parent)
@@ -157,7 +152,10 @@ const asObjects: NamespaceWriter = (namespaces, bundle) =>
   new Map(
     Array.from(namespaces, ([module, members]) => [
       module,
-      `var ${bundle.variableFor(module)} = {${members.map(({ name, value }) => `${name}: ${value}`).join(", ")}};`,
+      // An object could not hold the types of a declaration file.
+      isDeclarationFile(module)
+        ? `declare namespace ${bundle.variableFor(module)} { export ${exportListOf(members)}; }`
+        : `var ${bundle.variableFor(module)} = {${members.map(({ name, value }) => `${name}: ${value}`).join(", ")}};`,
     ]),
   );
 
