@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Registry } from "../../passes/definition.js";
 import { instrumented } from "../../passes/instrument.js";
 import { layout } from "../../passes/layout.js";
@@ -9,6 +8,7 @@ import type { Sources } from "../../text/source.js";
 import { andThenAs, mapSearch } from "../compose.js";
 import { halve } from "../halve.js";
 import type { Search, Step, Trial } from "../search.js";
+import { configurationOf, manglesSettings } from "./configuration.js";
 import { afterRefusal, priorOf } from "./model.js";
 import { gainOf, type Move, moveOf } from "./moves.js";
 import { MoveQueue } from "./queue.js";
@@ -66,16 +66,6 @@ function* flatten(draft: Draft, registry: Registry): Search<Sources> {
 
 const holding = ({ sources, settings }: Draft, heldFiles: readonly string[]): Draft =>
   new Draft(sources, { ...settings, heldFiles });
-
-/** The files that configure the tools of the others. */
-function configurationOf({ sources, settings }: Draft, registry: Registry): string[] {
-  const patterns = registry.flatMap(({ name, configuration }) =>
-    settings.languages.has(name) ? (configuration ?? []) : [],
-  );
-  return sources
-    .map(({ path }) => path)
-    .filter((path) => patterns.some((pattern) => pattern.test(posix.basename(path))));
-}
 
 const trialOf = (candidate: Sources, { turns, chance }: Group): Trial<Sources> => ({
   candidate,
@@ -172,6 +162,7 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     const { move } = turn;
     if (!draft.allows(editIn(draft, move)) || (grows(move) && (move.frees === 0 || sizeToBeat !== undefined)))
       return false;
+    if (manglesSettings(editIn(draft, move), move.pass.effect, draft, registry)) return false;
     if (turn.refused || refused >= MOST_REFUSED || !isChecked(move, draft)) return true;
     const next = draftOf(state, [{ turns: [turn], chance: turn.chance }]);
     drafts.set(move, next);

@@ -65,7 +65,8 @@ export function partsOf(reads: Reads, top: string): Parts {
   const [used, isOpened] = [usedBy(reads), new Set(opened)];
   const started = used.filter((each) => commandsOf(each).some(([, path]) => isOpened.has(path)));
   const running = packagesOf([...executed, ...opened.filter((path) => BINARY.test(path))]);
-  const failing = packagesOf(stack).at(0);
+  // A tool may put a place in the file that it was reading on top of its stack.
+  const failing = packagesOf(stack).find((each) => hasRoot(running, each));
   const untouchable = closureOf([...started, ...(failing ? [failing] : [])]);
 
   const ownFrame = stack.findIndex((path) => isWithin(top, path) && !isInPackage(path) && statOf(path));

@@ -166,6 +166,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     inputs,
     plan: {
       entries: entriesOf(inputs, words),
+      keepsSettingsWhole: true,
       fixedFiles: inputs.sources.filter(isManifest).map(({ path }) => path),
     },
     around: (cut) =>
