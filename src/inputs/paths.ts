@@ -28,12 +28,21 @@ export const namesIn = (folder: string): string[] => fs.readdirSync(onDisk(folde
 /** Whether `path` is `folder` or lies under it. */
 export const isWithin = (folder: string, path: string): boolean => !/^\.\.(?:\/|$)/.test(relative(folder, path));
 
+/** Whether one of the folders holds a path. */
+export const liesUnder = (folders: ReadonlySet<string>, path: string): boolean =>
+  folders.size > 0 && dirname(path) !== path && (folders.has(dirname(path)) || liesUnder(folders, dirname(path)));
+
 /** The paths that lie in none of the others, each once. */
 export function outermost(paths: readonly string[]): string[] {
   const all = new Set(paths);
-  const isInner = (path: string): boolean =>
-    dirname(path) !== path && (all.has(dirname(path)) || isInner(dirname(path)));
-  return [...all].filter((path) => !isInner(path));
+  return [...all].filter((path) => !liesUnder(all, path));
+}
+
+/** All the folders that hold some paths. */
+export function foldersAround(paths: readonly string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) for (let at = dirname(path); !folders.has(at); at = dirname(at)) folders.add(at);
+  return folders;
 }
 
 /** The absolute path of what is there, with every link resolved, or else as `realPath` gives it. */

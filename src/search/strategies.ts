@@ -14,7 +14,8 @@ import type { Search, Strategy } from "./search.js";
 export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
 
-export interface Plan extends Pick<Settings, "fixedFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo"> {
+export interface Plan
+  extends Pick<Settings, "fixedFiles" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo"> {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;
   /** Files that may be cut but never dropped. The only file of a list is never dropped. */

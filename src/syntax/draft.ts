@@ -20,6 +20,8 @@ export interface Settings {
   readonly heldFiles?: readonly string[];
   /** The paths of files that no edit ever touches, though they tell how the others belong together. */
   readonly fixedFiles?: readonly string[];
+  /** The paths of files that configure a tool, though their names do not say so. */
+  readonly configurationFiles?: readonly string[];
   /** Configuration loses whole settings, and is not cut any finer. That would take many runs, and only make it odd. */
   readonly keepsSettingsWhole?: boolean;
   /** The paths of the files that the test names. */

@@ -75,7 +75,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   const withArgv = (program: Program, { argv }: Candidate): Program =>
     program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), { ...withArgv(program, candidate), hides: candidate.hides }, limits);
+    runFiles(placed(candidate.sources), { ...withArgv(program, candidate), hides: result?.hides(candidate) }, limits);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };

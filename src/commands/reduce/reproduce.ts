@@ -4,7 +4,7 @@ import { projectTop } from "../../executors/process/places/extent.js";
 import { argvOf, fillShellLine, type Program, type TestSpec } from "../../executors/process/test-spec.js";
 import { asArgument, namedByBase, namesInput, relocate } from "../../executors/process/words.js";
 import { isOneFile, type Layout } from "../../inputs/files.js";
-import { ifPossible, isWithin, linkStatOf, namesIn, realPath, statOf } from "../../inputs/paths.js";
+import { foldersAround, ifPossible, isWithin, linkStatOf, namesIn, realPath, statOf } from "../../inputs/paths.js";
 import { shellLine, shellQuote } from "../../report/text.js";
 import type { Output } from "../../store/output.js";
 import { groupBy } from "../../text/groups.js";
@@ -185,8 +185,8 @@ function waysInCopy(programs: readonly Command[], scene: Scene): Way[] {
 /** The ways to run the test on the result, the shortest first. */
 export function waysTo(ending: Ending): Way[] {
   const { call, layout, output, files } = ending;
-  const left = new Set<string>();
-  for (const { path } of files) for (let at = join(layout.base, path); !left.has(at); at = dirname(at)) left.add(at);
+  const places = files.map(({ path }) => join(layout.base, path));
+  const left = new Set([...places, ...foldersAround(places)]);
   const scene = { ...ending, survives: (input: string) => left.has(input) };
   if (call.program.kind === "script") return [{ steps: [scriptLine(call.program.path, scene)] }];
   const programs = [call.program, call.rival ?? []].flat() as Command[];

@@ -8,6 +8,7 @@ import type { Edit } from "../../text/edit.js";
 const WHOLE_SETTINGS: readonly Effect[] = ["pruned", "rewritten"];
 
 function isConfiguration(path: string, { settings }: Draft, registry: Registry): boolean {
+  if (settings.configurationFiles?.includes(path)) return true;
   const name = posix.basename(path);
   return registry.some((language) => settings.languages.has(language.name) && language.configuration?.test(name));
 }

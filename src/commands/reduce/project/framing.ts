@@ -19,6 +19,8 @@ export interface Framing {
   /** Where the result is a project of its own, and more than the candidate's files. */
   readonly result?: {
     readonly files: (candidate: Candidate, failure: string) => OutputFile[];
+    /** What a run is not to see, since the result would lack it. */
+    readonly hides: (candidate: Candidate) => string[];
     /** Proves it, and says what its sender should know. */
     readonly conclude: (best: Candidate, test: Test<Candidate>) => Promise<Summary>;
   };

@@ -8,6 +8,7 @@ import {
   type Manifest,
   manifestOf,
 } from "../../../inputs/packages.js";
+import { foldersAround } from "../../../inputs/paths.js";
 import { inTurn, mapSearch } from "../../../search/compose.js";
 import { halve } from "../../../search/halve.js";
 import type { Search, Strategy } from "../../../search/search.js";
@@ -45,10 +46,10 @@ const rewritten = (
 
 /** The candidate less the manifest of each package that has lost all its other files, unless that has scripts to run. */
 export function withoutEmptyPackages(from: Candidate): Candidate {
-  const filled = new Set(["."]);
-  for (const { path } of from.sources.filter((source) => !isManifest(source))) {
-    for (let folder = dirname(path); !filled.has(folder); folder = dirname(folder)) filled.add(folder);
-  }
+  const filled = foldersAround([
+    MANIFEST,
+    ...from.sources.flatMap((source) => (isManifest(source) ? [] : source.path)),
+  ]);
   const isEmpty = (source: Source): boolean =>
     !filled.has(dirname(source.path)) && (isInPackage(source.path) || manifestIn(source).scripts === undefined);
   return { ...from, sources: from.sources.filter((source) => !isEmpty(source)) };

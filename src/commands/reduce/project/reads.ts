@@ -25,7 +25,7 @@ export interface Reads {
 
 export const READS = "reads";
 /** A tool may also need a file that it only lists or looks for. */
-const UNREAD_CHANCE = 0.85;
+export const UNREAD_CHANCE = 0.85;
 const [RECORDER, LOADED] = ["recorder", "loaded"];
 const FRAME = /^\s+(?:at|❯) (?:.*? \(|async |\S+ )?(?:file:\/\/)?([^\s()]+?):\d+:\d+/gm;
 
@@ -84,13 +84,6 @@ export function* withReads(candidate: Candidate, next: (reads: Reads) => Search<
   yield { kind: "question", topic: READS, candidate, ifAnswered };
 }
 
-/** Tries the candidate without some files. Returns nothing to try if that is none of them, or all. */
-export function* without(from: Candidate, isSpare: (source: Source) => boolean, pass: string): Search<Candidate> {
-  const sources = from.sources.filter((source) => !isSpare(source));
-  if (sources.length === 0 || sources.length === from.sources.length) return;
-  yield { candidate: { ...from, sources }, pass, chance: UNREAD_CHANCE, ifShows: () => [] };
-}
-
 export const DROP_UNREAD = "drop-unread";
 
 export function unreadTest({ opened }: Reads, base: string): (source: Source) => boolean {
@@ -102,8 +95,13 @@ export function unreadTest({ opened }: Reads, base: string): (source: Source) =>
 export function unreadFraming(call: TestSpec, inputs: Inputs): Framing {
   const { base, paths } = inputs.layout;
   const watched = outermost([...new Set(paths.map((path) => join(path, "..")))].map(targetOf));
+  function* without(from: Candidate, isUnread: (source: Source) => boolean): Search<Candidate> {
+    const sources = from.sources.filter((source) => !isUnread(source));
+    if (sources.length > 0)
+      yield { candidate: { ...from, sources }, pass: DROP_UNREAD, chance: UNREAD_CHANCE, ifShows: () => [] };
+  }
   const dropUnread = (from: Candidate): Search<Candidate> =>
-    from.sources.length < 2 ? [] : withReads(from, (reads) => without(from, unreadTest(reads, base), DROP_UNREAD));
+    from.sources.length < 2 ? [] : withReads(from, (reads) => without(from, unreadTest(reads, base)));
   return {
     inputs,
     around: (cut) => inTurn(dropUnread, cut),

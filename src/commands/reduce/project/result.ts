@@ -84,25 +84,25 @@ export function projectSources(project: Reproduction): Source[] {
 }
 
 export interface Telling {
-  /** The shell line of the test. */
-  readonly command: string;
+  /** The shell lines of the test. */
+  readonly commands: readonly string[];
   readonly failure: string;
   /** Programs outside the project, each with its version. */
   readonly tools: readonly string[];
   readonly mask: Mask;
 }
 
-export const stepsOf = (project: Reproduction, command: string): string[] => [
+export const stepsOf = (project: Reproduction, commands: readonly string[]): string[] => [
   ...(Object.keys(dependenciesIn(project)).length > 0 ? ["npm install"] : []),
-  command,
+  ...commands,
 ];
 
-function readmeOf(project: Reproduction, { command, failure, tools, mask }: Telling): string {
+function readmeOf(project: Reproduction, { commands, failure, tools, mask }: Telling): string {
   const pins = Object.entries(dependenciesIn(project)).filter(([, spec]) => !spec.startsWith("file:"));
   const versions = [...pins.map(([name, spec]) => `${name} ${spec}`), ...tools, `${type()} ${arch()}`];
   const parts = [
     "# Reproduction",
-    fenced(stepsOf(project, command).join("\n"), "sh"),
+    fenced(stepsOf(project, commands).join("\n"), "sh"),
     "The failure, with numbers and file names left out:",
     fenced(failure),
     "Versions:",

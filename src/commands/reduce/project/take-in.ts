@@ -1,8 +1,8 @@
 // Makes the files that a run read in some packages inputs, at the paths where they are installed.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Inputs, readInputs } from "../../../inputs/files.js";
 import { MANIFEST, PACKAGES, type Package, packageOf } from "../../../inputs/packages.js";
-import { namesIn, statOf } from "../../../inputs/paths.js";
+import { foldersAround, namesIn, statOf } from "../../../inputs/paths.js";
 import type { Reads } from "./reads.js";
 
 export interface TakenIn {
@@ -19,8 +19,7 @@ export function takeIn(inputs: Inputs, packages: readonly Package[], { opened }:
     .sort();
   if (paths.length === 0) return { inputs, unread: [] };
 
-  const needed = new Set<string>();
-  for (const path of paths) for (let at = path; !needed.has(at); at = dirname(at)) needed.add(at);
+  const needed = new Set([...paths, ...foldersAround(paths)]);
   const unreadIn = (folder: string): string[] =>
     namesIn(folder).flatMap((name) => {
       const path = join(folder, name);

@@ -1,52 +1,37 @@
-// Reduces the project in the current folder, with its configuration and its dependencies, to one that stands alone.
-import * as fs from "node:fs";
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import { fileRunner, NO_INPUTS } from "../../../executors/process/file-runner.js";
 import { projectTop } from "../../../executors/process/places/extent.js";
 import { argvOf, type Program, type TestSpec } from "../../../executors/process/test-spec.js";
-import type { Run } from "../../../failures/run.js";
 import type { Inputs } from "../../../inputs/files.js";
-import { fieldOf, isInPackage, isManaged, pinOf } from "../../../inputs/packages.js";
-import { ifPossible } from "../../../inputs/paths.js";
-import { transcript } from "../../../oracles/explain-process.js";
+import { fieldOf, isInPackage } from "../../../inputs/packages.js";
+import { foldersAround, isWithin } from "../../../inputs/paths.js";
 import type { Lab } from "../../../oracles/lab.js";
 import { FIRST_RUN_SECONDS, type Test } from "../../../oracles/process.js";
-import { LARGEST_SHOWN, listing, shown } from "../../../report/listing.js";
 import { maskFor } from "../../../report/mask.js";
 import type { Summary } from "../../../report/summary.js";
-import { count, shellLine } from "../../../report/text.js";
+import { shellLine } from "../../../report/text.js";
 import { inTurn, mapSearch } from "../../../search/compose.js";
-import type { Search } from "../../../search/search.js";
 import { toolVersions } from "../../../session/versions.js";
 import { secretsOfCall } from "../../../store/call-secrets.js";
-import { byteSize, type Source } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
+import { concluded, namesOf } from "./conclusion.js";
 import type { Framing } from "./framing.js";
 import { cutManifests, isManifest, manifestIn, trimManifests, withoutEmptyPackages } from "./manifests.js";
-import { blankFileNames, CUSTOMARY, moveOutOfPackages } from "./moves.js";
+import { blankFileNames, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
-import { type Parts, partsOf, privacyTest } from "./parts.js";
-import { proofRunner } from "./proof.js";
-import { DROP_UNREAD, READS, type Reads, readsInformant, readsOf, unreadTest, without, withReads } from "./reads.js";
-import { remainsOf } from "./remains.js";
-import { isWithheld, projectFiles, projectSources, type Reproduction, stepsOf, vendoredIn } from "./result.js";
+import { type Parts, partsOf } from "./parts.js";
+import { READS, type Reads, readsInformant, readsOf, withReads } from "./reads.js";
+import { projectFiles, type Reproduction } from "./result.js";
 import { takeIn } from "./take-in.js";
+import { dropUnread } from "./unread.js";
 
 const UNSEEN =
   "Warning: this system does not tell what a run reads, so no dependency is reduced, and the result names all that the project does.";
-const MOST_NAMED = 6;
 
 const lineOf = (program: Program): string => (program.kind === "shell" ? program.line : shellLine(argvOf(program)));
 
 const programsOf = ({ program, rival }: TestSpec): Program[] => (rival ? [program, rival] : [program]);
-
-function namesOf(packages: Parts["taken"]): string {
-  const names = packages.map(({ name }) => name);
-  return names.length > MOST_NAMED
-    ? `${names.slice(0, MOST_NAMED).join(", ")} and ${count(names.length - MOST_NAMED, "other")}`
-    : names.join(", ");
-}
 
 /** One run on the project as it is, before anything is parsed. */
 function firstReads(
@@ -75,6 +60,20 @@ function entriesOf({ sources }: Inputs, words: readonly string[]): string[] {
   return own.map(({ path }) => path).filter((path) => named.has(path));
 }
 
+/** The entries that Node executes, where there is code that is only read. They drive a tool, as its configuration does. */
+function buildScriptsOf(
+  { sources, layout }: Inputs,
+  entries: readonly string[],
+  { opened, executed }: Reads,
+): string[] {
+  const [isOpened, isExecuted] = [new Set(opened), new Set(executed)];
+  const code = sources
+    .filter(({ language }) => language !== undefined && language !== "json")
+    .map(({ path }) => join(layout.base, path));
+  const hasSubject = code.some((path) => isOpened.has(path) && !isExecuted.has(path));
+  return hasSubject ? entries.filter((path) => isExecuted.has(join(layout.base, path))) : [];
+}
+
 export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
   const { engine, site } = lab;
   const { call, output } = job;
@@ -96,82 +95,47 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
   if (parts.taken.length > 0)
     engine.say(`What the run reads of these is reduced with your files: ${namesOf(parts.taken)}.`);
 
-  const command = programsOf(call).map(lineOf).join("\n");
+  const commands = programsOf(call).map(lineOf);
   const words = programsOf(call).flatMap((program) => argvOf(program).flatMap((word) => word.split(/\s+/)));
   const tools = await engine.once("tools", () =>
     toolVersions(call, site.scratch, reads?.executed.length ? ["node"] : []),
   );
+  const entries = entriesOf(inputs, words);
   const mask = maskFor(secretsOfCall(output));
   const projectOf = ({ sources, needs: known = needs }: Candidate): Reproduction => ({ sources, needs: known, top });
   const files = (candidate: Candidate, failure: string): ReturnType<typeof projectFiles> =>
-    projectFiles(projectOf(candidate), { command, failure, tools, mask }, inputs.modes);
+    projectFiles(projectOf(candidate), { commands, failure, tools, mask }, inputs.modes);
 
-  const isUnread = reads ? unreadTest(reads, top) : () => false;
-  const isSpare = (source: Source): boolean => isUnread(source) && !isManifest(source);
-  function* dropUnread(from: Candidate): Search<Candidate> {
-    const bare = { ...from, hides: unread };
-    yield* without(bare, (source) => isSpare(source) || isWithheld(source), DROP_UNREAD);
-    yield* without(bare, isSpare, DROP_UNREAD);
-    if (unread.length > 0) yield { candidate: bare, pass: DROP_UNREAD, chance: 0.9, ifShows: () => [] };
-  }
-
-  async function conclude(best: Candidate, test: Test<Candidate>): Promise<Summary> {
-    const project = projectOf(best);
-    const sources = projectSources(project);
-    let last: Run | undefined;
-    const run = proofRunner<Candidate>(site, files(best, test.failure), project, inputs.layout);
-    const noted: typeof run = async (...request) => {
-      last = await run(...request);
-      return last;
-    };
-    const mayRun = !site.workers && engine.stopReason === undefined && engine.hasRunsLeft;
-    const holds = mayRun
-      ? await engine.untilStopped(() => engine.run((signal) => test.showsThrough(noted, best, signal)))
-      : undefined;
-    const vocabulary = (reads?.executed ?? [])
-      .filter(isInPackage)
-      .map((path) => ifPossible(() => fs.readFileSync(path)));
-    const remains = remainsOf(
-      sources,
-      inputs.sources,
-      (word) => words.includes(word) || CUSTOMARY.test(word) || vocabulary.some((text) => text?.includes(word)),
-    );
-    const unfit = project.needs.filter(
-      (each) => privacyTest()(each) || (pinOf(each) === undefined && isInPackage(`${each.root}/`)),
-    );
-    const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
-    const notes = [
-      holds === true && "The bug shows in an empty folder too, with only the packages that the result names.",
-      holds === false &&
-        `Warning: the bug does not show in an empty folder, with only the packages that the result names.\n${transcript("There the command", last as Run)}`,
-      holds === undefined && "The result was not tried in an empty folder.",
-      unfit.length > 0 && `Warning: the bug needs what a maintainer cannot install: ${namesOf(unfit)}.`,
-      withheld.length > 0 && `Left out of the result, though the bug may need it: ${withheld.join(", ")}.`,
-      remains !== undefined && `Words of yours that the result still holds: ${remains}.`,
-    ];
-    const isFetchable = project.needs.length === 0 || (unfit.length === 0 && watched.some(isManaged));
-    // Otherwise the line works in a copy of the project. That would have the installed packages in the place of vendored ones.
-    const standsAlone = (holds === true && isFetchable) || vendoredIn(best.sources).length > 0;
-    const steps = [`cd ${shellLine([output.path])}`, ...stepsOf(project, programsOf(call).map(lineOf).join("; "))];
-    return {
-      notes: notes.filter((note) => note !== false),
-      show: byteSize(sources) <= LARGEST_SHOWN ? listing(sources, true) : undefined,
-      result: shown(sources),
-      json: { proven: holds },
-      ...(standsAlone && { reproduce: `(${steps.join(" && ")})` }),
-    };
-  }
+  const folders = [...foldersAround(job.inputs.layout.paths)].filter(
+    (folder) => folder !== top && isWithin(top, folder),
+  );
+  const hides = ({ sources, hides: packages = [] }: Candidate): string[] => {
+    const filled = foldersAround(sources.map(({ path }) => join(top, path)));
+    return [...packages, ...folders.filter((folder) => !filled.has(folder))];
+  };
+  const conclude = (best: Candidate, test: Test<Candidate>): Promise<Summary> =>
+    concluded(lab, test, {
+      best,
+      project: projectOf(best),
+      files: files(best, test.failure),
+      inputs,
+      reads,
+      words,
+      output: output.path,
+      commands,
+    });
 
   return {
     inputs,
     plan: {
-      entries: entriesOf(inputs, words),
+      entries,
+      configurationFiles: reads ? buildScriptsOf(inputs, entries, reads) : [],
       keepsSettingsWhole: true,
       fixedFiles: inputs.sources.filter(isManifest).map(({ path }) => path),
     },
     around: (cut) =>
       inTurn(
-        dropUnread,
+        (from) => dropUnread(from, reads && { reads, top, unread }),
         trimManifests(words),
         (from) => mapSearch(cut(from), withoutEmptyPackages),
         moveOutOfPackages,
@@ -180,6 +144,6 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
         (from) => (offered.length > 0 ? withReads(from, (now) => cutPackages(from, now, parts, offered, top)) : []),
       ),
     informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watched, seconds) }),
-    result: { files, conclude },
+    result: { files, hides, conclude },
   };
 }

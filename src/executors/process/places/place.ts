@@ -1,7 +1,8 @@
 // A place is where one run finds its candidate. A script has a fresh folder. A command has the user's project: through a
 // view where the system allows one, and otherwise as a copy.
-import { dirname } from "node:path";
+
 import type { Run } from "../../../failures/run.js";
+import { liesUnder } from "../../../inputs/paths.js";
 import type { PlacedFile } from "../copying.js";
 import type { Launch } from "../launch.js";
 
@@ -57,8 +58,8 @@ export class Contents {
 
   /** Whether the user's own file has no business at a path. */
   covers(path: string): boolean {
-    const isDropped = (at: string): boolean => at !== "/" && (this.#dropped?.has(at) || isDropped(dirname(at)));
-    return this.#files.has(path) || this.#hidden.has(path) || isDropped(path);
+    const dropped = this.#dropped ?? new Set();
+    return this.#files.has(path) || this.#hidden.has(path) || dropped.has(path) || liesUnder(dropped, path);
   }
 
   /** A run has changed what lay there. */
@@ -73,7 +74,12 @@ export class Contents {
     const turned = [...dropped, ...(earlier ?? this.#hidden)].filter(
       (path) => !earlier || earlier.has(path) !== dropped.has(path),
     );
-    const changed = [...new Set([...turned, ...before.keys()])].filter((path) => !now.has(path));
+    // A folder that shows again must not bring back the inputs in it.
+    const reopened = new Set(turned.filter((path) => earlier?.has(path)));
+    const within = reopened.size === 0 ? [] : [...this.#hidden, ...dropped].filter((path) => liesUnder(reopened, path));
+    const changed = [...new Set([...turned, ...within, ...before.keys()])].filter(
+      (path) => !now.has(path) && !liesUnder(dropped, path),
+    );
     const isHidden = (path: string): boolean => this.#hidden.has(path) || dropped.has(path);
     [this.#files, this.#dropped] = [now, dropped];
     return {

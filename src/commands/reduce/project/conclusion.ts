@@ -1,0 +1,101 @@
+// Proves a project that has been reduced, and says what its sender should know of it.
+import * as fs from "node:fs";
+import { projectTop } from "../../../executors/process/places/extent.js";
+import type { Run } from "../../../failures/run.js";
+import type { Inputs } from "../../../inputs/files.js";
+import { isInPackage, isManaged, type Package, pinOf } from "../../../inputs/packages.js";
+import { ifPossible } from "../../../inputs/paths.js";
+import { transcript } from "../../../oracles/explain-process.js";
+import type { Lab } from "../../../oracles/lab.js";
+import type { Test } from "../../../oracles/process.js";
+import { LARGEST_SHOWN, listing, shown } from "../../../report/listing.js";
+import type { Summary } from "../../../report/summary.js";
+import { count, shellLine } from "../../../report/text.js";
+import { byteSize, type OutputFile, type Sources } from "../../../text/source.js";
+import type { Candidate } from "../candidate.js";
+import { CUSTOMARY } from "./moves.js";
+import { privacyTest } from "./parts.js";
+import { proofRunner } from "./proof.js";
+import type { Reads } from "./reads.js";
+import { remainsOf } from "./remains.js";
+import { isWithheld, projectSources, type Reproduction, stepsOf, vendoredIn } from "./result.js";
+
+export interface Ending {
+  readonly best: Candidate;
+  readonly project: Reproduction;
+  /** The result as it is on disk, and its folder. */
+  readonly files: readonly OutputFile[];
+  readonly output: string;
+  readonly inputs: Inputs;
+  readonly reads: Reads | undefined;
+  /** The shell lines of the test, and their words. */
+  readonly commands: readonly string[];
+  readonly words: readonly string[];
+}
+
+const MOST_NAMED = 6;
+const ALONE = "in an empty folder, with only the packages that the result names";
+
+export function namesOf(packages: readonly Package[]): string {
+  const names = packages.map(({ name }) => name);
+  return names.length > MOST_NAMED
+    ? `${names.slice(0, MOST_NAMED).join(", ")} and ${count(names.length - MOST_NAMED, "other")}`
+    : names.join(", ");
+}
+
+/** Whether the bug shows in an empty folder, and that in words. Nothing is known where no run may be made. */
+async function prove(
+  { engine, site }: Lab,
+  test: Test<Candidate>,
+  ending: Ending,
+): Promise<{ holds?: boolean; note: string }> {
+  const run = proofRunner<Candidate>(site, ending.files, ending.project, ending.inputs.layout);
+  let last: Run | undefined;
+  const noted: typeof run = async (...request) => {
+    last = await run(...request);
+    return last;
+  };
+  const mayRun = !site.workers && engine.stopReason === undefined && engine.hasRunsLeft;
+  const tryOnce = (): Promise<boolean> => engine.run((signal) => test.showsThrough(noted, ending.best, signal));
+  const holds = mayRun ? await engine.untilStopped(tryOnce) : undefined;
+  if (holds === undefined) return { note: "The result was not tried in an empty folder." };
+  if (holds) return { holds, note: `The bug shows ${ALONE}.` };
+  return { holds, note: `Warning: the bug does not show ${ALONE}.\n${transcript("There the command", last as Run)}` };
+}
+
+/** A word that the tools have in their own code is theirs, whoever else uses it. */
+function remainsIn(sources: Sources, { inputs, reads, words }: Ending): string | undefined {
+  const tools = (reads?.executed ?? []).filter(isInPackage).map((path) => ifPossible(() => fs.readFileSync(path)));
+  const isCommon = (word: string): boolean =>
+    words.includes(word) || CUSTOMARY.test(word) || tools.some((text) => text?.includes(word));
+  return remainsOf(sources, inputs.sources, isCommon);
+}
+
+export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending): Promise<Summary> {
+  const { best, project, commands } = ending;
+  const { holds, note } = await prove(lab, test, ending);
+  const [sources, isPrivate] = [projectSources(project), privacyTest()];
+  const unfit = project.needs.filter(
+    (each) => isInPackage(`${each.root}/`) && (isPrivate(each) || pinOf(each) === undefined),
+  );
+  const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
+  const remains = remainsIn(sources, ending);
+  const notes = [
+    note,
+    unfit.length > 0 && `Warning: the bug needs what a maintainer cannot install: ${namesOf(unfit)}.`,
+    withheld.length > 0 && `Left out of the result, though the bug may need it: ${withheld.join(", ")}.`,
+    remains !== undefined && `Words of yours that the result still holds: ${remains}.`,
+  ];
+  const isFetchable =
+    project.needs.length === 0 || (unfit.length === 0 && [project.top, projectTop(project.top)].some(isManaged));
+  // Otherwise the line works in a copy of the project. That would have the installed packages in the place of vendored ones.
+  const standsAlone = (holds === true && isFetchable) || vendoredIn(best.sources).length > 0;
+  const steps = [`cd ${shellLine([ending.output])}`, ...stepsOf(project, [commands.join("; ")])];
+  return {
+    notes: notes.filter((each) => each !== false),
+    show: byteSize(sources) <= LARGEST_SHOWN ? listing(sources, true) : undefined,
+    result: shown(sources),
+    json: { proven: holds },
+    ...(standsAlone && { reproduce: `(${steps.join(" && ")})` }),
+  };
+}
