@@ -7,16 +7,20 @@ import { unwritableOutput } from "../report/standard-output.js";
 import { say, terminalSafe } from "../report/text.js";
 
 const FOLDER = new URL("./definitions/", import.meta.url);
+/** What most people come for, the likeliest last. */
+const FIRST_LISTED = ["page", "reduce"];
 const COMMANDS = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".js"))
   .map((file) => file.slice(0, -".js".length))
-  .sort((a, b) => Number(b === "reduce") - Number(a === "reduce"));
+  .sort((a, b) => FIRST_LISTED.lastIndexOf(b) - FIRST_LISTED.lastIndexOf(a));
 const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args", "triage"];
 const ABOUT_THE_PROGRAM = ["help", "-h", "--help", "-V", "--version"];
 
 const SHORT_FORMS = `
-The two usual calls are short for "coppice reduce":
-  coppice crash.c -- gcc -O2 -c crash.c    keep the way that a command fails
+The usual calls:
+  coppice -- npm run build                 from a failing project to one that can be sent
+  coppice crash.c -- gcc -O2 -c crash.c    from a file that crashes a compiler to a few lines
+  coppice page http://localhost:3000/      from a failing page to the least page and steps
   coppice ./test big.js                    keep a script's exit status at 0`;
 
 /** The words with the command spelled out, where a short form of `reduce` left it off. */

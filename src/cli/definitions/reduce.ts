@@ -10,6 +10,7 @@ import {
 
 const EXAMPLES = `
 Examples:
+  coppice -- npm run build                 reduce the project in this folder
   coppice crash.c -- gcc -O2 -c crash.c    keep the way that a command fails
   coppice ./test big.js                    keep a script's exit status at 0
   coppice crash-1a2b.cpp --command-from crash-1a2b.sh
@@ -20,8 +21,8 @@ In COMMAND, {} or the input's path stands for the candidate; with neither, it co
 export function define(program: Command): void {
   const command = program
     .command("reduce")
-    .description("reduce files while a test still shows the bug")
-    .usage("[options] TEST FILE...\n       coppice reduce [options] FILE... -- COMMAND [ARG...]")
+    .description("reduce a project or files while a test still shows the bug")
+    .usage("[options] TEST FILE...\n       coppice reduce [options] [FILE...] -- COMMAND [ARG...]")
     .argument("[words...]");
   addStrategyOptions(addTestOptions(command).addOption(languageOption()).addOption(grammarOption()))
     .option("--run <command>", "a shell command that executes a candidate, to see its values where the test does not")

@@ -185,7 +185,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
     !namesTest && operands.length === 0 && given.test === undefined ? ["."] : operands.slice(namesTest ? 1 : 0);
   if (named.length === 0) {
     throw new UserError(
-      "name a test and a file (coppice TEST FILE), or a file and a command (coppice FILE -- COMMAND)",
+      "name a test and a file (coppice TEST FILE), or end with a command (coppice [FILE] -- COMMAND)",
     );
   }
   const options = namesTest ? { ...given, test: operands[0] } : given;

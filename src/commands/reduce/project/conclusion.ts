@@ -79,7 +79,10 @@ export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending)
     (each) => isInPackage(`${each.root}/`) && (isPrivate(each) || pinOf(each) === undefined),
   );
   const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
-  const remains = remainsIn(sources, ending);
+  const remains = remainsIn(
+    best.sources.filter((source) => !isWithheld(source)),
+    ending,
+  );
   const notes = [
     note,
     unfit.length > 0 && `Warning: the bug needs what a maintainer cannot install: ${namesOf(unfit)}.`,

@@ -72,7 +72,9 @@ export function* cutPackages(
     const shown = new Set(
       [...closureOf(needs.filter((each) => !isWorkspace(each, top))), ...needs, ...parts.taken].map(({ root }) => root),
     );
-    const hidden = offered.filter(({ root }) => !shown.has(root)).map(({ entry }) => entry);
+    // pnpm reaches a package by other links too.
+    const pathsOf = (each: Offered): string[] => (isWorkspace(each, top) ? [each.entry] : [each.entry, each.root]);
+    const hidden = new Set(offered.filter(({ root }) => !shown.has(root)).flatMap(pathsOf));
     return { ...from, needs, hides: [...(from.hides ?? []), ...hidden] };
   };
   // One that another brings would not go by being hidden. It is named so that its release is held.

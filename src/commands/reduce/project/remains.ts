@@ -9,7 +9,7 @@ const MOST_LISTED = 40;
 
 const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 const wordsOf = (sources: Sources): Set<string> =>
-  new Set(sources.flatMap((source) => wordsIn(`${source.path}\n${readableText(source)}`)));
+  new Set(sources.flatMap((source) => wordsIn(`${source.path.replace(/\.[^/]*$/, "")}\n${readableText(source)}`)));
 
 /** The words of the result that come from the user's own files, less those that are `common` to its tools or languages. */
 export function remainsOf(
