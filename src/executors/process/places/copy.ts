@@ -145,9 +145,11 @@ class Copy {
     const intoProject = new RegExp(`(?<=^|[^\\w./-]|(?:^|\\s)-\\w+)(?:${tops || "(?!)"})(?![\\w.-])`, "g");
     // A compiled tool is not sent to a worker, and need not lie in a part that is copied.
     const [tool = ""] = argv;
-    const isLeftOut = tool.includes("/") && !statOf(this.root + resolve(cwd, tool));
+    const path = resolve(cwd, tool);
+    const isLeftOut =
+      tool.includes("/") && !this.#contents.covers(path) && !this.extent.items.has(path) && !statOf(this.root + path);
     const bent = argv.map((word) => word.replace(intoProject, (top) => this.root + top));
-    return isLeftOut ? bent.with(0, resolve(cwd, tool)) : bent;
+    return isLeftOut ? bent.with(0, path) : bent;
   };
 }
 
