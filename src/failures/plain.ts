@@ -31,6 +31,9 @@ const CAUSE = /^(?:caused? by|cause|reason|because|inner|original)\b/i;
 /** rustc has one heading for all mismatched types, and names them in the margin of its quoted source. */
 const TYPE_LABEL = /^ +\|.*\^ (expected .*found .*)/;
 
+/** A step by which a type checker explains its error. The last ones are what tells two such errors apart. */
+const STEP = /^\s+[A-Z][a-z]+ [^|]*'[^']*'.*\.$/;
+
 /** A longer message is a dump. */
 const MOST_DETAILS = 40;
 /** Output with more lines, or more kinds of them, is data and no commentary. */
@@ -71,7 +74,11 @@ function withoutBlocks(lines: readonly string[], isHeading: (line: string) => bo
   });
 }
 
-function remarksOn({ stream, index, said }: Diagnostic, streams: readonly string[][], ownership: Ownership): Remarks {
+function remarksOn(
+  { stream, index, said }: Diagnostic,
+  streams: readonly string[][],
+  ownership: Ownership,
+): Remarks & { readonly steps?: readonly string[] } {
   const lines = streams[stream] ?? [];
   const [heading = "", ...after] = lines.slice(index);
   const isAtInput = (line: string): boolean => startsWithPlace(line, ownership);
@@ -83,7 +90,11 @@ function remarksOn({ stream, index, said }: Diagnostic, streams: readonly string
   const end = after.findIndex((line, at) => indentOf(line) <= indentOf(heading) && (isCompilers || isNext(line, at)));
   const message = withoutBlocks(after.slice(0, end < 0 ? undefined : end), isAside).slice(0, MOST_DETAILS);
   const read = remarkReader(ownership);
-  if (isCompilers) return { details: read(message) };
+  if (isCompilers) {
+    const steps = message.filter((line) => STEP.test(line));
+    const details = read(message.filter((line) => !steps.includes(line)));
+    return { details, steps: steps.map((line) => normalize(line, ownership.names)) };
+  }
 
   const before = withoutBlocks(lines.slice(0, index), isAside);
   const elsewhere = [...(end < 0 ? [] : after.slice(end)), ...streams.filter((each) => each !== lines).flat()];
@@ -115,10 +126,14 @@ export function plainFinding(outputs: readonly string[], death: Death, ownership
   const isBroken = died || BROKEN.test(line);
   const isCrash = isBroken || STOPPED.test(line);
   const place = death === "fault" ? [] : toolPlace(placeIn(first?.said ?? ""), ownership);
-  const { details = [], context = [] } = first && death !== "fault" ? remarksOn(first, streams, ownership) : {};
+  const {
+    details = [],
+    context = [],
+    steps = [],
+  } = first && death !== "fault" ? remarksOn(first, streams, ownership) : {};
   return {
     form: isCrash ? "crash" : line ? "diagnostic" : "failure",
-    lines: line ? [line, ...(diagnostic ? typesIn(diagnostic, streams, ownership.names) : []), ...place] : [],
+    lines: line ? [line, ...steps, ...(diagnostic ? typesIn(diagnostic, streams, ownership.names) : []), ...place] : [],
     isCrash,
     ...(details.length > 0 && { details }),
     ...(context.length > 0 && { context }),

@@ -8,6 +8,15 @@ const run = (input: string, stderr: string, stdout = "") =>
 const GAVE_UP = "FATAL ERROR: the checker gave up\n";
 
 describe("two failures differ by", () => {
+  test("the steps by which a type checker explains one error", () => {
+    const heading = "in.txt(1,1): error TS2415: Class 'A' incorrectly extends base class 'B'.\n";
+    const step = (from, to) => `  Type '${from}' is not assignable to type '${to}'.\n`;
+    const [generic, plain] = [step("B<T>", "B<R>") + step("T", "R"), step("T", "R")].map((steps) =>
+      run("A B T R", heading + steps),
+    );
+    expect([sameFailure(generic, generic), sameFailure(generic, plain)]).toEqual([true, false]);
+  });
+
   test.each([
     ["an indented line", (why) => [`${GAVE_UP}  while ${why}\n`]],
     ["a line after a gap", (why) => [`${GAVE_UP}\nIt was ${why}.\n`]],
