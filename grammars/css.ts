@@ -1,6 +1,7 @@
 import type { LanguageDefinition } from "../src/passes/definition.js";
 import type { Node } from "../src/syntax/tree.js";
 import { insert } from "../src/text/edit.js";
+import { disguise } from "./css-disguise.js";
 import { bracedSpacing } from "./shared/braces.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
@@ -38,6 +39,7 @@ export const CSS: LanguageDefinition = {
   opaque: /\/\*[\s\S]*?\*\/|(?<!\\)".*?(?<!\\)(?:\\\\)*"/,
   // The declarations of a style attribute need no last semicolon.
   implied: (view) => (/[^\s;}/]\s*$/.test(view.slice(-80)) && !view.includes("{") ? [insert(view.length, ";")] : []),
+  disguise,
   isOptional,
   fits: (place, type) =>
     sortOf(type) !== undefined &&

@@ -39,6 +39,10 @@ const isCode = (type: string): boolean => type.endsWith("_statement");
 const isStatementExpression = (node: Node): boolean =>
   node.type === "compound_statement" && node.parent?.type === "parenthesized_expression";
 
+/** The parser takes it for a call. */
+const isStaticAssertion = ({ start }: Node, text: string): boolean =>
+  ["static_assert", "_Static_assert"].some((word) => text.startsWith(word, start));
+
 /** Children that the rules call optional, though their parent needs them, and the other way round. */
 function isOptional(node: Node): boolean | undefined {
   const parent = node.parent as Node;
@@ -146,7 +150,9 @@ export const C: LanguageDefinition = {
   isOptional,
   fits,
   adapt,
-  isFault: (node) => isCode(node.type) && node.children.length > 1 && isAtFileLevel(node),
+  isFault: (node, text) =>
+    isCode(node.type) && node.children.length > 1 && isAtFileLevel(node) && !isStaticAssertion(node, text),
+  builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void)$/,
   bind,
   spacing,
   probing: C_PROBING,

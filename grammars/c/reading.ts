@@ -2,18 +2,13 @@
 
 import { adopt, child, type GrowingNode, MISSING, type Node, sprout, walk } from "../../src/syntax/tree.js";
 import { type Edit, insert, type Splice } from "../../src/text/edit.js";
+import { as, blank, type Disguise, disguising, filledWith } from "../shared/disguises.js";
 import { isRecord } from "./declarators.js";
 
-const blank = (text: string): string => " ".repeat(text.length);
-/** The same length, with `word` in front. */
-const as =
-  (word: string) =>
-  (text: string): string =>
-    word.padEnd(text.length);
 const PARENS = String.raw`\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\)`;
 
-/** Each GNU or C99 form becomes one of the same length that the parser knows and that has the same place in the grammar. */
-const DISGUISES: readonly (readonly [RegExp, (text: string) => string])[] = [
+/** The forms of GNU C, and of standard C from C99 on. */
+const DISGUISES: readonly Disguise[] = [
   // Line markers become comments, and go with them.
   [/^# *(?:line +)?\d+(?: .*)?$/gm, (text) => (text.length > 3 ? `/*${blank(text.slice(4))}*/` : blank(text))],
   [/\b(?:_Complex|__complex__)\b/g, (text) => "volatile".padStart(text.length)],
@@ -22,22 +17,25 @@ const DISGUISES: readonly (readonly [RegExp, (text: string) => string])[] = [
     (text) => (/inline|volatile__/.test(text) ? text : as(text.replaceAll("_", ""))(text)),
   ],
   [/\b__(?:real|imag)__\b/g, as("~")],
-  [new RegExp(String.raw`\b(?:__typeof__|__typeof|typeof|_Atomic) *${PARENS}`, "g"), (text) => "T".repeat(text.length)],
+  [new RegExp(String.raw`\b(?:__typeof__|__typeof|typeof(?:_unqual)?|_Atomic|(?:(?:un)?signed +)?_BitInt) *${PARENS}`, "g"), filledWith("T")],
   [
-    /(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fFlL]?(?:[ij][fFlL]?|[fF](?:16|32|64|128)x?|[qQ])\b/g,
-    (text) => "0".repeat(text.length),
+    /(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fFlL]?(?:[ij][fFlL]?|[fF](?:16|32|64|128)x?|[qQ]|[uU]?wb)\b/g,
+    filledWith("0"),
   ],
   [/(?<=[\w')] )\.\.\.(?= [\w'(-])/g, as("-")],
   [
     /\b(?:__builtin_)?va_arg *\([^,()\n]*,[^()\n;]*\)/g,
-    (text) => text.replace(/(?<=, *)\w.*(?=\))/, (type) => "T".repeat(type.length)),
+    (text) => text.replace(/(?<=, *)\w.*(?=\))/, filledWith("T")),
   ],
   [/(?<=\bgoto\s*)\*/g, blank],
   [/(?<=[=,{(?:] ?)&&(?=\w)/g, as("&")],
+  [/\bauto(?= +\w+ *=)/g, as("long")],
+  [/(?<=\benum(?: +\w+)? *): *\w+(?: \w+)*(?= *\{)/g, blank],
+  [/^ *# *embed\b.*/gm, as("0")],
+  [/(?<=\()(?:static|constexpr|register)(?= [\w *[\]]+\) *\{)(?<![\w] ?\(\w+)/g, blank],
 ];
 
-export const disguise = (view: string): string =>
-  DISGUISES.reduce((text, [form, mask]) => text.replace(form, mask), view);
+export const disguise = disguising(DISGUISES);
 
 /** Comments and strings. */
 export const OPAQUE = /\/\*[\s\S]*?\*\/|\/\/.*|(?<!\\)".*?(?<!\\)(?:\\\\)*"|(?<!\\)'.*?(?<!\\)(?:\\\\)*'/;

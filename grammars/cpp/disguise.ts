@@ -36,11 +36,17 @@ const STAND_INS: Readonly<Record<string, string>> = {
 const followsType = (tokens: Tokens, index: number): boolean =>
   isName(tokens.at(index - 1)) || TYPE_KEYWORDS.has(tokens.at(index - 1)) || tokens.at(index - 1) === "::";
 
-/** The parser does without these: the second `...` of two, `extern` before `template`, and `typename` in an expression. */
+/**
+ * The parser does without these: the second `...` of two, `extern` before `template`, `typename` in an expression, the
+ * `this` of an explicit object parameter, and a lambda's `static`.
+ */
 function isUnexpected(tokens: Tokens, index: number): boolean {
   const word = tokens.at(index);
+  const [before, after] = [tokens.at(index - 1), tokens.at(index + 1)];
+  if (word === "this") return before === "(" && /^[A-Za-z_]/.test(after) && !/^(?:and|or|not_eq)$/.test(after);
+  if (word === "static") return ["]", ")"].includes(before) && ["{", "->"].includes(after);
   if (word === "typename") return ["(", "{"].includes(tokens.at(afterName(tokens, index + 1)));
-  return word === "..." ? tokens.at(index - 1) === "..." : word === "extern" && tokens.at(index + 1) === "template";
+  return word === "..." ? before === "..." : word === "extern" && after === "template";
 }
 
 /** Splices that keep every length, and that make a range of tokens one that the parser reads. */
@@ -61,6 +67,8 @@ export function disguised(tokens: Tokens, { from, to }: Range, isMember = false)
       mask(single(index), "0");
     else if (word === "::" && tokens.at(index + 1) === "*")
       mask({ from: spellingOf(tokens, index + 1).from, to: index + 1 }, "");
+    else if (word === "if" && [1, 2].some((ahead) => tokens.at(index + ahead) === "consteval"))
+      mask({ from: index + 1, to: index + (tokens.at(index + 1) === "!" ? 3 : 2) }, "(0)");
     else if (isUnexpected(tokens, index)) mask(single(index), "");
   }
   return editOf(splices);

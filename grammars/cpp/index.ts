@@ -43,6 +43,9 @@ export const CPP: LanguageDefinition = {
   build,
   ignoresRules: true,
   incrementalUpTo: MOST_UNITS,
+  // A library is sliced by its tokens, and its templates may name what is no longer declared.
+  exactUpTo: 10_000,
+  builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void|bool|this|std)$/,
   isOptional,
   fits,
   adapt,

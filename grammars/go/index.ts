@@ -115,6 +115,7 @@ export const GO: LanguageDefinition = {
         : undefined,
   fits,
   adapt,
+  builtIns: /^(?:_|any|bool|byte|rune|string|error|u?int\d*|float\d+|panic|print|println|len|new|make)$/,
   bind,
   spacing,
   complete: withoutUnused,

@@ -72,6 +72,7 @@ export const JAVA: LanguageDefinition = {
   isOptional: ({ type }) => type === "type_arguments" || undefined,
   fits,
   adapt,
+  builtIns: /^(?:Object|String|System|var)$/,
   bind,
   spacing,
   configuration: /^pom\.xml$|\.gradle(?:\.kts)?$/,

@@ -3,6 +3,8 @@ import { closest, ofType } from "../../src/syntax/tree.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { emptyFunctions } from "../shared/bodies.js";
+import { disguising } from "../shared/disguises.js";
+import { JS_DISGUISES } from "./disguise.js";
 import { IDIOMS } from "../shared/idioms.js";
 import { inlineFunctions } from "../shared/inlining.js";
 import { dropParameters } from "../shared/parameters.js";
@@ -32,6 +34,7 @@ import { bind, FUNCTIONS } from "./names.js";
 import { adapt, fits, ifEmptied, isFault, isOptional, LOOPS } from "./places.js";
 import { JS_PROBING } from "./probes.js";
 import { spacing } from "./spacing.js";
+import { BUILT_INS, flawsIn } from "./validity.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
 
 export const JAVASCRIPT: LanguageDefinition = {
@@ -58,14 +61,14 @@ export const JAVASCRIPT: LanguageDefinition = {
     continue_statement: LOOPS,
   },
   opaque: /\/\*[\s\S]*?\*\/|(?<![:\\])\/\/.*|(?<!\\)".*?(?<!\\)(?:\\\\)*"|(?<!\\)'.*?(?<!\\)(?:\\\\)*'/,
-  // V8's `%Native(…)` reads as the call of a function whose name starts with a dollar sign.
-  disguise: (view) =>
-    view.replace(/(?<![\w$\]] ?|\))%(?=_?[A-Z]\w*\()|(?<=\b(?:return|await|yield|typeof|else|do) )%(?=_?[A-Z])/g, "$"),
+  disguise: disguising(JS_DISGUISES),
   isOptional,
   ifEmptied,
   fits,
   adapt,
   isFault,
+  flawsIn,
+  builtIns: BUILT_INS,
   bind,
   spacing,
   retainers: retainersOf,

@@ -80,6 +80,7 @@ export const RUST: LanguageDefinition = {
   ifEmptied: (list) =>
     list.type === "use_list" ? (list.parent?.field === "argument" ? list.parent.parent : list.parent) : undefined,
   fits,
+  builtIns: /^(?:_|Self|Sized|Option|Some|None)$/,
   bind,
   spacing,
   flatten: flattening(RUST_MODULES),

@@ -3,6 +3,8 @@ import { dropKeywords } from "../../src/passes/keywords.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { type Node, ofType } from "../../src/syntax/tree.js";
 import { JAVASCRIPT } from "../javascript/index.js";
+import { disguising } from "../shared/disguises.js";
+import { TS_DISGUISES } from "../javascript/disguise.js";
 import { typeRewrites } from "../shared/generics.js";
 import { dropSignatureParameters } from "./signatures.js";
 import { dropModifiers, stripTypes } from "./strip.js";
@@ -60,6 +62,8 @@ export const TYPESCRIPT: LanguageDefinition = {
   parser: "typescript",
   standIns: [...(JAVASCRIPT.standIns ?? []), ["literal_type", "0"], ["object_type", "{}"], ["predefined_type", "any"]],
   isOptional,
+  disguise: disguising(TS_DISGUISES),
+  flawsIn: undefined,
   spacing,
   // The probes have no types, so a compiler that checks them would refuse the file.
   probing: undefined,

@@ -83,7 +83,7 @@ export const addFailureOptions = (command: Command): Command =>
 /** The options of a test that is a process. */
 export const addTestOptions = (command: Command): Command =>
   addFailureOptions(command.option("--test <script>", "a script that exits with 0 while the bug shows", path))
-    .option("--compare <command>", "given twice: two shell commands that succeed, with different output", repeated)
+    .option("--compare <command>", "given twice: a shell command that works, and one that prints otherwise or fails", repeated)
     .addOption(memoryOption());
 
 export const languageOption = (): Option =>
@@ -99,7 +99,8 @@ export const grammarOption = (): Option =>
 export const addStrategyOptions = (command: Command): Command =>
   command
     .addOption(new Option("--strategy <name>", "how to search").choices(["auto", "hdd", "ddmin"]).default("auto"))
-    .option("--keep-names", "leave identifiers as they are");
+    .option("--keep-names", "leave identifiers as they are")
+    .option("--no-guard", "let the result have new flaws: syntax errors, undeclared names, undefined behaviour");
 
 /** The words before `--` that are not options, and the words after it. Commander itself runs the two together. */
 export function splitAtDashes({ args }: Command): { readonly operands: string[]; readonly command: string[] } {

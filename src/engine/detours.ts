@@ -55,9 +55,9 @@ export function* plainSteps<Candidate>(search: Search<Candidate>): Generator<Pla
       yield next.value;
       continue;
     }
-    const { candidate, pass, chance, budget, ifShows } = next.value;
+    const { kind: _, budget, ifShows, ...trial } = next.value;
     const wayBack = replayable(rest);
     rest = wayBack[Symbol.iterator]();
-    yield { candidate, pass, chance, isProvisional: true, ifShows: () => onTrial(ifShows(), budget, wayBack) };
+    yield { ...trial, isProvisional: true, ifShows: () => onTrial(ifShows(), budget, wayBack) };
   }
 }

@@ -15,6 +15,9 @@ export const CHECKS = "checks";
 /** Unless the user sets it, a run may take this many times as long as the first, and this many seconds in any case. */
 const TIMEOUT = { multiple: 10, least: 5 };
 
+/** The time that is spared for a last run: so many of the slowest, and a second for Coppice, up to a share of the limit. */
+const SPARED = { runs: 3, seconds: 1, share: 0.2 };
+
 /** What outlives a call, as the engine sees it. */
 export interface Memory {
   /** Whether `recall` has an outcome for the candidate. */
@@ -85,6 +88,9 @@ export class Engine {
   readonly #stopper = new AbortController();
   readonly #waiting: (() => void)[] = [];
   #busy = 0;
+  #slowestSeconds = 0;
+  /** While a last run is spared, the seconds that the process may live. */
+  #sparedWithin: number | undefined;
 
   constructor(options: EngineOptions) {
     this.#options = options;
@@ -100,7 +106,24 @@ export class Engine {
   }
 
   get hasRunsLeft(): boolean {
-    return this.runs < (this.#options.maxRuns ?? Number.POSITIVE_INFINITY);
+    const spared = this.#sparedWithin === undefined ? 0 : 1;
+    return this.runs + spared < (this.#options.maxRuns ?? Number.POSITIVE_INFINITY);
+  }
+
+  get #hasTimeLeft(): boolean {
+    const limit = this.#sparedWithin ?? Number.POSITIVE_INFINITY;
+    const spared = Math.min(SPARED.share * limit, SPARED.seconds + SPARED.runs * this.#slowestSeconds);
+    return process.uptime() + spared < limit;
+  }
+
+  /** Does work that meets each limit early enough for one more run to follow. */
+  async sparingOneRun(maxTime: number | undefined, work: () => Promise<void>): Promise<void> {
+    this.#sparedWithin = maxTime ?? Number.POSITIVE_INFINITY;
+    try {
+      await work();
+    } finally {
+      this.#sparedWithin = undefined;
+    }
   }
 
   /** The jobs that can be used now. A run that is started on a guess must not wait for a worker ahead of one that is needed. */
@@ -118,6 +141,7 @@ export class Engine {
   countRun(pass: string): void {
     this.signal.throwIfAborted();
     if (!this.hasRunsLeft) throw new Stopped("max-runs");
+    if (!this.#hasTimeLeft) throw new Stopped("max-time");
     this.runs++;
     this.#options.onRun?.(pass);
   }
@@ -154,10 +178,12 @@ export class Engine {
     signal.throwIfAborted();
     this.countRun(pass);
     this.#busy++;
+    const started = process.uptime();
     try {
       return await test(signal);
     } finally {
       this.#busy--;
+      this.#slowestSeconds = Math.max(this.#slowestSeconds, process.uptime() - started);
       for (const wake of this.#waiting.splice(0)) wake();
     }
   }

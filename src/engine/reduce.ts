@@ -14,7 +14,7 @@ export interface Host {
   readonly engine: Engine;
   readonly results: ResultStore;
   readonly progress: Gains;
-  readonly options: { readonly targetSize?: number };
+  readonly options: { readonly targetSize?: number; readonly maxTime?: number };
 }
 
 /** The best is run again the first time that this many candidates in a row are rejected. */
@@ -67,12 +67,14 @@ class Reduction<Candidate> {
     if (this.host.results.isCatchingUp && !this.cache.knows(key)) throw new Diverged();
   }
 
-  private judge(trial: Trial<Candidate>, retries: boolean, signal: AbortSignal): Promise<Outcome> {
+  private async judge(trial: Trial<Candidate>, retries: boolean, signal: AbortSignal): Promise<Outcome> {
     const known = this.trail.know(trial.candidate);
     this.known.set(trial, known);
+    if (trial.isRefused) return "unknown";
     this.checkReplay(known.hash);
     const doubt = retries ? this.flakiness.doubtOf(trial.chance) : undefined;
-    return this.cache.judge(known.candidate, known.hash, trial.pass, doubt, signal);
+    const outcome = await this.cache.judge(known.candidate, known.hash, trial.pass, doubt, signal);
+    return outcome === "shows" && (await trial.veto?.(signal)) ? "unknown" : outcome;
   }
 
   private async answer({ topic, candidate }: Question<Candidate>, signal: AbortSignal): Promise<string> {
@@ -114,7 +116,7 @@ class Reduction<Candidate> {
     const onOutcome = async (trial: Trial<Candidate>, outcome: Outcome, isInRound: boolean): Promise<void> => {
       if (await isNeedless) return;
       this.hear(trial, outcome, isInRound);
-      streak = outcome === "shows" ? 0 : streak + 1;
+      if (!trial.isRefused) streak = outcome === "shows" ? 0 : streak + 1;
       if (!retries && this.longStreaks.delete(streak)) checks.add(this.flakiness.missesBest());
       if (this.hasReachedTarget || (!retries && host.engine.isFlaky)) checks.halt();
     };
@@ -123,7 +125,7 @@ class Reduction<Candidate> {
         // A replay needs no runs, and one that ran ahead could not tell a wrong guess from another search.
         jobs: () => (host.results.isCatchingUp ? 1 : host.engine.capacity),
         roomAfter: (endings) => host.engine.roomAfter(endings),
-        judge: async (trial, signal) => this.judge(trial, retries, signal),
+        judge: (trial, signal) => this.judge(trial, retries, signal),
         answer: (question, signal) => this.answer(question, signal),
         prefetches: task.prefetches,
         signal: AbortSignal.any([host.engine.signal, halted]),
@@ -180,6 +182,16 @@ class Reduction<Candidate> {
     await flakiness.confirmBest();
   }
 
+  /** Lays out the result of a search that a limit has stopped, if the bug still shows then. */
+  async layOut(): Promise<void> {
+    const { host, task, trail } = this;
+    if (!task.layOut || trail.best === trail.original || host.results.isCatchingUp) return;
+    const laidOut = trail.know(task.layOut(trail.best.candidate));
+    if (laidOut.hash === trail.best.hash) return;
+    // The cache is passed by, so that a resumed call finds the journal as the search left it.
+    if ((await host.engine.run((signal) => task.oracle(laidOut.candidate, signal))) === "shows") trail.touchUp(laidOut);
+  }
+
   async run(): Promise<void> {
     const { host, task, trail, flakiness } = this;
     try {
@@ -203,11 +215,13 @@ export async function reduce<Candidate>(host: Host, task: Task<Candidate>): Prom
   if (host.engine.stopReason && host.results.size !== undefined) return task.original;
   host.progress.unit = task.unit ?? "byte";
   const reduction = new Reduction(host, task);
+  const { engine, options } = host;
   try {
-    await reduction.run();
+    await (task.layOut ? engine.sparingOneRun(options.maxTime, () => reduction.run()) : reduction.run());
   } catch (error) {
     if (!(error instanceof Stopped)) throw error;
-    host.engine.stopReason ??= error.reason;
+    engine.stopReason ??= error.reason;
+    if (!engine.signal.aborted) await engine.untilStopped(() => reduction.layOut());
   }
   return reduction.trail.best.candidate;
 }

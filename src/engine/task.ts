@@ -38,6 +38,8 @@ export interface Task<Candidate> {
   /** The candidate that `files` made these of. With it, a resumed call can go on from a result that it cannot replay. */
   readonly restore?: (files: readonly OutputFile[]) => Candidate;
   readonly preview?: (candidate: Candidate) => string;
+  /** The readable form of a result that a limit has left unfinished. One run is spared to test it. */
+  readonly layOut?: ((candidate: Candidate) => Candidate) | undefined;
   readonly empty?: Empty<Candidate>;
   /** Whether a rejected candidate holds all of a later result. Its rejection may then have been a flaky miss. */
   readonly covers?: (rejected: Candidate, later: Candidate) => boolean;

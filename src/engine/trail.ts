@@ -14,6 +14,8 @@ export interface ResultStore {
   /** An earlier call has left a result that the search has yet to reach. Until then nothing is written. */
   readonly isCatchingUp: boolean;
   save(hash: string, size: number, files: () => readonly OutputFile[]): void;
+  /** Writes another form of the last result, which a resumed call does not have to reach. */
+  touchUp(size: number, files: () => readonly OutputFile[]): void;
   /** Those of the paths that the earlier call's result has, if it is as that call left it. */
   earlier(paths: readonly string[]): readonly OutputFile[] | undefined;
   /** The search will not reach the earlier result. It goes on from those files, or without them leaves it aside. */
@@ -85,6 +87,14 @@ export class Trail<Candidate> {
     if (this.best === before) return;
     this.gains.kept(pass, before.size - this.best.size);
     this.save();
+  }
+
+  /** Ends on another form of the best result, which may be larger. */
+  touchUp(known: Known<Candidate>): void {
+    const { files, preview } = this.task;
+    [this.results, this.standing] = [[known], undefined];
+    this.store.touchUp(known.size, () => files?.(known.candidate) ?? []);
+    this.gains.reached(known.size, preview && (() => preview(known.candidate)));
   }
 
   /** Forgets all but the first `count` results. */

@@ -13,11 +13,22 @@ const SHOWN_COLUMNS = 300;
 /** How programs say that a file is missing. */
 export const NOT_FOUND = /No such file|not found|Cannot find|ENOENT/i;
 
+/** A compiler's errors may lie far above its last lines, among the warnings. */
+const ERROR_LINE = /\berror\b(?:\[\w+\]| \w+\d)?:/i;
+const SHOWN_ERRORS = 5;
+
 function excerpt(title: string, text: string): string[] {
-  const lines = plainOutput(text.trimEnd().slice(-SHOWN_LINES * SHOWN_COLUMNS)).split("\n");
-  const shown = lines.slice(-SHOWN_LINES).map((line) => line.slice(0, SHOWN_COLUMNS));
   if (text.trim() === "") return [];
-  return [`${title}${lines.length > shown.length ? ", last lines" : ""}:`, indent(shown.join("\n"))];
+  const lines = text.trimEnd().split("\n");
+  const section = (what: string, shown: readonly string[]): string[] =>
+    shown.length === 0
+      ? []
+      : [`${title}${what}:`, indent(shown.map((line) => plainOutput(line.slice(0, SHOWN_COLUMNS))).join("\n"))];
+  const earlier = lines.slice(0, -SHOWN_LINES);
+  return [
+    ...section(", first errors", earlier.filter((line) => ERROR_LINE.test(line)).slice(0, SHOWN_ERRORS)),
+    ...section(earlier.length > 0 ? ", last lines" : "", lines.slice(-SHOWN_LINES)),
+  ];
 }
 
 /** How a run ended and what it printed, for a person. */
@@ -61,7 +72,7 @@ export function likelyCause(program: Program, run: Run, names: readonly string[]
   if (run.exceeded) return `If it needs more, raise ${run.exceeded === "time" ? "--timeout" : "--max-memory"}.`;
   if (program.kind === "script") return scriptCause(program.path, run, names);
   if (hasMatch) return "Nothing in that output matches --match.";
-  if (program.kind === "shell") return "Both commands of --compare must succeed, and print different standard output.";
+  if (program.kind === "shell") return "The first command of --compare must succeed. The second must print other standard output, or fail.";
   return "If the bug is in what it prints, give --match REGEX. For wrong output, coppice reduce has --compare.";
 }
 

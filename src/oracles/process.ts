@@ -24,6 +24,7 @@ import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
 import type { OutputFile } from "../text/source.js";
+import { type Breakdown, breakdownOf, comparedOutcome, differenceInWords, patienceAfter } from "./comparison.js";
 import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
 import { learnAndProve, type Standard } from "./proof.js";
@@ -46,6 +47,8 @@ export interface Subject<Candidate> {
   readonly files?: (candidate: Candidate) => readonly OutputFile[];
   /** What messages call the original. Default: "the input". */
   readonly what?: string;
+  /** Is called once the original has shown the bug, before the user is told which failure is kept. */
+  readonly onShown?: (() => Promise<void>) | undefined;
   /** Replaces the usual guess at why the original does not show the bug. */
   readonly explain?: (run: Run) => string | undefined;
 }
@@ -67,6 +70,8 @@ interface Failure {
   readonly signature: Signature | undefined;
   /** The limit that the original ran into, which is then the failure. */
   readonly exceeded: Run["exceeded"];
+  /** With `--compare`, how the second command fails, where it does. */
+  readonly breakdown?: Breakdown | undefined;
 }
 
 /** What the first runs taught. It is kept in the journal. */
@@ -117,17 +122,19 @@ async function runCall<Candidate>(
   { call, run }: Subject<Candidate>,
   candidate: Candidate,
   limits: Limits,
+  rivalSeconds = (_: Run): number => limits.seconds,
 ): Promise<Runs> {
   const first = await run(candidate, call.program, limits);
-  return call.rival && succeeded(first) ? [first, await run(candidate, call.rival, limits)] : [first];
+  if (!call.rival || !succeeded(first)) return [first];
+  return [first, await run(candidate, call.rival, { ...limits, seconds: rivalSeconds(first) })];
 }
 
 /** The outcome under a test that the user has spelled out: a script, `--match` or `--compare`. */
-function statedOutcome({ match, rival, readStatus }: TestSpec, [run, other]: Runs, allowed: Run["exceeded"]): Outcome {
-  if ((run.exceeded && !(match && run.exceeded === allowed)) || other?.exceeded) return "unknown";
+function statedOutcome({ match, rival, readStatus }: TestSpec, [run, other]: Runs, kept: Omit<Failure, "signature">): Outcome {
+  if (run.exceeded && !(match && run.exceeded === kept.exceeded)) return "unknown";
   if (readStatus) return readStatus(run);
   if (match) return outputsOf(run).some((text) => match.test(text)) ? "shows" : "gone";
-  if (rival) return !other || !succeeded(other) ? "unknown" : run.stdout === other.stdout ? "gone" : "shows";
+  if (rival) return comparedOutcome(run, other, kept.breakdown);
   return run.status === 0 ? "shows" : run.status === CANNOT_TELL ? "unknown" : "gone";
 }
 
@@ -179,11 +186,13 @@ async function steadyStack(
 async function study<Candidate>(engine: Engine, subject: Subject<Candidate>): Promise<Baseline> {
   const { call, original, what = "the input" } = subject;
   const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
-  const runOriginal = (signal: AbortSignal): Promise<Runs> => runCall(subject, original, { ...limits, signal });
+  const runOriginal = (signal: AbortSignal): Promise<Runs> =>
+    runCall(subject, original, { ...limits, signal }, (first) => engine.timeout ?? patienceAfter(first, limits.seconds));
   const failureIn = (runs: Runs): Failure | undefined => {
     const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject, original)) : undefined;
-    const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, runs[0].exceeded) === "shows";
-    return shows && !runs[0].neverStarted ? { signature, exceeded: runs[0].exceeded } : undefined;
+    const failure = { signature, exceeded: runs[0].exceeded, breakdown: breakdownOf(runs[1], subject.names) };
+    const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, failure) === "shows";
+    return shows && !runs[0].neverStarted ? failure : undefined;
   };
   const { failure, seen } = await learnFailure<Runs, Failure>(engine, {
     waitingFor: `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`,
@@ -208,16 +217,16 @@ async function study<Candidate>(engine: Engine, subject: Subject<Candidate>): Pr
   const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: engine.signal };
   const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
   if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
-  const seconds = Math.max(...seen[0].map((run) => run?.seconds ?? 0));
+  const seconds = Math.max(...seen[0].map((run, index) => (index > 0 && run?.exceeded ? 0 : (run?.seconds ?? 0))));
   const requirementSeconds = (performance.now() - started) / 1000;
   return { ...failure, ...located, version: SIGNATURE_VERSION, seconds, requirementSeconds };
 }
 
-function failureOf({ match, rival, readStatus }: TestSpec, { signature }: Baseline): string {
+function failureOf({ match, rival, readStatus }: TestSpec, { signature, breakdown }: Baseline): string {
   if (readStatus) return "the test exits with a status from 1 to 127, other than 125";
   if (signature) return describe(signature);
   if (match) return `output that matches /${match.source}/`;
-  return rival ? "both commands succeed, and their outputs differ" : "the test exits with status 0";
+  return rival ? differenceInWords(breakdown) : "the test exits with status 0";
 }
 
 const secondsFor = (engine: Engine, { exceeded, seconds }: Baseline): number =>
@@ -252,7 +261,7 @@ async function judge<Candidate>(
     if (!sameFailure(signature, seen, subject.renames?.(candidate))) return { outcome: "unknown", runs, other: seen };
     if (losesValidity(signature, seen)) return { outcome: "unknown", runs };
   } else {
-    const outcome = statedOutcome(call, runs, baseline.exceeded);
+    const outcome = statedOutcome(call, runs, baseline);
     if (outcome !== "shows") return { outcome, runs };
   }
   const allowed = { ...limits, seconds: engine.timeoutAfter(baseline.requirementSeconds) };
@@ -283,9 +292,11 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   const seconds = secondsFor(engine, baseline);
 
   const failure = failureOf(call, baseline);
+  await subject.onShown?.();
   findings.learned(failure);
   if (call.program.kind !== "script") engine.say(`Keeping this failure:\n${indent(failure)}`);
-  if (baseline.exceeded === "time")
+  const keptLimit = baseline.exceeded ?? baseline.breakdown?.exceeded;
+  if (keptLimit === "time")
     engine.say(`A run of over ${duration(seconds)} counts as that hang; --timeout sets the time.`);
   if (signature && site.workers && NOT_FOUND.test(failure))
     engine.say(`Warning: that failure was seen on a worker, which may only lack a file. ${MUST_BE_THERE}`);
@@ -294,7 +305,7 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
 
   const oracle: Oracle<Candidate> = async (candidate, signal) => {
     const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal);
-    if (runs.some((run) => run?.exceeded && run.exceeded !== baseline.exceeded)) findings.cutShort();
+    if (runs.some((run) => run?.exceeded && run.exceeded !== keptLimit)) findings.cutShort();
     if (other && isNews(other) && subject.files) findings.metCrash(describe(other), subject.files(candidate));
     return outcome;
   };
@@ -303,7 +314,7 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   };
   const showsThrough: Test<Candidate>["showsThrough"] = async (run, candidate, signal) => {
     const runs = await runCall({ ...subject, run }, candidate, { seconds, memory: call.maxMemory, signal });
-    if (!signature) return statedOutcome(call, runs, baseline.exceeded) === "shows";
+    if (!signature) return statedOutcome(call, runs, baseline) === "shows";
     return failsAlike(signature, signatureOf(runs[0], ownershipOf(subject, candidate)), subject.renames?.(candidate));
   };
   return { oracle, showsThrough, failure, seconds, onBest };

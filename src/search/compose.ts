@@ -10,11 +10,13 @@ function mapStep<From, To>(
   convert: (candidate: From) => To,
   follow: (search: Search<From>, reached?: Trial<From>) => Search<To>,
 ): Step<To> {
-  const converted = ({ candidate, pass, chance, isProvisional }: Trial<From>): Trial<To> => ({
+  const converted = ({ candidate, pass, chance, isProvisional, isRefused, veto }: Trial<From>): Trial<To> => ({
     candidate: convert(candidate),
     pass,
     chance,
     isProvisional,
+    isRefused,
+    veto,
   });
   switch (step.kind) {
     case "round":
@@ -45,6 +47,30 @@ function mapStep<From, To>(
 /** The same search, with each candidate seen through `convert`. */
 export function* mapSearch<From, To>(search: Search<From>, convert: (candidate: From) => To): Search<To> {
   for (const step of search) yield mapStep(step, convert, (next) => mapSearch(next, convert));
+}
+
+/**
+ * The same search, with each trial seen through `amend`. That is told of the trial's base: the last candidate that showed
+ * the bug on the way to it. A base follows from the branch alone, so it is the same for any number of jobs.
+ */
+export function* withBases<Candidate>(
+  search: Search<Candidate>,
+  base: Candidate,
+  amend: (trial: Trial<Candidate>, base: Candidate, isInRound: boolean) => Trial<Candidate>,
+): Search<Candidate> {
+  for (const given of search) {
+    const step = mapStep(
+      given,
+      (candidate) => candidate,
+      (branch, reached) => withBases(branch, reached?.candidate ?? base, amend),
+    );
+    if (step.kind === "question") yield step;
+    else if (step.kind !== "round") yield { ...step, ...amend(step, base, false) };
+    else {
+      const trials = step.trials.map(({ chance, make }) => ({ chance, make: () => amend(make(), base, true) }));
+      yield { ...step, trials };
+    }
+  }
 }
 
 /**

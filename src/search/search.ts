@@ -15,6 +15,10 @@ export interface Trial<Candidate> {
   readonly chance: number;
   /** The candidate lies on a detour that has not paid yet, so it is no result even if it shows the bug. */
   readonly isProvisional?: boolean;
+  /** A guard has turned the candidate down, so it counts as "cannot tell" with no run. */
+  readonly isRefused?: boolean | undefined;
+  /** Asked once the bug has shown. If it says yes, the candidate counts as "cannot tell". */
+  readonly veto?: ((signal: AbortSignal) => Promise<boolean>) | undefined;
 }
 
 /** Try one candidate. */

@@ -1,4 +1,5 @@
 import type { Registry } from "../passes/definition.js";
+import { layout } from "../passes/layout.js";
 import { Draft, type Settings } from "../syntax/draft.js";
 import { loadGrammars } from "../syntax/parse.js";
 import { editOf, remove } from "../text/edit.js";
@@ -8,15 +9,18 @@ import { isUnit, type Unit, unitsOf } from "../text/units.js";
 import { auto } from "./auto/auto.js";
 import { andThen, mapSearch } from "./compose.js";
 import { ddmin } from "./ddmin.js";
+import { keepingValid } from "./guard.js";
 import { hdd } from "./hdd.js";
 import type { Search, Strategy } from "./search.js";
 
 export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
 
-export interface Plan extends Pick<Settings, "entries" | "mayMoveTo"> {
+export interface Plan extends Pick<Settings, "entries" | "mayMoveTo" | "isExecuted"> {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;
+  /** No candidate may be less valid than the best so far. */
+  readonly isGuarded?: boolean;
   /** Files that may be cut but never dropped. The only file of a list is never dropped. */
   readonly keepFiles?: readonly string[];
 }
@@ -57,5 +61,25 @@ const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry)
 export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
   const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
   const settings = { keepFiles: [], ...plan, languages };
-  return (start) => SEARCHES[plan.strategy](new Draft(start, settings), registry);
+  return (start) => {
+    const search = SEARCHES[plan.strategy](new Draft(start, settings), registry);
+    return plan.isGuarded && languages.size > 0 ? keepingValid(search, start, settings) : search;
+  };
+}
+
+/** Nobody reads a larger result, and to parse it would hold up a call that has been stopped. */
+const LARGEST_LAID_OUT = 200_000;
+
+/** Makes what gives a search's result its whole layout at once. Nothing where that search would not lay it out. */
+export async function loadLayout(
+  sources: Sources,
+  plan: Plan,
+  registry: Registry,
+): Promise<((best: Sources) => Sources) | undefined> {
+  const languages = await loadGrammars(plan.isGuarded && plan.strategy === "auto" ? sources : [], registry);
+  if (languages.size === 0) return undefined;
+  return (best) => {
+    const draft = new Draft(best, { keepFiles: [], ...plan, languages });
+    return draft.text.length > LARGEST_LAID_OUT ? best : draft.print(layout(draft));
+  };
 }

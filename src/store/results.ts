@@ -80,6 +80,11 @@ export class Results implements ResultStore {
     this.size = size;
   }
 
+  touchUp(size: number, files: () => readonly OutputFile[]): void {
+    if (this.output) this.write(this.output, files());
+    this.size = size;
+  }
+
   private isOurs(content: string | undefined): boolean {
     return this.journal.notes.has(`wrote ${content}`);
   }

@@ -9,11 +9,13 @@ import { hasOutline } from "./outline.js";
 import { joinedText, type Language, type Languages, parseSources } from "./parse.js";
 import { reshape } from "./reshape.js";
 import type { Trace } from "./trace.js";
-import { closest, ERROR, MISSING, type Node, walk } from "./tree.js";
+import { closest, ERROR, findAll, MISSING, type Node, walk } from "./tree.js";
 
 export interface Settings {
   readonly languages: Languages;
   readonly keepNames: boolean;
+  /** The result is a program that must run as its standard says, and print for a person. */
+  readonly isExecuted?: boolean | undefined;
   /** The paths of files that are never dropped. */
   readonly keepFiles: readonly string[];
   /** The paths of files that no edit touches for now. */
@@ -43,7 +45,7 @@ export class Draft {
   #root: Node | undefined;
   #earlier: EarlierNames | undefined;
   #bound: Bound | undefined;
-  #faults: number | undefined;
+  #faultyNodes: Node[] | undefined;
   #isOutlined: boolean | undefined;
 
   /** The files are parsed when the tree is first needed, unless `derive` makes it from an earlier one. */
@@ -89,19 +91,20 @@ export class Draft {
     return this.#bound.names;
   }
 
+  /** The nodes that are syntax errors. */
+  get faultyNodes(): readonly Node[] {
+    this.#faultyNodes ??= findAll(this.root, (node) => {
+      const language = this.languageOf(node);
+      const hosts = node.named ? language?.confined?.[node.type] : undefined;
+      const isStranded = hosts !== undefined && !closest(node, ({ type }) => hosts.includes(type));
+      return node.type === ERROR || node.type === MISSING || isStranded || language?.isFault?.(node, this.text) === true;
+    });
+    return this.#faultyNodes;
+  }
+
   /** How many syntax errors the files have. Real files are rarely without, so only a rise means anything. */
   get faults(): number {
-    if (this.#faults === undefined) {
-      let count = 0;
-      walk(this.root, (node) => {
-        const language = this.languageOf(node);
-        const hosts = node.named ? language?.confined?.[node.type] : undefined;
-        const isStranded = hosts !== undefined && !closest(node, ({ type }) => hosts.includes(type));
-        if (node.type === ERROR || node.type === MISSING || isStranded || language?.isFault?.(node, this.text)) count++;
-      });
-      this.#faults = count;
-    }
-    return this.#faults;
+    return this.faultyNodes.length;
   }
 
   /** The outermost nodes of some languages, in all files. */

@@ -1,5 +1,5 @@
 import type { Edit } from "../text/edit.js";
-import type { Sources } from "../text/source.js";
+import type { Source, Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import type { Binding } from "./names.js";
 import type { Scoping } from "./scopes.js";
@@ -86,6 +86,12 @@ export interface Grammar {
   readonly adapt?: (place: Node, node: Node, text: string) => readonly [string, string] | undefined;
   /** Whether a node is a syntax error that the parser lets through. */
   readonly isFault?: (node: Node, text: string) => boolean;
+  /** The kinds of flaw that a file has, and that its tree does not show. */
+  readonly flawsIn?: ((source: Source) => readonly string[]) | undefined;
+  /** Matches the names that need no declaration. */
+  readonly builtIns?: RegExp;
+  /** In more text than this, its tree and names are too rough to say whether it is valid. */
+  readonly exactUpTo?: number;
   /** Finds the names in all trees of the languages that share this function, across files. */
   readonly bind?: Bind;
   readonly spacing?: Spacing;

@@ -26,5 +26,6 @@ export interface PageOptions extends SessionOptions {
   readonly include?: readonly string[];
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
+  readonly guard?: boolean;
   readonly inPlace?: boolean;
 }

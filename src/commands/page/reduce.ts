@@ -8,7 +8,7 @@ import { proofOf } from "../../oracles/proof.js";
 import { listing } from "../../report/listing.js";
 import { inTurn } from "../../search/compose.js";
 import type { Oracle, Strategy } from "../../search/search.js";
-import { loadStrategy, type Plan } from "../../search/strategies.js";
+import { loadLayout, loadStrategy, type Plan } from "../../search/strategies.js";
 import type { Session } from "../../session/session.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { cutActions } from "./cut-actions.js";
@@ -63,6 +63,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   session.site.workers?.demand(proofOf(session.engine, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
+  const layOut = await loadLayout(original.files, plan, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
     ? "the browsers differ in that way on an empty page too, so there is nothing to keep. Make --measure stricter."
@@ -79,6 +80,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     size: result.size,
     search: original.page === undefined ? cutActions : inTurn(pageStrategy(cutText, test), finish),
     informants: isAlive ? informantsOf(visit, test) : {},
+    layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,
     preview: (scene) => listing(scene.files, scene.files.length > 1),
     ...(!original.recording && { empty: { candidate: blank, refusal } }),

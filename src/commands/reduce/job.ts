@@ -18,6 +18,7 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly grammar?: readonly string[];
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
+  readonly guard?: boolean;
   readonly preprocess?: boolean;
   readonly keepIncludes?: boolean;
   readonly commandFrom?: string;

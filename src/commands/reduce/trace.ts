@@ -7,6 +7,7 @@ import type { Run } from "../../failures/run.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { eventsIn, withoutValuesThatHold } from "../../passes/events.js";
 import { TRACE_VARIABLE } from "../../passes/probes.js";
+import { duration } from "../../report/text.js";
 
 export interface Tracer<Candidate> {
   readonly call: TestSpec;
@@ -29,6 +30,10 @@ function eventsOf({ sideFiles, stdout, stderr, scratch }: Run): string {
   return folders.reduce((kept, folder) => withoutValuesThatHold(folder, kept), events);
 }
 
+const timedOut = (seconds: number, line: string | undefined): string =>
+  `Warning: a copy with probes ran for over ${duration(seconds)}, so run-time values may be missing. ` +
+  `Raise --timeout${line === undefined ? ", or give --run a quicker command that only executes the candidate" : ""}.`;
+
 const programsOf = ({ program, rival }: TestSpec, line: string | undefined): Program[] =>
   line === undefined ? [program, ...(rival ? [rival] : [])] : [{ kind: "shell", line }];
 
@@ -48,7 +53,9 @@ export function traceRunner<Candidate>(
     const runs: Run[] = [];
     for (const program of programsOf(call, line)) runs.push(await run(candidate, { ...program, ...traced }, limits));
     const report = runs.map(eventsOf).join("");
-    if (!first && report === "" && line !== undefined) {
+    const isLate = runs.every(({ exceeded }) => exceeded === "time");
+    if (!first && isLate) engine.say(timedOut(limits.seconds, line));
+    else if (!first && report === "" && line !== undefined) {
       const warning = "Warning: --run gave no trace, so the reduction goes on without run-time values.";
       engine.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);
     }

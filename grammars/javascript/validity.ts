@@ -1,0 +1,29 @@
+// What makes JavaScript invalid, beyond what its tree shows.
+import { createRequire } from "node:module";
+import type * as Acorn from "acorn";
+import { viewOf } from "../../src/syntax/parse.js";
+import type { Source } from "../../src/text/source.js";
+
+/** The names that every engine and TypeScript's own library declare, and that rewrites may bring in. */
+export const BUILT_INS =
+  /^(?:arguments|globalThis|NaN|Infinity|Object|Array|String|Number|Boolean|Symbol|BigInt|Function|Math|JSON|Date|RegExp|Promise|(?:Weak)?(?:Map|Set)|(?:Type|Range)?Error|(?:Big)?(?:Int|Uint|Float)\d+Array|console)$/;
+
+const require = createRequire(import.meta.url);
+
+function parsesAs(sourceType: "commonjs" | "module", text: string): boolean {
+  // It is loaded only here, since most calls never need it.
+  const { parse }: typeof Acorn = require("acorn");
+  try {
+    parse(text, { ecmaVersion: "latest", sourceType });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** tree-sitter lets much through that an engine refuses, such as a name that is declared twice, or `1 = 2`. */
+export function flawsIn({ path, text }: Source): string[] {
+  const view = viewOf(text);
+  const isValid = (!path.endsWith(".mjs") && parsesAs("commonjs", view)) || parsesAs("module", view);
+  return isValid ? [] : ["early error"];
+}

@@ -1,0 +1,68 @@
+// Reads from a test's shell code how it builds the input, and whether it then runs what it has built.
+import { basename, normalize } from "node:path";
+import type { Program } from "../../../executors/process/test-spec.js";
+import { isScript, statOf } from "../../../inputs/paths.js";
+import { scriptText } from "../../../oracles/explain-process.js";
+import type { Inspection } from "../../../passes/inspection.js";
+import { commandsIn } from "../compiler-call.js";
+
+export interface Build {
+  /** The words of the compiler's calls, less the compiler and what it writes. */
+  readonly words: readonly string[];
+  /** The shell code after the built program's name: its arguments, redirections and pipes. */
+  readonly rest: string;
+}
+
+/** With one of these, a compiler's call makes no program. */
+const STOPS_EARLY = /^(?:-[cSE]|-fsyntax-only|--emit.*|--version)$/;
+
+/** The simple commands of a program and of the scripts that it names, each as its shell code. */
+function linesOf(program: Program): string[] {
+  if (program.kind === "script") return [];
+  const given = program.kind === "shell" ? [program.line] : [program.argv.join(" "), ...program.argv];
+  const scripts = given
+    .flatMap(commandsIn)
+    .flatMap((words) => words.slice(0, 2))
+    .filter((word) => statOf(word)?.isFile() && (word.endsWith(".sh") || isScript(word)));
+  return [...given, ...new Set(scripts.map(scriptText))].flatMap((code) =>
+    code.replaceAll("\\\n", "").split(/&&|\|\||[\n;]/),
+  );
+}
+
+/** What a call may name its program: as `-o` says, or by default. */
+function productsOf(line: string): string[] {
+  const named = /\s-o\s*(\S+)/.exec(line)?.[1];
+  return named ? [named] : ["a.out", ...Array.from(line.matchAll(/([\w-]+)\.rs\b/g), ([, stem = ""]) => stem)];
+}
+
+const unquoted = (word: string): string => normalize(word.replace(/["']/g, ""));
+
+/** The code after the word by which a line starts one of the `products`. */
+function restAfter(line: string, products: readonly string[]): string | undefined {
+  const starts = Array.from(line.matchAll(/[^\s()|<>]+/g)).find(
+    ([word]) => /[/$]/.test(word) && products.map(unquoted).includes(unquoted(word)),
+  );
+  const rest = starts && line.slice(starts.index + starts[0].length);
+  // Variables, and the end of a subshell or of a quotation, mean nothing outside their script.
+  return rest && /[$()]/.test(rest) ? "" : rest;
+}
+
+/** How a program builds its input. Nothing unless it runs the result too. */
+export function buildIn(program: Program, { compiler }: Inspection): Build | undefined {
+  const words: string[] = [];
+  let products: string[] = [];
+  for (const line of linesOf(program)) {
+    const [command = []] = commandsIn(line).filter((each) => each.length > 0);
+    const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.\w+$/.test(word));
+    // A script may call its compiler by a variable.
+    const isCall = at >= 0 || /^\s*"?\$.*\s-o\s/.test(line);
+    const rest = restAfter(line.replace(/\s-o\s*\S+/, ""), products);
+    if (rest !== undefined) return { words, rest };
+    if (!isCall) continue;
+    const own = command.slice(at + 1).filter((_, index, all) => all[index - 1] !== "-o");
+    words.push(...own);
+    if (own.includes("-run")) return { words, rest: "" };
+    if (!own.some((word) => STOPS_EARLY.test(word))) products = productsOf(line);
+  }
+  return undefined;
+}

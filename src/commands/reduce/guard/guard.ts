@@ -1,0 +1,145 @@
+// Holds a reduction to programs that behave: none may have a kind of flaw that tools do not find in its base.
+import { join } from "node:path";
+import type { Engine } from "../../../engine/engine.js";
+import type { Program, Runner, TestSpec } from "../../../executors/process/test-spec.js";
+import { asArgument } from "../../../executors/process/words.js";
+import type { Run } from "../../../failures/run.js";
+import type { Inputs } from "../../../inputs/files.js";
+import { realPath, statOf } from "../../../inputs/paths.js";
+import type { Inspection } from "../../../passes/inspection.js";
+import { withBases } from "../../../search/compose.js";
+import type { Strategy } from "../../../search/search.js";
+import type { Sources } from "../../../text/source.js";
+import { type Candidate, programFor } from "../candidate.js";
+import { PREPROCESS } from "../preprocess.js";
+import { STAND_ALONE } from "../stand-alone.js";
+import { type Build, buildIn } from "./build.js";
+import { addsFlaw, type Check, remembered } from "./check.js";
+import { appointInspectors, type Inspected, OTHER_OUTPUT } from "./inspect.js";
+import { inspectionNotices, remainingFlaws, UNSTEADY } from "./notices.js";
+import { type RunOf, readability, steadiness } from "./outputs.js";
+
+/** The test builds the input and runs it. */
+export interface Execution {
+  readonly inspection: Inspection;
+  readonly build: Build;
+}
+
+export function executionIn({ program, rival }: TestSpec, { sources, registry }: Inputs): Execution | undefined {
+  const { inspection } =
+    registry.find(({ name, inspection }) => inspection && sources.some(({ language }) => language === name)) ?? {};
+  const build = inspection && (buildIn(program, inspection) ?? (rival && buildIn(rival, inspection)));
+  return inspection && build && { inspection, build };
+}
+
+/** The files that a build compiles: those that it names, whether inputs or not, and all inputs if it names none. */
+function unitsOf({ sources }: Candidate, { inspection, build }: Execution, inputs: Inputs): Sources {
+  const { layout, registry } = inputs;
+  const named = build.words.filter((word) => inspection.isUnit(word) && statOf(word)).map(realPath);
+  const placed = sources
+    .filter(({ language }) => registry.find(({ name }) => name === language)?.inspection === inspection)
+    .map((source) => ({ ...source, path: join(layout.base, source.path) }))
+    .filter(({ path }) => inputs.sources.length === 1 || inspection.isUnit(path));
+  const takesAll = build.words.includes("{}") || named.length === 0;
+  const own = placed.filter(({ path }) => takesAll || named.includes(path));
+  const others = [...new Set(named)].filter((path) => !layout.paths.includes(path));
+  return [...own, ...others.flatMap((path) => placed.slice(0, 1).map((like) => ({ ...like, path, text: "" })))].map(
+    (unit) => ({ ...unit, path: asArgument(unit.path) }),
+  );
+}
+
+export interface Guard {
+  /** Takes the place of the test's runner, so that the checks can read the test's own runs. */
+  readonly run: Runner<Candidate>;
+  /** Chooses the checks, and tells the user of them. `seconds` is the test's time limit. */
+  readonly study: (seconds: number) => Promise<void>;
+  readonly over: (strategy: Strategy<Candidate>) => Strategy<Candidate>;
+  /** Tells of the flaws that a result has kept from the input. */
+  readonly review: (best: Candidate) => Promise<void>;
+}
+
+export interface Guarded {
+  readonly call: TestSpec;
+  readonly inputs: Inputs;
+  readonly original: Candidate;
+  readonly execution: Execution | undefined;
+  readonly run: Runner<Candidate>;
+}
+
+export const unguarded = (run: Runner<Candidate>): Guard => ({
+  run,
+  study: async () => {},
+  over: (strategy) => strategy,
+  review: async () => {},
+});
+
+export function guardOf(engine: Engine, { call, inputs, original, execution, run }: Guarded): Guard {
+  const checks: Check[] = [];
+  const reviewed: Check[] = [];
+  const seen = new Map([call.program, call.rival].map((program) => [program, new WeakMap<Candidate, Run>()]));
+  const runWithin: Inspected["run"] = (candidate, program, seconds, signal) =>
+    run(candidate, program, { seconds, memory: call.maxMemory, signal });
+
+  async function study(seconds: number): Promise<void> {
+    const anew =
+      (program: Program): RunOf =>
+      (candidate, signal) =>
+        runWithin(candidate, program, seconds, signal);
+    const asSeen =
+      (program: Program): RunOf =>
+      async (candidate, signal) =>
+        seen.get(program)?.get(candidate) ?? anew(program)(candidate, signal);
+    const good = asSeen(call.program);
+    const executionOf = (candidate: Candidate, whole: Execution): Execution =>
+      candidate.argv === original.argv
+        ? whole
+        : { ...whole, build: buildIn(programFor(call.program, candidate), whole.inspection) ?? whole.build };
+    const appointed = !execution
+      ? []
+      : await appointInspectors({
+          engine,
+          original,
+          inspection: execution.inspection,
+          buildOf: (candidate) => executionOf(candidate, execution).build,
+          unitsOf: (candidate) => unitsOf(candidate, execution, inputs),
+          run: runWithin,
+          rightOutput: call.rival && (async (candidate, signal) => (await good(candidate, signal)).stdout),
+        });
+    for (const notice of inspectionNotices(appointed)) engine.say(notice);
+    if (call.rival && execution) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
+    checks.push(...appointed.flatMap((each) => each?.check ?? []));
+    reviewed.push(...appointed.flatMap((each) => (each && !each.inspector.mayErr ? each.check : [])));
+    // A build with sanitizers runs later and lays memory out otherwise, so to agree with it is to be steady.
+    const isCovered = appointed.some(
+      (each) => each && !each.inspector.isStatic && !each.onInput.isBlind && !each.onInput.kinds.includes(OTHER_OUTPUT),
+    );
+    if (!call.rival || isCovered) return;
+    const steady = remembered(engine, "steady", steadiness(good, anew(call.program)));
+    if ((await steady(original, engine.signal)).kinds.length > 0) engine.say(UNSTEADY);
+    checks.push(steady);
+  }
+
+  return {
+    study,
+    async run(candidate, program, limits) {
+      const result = await run(candidate, program, limits);
+      if (call.rival) seen.get(program)?.set(candidate, result);
+      return result;
+    },
+    over: (strategy) => (from) =>
+      checks.length === 0
+        ? strategy(from)
+        : withBases(strategy(from), from, (trial, base) => {
+            // The flaws of a header are the input's own, though compilers keep quiet about them until it is pasted in.
+            if (trial.pass === PREPROCESS || trial.pass === STAND_ALONE) return trial;
+            const veto = async (signal: AbortSignal): Promise<boolean> =>
+              (await trial.veto?.(signal)) || addsFlaw(checks, trial.candidate, base, signal);
+            return { ...trial, veto };
+          }),
+    async review(best) {
+      if (engine.signal.aborted) return;
+      const notice = remainingFlaws(await Promise.all(reviewed.map((check) => check(best, engine.signal))));
+      if (notice) engine.say(notice);
+    },
+  };
+}
