@@ -26,7 +26,14 @@ const QUIET_TURNS = 4;
 /** An engine that keeps and shows nothing. */
 const hostWith = (jobs: number): Host => ({
   engine: new Engine({ jobs }),
-  results: { size: undefined, isCatchingUp: false, save() {}, touchUp() {}, earlier: () => undefined, stopCatchingUp() {} },
+  results: {
+    size: undefined,
+    isCatchingUp: false,
+    save() {},
+    touchUp() {},
+    earlier: () => undefined,
+    stopCatchingUp() {},
+  },
   progress: { unit: "", gained() {}, kept() {}, reached() {} },
   options: {},
 });

@@ -15,11 +15,13 @@ import { TRACED_PASSES } from "../traced/index.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
 import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
 import { C_MODULES, inlineIncludes } from "./includes.js";
+import { C_INSPECTION } from "./inspection.js";
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
 import { expandMacros, resolveConditions } from "./preprocessor.js";
 import { carveMain, printArguments } from "./printing.js";
 import { C_PROBING } from "./probes.js";
+import { plainMain, printOne, returnNothing } from "./programs.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
 import {
   dissolveFields,
@@ -155,8 +157,10 @@ export const C: LanguageDefinition = {
   builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void)$/,
   bind,
   spacing,
+  inspection: C_INSPECTION,
   probing: C_PROBING,
   flatten: flattening(C_MODULES),
+  passesIfExecuted: (usual) => [...usual.filter((pass) => pass !== implyInt), plainMain, printOne, returnNothing],
   passes: [
     ...TRACED_PASSES,
     carveMain,

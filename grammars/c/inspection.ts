@@ -1,6 +1,7 @@
 // How compilers find undefined behaviour, and what is not standard, in C and C++.
 import type { Inspection, Inspector } from "../../src/passes/inspection.js";
 import type { Sources } from "../../src/text/source.js";
+import { C_SELF_CHECKS } from "./self-checks.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -79,7 +80,9 @@ const FLAG =
 const LIBRARY = /^-[lL].|^-Wl,-rpath|\.(?:a|so)$/;
 
 const flagsIn: Inspection["flagsIn"] = (given) => ({
-  flags: given.filter((word, at) => FLAG.test(word) || [word, given[at - 1] ?? ""].some((one) => FLAG_WITH_VALUE.test(one))),
+  flags: given.filter(
+    (word, at) => FLAG.test(word) || [word, given[at - 1] ?? ""].some((one) => FLAG_WITH_VALUE.test(one)),
+  ),
   libraries: [...given.filter((word) => LIBRARY.test(word)), "-lm"],
 });
 
@@ -102,4 +105,5 @@ export const C_INSPECTION: Inspection = {
   sample: "int main(void) { return 0; }",
   inspectors,
   warningsIn,
+  selfChecks: C_SELF_CHECKS,
 };

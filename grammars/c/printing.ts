@@ -21,7 +21,7 @@ interface Printer {
 }
 
 /** It shows all bits of any integer. */
-const PRINTF: Printer = {
+export const PRINTF: Printer = {
   name: "printf",
   prototype: "int printf(const char *, ...);",
   call: (value) => `printf("%lld", (long long)(${value}));`,
@@ -139,7 +139,7 @@ export const printArguments: Pass = tracedPass(
       const gone = outermost([...others, ...orphansOf([callee, ...others], draft, isInert)]);
       const host = closest(call, isDefinition) as Node;
       return values.flatMap((value, index) =>
-        [PRINTF, PUTCHAR]
+        (draft.settings.isExecuted ? [PRINTF] : [PRINTF, PUTCHAR])
           .filter(({ name }) => name !== draft.textOf(callee))
           .map((printer) => ({
             variant: `${printer.name} ${index}`,

@@ -17,16 +17,19 @@ const DISGUISES: readonly Disguise[] = [
     (text) => (/inline|volatile__/.test(text) ? text : as(text.replaceAll("_", ""))(text)),
   ],
   [/\b__(?:real|imag)__\b/g, as("~")],
-  [new RegExp(String.raw`\b(?:__typeof__|__typeof|typeof(?:_unqual)?|_Atomic|(?:(?:un)?signed +)?_BitInt) *${PARENS}`, "g"), filledWith("T")],
+  [
+    new RegExp(
+      String.raw`\b(?:__typeof__|__typeof|typeof(?:_unqual)?|_Atomic|(?:(?:un)?signed +)?_BitInt) *${PARENS}`,
+      "g",
+    ),
+    filledWith("T"),
+  ],
   [
     /(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fFlL]?(?:[ij][fFlL]?|[fF](?:16|32|64|128)x?|[qQ]|[uU]?wb)\b/g,
     filledWith("0"),
   ],
   [/(?<=[\w')] )\.\.\.(?= [\w'(-])/g, as("-")],
-  [
-    /\b(?:__builtin_)?va_arg *\([^,()\n]*,[^()\n;]*\)/g,
-    (text) => text.replace(/(?<=, *)\w.*(?=\))/, filledWith("T")),
-  ],
+  [/\b(?:__builtin_)?va_arg *\([^,()\n]*,[^()\n;]*\)/g, (text) => text.replace(/(?<=, *)\w.*(?=\))/, filledWith("T"))],
   [/(?<=\bgoto\s*)\*/g, blank],
   [/(?<=[=,{(?:] ?)&&(?=\w)/g, as("&")],
   [/\bauto(?= +\w+ *=)/g, as("long")],

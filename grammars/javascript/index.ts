@@ -4,7 +4,6 @@ import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { emptyFunctions } from "../shared/bodies.js";
 import { disguising } from "../shared/disguises.js";
-import { JS_DISGUISES } from "./disguise.js";
 import { IDIOMS } from "../shared/idioms.js";
 import { inlineFunctions } from "../shared/inlining.js";
 import { dropParameters } from "../shared/parameters.js";
@@ -15,6 +14,7 @@ import { carveFunctions } from "../traced/carve-functions.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { announceCalls } from "./announce.js";
 import { carveCalls, carveOperations } from "./carve.js";
+import { JS_DISGUISES } from "./disguise.js";
 import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
 import {
   callCallbacks,

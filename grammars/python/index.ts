@@ -91,7 +91,8 @@ export const PYTHON: LanguageDefinition = {
   ifEmptied: (list) => (list.type === "block" || isImport(list) ? list : undefined),
   fits: (place, type) => (type === "integer" && isOperatedOn(place) ? false : undefined),
   isFault: (node) => node.type === "block" && namedChildren(node).length === 0,
-  builtIns: /^(?:object|type|int|float|str|bytes|bool|list|tuple|dict|set|frozenset|range|print|len|(?:Base)?Exception)$/,
+  builtIns:
+    /^(?:object|type|int|float|str|bytes|bool|list|tuple|dict|set|frozenset|range|print|len|(?:Base)?Exception)$/,
   bind,
   spacing,
   retainers: retainersOf,

@@ -11,6 +11,7 @@ import { localsToParameters } from "../shared/locals.js";
 import { dropResults } from "../shared/results.js";
 import { sharedRewrites } from "../shared/rewrites.js";
 import { dropMembers, widenArms } from "./fields.js";
+import { RUST_INSPECTION } from "./inspection.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 
@@ -81,6 +82,7 @@ export const RUST: LanguageDefinition = {
     list.type === "use_list" ? (list.parent?.field === "argument" ? list.parent.parent : list.parent) : undefined,
   fits,
   builtIns: /^(?:_|Self|Sized|Option|Some|None)$/,
+  inspection: RUST_INSPECTION,
   bind,
   spacing,
   flatten: flattening(RUST_MODULES),

@@ -83,7 +83,11 @@ export const addFailureOptions = (command: Command): Command =>
 /** The options of a test that is a process. */
 export const addTestOptions = (command: Command): Command =>
   addFailureOptions(command.option("--test <script>", "a script that exits with 0 while the bug shows", path))
-    .option("--compare <command>", "given twice: a shell command that works, and one that prints otherwise or fails", repeated)
+    .option(
+      "--compare <command>",
+      "given twice: a shell command that works, and one that prints otherwise or fails",
+      repeated,
+    )
     .addOption(memoryOption());
 
 export const languageOption = (): Option =>

@@ -22,6 +22,11 @@ const HANG = { multiple: 100, least: 30 };
 export const patienceAfter = ({ seconds }: Run, most: number): number =>
   Math.min(most, Math.max(HANG.least, HANG.multiple * seconds));
 
+/** Many cuts leave a loop with no end, which the first command meets first. So it gets less time than a test usually does. */
+const RIGHT_RUN = { multiple: 10, least: 2 };
+
+export const rightSecondsAfter = (seconds: number): number => Math.max(RIGHT_RUN.least, RIGHT_RUN.multiple * seconds);
+
 export function breakdownOf(run: Run | undefined, names: readonly string[] = []): Breakdown | undefined {
   if (!run || succeeded(run) || run.neverStarted) return undefined;
   const { status, exceeded } = run;
@@ -29,7 +34,7 @@ export function breakdownOf(run: Run | undefined, names: readonly string[] = [])
   if (isPlain && status >= SHELL_STATUS.unstarted) return undefined;
   // What the program prints on its way is free to go.
   const complaint = isPlain ? signatureOf({ ...run, stdout: "" }, { names }) : undefined;
-  return { ending: exceeded ? `no end within the ${exceeded} limit` : endingOf(run), exceeded, complaint, names };
+  return { ending: endingOf(run), exceeded, complaint, names };
 }
 
 /** `kept` is how the second command broke down on the input, if it did. */

@@ -72,7 +72,8 @@ export function likelyCause(program: Program, run: Run, names: readonly string[]
   if (run.exceeded) return `If it needs more, raise ${run.exceeded === "time" ? "--timeout" : "--max-memory"}.`;
   if (program.kind === "script") return scriptCause(program.path, run, names);
   if (hasMatch) return "Nothing in that output matches --match.";
-  if (program.kind === "shell") return "The first command of --compare must succeed. The second must print other standard output, or fail.";
+  if (program.kind === "shell")
+    return "The first command of --compare must succeed. The second must print other standard output, or fail.";
   return "If the bug is in what it prints, give --match REGEX. For wrong output, coppice reduce has --compare.";
 }
 

@@ -24,7 +24,14 @@ import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
 import type { OutputFile } from "../text/source.js";
-import { type Breakdown, breakdownOf, comparedOutcome, differenceInWords, patienceAfter } from "./comparison.js";
+import {
+  type Breakdown,
+  breakdownOf,
+  comparedOutcome,
+  differenceInWords,
+  patienceAfter,
+  rightSecondsAfter,
+} from "./comparison.js";
 import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
 import { learnAndProve, type Standard } from "./proof.js";
@@ -48,7 +55,9 @@ export interface Subject<Candidate> {
   /** What messages call the original. Default: "the input". */
   readonly what?: string;
   /** Is called once the original has shown the bug, before the user is told which failure is kept. */
-  readonly onShown?: (() => Promise<void>) | undefined;
+  readonly onShown?: ((seconds: number) => Promise<void>) | undefined;
+  /** Whether a candidate is to make the second command of `--compare` print otherwise, though the original makes it fail. */
+  readonly isPrinting?: (candidate: Candidate) => boolean;
   /** Replaces the usual guess at why the original does not show the bug. */
   readonly explain?: (run: Run) => string | undefined;
 }
@@ -63,6 +72,8 @@ export interface Test<Candidate> {
   readonly failure: string;
   /** The time limit for one run. */
   readonly seconds: number;
+  /** The second command of `--compare` crashes on the original, or ends with a failing status. */
+  readonly rivalFails: boolean;
 }
 
 interface Failure {
@@ -130,7 +141,11 @@ async function runCall<Candidate>(
 }
 
 /** The outcome under a test that the user has spelled out: a script, `--match` or `--compare`. */
-function statedOutcome({ match, rival, readStatus }: TestSpec, [run, other]: Runs, kept: Omit<Failure, "signature">): Outcome {
+function statedOutcome(
+  { match, rival, readStatus }: TestSpec,
+  [run, other]: Runs,
+  kept: Omit<Failure, "signature">,
+): Outcome {
   if (run.exceeded && !(match && run.exceeded === kept.exceeded)) return "unknown";
   if (readStatus) return readStatus(run);
   if (match) return outputsOf(run).some((text) => match.test(text)) ? "shows" : "gone";
@@ -187,7 +202,12 @@ async function study<Candidate>(engine: Engine, subject: Subject<Candidate>): Pr
   const { call, original, what = "the input" } = subject;
   const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
   const runOriginal = (signal: AbortSignal): Promise<Runs> =>
-    runCall(subject, original, { ...limits, signal }, (first) => engine.timeout ?? patienceAfter(first, limits.seconds));
+    runCall(
+      subject,
+      original,
+      { ...limits, signal },
+      (first) => engine.timeout ?? patienceAfter(first, limits.seconds),
+    );
   const failureIn = (runs: Runs): Failure | undefined => {
     const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject, original)) : undefined;
     const failure = { signature, exceeded: runs[0].exceeded, breakdown: breakdownOf(runs[1], subject.names) };
@@ -232,6 +252,9 @@ function failureOf({ match, rival, readStatus }: TestSpec, { signature, breakdow
 const secondsFor = (engine: Engine, { exceeded, seconds }: Baseline): number =>
   exceeded === "time" ? (engine.timeout ?? HANG_SECONDS) : engine.timeoutAfter(seconds);
 
+const keptFor = <Candidate>({ isPrinting }: Subject<Candidate>, baseline: Baseline, candidate: Candidate): Failure =>
+  isPrinting?.(candidate) ? { ...baseline, breakdown: undefined } : baseline;
+
 interface Verdict {
   readonly outcome: Outcome;
   readonly runs: Runs;
@@ -252,7 +275,8 @@ async function judge<Candidate>(
   const { call } = subject;
   const { signature, child } = baseline;
   const limits = { seconds: secondsFor(engine, baseline), memory: call.maxMemory, signal };
-  const runs = await runCall(subject, candidate, limits);
+  const first = call.rival && engine.timeout === undefined ? rightSecondsAfter(baseline.seconds) : limits.seconds;
+  const runs = await runCall(subject, candidate, { ...limits, seconds: first }, () => limits.seconds);
   if (signature) {
     const told = signatureOf(runs[0], ownershipOf(subject, candidate));
     if (!told) return { outcome: "gone", runs };
@@ -261,7 +285,7 @@ async function judge<Candidate>(
     if (!sameFailure(signature, seen, subject.renames?.(candidate))) return { outcome: "unknown", runs, other: seen };
     if (losesValidity(signature, seen)) return { outcome: "unknown", runs };
   } else {
-    const outcome = statedOutcome(call, runs, baseline);
+    const outcome = statedOutcome(call, runs, keptFor(subject, baseline, candidate));
     if (outcome !== "shows") return { outcome, runs };
   }
   const allowed = { ...limits, seconds: engine.timeoutAfter(baseline.requirementSeconds) };
@@ -292,7 +316,7 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   const seconds = secondsFor(engine, baseline);
 
   const failure = failureOf(call, baseline);
-  await subject.onShown?.();
+  await subject.onShown?.(seconds);
   findings.learned(failure);
   if (call.program.kind !== "script") engine.say(`Keeping this failure:\n${indent(failure)}`);
   const keptLimit = baseline.exceeded ?? baseline.breakdown?.exceeded;
@@ -314,8 +338,9 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   };
   const showsThrough: Test<Candidate>["showsThrough"] = async (run, candidate, signal) => {
     const runs = await runCall({ ...subject, run }, candidate, { seconds, memory: call.maxMemory, signal });
-    if (!signature) return statedOutcome(call, runs, baseline) === "shows";
+    if (!signature) return statedOutcome(call, runs, keptFor(subject, baseline, candidate)) === "shows";
     return failsAlike(signature, signatureOf(runs[0], ownershipOf(subject, candidate)), subject.renames?.(candidate));
   };
-  return { oracle, showsThrough, failure, seconds, onBest };
+  const rivalFails = baseline.breakdown !== undefined && !baseline.breakdown.exceeded;
+  return { oracle, showsThrough, failure, seconds, onBest, rivalFails };
 }

@@ -3,6 +3,7 @@ import type { Grammar } from "../syntax/grammar.js";
 import type { Edit } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
+import type { Inspection } from "./inspection.js";
 import type { Pass } from "./pass.js";
 import type { Probing } from "./probes.js";
 
@@ -17,6 +18,8 @@ export interface Retainer extends Span {
 export interface LanguageDefinition extends Grammar {
   /** The language's own rewrites. */
   readonly passes?: readonly Pass[];
+  /** The rewrites for a program that has to run as its standard says, given the usual ones. */
+  readonly passesIfExecuted?: (usual: readonly Pass[]) => readonly Pass[];
   /** An edit that takes one away counts as gaining its size, so users are reduced before what they use. */
   readonly retainers?: (draft: Draft) => readonly Retainer[];
   /** Adds to an edit what the compiler then insists on, as Go wants an import to go with its last use. */
@@ -27,6 +30,8 @@ export interface LanguageDefinition extends Grammar {
   readonly flatten?: (draft: Draft) => Sources | undefined;
   /** How its programs are made to report what they do. */
   readonly probing?: Probing | undefined;
+  /** How tools find undefined behaviour in its programs. */
+  readonly inspection?: Inspection;
 }
 
 /** The languages that a search may use. It is handed in, so that nothing below the commands names a language. */

@@ -1,4 +1,6 @@
 // What a language says of how tools find undefined behaviour in its programs.
+import type { Draft } from "../syntax/draft.js";
+import type { Edit } from "../text/edit.js";
 import type { Source, Sources } from "../text/source.js";
 
 /** One way to build a program so that its flaws show, as warnings or when it runs. */
@@ -11,6 +13,14 @@ export interface Inspector {
   readonly isStatic?: boolean;
   /** It may report a flaw in a sound program, so a report on the input is no news. */
   readonly mayErr?: boolean;
+}
+
+/** The statements that end a program unless some value is a constant. */
+export interface SelfChecks {
+  /** Prints each such value instead. `failures` are the statements that ended the program. */
+  readonly printed: (draft: Draft) => { readonly edit: Edit; readonly failures: readonly string[] } | undefined;
+  /** The ways to make a print a check again, given what a right build prints. */
+  readonly restored: (draft: Draft, failures: readonly string[], output: string) => Edit[];
 }
 
 export interface Inspection {
@@ -35,4 +45,5 @@ export interface Inspection {
   ) => readonly (readonly Inspector[])[];
   /** The kind of each warning in a compiler's output. */
   readonly warningsIn: (output: string) => string[];
+  readonly selfChecks?: SelfChecks;
 }

@@ -57,29 +57,43 @@ const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry)
   ddmin: (draft) => byUnits(draft, () => true),
 };
 
-/** Loads the grammars that the files need, and returns what makes a search from them, or from a reduced form of them. */
-export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
+/** Loads the grammars that the files need, and returns what makes a draft of them, or of a reduced form of them. */
+export async function loadDrafts(sources: Sources, plan: Plan, registry: Registry): Promise<(files: Sources) => Draft> {
   const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
   const settings = { keepFiles: [], ...plan, languages };
+  return (files) => new Draft(files, settings);
+}
+
+const forPrograms = (registry: Registry): Registry =>
+  registry.map((language) => ({
+    ...language,
+    passes: language.passesIfExecuted?.(language.passes ?? []) ?? language.passes,
+  }));
+
+/** As `loadDrafts`, for what makes a search. */
+export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
+  const draftOf = await loadDrafts(sources, plan, registry);
+  const languages = plan.isExecuted ? forPrograms(registry) : registry;
   return (start) => {
-    const search = SEARCHES[plan.strategy](new Draft(start, settings), registry);
-    return plan.isGuarded && languages.size > 0 ? keepingValid(search, start, settings) : search;
+    const draft = draftOf(start);
+    const search = SEARCHES[plan.strategy](draft, languages);
+    return plan.isGuarded && draft.settings.languages.size > 0 ? keepingValid(search, start, draft.settings) : search;
   };
 }
 
 /** Nobody reads a larger result, and to parse it would hold up a call that has been stopped. */
 const LARGEST_LAID_OUT = 200_000;
 
-/** Makes what gives a search's result its whole layout at once. Nothing where that search would not lay it out. */
+/** As `loadDrafts`, for what gives a result its whole layout at once. Nothing unless the plan promises a layout. */
 export async function loadLayout(
   sources: Sources,
   plan: Plan,
   registry: Registry,
 ): Promise<((best: Sources) => Sources) | undefined> {
-  const languages = await loadGrammars(plan.isGuarded && plan.strategy === "auto" ? sources : [], registry);
-  if (languages.size === 0) return undefined;
+  const draftOf = await loadDrafts(sources, plan, registry);
+  if (!plan.isGuarded || plan.strategy !== "auto" || draftOf([]).settings.languages.size === 0) return undefined;
   return (best) => {
-    const draft = new Draft(best, { keepFiles: [], ...plan, languages });
+    const draft = draftOf(best);
     return draft.text.length > LARGEST_LAID_OUT ? best : draft.print(layout(draft));
   };
 }

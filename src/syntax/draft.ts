@@ -97,7 +97,9 @@ export class Draft {
       const language = this.languageOf(node);
       const hosts = node.named ? language?.confined?.[node.type] : undefined;
       const isStranded = hosts !== undefined && !closest(node, ({ type }) => hosts.includes(type));
-      return node.type === ERROR || node.type === MISSING || isStranded || language?.isFault?.(node, this.text) === true;
+      return (
+        node.type === ERROR || node.type === MISSING || isStranded || language?.isFault?.(node, this.text) === true
+      );
     });
     return this.#faultyNodes;
   }

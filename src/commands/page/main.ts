@@ -160,7 +160,13 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
   const finish: Strategy<Scene> = (scene) => (sourceMaps.hasMaps ? sourceMaps.restoreNames(scene) : []);
-  const best = await reduceScene(session, visit, test, { original, plan: { ...plan, isGuarded: options.guard !== false }, result, finish, isAllowed });
+  const best = await reduceScene(session, visit, test, {
+    original,
+    plan: { ...plan, isGuarded: options.guard !== false },
+    result,
+    finish,
+    isAllowed,
+  });
   if (session.results.isCatchingUp) return {};
 
   const screenshots =

@@ -1,4 +1,4 @@
-import type { Program } from "../../executors/process/test-spec.js";
+import type { Program, TestSpec } from "../../executors/process/test-spec.js";
 import { digest, hashOf } from "../../text/digest.js";
 import type { Sources } from "../../text/source.js";
 import { withFlags } from "./compared-flags.js";
@@ -7,12 +7,29 @@ import { withFlags } from "./compared-flags.js";
 export interface Candidate {
   readonly sources: Sources;
   readonly argv: readonly string[];
+  /** It prints a value that the input checks, so under `--compare` the outputs differ where the second command failed. */
+  readonly isPrinting?: boolean;
 }
 
-export const hashOfCandidate = ({ sources, argv }: Candidate): string => digest(hashOf(sources), ...argv);
+export const hashOfCandidate = ({ sources, argv, isPrinting }: Candidate): string =>
+  digest(hashOf(sources), ...argv, ...(isPrinting ? ["printing"] : []));
 
-/** One of the test's programs, with the arguments that the candidate has left it. */
-export function programFor(program: Program, { argv }: Candidate): Program {
+/** A program with the arguments that the candidate has left it, if it is one of the test's own. */
+export function programFor(call: TestSpec, program: Program, { argv }: Candidate): Program {
   if (program.kind === "command") return { ...program, argv };
-  return program.kind === "shell" && argv.length > 0 ? { ...program, line: withFlags(program.line, argv) } : program;
+  if (program.kind === "script" || argv.length === 0) return program;
+  const isCompared = [call.program, call.rival].some((each) => each?.kind === "shell" && each.line === program.line);
+  return isCompared ? { ...program, line: withFlags(program.line, argv) } : program;
 }
+
+export const callFor = (call: TestSpec, candidate: Candidate): TestSpec => ({
+  ...call,
+  program: programFor(call, call.program, candidate),
+  rival: call.rival && programFor(call, call.rival, candidate),
+});
+
+/** The test's commands, as `--json` gives them. */
+export const commandsOf = ({ program, rival }: TestSpec): Record<string, readonly string[]> =>
+  program.kind === "command"
+    ? { command: program.argv }
+    : { compare: [program, rival].flatMap((each) => (each?.kind === "shell" ? each.line : [])) };

@@ -2,7 +2,8 @@
 import type { TestSpec } from "../../executors/process/test-spec.js";
 
 /** An unquoted option, with the value of one of the compilers' options that take theirs as a further word. */
-const FLAG = /(?<=\s)(?:-(?:[IDULlxCZ]|include|isystem|mllvm|Xclang|-param|-edition|-cfg) +[^\s;&|<>()'"]+|-[^\s;&|<>()'"]+)(?=$|[\s;&|)])/g;
+const FLAG =
+  /(?<=\s)(?:-(?:[IDULlxCZ]|include|isystem|mllvm|Xclang|-param|-edition|-cfg) +[^\s;&|<>()'"]+|-[^\s;&|<>()'"]+)(?=$|[\s;&|)])/g;
 /** These say where the output goes, or that code follows. */
 const FIXED = /^-(?:o|[ce]$|-$|-out)/;
 

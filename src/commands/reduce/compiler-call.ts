@@ -43,7 +43,7 @@ export function asInTest(
 }
 
 /** The words of each simple command in shell code, less those that only the shell could work out. */
-function commandsIn(code: string): string[][] {
+export function commandsIn(code: string): string[][] {
   return code
     .replaceAll("\\\n", "")
     .split(/[\n;|&()`]/)
@@ -56,8 +56,8 @@ function commandsIn(code: string): string[][] {
     });
 }
 
-/** The first call of a compiler in the test, or else its command as it is. */
-export function compilerCallIn({ program }: TestSpec): readonly string[] {
+/** The first call of a compiler in the test, or else the `flags` of another compiler's, or its command as it is. */
+export function compilerCallIn({ program }: TestSpec, flags?: readonly string[]): readonly string[] {
   const argv = program.kind === "command" ? program.argv : [];
   const code =
     program.kind === "script" ? [scriptText(program.path)] : program.kind === "shell" ? [program.line] : argv;
@@ -68,5 +68,5 @@ export function compilerCallIn({ program }: TestSpec): readonly string[] {
   });
   // A script that calls its compiler by a variable, or by an inner program, still spells out the standard.
   const standard = program.kind === "command" ? undefined : /-std=[\w+]+/.exec(code.join("\n"))?.[0];
-  return calls.find((words) => words.length > 1) ?? (standard ? ["", standard] : argv);
+  return calls.find((words) => words.length > 1) ?? (flags && ["", ...flags]) ?? (standard ? ["", standard] : argv);
 }

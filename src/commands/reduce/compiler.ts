@@ -22,6 +22,8 @@ export interface Compiler {
   readonly layout: Layout;
   /** The user's own call of it, if there is one. */
   readonly command: readonly string[];
+  /** Its preprocessor leaves the standard headers as they are. */
+  readonly keepsStandardHeaders?: boolean;
 }
 
 /** Calls a compiler on a copy of a source, since the input on disk may be a result already. Headers have no call. */

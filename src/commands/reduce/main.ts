@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
-import { type Program, type Runner, testSpecOf } from "../../executors/process/test-spec.js";
+import { type Runner, testSpecOf } from "../../executors/process/test-spec.js";
 import { namesInput } from "../../executors/process/words.js";
 import { covers, filesOf, isOneFile, quotedIn, restored } from "../../inputs/files.js";
 import { leavingsNotice } from "../../inputs/leavings.js";
@@ -16,23 +16,25 @@ import { COMPLAINT } from "../../search/auto/auto.js";
 import { TRACE } from "../../search/auto/tracing.js";
 import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
-import { loadStrategy } from "../../search/strategies.js";
+import { loadDrafts, loadLayout, loadStrategy } from "../../search/strategies.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
-import { digest, hashOf } from "../../text/digest.js";
 import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
 import { filesForRuns } from "./as-they-are.js";
-import type { Candidate } from "./candidate.js";
+import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from "./candidate.js";
+import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
+import { executionIn, guardOf, unguarded } from "./guard/guard.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
 import { grammarNotices, projectPlan } from "./project.js";
 import { reproducer } from "./reproducer.js";
+import { byPrinting, PRINTS_INSTEAD, RIGHT_OUTPUT, rightOutput } from "./self-checks.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
@@ -54,7 +56,9 @@ export async function reduceInputs(
 ): Promise<Summary> {
   const { sources, layout, modes } = inputs;
   const command = call.program.kind === "command" ? call.program.argv : [];
-  const original: Candidate = { sources, argv: command };
+  const original: Candidate = { sources, argv: call.rival && options.reduceArgs ? comparedFlags(call) : command };
+  const isGuarded = options.guard !== false && call.program.kind !== "script";
+  const execution = isGuarded ? executionIn(call, inputs) : undefined;
   const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
   // What `--run` reads has to be in a run's folder, like what a requirement reads.
   const programs = {
@@ -65,10 +69,9 @@ export async function reduceInputs(
     ? guardedRunner(session, layout, programs)
     : fileRunner(session.site, layout, programs);
   const placed = filesForRuns(inputs);
-  const withArgv = (program: Program, { argv }: Candidate): Program =>
-    program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), withArgv(program, candidate), limits);
+    runFiles(placed(candidate.sources), programFor(call, program, candidate), limits);
+  const guard = isGuarded ? guardOf(session.engine, { call, inputs, original, execution, run }) : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
@@ -76,16 +79,22 @@ export async function reduceInputs(
     call,
     original,
     files,
-    run,
+    run: guard.run,
+    isPrinting: ({ isPrinting = false }) => isPrinting,
+    onShown: guard.study,
     empty,
     names: sources.map(({ path }) => path),
     moves: quotedIn(sources),
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
-  const [test, searchFrom] = await Promise.all([
+  const isExecuted = execution !== undefined;
+  const plan = { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)), isGuarded, isExecuted };
+  const [test, searchFrom, layOut, draftOf] = await Promise.all([
     learning,
-    loadStrategy(sources, { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)) }, inputs.registry),
+    loadStrategy(sources, plan, inputs.registry),
+    loadLayout(sources, plan, inputs.registry),
+    loadDrafts(sources, plan, inputs.registry),
   ]);
 
   const { oracle, failure, seconds, onBest } = test;
@@ -99,32 +108,35 @@ export async function reduceInputs(
     );
   // The preprocessor takes the flags of the whole command, so it has one turn, before any is dropped.
   const cutFiles = inTurn(cutAsGiven, (short) =>
-    options.strategy === "auto" && !options.keepIncludes && short.argv === command
-      ? standAlone(short, searchFrom, options.commandFrom !== undefined)
+    options.strategy === "auto" && !options.keepIncludes && short.argv === original.argv
+      ? standAlone(short, searchFrom, options.commandFrom ? "crash in a build" : isExecuted ? "wrong code" : "crash")
       : [],
   );
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   // Without its standard, code that still crashes a compiler may no longer be valid.
   const isFixed = (word: string): boolean =>
-    isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
+    isInput(word) || ((options.commandFrom !== undefined || isExecuted) && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
-  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call) };
+  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call, execution?.build.words) };
   const lines = reproducer(session, test, (best) => ({
-    call: { ...call, program: withArgv(call.program, best) },
+    call: callFor(call, best),
     layout,
     output,
     files: files(best),
     leavings: outermost([...session.site.hidden, ...(layout.leavings ?? [])]),
   }));
+  const cutAll = options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles;
+  const selfChecks = test.rivalFails && execution?.inspection.selfChecks;
   const best = await reduce<Candidate>(session, {
     original,
-    search: options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles,
+    search: guard.over(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll),
     oracle,
     lastOracle: isPart ? undefined : lines.lastOracle,
     onBest,
     informants: {
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
-      [STAND_ALONE]: preprocessor(session.engine, compiler, false),
+      [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
+      [RIGHT_OUTPUT]: rightOutput(call, run, seconds),
       [COMPLAINT]: complaints(compiler),
       [TRACE]: {
         identity: options.run,
@@ -135,7 +147,8 @@ export async function reduceInputs(
     prefetches: true,
     files,
     restore: (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
-    hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv),
+    hash: hashOfCandidate,
+    layOut: layOut && ((candidate) => ({ ...candidate, sources: layOut(candidate.sources) })),
     size: (candidate) => byteSize(candidate.sources),
     preview,
     empty,
@@ -151,11 +164,13 @@ export async function reduceInputs(
   });
 
   if (session.results.isCatchingUp || isPart) return {};
+  await session.engine.untilStopped(() => guard.review(best));
+  if (best.isPrinting) session.engine.say(PRINTS_INSTEAD);
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: await lines.lineFor(best),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
-    ...(options.reduceArgs && { json: { command: best.argv } }),
+    ...(options.reduceArgs && { json: commandsOf(callFor(call, best)) }),
     ...(options.report !== undefined && {
       original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],
       result: shown(best.sources),
@@ -174,8 +189,8 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   }
   const options = namesTest ? { ...given, test: operands[0] } : given;
   const call = testSpecOf(options, command);
-  if (options.reduceArgs && command.length === 0)
-    throw new UserError("--reduce-args needs a command: end with -- COMMAND");
+  if (options.reduceArgs && call.program.kind === "script")
+    throw new UserError("--reduce-args needs a command: end with -- COMMAND, or give --compare");
   const { job, setup } = await prepare(named, call, options);
   const { inputs } = job;
   tuneEngineFor(byteSize(inputs.sources));

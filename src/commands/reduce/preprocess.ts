@@ -1,3 +1,4 @@
+import { showingIncludes, withStandardIncludes } from "../../../grammars/c/headers.js";
 import { preprocessorOf } from "../../../grammars/index.js";
 import type { Engine } from "../../engine/engine.js";
 import type { Informant } from "../../engine/task.js";
@@ -27,7 +28,9 @@ async function preprocess(
 ): Promise<Sources | undefined> {
   const expanded: Source[] = [];
   for (const source of sources) {
-    const compiled = await compile(compiler, preprocessorOf(source.language), source, sources, signal);
+    const usual = preprocessorOf(source.language);
+    const command = compiler.keepsStandardHeaders ? usual && showingIncludes(usual) : usual;
+    const compiled = await compile(compiler, command, source, sources, signal);
     if (!compiled) {
       expanded.push(source);
       continue;
@@ -37,8 +40,11 @@ async function preprocess(
       onFailure(run);
       return undefined;
     }
+    const bytes = compiler.keepsStandardHeaders
+      ? Buffer.from(withStandardIncludes(output.toString("latin1")), "latin1")
+      : output;
     expanded.push({
-      ...sourceOf(source.path, output, source.language),
+      ...sourceOf(source.path, bytes, source.language),
       renames: source.renames,
     });
   }

@@ -1,12 +1,12 @@
 // Takes a result that still includes a library through the preprocessor, and reduces it again, so that it stands alone.
-import { includesHeaders, includesLibraryCode } from "../../../grammars/c/headers.js";
+import { includesForeignHeaders, includesHeaders, includesLibraryCode } from "../../../grammars/c/headers.js";
 import { preprocessorOf } from "../../../grammars/index.js";
 import { type PlainStep, plainSteps } from "../../engine/detours.js";
 import { count } from "../../report/text.js";
 import { mapSearch } from "../../search/compose.js";
 import type { Search, Strategy, Trial } from "../../search/search.js";
 import { isProtected } from "../../text/protected.js";
-import { byteSize, type Sources } from "../../text/source.js";
+import { byteSize, type Source, type Sources } from "../../text/source.js";
 import type { Candidate } from "./candidate.js";
 
 export const STAND_ALONE = "stand-alone";
@@ -54,13 +54,23 @@ function withoutForcedIncludes(argv: readonly string[]): readonly string[] {
   return argv.filter((_, at) => !isForcing(at) && !isForcing(at - 1));
 }
 
+/** Whom the result is for, which says what it may still include. */
+export type Purpose = "crash" | "crash in a build" | "wrong code";
+
+const NEEDS_HEADERS: Readonly<Record<Purpose, (file: Source, all: Sources) => boolean>> = {
+  crash: includesLibraryCode,
+  // It goes to a compiler's makers, who have none of the user's headers.
+  "crash in a build": includesHeaders,
+  // It is a standard program that any compiler builds.
+  "wrong code": includesForeignHeaders,
+};
+
 /**
  * The detour from a reduced file through its preprocessed text. The short result stays until one that stands alone is
- * small enough to paste. Where the command `isFromBuild`, the result is for a compiler's makers, who have none of the
- * user's headers.
+ * small enough to paste.
  */
-export function* standAlone(short: Candidate, strategy: Strategy<Sources>, isFromBuild: boolean): Search<Candidate> {
-  const argv = isFromBuild ? withoutForcedIncludes(short.argv) : short.argv;
+export function* standAlone(short: Candidate, strategy: Strategy<Sources>, purpose: Purpose): Search<Candidate> {
+  const argv = purpose === "crash in a build" ? withoutForcedIncludes(short.argv) : short.argv;
   function* detour(candidate: Sources): Search<Sources> {
     const limit = Math.max(PASTE_BYTES, byteSize(short.sources));
     // The text may be small enough as it is, and then need not shrink to be the result.
@@ -69,11 +79,10 @@ export function* standAlone(short: Candidate, strategy: Strategy<Sources>, isFro
     yield { kind: "detour", candidate, pass: STAND_ALONE, chance: 0.9, budget: MOST_TRIALS, ifShows };
   }
   const ifAnswered = (answer: string): Search<Candidate> =>
-    answer === "" ? [] : mapSearch(detour(JSON.parse(answer)), (sources) => ({ sources, argv }));
+    answer === "" ? [] : mapSearch(detour(JSON.parse(answer)), (sources) => ({ ...short, sources, argv }));
 
   const files = short.sources.filter(({ language }) => preprocessorOf(language));
-  const needsHeaders =
-    files.some(isFromBuild ? includesHeaders : includesLibraryCode) || argv.length < short.argv.length;
+  const needsHeaders = files.some((file) => NEEDS_HEADERS[purpose](file, files)) || argv.length < short.argv.length;
   if (needsHeaders && !short.sources.some(isProtected)) {
     yield { kind: "question", topic: STAND_ALONE, candidate: short, ifAnswered };
   }

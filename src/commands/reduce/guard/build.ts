@@ -53,7 +53,7 @@ export function buildIn(program: Program, { compiler }: Inspection): Build | und
   let products: string[] = [];
   for (const line of linesOf(program)) {
     const [command = []] = commandsIn(line).filter((each) => each.length > 0);
-    const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.\w+$/.test(word));
+    const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.[a-z]+$/.test(word));
     // A script may call its compiler by a variable.
     const isCall = at >= 0 || /^\s*"?\$.*\s-o\s/.test(line);
     const rest = restAfter(line.replace(/\s-o\s*\S+/, ""), products);

@@ -93,7 +93,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, run
     const executionOf = (candidate: Candidate, whole: Execution): Execution =>
       candidate.argv === original.argv
         ? whole
-        : { ...whole, build: buildIn(programFor(call.program, candidate), whole.inspection) ?? whole.build };
+        : { ...whole, build: buildIn(programFor(call, call.program, candidate), whole.inspection) ?? whole.build };
     const appointed = !execution
       ? []
       : await appointInspectors({

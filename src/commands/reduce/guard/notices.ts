@@ -28,5 +28,7 @@ export function inspectionNotices(checks: readonly (Appointed | undefined)[]): s
 /** The flaws that the input had and the result still has. */
 export function remainingFlaws(findings: readonly Findings[]): string | undefined {
   const kinds = new Set(findings.flatMap(({ kinds }) => kinds).filter((kind) => !/ \(\d+\)$/.test(kind)));
-  return kinds.size > 0 ? `Warning: the checks still find this in the result:\n${indent([...kinds].join("\n"))}` : undefined;
+  return kinds.size > 0
+    ? `Warning: the checks still find this in the result:\n${indent([...kinds].join("\n"))}`
+    : undefined;
 }
