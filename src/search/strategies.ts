@@ -16,7 +16,7 @@ import type { Search, Strategy } from "./search.js";
 export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
 
-export interface Plan extends Pick<Settings, "entries" | "mayMoveTo" | "isExecuted"> {
+export interface Plan extends Pick<Settings, "fixedFiles" | "entries" | "mayMoveTo" | "isExecuted"> {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;
   /** No candidate may be less valid than the best so far. */

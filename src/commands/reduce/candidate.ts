@@ -1,5 +1,6 @@
 import type { Program, TestSpec } from "../../executors/process/test-spec.js";
 import { digest, hashOf } from "../../text/digest.js";
+import type { Package } from "../../inputs/packages.js";
 import type { Sources } from "../../text/source.js";
 import { withFlags } from "./compared-flags.js";
 
@@ -9,10 +10,14 @@ export interface Candidate {
   readonly argv: readonly string[];
   /** It prints a value that the input checks, so under `--compare` the outputs differ where the second command failed. */
   readonly isPrinting?: boolean;
+  /** What a run is not to see of the installed packages, by absolute paths. */
+  readonly hides?: readonly string[];
+  /** The packages that the result names, once they are known better than from the first run. */
+  readonly needs?: readonly Package[];
 }
 
-export const hashOfCandidate = ({ sources, argv, isPrinting }: Candidate): string =>
-  digest(hashOf(sources), ...argv, ...(isPrinting ? ["printing"] : []));
+export const hashOfCandidate = ({ sources, argv, hides = [], isPrinting }: Candidate): string =>
+  digest(hashOf(sources), ...argv, ...hides, ...(isPrinting ? ["printing"] : []));
 
 /** A program with the arguments that the candidate has left it, if it is one of the test's own. */
 export function programFor(call: TestSpec, program: Program, { argv }: Candidate): Program {

@@ -9,7 +9,7 @@ import { outermost } from "../../inputs/paths.js";
 import { originalReadBy, uselessTest } from "../../oracles/explain-process.js";
 import { learnTest } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
-import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
+import { LARGEST_SHOWN, listing, shown, shownWithSurvivors } from "../../report/listing.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { COMPLAINT } from "../../search/auto/auto.js";
@@ -32,14 +32,14 @@ import { executionIn, guardOf, unguarded } from "./guard/guard.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
-import { grammarNotices, projectPlan } from "./project.js";
+import type { Framing } from "./project/framing.js";
+import { grammarNotices, projectPlan } from "./project/plan.js";
+import { unreadFraming } from "./project/reads.js";
 import { reproducer } from "./reproducer.js";
 import { byPrinting, PRINTS_INSTEAD, RIGHT_OUTPUT, rightOutput } from "./self-checks.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
-/** A larger result is not printed, so it is not turned into text either. */
-const LARGEST_SHOWN = 2 ** 16;
 const LARGE_INPUT = 200_000;
 
 function tuneEngineFor(inputBytes: number): void {
@@ -49,11 +49,18 @@ function tuneEngineFor(inputBytes: number): void {
   else setFlagsFromString("--no-turbo-inlining");
 }
 
+async function framingOf(session: Session, job: Job): Promise<Framing> {
+  const { call, inputs } = job;
+  if (job.isProject) return (await import("./project/whole.js")).wholeProject(session, job);
+  // A script has only the inputs in its folder, and is its author's to get right.
+  return call.program.kind === "script" ? { inputs, around: (cut) => cut } : unreadFraming(call, inputs);
+}
+
 /** Learns how the test fails on the inputs, and reduces them. */
-export async function reduceInputs(
-  session: Session,
-  { call, inputs, output, options, what, isPart }: Job,
-): Promise<Summary> {
+export async function reduceInputs(session: Session, job: Job): Promise<Summary> {
+  const { call, output, options, what, isPart } = job;
+  const framing = await framingOf(session, job);
+  const { inputs, result } = framing;
   const { sources, layout, modes } = inputs;
   const command = call.program.kind === "command" ? call.program.argv : [];
   const original: Candidate = { sources, argv: call.rival && options.reduceArgs ? comparedFlags(call) : command };
@@ -70,7 +77,7 @@ export async function reduceInputs(
     : fileRunner(session.site, layout, programs);
   const placed = filesForRuns(inputs);
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), programFor(call, program, candidate), limits);
+    runFiles(placed(candidate.sources), { ...programFor(call, program, candidate), hides: candidate.hides }, limits);
   const guard = isGuarded ? guardOf(session.engine, { call, inputs, original, execution, run }) : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
@@ -84,12 +91,13 @@ export async function reduceInputs(
     onShown: guard.study,
     empty,
     names: sources.map(({ path }) => path),
+    namesOf: result && ((candidate) => candidate.sources.map(({ path }) => path)),
     moves: quotedIn(sources),
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
   const isExecuted = execution !== undefined;
-  const plan = { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)), isGuarded, isExecuted };
+  const plan = { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)), ...framing.plan, isGuarded, isExecuted };
   const [test, searchFrom, layOut, draftOf] = await Promise.all([
     learning,
     loadStrategy(sources, plan, inputs.registry),
@@ -129,11 +137,12 @@ export async function reduceInputs(
   const selfChecks = test.rivalFails && execution?.inspection.selfChecks;
   const best = await reduce<Candidate>(session, {
     original,
-    search: guard.over(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll),
+    search: guard.over(framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll)),
     oracle,
-    lastOracle: isPart ? undefined : lines.lastOracle,
+    lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
     informants: {
+      ...framing.informants?.(run, seconds),
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
       [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
       [RIGHT_OUTPUT]: rightOutput(call, run, seconds),
@@ -145,8 +154,8 @@ export async function reduceInputs(
       },
     },
     prefetches: true,
-    files,
-    restore: (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
+    files: result ? (candidate) => result.files(candidate, failure) : files,
+    restore: result ? undefined : (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
     hash: hashOfCandidate,
     layOut: layOut && ((candidate) => ({ ...candidate, sources: layOut(candidate.sources) })),
     size: (candidate) => byteSize(candidate.sources),
@@ -166,22 +175,25 @@ export async function reduceInputs(
   if (session.results.isCatchingUp || isPart) return {};
   await session.engine.untilStopped(() => guard.review(best));
   if (best.isPrinting) session.engine.say(PRINTS_INSTEAD);
+  const concluded = await result?.conclude(best, test);
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
-    reproduce: await lines.lineFor(best),
+    reproduce: concluded?.reproduce ?? (await lines.lineFor(best)),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
     ...(options.reduceArgs && { json: commandsOf(callFor(call, best)) }),
     ...(options.report !== undefined && {
       original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],
       result: shown(best.sources),
     }),
+    ...concluded,
   };
 }
 
 /** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */
 export async function reduceFiles(operands: string[], command: string[], given: ReduceOptions): Promise<void> {
   const namesTest = given.test === undefined && command.length === 0 && !given.compare;
-  const named = operands.slice(namesTest ? 1 : 0);
+  const named =
+    !namesTest && operands.length === 0 && given.test === undefined ? ["."] : operands.slice(namesTest ? 1 : 0);
   if (named.length === 0) {
     throw new UserError(
       "name a test and a file (coppice TEST FILE), or a file and a command (coppice FILE -- COMMAND)",

@@ -7,8 +7,8 @@ import type { Check } from "./check.js";
 /** Gives a run of one of the commands on a candidate. */
 export type RunOf = (candidate: Candidate, signal: AbortSignal) => Promise<Run>;
 
-/** A control character other than white space and escape, or a byte that is no text. */
-const UNREADABLE = /[^\P{Cc}\s\x1b]|\ufffd/u;
+/** A control character other than white space, or a byte that is no text. */
+const UNREADABLE = /[^\P{Cc}\s]|\ufffd/u;
 
 /** A result that prints a raw byte, or an empty line, shows its reader nothing. */
 export const readability =

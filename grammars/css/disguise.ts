@@ -1,5 +1,5 @@
 // What tree-sitter-css misreads in today's CSS.
-import { blank, disguising, filledWith } from "./shared/disguises.js";
+import { blank, disguising, filledWith } from "../shared/disguises.js";
 
 const VALUE = String.raw`(?:[\w.%-]+(?:\([^(){};]*\))?(?: ?\/ ?[\d.]+)?)`;
 const RANGE = new RegExp(String.raw`(?<=\(\s*)${VALUE}(?:\s*(?:[<>]=?|=)\s*${VALUE}){1,2}(?=\s*\))`, "g");

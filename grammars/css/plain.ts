@@ -1,8 +1,12 @@
-import type { LanguageDefinition } from "../src/passes/definition.js";
-import type { Node } from "../src/syntax/tree.js";
-import { insert } from "../src/text/edit.js";
-import { disguise } from "./css-disguise.js";
-import { bracedSpacing } from "./shared/braces.js";
+import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Node } from "../../src/syntax/tree.js";
+import { insert } from "../../src/text/edit.js";
+import { flattening } from "../modules/flatten.js";
+import { modulePasses } from "../modules/passes.js";
+import { moduleBindings } from "../modules/project.js";
+import { bracedSpacing } from "../shared/braces.js";
+import { STYLE_MODULES } from "./modules.js";
+import { disguise } from "./disguise.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
 
@@ -51,4 +55,7 @@ export const CSS: LanguageDefinition = {
       : right.type === ":"
         ? ""
         : braced(left, right, text),
+  bind: (context) => moduleBindings(STYLE_MODULES, context),
+  flatten: flattening(STYLE_MODULES),
+  passes: modulePasses(STYLE_MODULES),
 };
