@@ -21,7 +21,7 @@ import { bind } from "./names.js";
 import { expandMacros, resolveConditions } from "./preprocessor.js";
 import { carveMain, printArguments } from "./printing.js";
 import { C_PROBING } from "./probes.js";
-import { plainMain, printOne, returnNothing } from "./programs.js";
+import { PROGRAM_PASSES } from "./programs.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
 import {
   dissolveFields,
@@ -160,7 +160,7 @@ export const C: LanguageDefinition = {
   inspection: C_INSPECTION,
   probing: C_PROBING,
   flatten: flattening(C_MODULES),
-  passesIfExecuted: (usual) => [...usual.filter((pass) => pass !== implyInt), plainMain, printOne, returnNothing],
+  passesIfExecuted: (usual) => [...usual.filter((pass) => pass !== implyInt), ...PROGRAM_PASSES],
   passes: [
     ...TRACED_PASSES,
     carveMain,

@@ -1,6 +1,7 @@
 // How compilers find undefined behaviour, and what is not standard, in C and C++.
 import type { Inspection, Inspector } from "../../src/passes/inspection.js";
 import type { Sources } from "../../src/text/source.js";
+import { programFlaws } from "./program-flaws.js";
 import { C_SELF_CHECKS } from "./self-checks.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -105,5 +106,6 @@ export const C_INSPECTION: Inspection = {
   sample: "int main(void) { return 0; }",
   inspectors,
   warningsIn,
+  flawsIn: programFlaws,
   selfChecks: C_SELF_CHECKS,
 };

@@ -34,16 +34,18 @@ export const dropHeaders: Pass = {
       types.flatMap(({ name, uses }) => uses.map((use) => replace(use, builtInType(name, keepsSign) ?? name)));
     const ways: Record<string, readonly Splice[]> = {
       ...(types.length > 0 && { signed: retyped(false), unsigned: retyped(true) }),
-      ...(functions.length > 0 && {
-        declared: [
-          ...retyped(true),
-          insert(first.start, `int ${functions.map(({ name }) => `${name}()`).join(", ")};\n`),
-        ],
-        builtin: [
-          ...retyped(true),
-          ...functions.flatMap(({ name, uses }) => uses.map((use) => replace(use, `__builtin_${name}`))),
-        ],
-      }),
+      // Neither way is standard.
+      ...(functions.length > 0 &&
+        !draft.settings.isExecuted && {
+          declared: [
+            ...retyped(true),
+            insert(first.start, `int ${functions.map(({ name }) => `${name}()`).join(", ")};\n`),
+          ],
+          builtin: [
+            ...retyped(true),
+            ...functions.flatMap(({ name, uses }) => uses.map((use) => replace(use, `__builtin_${name}`))),
+          ],
+        }),
     };
     return Object.entries(ways).map(([variant, splices]) => ({
       edit: editOf([...pruning(includes, draft), ...splices]),

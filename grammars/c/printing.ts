@@ -2,7 +2,7 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import type { Binding, Declaration } from "../../src/syntax/names.js";
+import { type Binding, type Declaration, placesOf } from "../../src/syntax/names.js";
 import { child, closest, findAll, type Node, ofType, walk } from "../../src/syntax/tree.js";
 import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { holds, outermost } from "../../src/text/spans.js";
@@ -54,12 +54,32 @@ const isRead = ofType("identifier", "field_expression", "subscript_expression", 
 const isLocal = ({ name, whole }: Declaration): boolean =>
   !isDefinition(whole) && closest(name, isDefinition) !== undefined;
 
+/** Chooses the literal that takes the place of a node, from those of the values that it had. */
+type Choose = (node: Node, literals: readonly (string | undefined)[]) => string | undefined;
+
+const FIRST: Choose = (node, literals) => (isRead(node) ? literals[0] : undefined);
+
+const amongArguments =
+  (best: (literals: string[]) => string | undefined): Choose =>
+  (node, literals) =>
+    isRead(node) || node.parent?.type === "argument_list" ? best(literals.flatMap((each) => each ?? [])) : undefined;
+
+const byValue = (literals: string[]): string[] =>
+  literals.toSorted((a, b) => Number.parseFloat(a) - Number.parseFloat(b));
+
+/** A function that is called often is miscompiled for only some values. Those are seldom the first, and often extreme. */
+const LATER: Readonly<Record<string, Choose>> = {
+  greatest: amongArguments((literals) => byValue(literals).at(-1)),
+  last: amongArguments((literals) => literals.at(-1)),
+};
+
 /** Puts values in place of the scalars that a call reads. Nothing, if it would still need a local variable. */
-function closing(call: Node, draft: Draft): Splice[] | undefined {
+function closing(call: Node, draft: Draft, pick = FIRST): Splice[] | undefined {
   const splices: Splice[] = [];
   let isClosed = true;
   walk(call, (node) => {
-    const literal = isRead(node) ? seenOf(node, draft)?.samples[0]?.literal : undefined;
+    const literal =
+      node === call ? undefined : pick(node, seenOf(node, draft)?.samples.map(({ literal }) => literal) ?? []);
     const declaration = node.type === "identifier" ? draft.names.of(node)?.declarations[0] : undefined;
     if (literal !== undefined) splices.push(replace(node, literal.startsWith("-") ? `(${literal})` : literal));
     else if (declaration && isLocal(declaration)) isClosed = false;
@@ -86,20 +106,24 @@ function reachedFrom(names: readonly Node[], draft: Draft): Set<Node> {
 
 /** How many calls are tried as the whole program, of those that leave least. */
 const MOST_CARVED = 8;
+/** How many of those are tried with later values too. */
+const MOST_VARIED = 4;
 
-function carving(call: Node, main: Node, draft: Draft): Proposal[] {
-  const [splices, body] = [closing(call, draft), child(main, "body")];
+function carving(call: Node, main: Node, draft: Draft, way = ""): Proposal[] {
+  const [splices, body] = [closing(call, draft, LATER[way]), child(main, "body")];
   if (!splices || !body) return [];
   const program = replace(body, `{ ${PRINTF.call(draft.printed(splices, call))} return 0; }`);
+  // A standard program may not call a function that it has not declared.
+  const printer = draft.names.bindings.filter(({ name }) => draft.settings.isExecuted && name === PRINTF.name);
   const reached = reachedFrom(
-    findAll(call, (node) => !holds(splices, node) && node.children.length === 0),
+    [...findAll(call, (node) => !holds(splices, node) && node.children.length === 0), ...printer.flatMap(placesOf)],
     draft,
   );
   const gone = (main.parent as Node).children.filter(
     (item) => isDeclaration(item) && item !== main && !reached.has(item),
   );
   const edit = editOf([...declaring(PRINTF, main, draft), program, ...pruning(gone, draft)]);
-  return [{ edit, variant: draft.textOf(child(call, "function")) }];
+  return [{ edit, variant: draft.textOf(child(call, "function")) + way }];
 }
 
 /** `f(int a) { b = g(a, 1); } main() { f(7); … }` → `main() { printf("%lld", g(7, 1)); }`: a call becomes the program. */
@@ -116,7 +140,14 @@ export const carveMain: Pass = tracedPass({ name: "carve-main", chance: 0.25, ef
       lightest.filter((call) => closing(call, draft)).map((call) => [definitionOf(call, draft), call]),
     ).values(),
   ];
-  return main ? distinct.slice(0, MOST_CARVED).flatMap((call) => carving(call, main, draft)) : [];
+  const waysAt = (rank: number): string[] => [
+    "",
+    ...(draft.settings.isExecuted && rank < MOST_VARIED ? Object.keys(LATER) : []),
+  ];
+  if (!main) return [];
+  return distinct
+    .slice(0, MOST_CARVED)
+    .flatMap((call, rank) => waysAt(rank).flatMap((way) => carving(call, main, draft, way)));
 });
 
 /** With more outputs than this, the one that matters is found sooner by halving them. */

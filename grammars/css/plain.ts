@@ -5,8 +5,8 @@ import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { moduleBindings } from "../modules/project.js";
 import { bracedSpacing } from "../shared/braces.js";
-import { STYLE_MODULES } from "./modules.js";
 import { disguise } from "./disguise.js";
+import { STYLE_MODULES } from "./modules.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
 

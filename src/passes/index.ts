@@ -22,3 +22,8 @@ export const COMMON_PASSES: readonly Pass[] = [
   cutBytes,
   trimTokens,
 ];
+
+/** Cuts through tokens and across nodes all but never leave a standard program, and each costs a run. */
+export const COMMON_PASSES_IF_EXECUTED: readonly Pass[] = COMMON_PASSES.filter(
+  (pass) => pass !== slideWindows && pass !== cutBytes,
+);

@@ -45,5 +45,7 @@ export interface Inspection {
   ) => readonly (readonly Inspector[])[];
   /** The kind of each warning in a compiler's output. */
   readonly warningsIn: (output: string) => string[];
+  /** The kinds of flaw that an inspector would find, and that show in the tree already. */
+  readonly flawsIn?: (draft: Draft) => readonly string[];
   readonly selfChecks?: SelfChecks;
 }

@@ -1,4 +1,4 @@
-import type { Draft } from "../syntax/draft.js";
+import type { Draft, Settings } from "../syntax/draft.js";
 import type { Trace } from "../syntax/trace.js";
 import { insert } from "../text/edit.js";
 import { isProtected } from "../text/protected.js";
@@ -21,11 +21,13 @@ const SAMPLES = { shared: 40_000, least: 4, most: 1000 };
 /** Two executions and their first hits still fit in the megabyte of output that a run keeps. */
 const REPORT_BYTES = 300_000;
 
-const allowanceFor = (probes: number): Allowance => ({
-  probes,
-  samples: Math.min(SAMPLES.most, Math.max(SAMPLES.least, Math.floor(SAMPLES.shared / probes))),
-  bytes: REPORT_BYTES,
-});
+/** Wrong code shows at only some turns of a loop. A program that a command executes reports to a file, which holds more. */
+const IF_EXECUTED = { least: 16, bytes: 2_000_000 };
+
+function allowanceFor(probes: number, { isExecuted }: Settings): Allowance {
+  const { least, bytes } = isExecuted ? IF_EXECUTED : { least: SAMPLES.least, bytes: REPORT_BYTES };
+  return { probes, samples: Math.min(SAMPLES.most, Math.max(least, Math.floor(SAMPLES.shared / probes))), bytes };
+}
 
 const affordable = (probes: readonly Probe[]): readonly Probe[] =>
   probes.length > MOST_PROBES ? probes.filter(({ isDetail }) => !isDetail) : probes;
@@ -43,7 +45,7 @@ export function instrumented(draft: Draft, registry: Registry): Instrumented | u
   const probes = affordable(trees.flatMap((tree) => tree.probes));
   if (probes.length === 0) return undefined;
 
-  const allowance = allowanceFor(probes.length);
+  const allowance = allowanceFor(probes.length, draft.settings);
   // The sort is stable, so at one place the inner probes close before the outer, and the outer open before the inner.
   const edit = [
     ...probes.map(({ node, closing }) => insert(node.end, closing)).reverse(),

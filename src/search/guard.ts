@@ -1,4 +1,5 @@
 // Holds a search to valid code: a candidate may have no kind of flaw that the one it was made from lacks.
+import type { Registry } from "../passes/definition.js";
 import { Draft, type Settings } from "../syntax/draft.js";
 import { type Flaws, flawsOf } from "../syntax/flaws.js";
 import type { Sources } from "../text/source.js";
@@ -24,8 +25,17 @@ function changedIn(sources: Sources, others: Sources): Sources {
 }
 
 /** Makes a test of whether a candidate is less valid than its base. */
-function comparer(settings: Settings): (candidate: Sources, base: Sources) => boolean {
+function comparer(settings: Settings, registry: Registry): (candidate: Sources, base: Sources) => boolean {
   const known = new WeakMap<object, Flaws | undefined>();
+  const inspections = new Set(
+    registry.flatMap(
+      ({ name, inspection }) => (settings.isExecuted && settings.languages.has(name) && inspection) || [],
+    ),
+  );
+  const allFlawsOf = (draft: Draft): Flaws => {
+    const { kinds, errors } = flawsOf(draft);
+    return { kinds: new Set([...kinds, ...[...inspections].flatMap(({ flawsIn }) => flawsIn?.(draft) ?? [])]), errors };
+  };
   /** Nothing for text whose tree tells too little. */
   const read = (sources: Sources): Flaws | undefined => {
     const key = (sources.length === 1 && sources[0]) || sources;
@@ -34,7 +44,7 @@ function comparer(settings: Settings): (candidate: Sources, base: Sources) => bo
       const isTooRough = sources.some(
         ({ language = "" }) => draft.text.length > (settings.languages.get(language)?.exactUpTo ?? draft.text.length),
       );
-      known.set(key, isTooRough || draft.isOutlined ? undefined : flawsOf(draft));
+      known.set(key, isTooRough || draft.isOutlined ? undefined : allFlawsOf(draft));
     }
     return known.get(key);
   };
@@ -50,8 +60,12 @@ function comparer(settings: Settings): (candidate: Sources, base: Sources) => bo
 }
 
 /** The same search, which takes no candidate with a new kind of syntax error or a newly undeclared name. */
-export function keepingValid(search: Search<Sources>, start: Sources, settings: Settings): Search<Sources> {
-  const addsFlaw = comparer(settings);
+export function keepingValid(
+  search: Search<Sources>,
+  { sources: start, settings }: Draft,
+  registry: Registry,
+): Search<Sources> {
+  const addsFlaw = comparer(settings, registry);
   return withBases(search, start, (trial, base, isInRound): Trial<Sources> => {
     const { candidate } = trial;
     if (unitsIn(base) <= JUDGED_FIRST) return { ...trial, isRefused: addsFlaw(candidate, base) };

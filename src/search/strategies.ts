@@ -77,7 +77,7 @@ export async function loadStrategy(sources: Sources, plan: Plan, registry: Regis
   return (start) => {
     const draft = draftOf(start);
     const search = SEARCHES[plan.strategy](draft, languages);
-    return plan.isGuarded && draft.settings.languages.size > 0 ? keepingValid(search, start, draft.settings) : search;
+    return plan.isGuarded && draft.settings.languages.size > 0 ? keepingValid(search, draft, registry) : search;
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Program, TestSpec } from "../../executors/process/test-spec.js";
-import { digest, hashOf } from "../../text/digest.js";
 import type { Package } from "../../inputs/packages.js";
+import { digest, hashOf } from "../../text/digest.js";
 import type { Sources } from "../../text/source.js";
 import { withFlags } from "./compared-flags.js";
 

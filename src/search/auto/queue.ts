@@ -1,6 +1,6 @@
 import TinyQueue from "tinyqueue";
 import type { Registry } from "../../passes/definition.js";
-import { COMMON_PASSES } from "../../passes/index.js";
+import { COMMON_PASSES, COMMON_PASSES_IF_EXECUTED } from "../../passes/index.js";
 import {
   type Choice,
   type Offer,
@@ -76,12 +76,16 @@ export class MoveQueue {
     return this.#effort + (this.#hasRetainers ? this.draft.text.length / UNITS_PER_EFFORT : 0);
   }
 
+  get #common(): readonly Pass[] {
+    return this.draft.settings.isExecuted ? COMMON_PASSES_IF_EXECUTED : COMMON_PASSES;
+  }
+
   /** Takes in all that the passes offer. */
   open(): this {
     const { draft } = this;
     this.#retainedBy = retentionOf(draft, this.registry);
     const own = this.registry.flatMap(({ name, passes = [] }) => (draft.settings.languages.has(name) ? passes : []));
-    const passes = [...new Set([...COMMON_PASSES, ...own])];
+    const passes = [...new Set([...this.#common, ...own])];
     for (const stage of STAGES) {
       const staged = passes.filter((pass) => (pass.stage ?? "structure") === stage);
       if (staged.length === 0) continue;
@@ -131,7 +135,7 @@ export class MoveQueue {
     const key = `${stage} ${node.language} ${node.type}`;
     const passes =
       this.#passesByType.get(key) ??
-      [...COMMON_PASSES, ...(this.registry.find(({ name }) => name === node.language)?.passes ?? [])].filter(
+      [...this.#common, ...(this.registry.find(({ name }) => name === node.language)?.passes ?? [])].filter(
         (pass) => (pass.stage ?? "structure") === stage && pass.on !== "root" && (pass.on?.includes(node.type) ?? true),
       );
     this.#passesByType.set(key, passes);

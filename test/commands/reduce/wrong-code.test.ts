@@ -1,0 +1,75 @@
+import { describe, expect, test } from "vitest";
+import { withStandardIncludes } from "../../../grammars/c/headers.js";
+import { C_INSPECTION } from "../../../grammars/c/inspection.js";
+import { buildIn } from "../../../src/commands/reduce/guard/build.js";
+import { has, scratch } from "../../support/cli.js";
+
+const comparing = (good: string, bad: string) => ["-j2", "--compare", good, "--compare", bad];
+/** The two builds stand in for a compiler that is right and one that is wrong. */
+const BY_SIGN = comparing("gcc -w -fsigned-char {} && ./a.out", "gcc -w -funsigned-char {} && ./a.out");
+
+test.each([
+  ["gcc -O0 -DN=1 {} -o good && ./good 3 <in", { words: ["-O0", "-DN=1", "{}", "-o"], rest: " 3 <in" }],
+  ["cc -m32 -c a.c; cc a.o && timeout 5 ./a.out", { words: ["-m32", "-c", "a.c", "a.o"], rest: "" }],
+  ["tcc -run a.c", { words: ["-run", "a.c"], rest: "" }],
+  ["gcc -S a.c -o a.s && cat ./a.s", undefined],
+  ["clang-format a.c", undefined],
+])("reads the build of: %s", (line, build) => {
+  expect(buildIn({ kind: "shell", line }, C_INSPECTION)).toEqual(build);
+});
+
+test("a standard header becomes an include again, and another stays pasted in", () => {
+  const output = '#include "a.h"\n# 1 "a.h" 1\n#include <stdio.h>\n# 1 "/stdio.h" 1 3\nint x;\n# 2 "a.h" 2\nint y;\n';
+  expect(withStandardIncludes(output)).toBe("#include <stdio.h>\nint y;\n");
+});
+
+describe.skipIf(!has("gcc"))("C that is executed", () => {
+  test("stays defined, and a program that checks itself keeps aborting", async () => {
+    const program =
+      "#include <stdlib.h>\nint main(void) { char c = 200; int n = 5; if (c * 3 + n != -163) abort(); }\n";
+    const box = scratch({ "a.c": program });
+    const { stderr, stdout } = await box.run(["a.c", ...BY_SIGN]);
+    expect(stderr).toMatch(/Refusing new undefined behaviour, by .*gcc/);
+    expect(stderr + stdout).not.toContain("Warning");
+    expect(box.read("a.reduced.c")).toMatch(/int main[\s\S]*abort\(\)/);
+    expect(box.read("a.reduced.c")).not.toMatch(/163|\*/);
+  }, 120_000);
+
+  test("a sanitizer's report on the input comes first", async () => {
+    const box = scratch({
+      "a.c": '#include <stdio.h>\nint main(void) { char c = 200; int n = 40; printf("%d %d", c, 1 << n); }\n',
+    });
+    const { stderr } = await box.run(["a.c", "--max-runs", "3", ...BY_SIGN]);
+    expect(stderr).toMatch(/^Warning: the input has undefined behaviour.*\n.*shift exponent 40/);
+  });
+});
+
+test("--reduce-args drops a flag that both commands have from both at once", async () => {
+  const box = scratch({ "a.txt": "x\nab\nAB\n" });
+  const compare = comparing("grep -n -s ab {}", "grep -n -s -i ab {}");
+  const { stdout } = await box.run(["a.txt", "--lang", "lines", "--reduce-args", "--json", ...compare]);
+  expect(JSON.parse(stdout).compare).toEqual(["grep ab {}", "grep -i ab {}"]);
+});
+
+test("a second command that fails keeps its error, and one that hangs keeps hanging", async () => {
+  const box = scratch({ "a.txt": "one\ntwo\nthree\n" });
+  const failing = "grep -q two {} && echo 'error: boom' >&2 || echo 'error: other' >&2; exit 1";
+  await box.run(["a.txt", "--lang", "lines", ...comparing("cat {}", failing)]);
+  expect(box.read("a.reduced.txt")).toBe("two\n");
+  const hanging = comparing("cat {}", "! grep -q three {} || sleep 60");
+  await box.run(["a.txt", "--lang", "lines", "--timeout", "1", "-o", "b.txt", ...hanging]);
+  expect(box.read("b.txt")).toBe("three\n");
+});
+
+test("says that the first command's output varies", async () => {
+  const box = scratch({ "a.txt": "one\n" });
+  const { stderr } = await box.run(["a.txt", "--max-runs", "3", ...comparing("grep one {} && mktemp", "cat {}")]);
+  expect(stderr).toContain("prints something else each time");
+});
+
+test("a failed --require shows an error that lies above its last lines", async () => {
+  const box = scratch({ "a.txt": "one\n" });
+  const require = "echo 'a.c:1: error: first'; seq 50; false";
+  const { stderr } = await box.run(["a.txt", "--require", require, ...comparing("cat {}", "true")]);
+  expect(stderr).toMatch(/first errors:\n +a.c:1: error: first/);
+});
