@@ -15,11 +15,13 @@ import { TRACED_PASSES } from "../traced/index.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
 import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
 import { C_MODULES, inlineIncludes } from "./includes.js";
+import { C_INSPECTION } from "./inspection.js";
 import { dropHeaders } from "./library.js";
 import { bind } from "./names.js";
 import { expandMacros, resolveConditions } from "./preprocessor.js";
 import { carveMain, printArguments } from "./printing.js";
 import { C_PROBING } from "./probes.js";
+import { PROGRAM_PASSES } from "./programs.js";
 import { disguise, implied, OPAQUE, refine } from "./reading.js";
 import {
   dissolveFields,
@@ -38,6 +40,10 @@ const isExpression = ({ type }: Node): boolean => /_expression$|^identifier$|_li
 const isCode = (type: string): boolean => type.endsWith("_statement");
 const isStatementExpression = (node: Node): boolean =>
   node.type === "compound_statement" && node.parent?.type === "parenthesized_expression";
+
+/** The parser takes it for a call. */
+const isStaticAssertion = ({ start }: Node, text: string): boolean =>
+  ["static_assert", "_Static_assert"].some((word) => text.startsWith(word, start));
 
 /** Children that the rules call optional, though their parent needs them, and the other way round. */
 function isOptional(node: Node): boolean | undefined {
@@ -146,11 +152,15 @@ export const C: LanguageDefinition = {
   isOptional,
   fits,
   adapt,
-  isFault: (node) => isCode(node.type) && node.children.length > 1 && isAtFileLevel(node),
+  isFault: (node, text) =>
+    isCode(node.type) && node.children.length > 1 && isAtFileLevel(node) && !isStaticAssertion(node, text),
+  builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void)$/,
   bind,
   spacing,
+  inspection: C_INSPECTION,
   probing: C_PROBING,
   flatten: flattening(C_MODULES),
+  passesIfExecuted: (usual) => [...usual.filter((pass) => pass !== implyInt), ...PROGRAM_PASSES],
   passes: [
     ...TRACED_PASSES,
     carveMain,

@@ -5,6 +5,7 @@ import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { moduleBindings } from "../modules/project.js";
 import { bracedSpacing } from "../shared/braces.js";
+import { disguise } from "./disguise.js";
 import { STYLE_MODULES } from "./modules.js";
 
 const LISTS = ["stylesheet", "block", "keyframe_block_list"];
@@ -42,6 +43,7 @@ export const CSS: LanguageDefinition = {
   opaque: /\/\*[\s\S]*?\*\/|(?<!\\)".*?(?<!\\)(?:\\\\)*"/,
   // The declarations of a style attribute need no last semicolon.
   implied: (view) => (/[^\s;}/]\s*$/.test(view.slice(-80)) && !view.includes("{") ? [insert(view.length, ";")] : []),
+  disguise,
   isOptional,
   fits: (place, type) =>
     sortOf(type) !== undefined &&

@@ -1,4 +1,5 @@
 import type { Registry } from "../passes/definition.js";
+import { layout } from "../passes/layout.js";
 import { Draft, type Settings } from "../syntax/draft.js";
 import { loadGrammars } from "../syntax/parse.js";
 import { editOf, remove } from "../text/edit.js";
@@ -8,6 +9,7 @@ import { isUnit, type Unit, unitsOf } from "../text/units.js";
 import { auto } from "./auto/auto.js";
 import { andThen, mapSearch } from "./compose.js";
 import { ddmin } from "./ddmin.js";
+import { keepingValid } from "./guard.js";
 import { hdd } from "./hdd.js";
 import type { Search, Strategy } from "./search.js";
 
@@ -15,9 +17,14 @@ export const STRATEGIES = ["auto", "hdd", "ddmin"] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
 
 export interface Plan
-  extends Pick<Settings, "fixedFiles" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo"> {
+  extends Pick<
+    Settings,
+    "fixedFiles" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo" | "isExecuted"
+  > {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;
+  /** No candidate may be less valid than the best so far. */
+  readonly isGuarded?: boolean;
   /** Files that may be cut but never dropped. The only file of a list is never dropped. */
   readonly keepFiles?: readonly string[];
 }
@@ -54,9 +61,43 @@ const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry)
   ddmin: (draft) => byUnits(draft, () => true),
 };
 
-/** Loads the grammars that the files need, and returns what makes a search from them, or from a reduced form of them. */
-export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
+/** Loads the grammars that the files need, and returns what makes a draft of them, or of a reduced form of them. */
+export async function loadDrafts(sources: Sources, plan: Plan, registry: Registry): Promise<(files: Sources) => Draft> {
   const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
   const settings = { keepFiles: [], ...plan, languages };
-  return (start) => SEARCHES[plan.strategy](new Draft(start, settings), registry);
+  return (files) => new Draft(files, settings);
+}
+
+const forPrograms = (registry: Registry): Registry =>
+  registry.map((language) => ({
+    ...language,
+    passes: language.passesIfExecuted?.(language.passes ?? []) ?? language.passes,
+  }));
+
+/** As `loadDrafts`, for what makes a search. */
+export async function loadStrategy(sources: Sources, plan: Plan, registry: Registry): Promise<Strategy<Sources>> {
+  const draftOf = await loadDrafts(sources, plan, registry);
+  const languages = plan.isExecuted ? forPrograms(registry) : registry;
+  return (start) => {
+    const draft = draftOf(start);
+    const search = SEARCHES[plan.strategy](draft, languages);
+    return plan.isGuarded && draft.settings.languages.size > 0 ? keepingValid(search, draft, registry) : search;
+  };
+}
+
+/** Nobody reads a larger result, and to parse it would hold up a call that has been stopped. */
+const LARGEST_LAID_OUT = 200_000;
+
+/** As `loadDrafts`, for what gives a result its whole layout at once. Nothing unless the plan promises a layout. */
+export async function loadLayout(
+  sources: Sources,
+  plan: Plan,
+  registry: Registry,
+): Promise<((best: Sources) => Sources) | undefined> {
+  const draftOf = await loadDrafts(sources, plan, registry);
+  if (!plan.isGuarded || plan.strategy !== "auto" || draftOf([]).settings.languages.size === 0) return undefined;
+  return (best) => {
+    const draft = draftOf(best);
+    return draft.text.length > LARGEST_LAID_OUT ? best : draft.print(layout(draft));
+  };
 }

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { reduce } from "../../engine/reduce.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
-import { type Program, type Runner, testSpecOf } from "../../executors/process/test-spec.js";
+import { type Runner, testSpecOf } from "../../executors/process/test-spec.js";
 import { namesInput } from "../../executors/process/words.js";
 import { covers, filesOf, isOneFile, quotedIn, restored } from "../../inputs/files.js";
 import { leavingsNotice } from "../../inputs/leavings.js";
@@ -14,20 +14,21 @@ import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { COMPLAINT } from "../../search/auto/auto.js";
 import { TRACE } from "../../search/auto/tracing.js";
-import { alternate, inTurn, mapSearch } from "../../search/compose.js";
+import { alternate, inTurn, mapSearch, orElse } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
-import { loadStrategy } from "../../search/strategies.js";
+import { loadDrafts, loadLayout, loadStrategy } from "../../search/strategies.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
-import { digest, hashOf } from "../../text/digest.js";
 import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
 import { filesForRuns } from "./as-they-are.js";
-import type { Candidate } from "./candidate.js";
+import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from "./candidate.js";
+import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
+import { executionIn, guardOf, unguarded } from "./guard/guard.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
@@ -35,6 +36,7 @@ import type { Framing } from "./project/framing.js";
 import { grammarNotices, projectPlan } from "./project/plan.js";
 import { unreadFraming } from "./project/reads.js";
 import { reproducer } from "./reproducer.js";
+import { byPrinting, PRINTS_INSTEAD, RIGHT_OUTPUT, rightOutput } from "./self-checks.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
@@ -61,7 +63,9 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   const { inputs, result } = framing;
   const { sources, layout, modes } = inputs;
   const command = call.program.kind === "command" ? call.program.argv : [];
-  const original: Candidate = { sources, argv: command };
+  const original: Candidate = { sources, argv: call.rival && options.reduceArgs ? comparedFlags(call) : command };
+  const isGuarded = options.guard !== false && call.program.kind !== "script";
+  const execution = isGuarded ? executionIn(call, inputs) : undefined;
   const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
   // What `--run` reads has to be in a run's folder, like what a requirement reads.
   const programs = {
@@ -72,10 +76,13 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     ? guardedRunner(session, layout, programs)
     : fileRunner(session.site, layout, programs);
   const placed = filesForRuns(inputs);
-  const withArgv = (program: Program, { argv }: Candidate): Program =>
-    program.kind === "command" ? { ...program, argv } : program;
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), { ...withArgv(program, candidate), hides: result?.hides(candidate) }, limits);
+    runFiles(
+      placed(candidate.sources),
+      { ...programFor(call, program, candidate), hides: result?.hides(candidate) },
+      limits,
+    );
+  const guard = isGuarded ? guardOf(session.engine, { call, inputs, original, execution, run }) : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
@@ -83,7 +90,9 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     call,
     original,
     files,
-    run,
+    run: guard.run,
+    isPrinting: ({ isPrinting = false }) => isPrinting,
+    onShown: guard.study,
     empty,
     names: sources.map(({ path }) => path),
     namesOf: result && ((candidate) => candidate.sources.map(({ path }) => path)),
@@ -91,13 +100,19 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     renames: (candidate) => candidate.sources.flatMap(({ renames }) => renames),
     what,
   });
-  const [test, searchFrom] = await Promise.all([
+  const isExecuted = execution !== undefined;
+  const plan = {
+    ...planOf(options),
+    ...projectPlan(call, inputs, ownPathsOf(options)),
+    ...framing.plan,
+    isGuarded,
+    isExecuted,
+  };
+  const [test, searchFrom, layOut, draftOf] = await Promise.all([
     learning,
-    loadStrategy(
-      sources,
-      { ...planOf(options), ...projectPlan(call, inputs, ownPathsOf(options)), ...framing.plan },
-      inputs.registry,
-    ),
+    loadStrategy(sources, plan, inputs.registry),
+    loadLayout(sources, plan, inputs.registry),
+    loadDrafts(sources, plan, inputs.registry),
   ]);
 
   const { oracle, failure, seconds, onBest } = test;
@@ -110,34 +125,39 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       (next) => ({ ...from, sources: next }),
     );
   // The preprocessor takes the flags of the whole command, so it has one turn, before any is dropped.
-  const cutFiles = inTurn(cutAsGiven, (short) =>
-    options.strategy === "auto" && !options.keepIncludes && short.argv === command
-      ? standAlone(short, searchFrom, options.commandFrom !== undefined)
-      : [],
-  );
+  const pasteHeaders: Strategy<Candidate> = (from) =>
+    options.strategy === "auto" && !options.keepIncludes && from.argv === original.argv
+      ? standAlone(from, searchFrom, options.commandFrom ? "crash in a build" : isExecuted ? "wrong code" : "crash")
+      : [];
+  const cutThenPaste = inTurn(cutAsGiven, pasteHeaders);
+  // A program that is executed needs what it calls in its headers, so one search does for both.
+  const cutFiles = isExecuted && !options.preprocess ? orElse(pasteHeaders, cutThenPaste) : cutThenPaste;
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   // Without its standard, code that still crashes a compiler may no longer be valid.
   const isFixed = (word: string): boolean =>
-    isInput(word) || (options.commandFrom !== undefined && word.startsWith("-std="));
+    isInput(word) || ((options.commandFrom !== undefined || isExecuted) && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
-  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call) };
+  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call, execution?.build.words) };
   const lines = reproducer(session, test, (best) => ({
-    call: { ...call, program: withArgv(call.program, best) },
+    call: callFor(call, best),
     layout,
     output,
     files: files(best),
     leavings: outermost([...session.site.hidden, ...(layout.leavings ?? [])]),
   }));
+  const cutAll = options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles;
+  const selfChecks = test.rivalFails && execution?.inspection.selfChecks;
   const best = await reduce<Candidate>(session, {
     original,
-    search: framing.around(options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles),
+    search: guard.over(framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll)),
     oracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
     informants: {
       ...framing.informants?.(run, seconds),
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
-      [STAND_ALONE]: preprocessor(session.engine, compiler, false),
+      [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
+      [RIGHT_OUTPUT]: rightOutput(call, run, seconds),
       [COMPLAINT]: complaints(compiler),
       [TRACE]: {
         identity: options.run,
@@ -148,7 +168,8 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     prefetches: true,
     files: result ? (candidate) => result.files(candidate, failure) : files,
     restore: result ? undefined : (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
-    hash: (candidate) => digest(hashOf(candidate.sources), ...candidate.argv, ...(candidate.hides ?? [])),
+    hash: hashOfCandidate,
+    layOut: layOut && ((candidate) => ({ ...candidate, sources: layOut(candidate.sources) })),
     size: (candidate) => byteSize(candidate.sources),
     preview,
     empty,
@@ -156,7 +177,8 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     onOutcome({ pass, candidate }, outcome) {
       if (pass !== PREPROCESS && pass !== STAND_ALONE) return;
       if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
-      if (outcome === "shows" && pass === STAND_ALONE) session.engine.say(standAloneNotice(candidate.sources));
+      if (outcome === "shows" && pass === STAND_ALONE && !isExecuted)
+        session.engine.say(standAloneNotice(candidate.sources));
       if (outcome !== "shows" && pass === PREPROCESS) {
         session.engine.say("The bug does not show after preprocessing. Going on from the input as it is.");
       }
@@ -164,12 +186,14 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   });
 
   if (session.results.isCatchingUp || isPart) return {};
+  await session.engine.untilStopped(() => guard.review(best));
+  if (best.isPrinting) session.engine.say(PRINTS_INSTEAD);
   const concluded = await result?.conclude(best, test);
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: concluded?.reproduce ?? (await lines.lineFor(best)),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
-    ...(options.reduceArgs && { json: { command: best.argv } }),
+    ...(options.reduceArgs && { json: commandsOf(callFor(call, best)) }),
     ...(options.report !== undefined && {
       original: options.reportOriginal ? shownWithSurvivors(sources, best.sources) : [],
       result: shown(best.sources),
@@ -190,8 +214,8 @@ export async function reduceFiles(operands: string[], command: string[], given: 
   }
   const options = namesTest ? { ...given, test: operands[0] } : given;
   const call = testSpecOf(options, command);
-  if (options.reduceArgs && command.length === 0)
-    throw new UserError("--reduce-args needs a command: end with -- COMMAND");
+  if (options.reduceArgs && call.program.kind === "script")
+    throw new UserError("--reduce-args needs a command: end with -- COMMAND, or give --compare");
   const { job, setup } = await prepare(named, call, options);
   const { inputs } = job;
   tuneEngineFor(byteSize(inputs.sources));
