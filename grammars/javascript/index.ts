@@ -34,6 +34,7 @@ import { bind, FUNCTIONS } from "./names.js";
 import { adapt, fits, ifEmptied, isFault, isOptional, LOOPS } from "./places.js";
 import { JS_PROBING } from "./probes.js";
 import { spacing } from "./spacing.js";
+import { typeErrorsIn } from "./type-errors.js";
 import { BUILT_INS, flawsIn } from "./validity.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
 
@@ -68,6 +69,7 @@ export const JAVASCRIPT: LanguageDefinition = {
   adapt,
   isFault,
   flawsIn,
+  runTimeFlawsIn: typeErrorsIn,
   builtIns: BUILT_INS,
   bind,
   spacing,

@@ -24,6 +24,8 @@ export interface LanguageDefinition extends Grammar {
   readonly retainers?: (draft: Draft) => readonly Retainer[];
   /** Adds to an edit what the compiler then insists on, as Go wants an import to go with its last use. */
   readonly complete?: (edit: Edit, draft: Draft) => Edit;
+  /** The kinds of code in a draft that are sure to fail when they run. */
+  readonly runTimeFlawsIn?: (draft: Draft) => readonly string[];
   /** The names of the files that configure its tools. They are reduced last: without them each run may take longer. */
   readonly configuration?: RegExp;
   /** The files in as few folders as may be, with their imports to match. Nothing if none can move. */

@@ -32,9 +32,17 @@ function comparer(settings: Settings, registry: Registry): (candidate: Sources, 
       ({ name, inspection }) => (settings.isExecuted && settings.languages.has(name) && inspection) || [],
     ),
   );
+  const finders = new Set(
+    registry.flatMap(
+      ({ name, runTimeFlawsIn }) => (settings.mustRun && settings.languages.has(name) && runTimeFlawsIn) || [],
+    ),
+  );
   const allFlawsOf = (draft: Draft): Flaws => {
     const { kinds, errors } = flawsOf(draft);
-    return { kinds: new Set([...kinds, ...[...inspections].flatMap(({ flawsIn }) => flawsIn?.(draft) ?? [])]), errors };
+    const more = [...Array.from(inspections, ({ flawsIn }) => flawsIn), ...finders].flatMap(
+      (find) => find?.(draft) ?? [],
+    );
+    return { kinds: new Set([...kinds, ...more]), errors };
   };
   /** Nothing for text whose tree tells too little. */
   const read = (sources: Sources): Flaws | undefined => {

@@ -19,7 +19,7 @@ export type StrategyName = (typeof STRATEGIES)[number];
 export interface Plan
   extends Pick<
     Settings,
-    "fixedFiles" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo" | "isExecuted"
+    "fixedFiles" | "mustRun" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo" | "isExecuted"
   > {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;

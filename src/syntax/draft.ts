@@ -22,6 +22,8 @@ export interface Settings {
   readonly heldFiles?: readonly string[];
   /** The paths of files that no edit ever touches, though they tell how the others belong together. */
   readonly fixedFiles?: readonly string[];
+  /** What fails is a program that a tool has built of these files, so they must not be bound to fail themselves. */
+  readonly mustRun?: boolean;
   /** The paths of files that configure a tool, though their names do not say so. */
   readonly configurationFiles?: readonly string[];
   /** Configuration loses whole settings, and is not cut any finer. That would take many runs, and only make it odd. */

@@ -162,7 +162,7 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     const { move } = turn;
     if (!draft.allows(editIn(draft, move)) || (grows(move) && (move.frees === 0 || sizeToBeat !== undefined)))
       return false;
-    if (manglesSettings(editIn(draft, move), move.pass.effect, draft, registry)) return false;
+    if (manglesSettings(turn, draft, registry)) return false;
     if (turn.refused || refused >= MOST_REFUSED || !isChecked(move, draft)) return true;
     const next = draftOf(state, [{ turns: [turn], chance: turn.chance }]);
     drafts.set(move, next);

@@ -19,6 +19,7 @@ export interface Reads {
   readonly opened: readonly string[];
   /** The scripts that Node compiled, as against those that a tool only read. */
   readonly executed: readonly string[];
+  readonly written: readonly string[];
   /** The files in the stacks that it printed, from the top. */
   readonly stack: readonly string[];
 }
@@ -59,6 +60,7 @@ export async function readsOf(
   return {
     opened: [...new Set(runs.flatMap(({ opened = [] }) => opened))],
     executed: [...new Set(runs.flatMap(executedIn))],
+    written: runs.flatMap(({ written = [] }) => written),
     stack: frames.map(([, path = ""]) => targetOf(path)),
   };
 }

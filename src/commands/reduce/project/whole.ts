@@ -130,6 +130,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     plan: {
       entries,
       configurationFiles: reads ? buildScriptsOf(inputs, entries, reads) : [],
+      mustRun: reads?.written.some((path) => isWithin(path, reads.stack[0] ?? "/")),
       keepsSettingsWhole: true,
       fixedFiles: inputs.sources.filter(isManifest).map(({ path }) => path),
     },
