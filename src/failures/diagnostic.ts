@@ -40,6 +40,11 @@ const ERROR = /(?:^|\s)(?<!(?:compiler|runtime|internal) )error(?:\[\w+\]| [A-Z]
 export const hasErrors = (text: string): boolean =>
   text.split("\n").some((line) => ERROR.test(line) && !ASIDE.test(line.slice(0, line.search(ERROR) + 1)));
 
+/** As in tsc's `error TS2415:` and rustc's `error[E0308]:`. */
+const ERROR_CODE = /(?<=\berror[ [])[A-Z]+\d+(?=\]?:)/g;
+
+export const errorCodesIn = (text: string): string[] => [...new Set(text.match(ERROR_CODE))];
+
 /** Go's and Cython's errors are known only by their place. Cython's heading is the same for all. */
 const PLACED = /^[^\s:]+:\d+:\d+: /;
 const HEADING = /^Error compiling Cython file:/;

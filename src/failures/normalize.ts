@@ -111,6 +111,14 @@ export function blend(first: string, second: string): string | undefined {
   return sameWords(blended.join(""), second) ? blended.join("") : undefined;
 }
 
+/** The words of a line's quotations that the input has as whole strings. Another string would mean something else. */
+export function stringWords(line: string, holds: (text: string) => boolean): string[] {
+  const quotations = line.split(QUOTED).filter((_, index) => index % 2 === 1);
+  const isString = (quotation: string): boolean =>
+    ["'", '"'].some((quote) => holds(quote + quotation.slice(1, -1) + quote));
+  return quotations.filter(isString).flatMap(quotedWords);
+}
+
 /** The words in a line's quotations. */
 export const quotedWords = (line: string): string[] =>
   line.split(QUOTED).flatMap((part, index) => (index % 2 === 1 ? (part.match(/[\p{L}\p{N}_$]+/gu) ?? []) : []));

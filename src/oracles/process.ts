@@ -4,7 +4,7 @@ import type { Empty } from "../engine/task.js";
 import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
 import { MUST_BE_THERE } from "../executors/worker/first-fit.js";
-import type { Renames } from "../failures/normalize.js";
+import { type Renames, stringWords } from "../failures/normalize.js";
 import type { Ownership } from "../failures/ownership.js";
 import type { Run } from "../failures/run.js";
 import {
@@ -180,6 +180,21 @@ const ownershipOf = <Candidate>(
   moves: isTool ? () => true : moves,
 });
 
+const knownStrings = new WeakMap<Signature, readonly string[]>();
+
+/** The renamings that a failure's message may follow. */
+function renamesIn<Candidate>(
+  { renames, files, original }: Subject<Candidate>,
+  signature: Signature,
+  candidate: Candidate,
+): Renames {
+  const holds = (text: string): boolean =>
+    (files?.(original) ?? []).some(({ bytes }) => Buffer.from(bytes).includes(text));
+  const strings = knownStrings.get(signature) ?? stringWords(signature.lines[0] ?? "", holds);
+  knownStrings.set(signature, strings);
+  return (renames?.(candidate) ?? []).filter(([from]) => !strings.includes(from));
+}
+
 const crasherOf = <Candidate>(subject: Subject<Candidate>, candidate: Candidate, limits: Limits): Crasher => ({
   program: subject.call.program,
   run: (program, within) => subject.run(candidate, program, within),
@@ -284,7 +299,8 @@ async function judge<Candidate>(
     if (!told) return { outcome: "gone", runs };
     const isAsked = child !== undefined && needsStack(told);
     const seen = (isAsked && (await withStackOf(crasherOf(subject, candidate, limits), told, child))) || told;
-    if (!sameFailure(signature, seen, subject.renames?.(candidate))) return { outcome: "unknown", runs, other: seen };
+    if (!sameFailure(signature, seen, renamesIn(subject, signature, candidate)))
+      return { outcome: "unknown", runs, other: seen };
     if (losesValidity(signature, seen)) return { outcome: "unknown", runs };
   } else {
     const outcome = statedOutcome(call, runs, keptFor(subject, baseline, candidate));
@@ -341,7 +357,11 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   const showsThrough: Test<Candidate>["showsThrough"] = async (run, candidate, signal) => {
     const runs = await runCall({ ...subject, run }, candidate, { seconds, memory: call.maxMemory, signal });
     if (!signature) return statedOutcome(call, runs, keptFor(subject, baseline, candidate)) === "shows";
-    return failsAlike(signature, signatureOf(runs[0], ownershipOf(subject, candidate)), subject.renames?.(candidate));
+    return failsAlike(
+      signature,
+      signatureOf(runs[0], ownershipOf(subject, candidate)),
+      renamesIn(subject, signature, candidate),
+    );
   };
   const rivalFails = baseline.breakdown !== undefined && !baseline.breakdown.exceeded;
   return { oracle, showsThrough, failure, seconds, onBest, rivalFails };

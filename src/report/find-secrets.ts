@@ -110,3 +110,7 @@ export const secretsInSettings = (text: string): Secret[] =>
       return [...named(name, value), ...within(line)];
     })
     .filter(({ value }) => !isHarmless(value));
+
+/** Whether code or data has a value that is named as a secret and looks like one, or a token of a well-known form. */
+export const holdsSecret = (text: string): boolean =>
+  within(text).some(({ value }) => !isHarmless(value) && looksMadeUp(value));

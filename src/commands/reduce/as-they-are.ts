@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { PlacedFile } from "../../executors/process/copying.js";
 import { filesOf, type Inputs } from "../../inputs/files.js";
 import { PACKAGES } from "../../inputs/packages.js";
-import { isRealFolder, linkStatOf, statOf } from "../../inputs/paths.js";
+import { headOf, isRealFolder, linkStatOf, statOf } from "../../inputs/paths.js";
 import type { Source, Sources } from "../../text/source.js";
 
 /** Files by which cargo and other tools with a cache, Python, conda, CMake and ninja mark a folder as theirs. */
@@ -11,10 +11,13 @@ const FOLDER_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "CMakeCache.tx
 /** What make leaves among the sources. */
 const OBJECT_FILE = /\.(?:o|a|so|gch|pch)$/;
 
+const isLinkedProgram = (path: string): boolean =>
+  ((statOf(path)?.mode ?? 0) & 0o100) !== 0 && headOf(path, 4) === "\x7fELF";
+
 /** Installed packages hold the tool itself, which a reduction must not rewrite. What a build has made keeps it incremental. */
 export function isInstalledOrBuilt(path: string): boolean {
   if ([PACKAGES, "__pycache__"].includes(basename(path))) return true;
-  if (OBJECT_FILE.test(path) && statOf("Makefile")) return true;
+  if (statOf("Makefile") && (OBJECT_FILE.test(path) || isLinkedProgram(path))) return true;
   return isRealFolder(path) && FOLDER_MARKS.some((mark) => linkStatOf(join(path, mark)));
 }
 

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, relative } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "../../support/cli.js";
+import { has, scratch } from "../../support/cli.js";
 
 const SEES_READS = process.platform === "linux";
 const json = (value) => JSON.stringify(value);
@@ -101,7 +101,7 @@ test.runIf(SEES_READS)(
   "a project that is stopped early has no secret and no spare script, and what is left of a package",
   async () => {
     const project = installed("npm", PACKAGES, OWN);
-    await project.run(["-j", "1", "--max-runs", "6", "--", "env", "API_TOKEN=made-up-token", "npm", "run", "build"]);
+    await project.run(["-j", "1", "--max-runs", "8", "--", "env", "API_TOKEN=made-up-token", "npm", "run", "build"]);
     expect(textOf(project)).not.toMatch(/made-up|acme|package-lock|guide|idle/i);
     expect(JSON.parse(project.read("reduced/package.json")).dependencies.charts).toBe("file:vendor/charts");
     expect(project.read("reduced/vendor/charts/axis.js")).toContain("debugger");
@@ -159,4 +159,34 @@ test("a stopped run goes on to the same project", async () => {
   const { stdout } = await project.run(["--max-runs", "3", ...call]);
   expect(JSON.parse(stdout)).toMatchObject({ earlierRuns: 12, runs: 3 });
   expect(project.exists("reduced.1")).toBe(false);
+});
+
+test.runIf(SEES_READS)(
+  "a script of the user's that fails on a file is not cut, and a module's name stays in its error",
+  async () => {
+    const tool = `#!/bin/sh\nname=$(grep -o '"node:[a-z]*"' src/deep/in.js) && echo "error: cannot resolve $name" >&2; exit 1\n`;
+    const { run, read } = scratch({
+      "check.sh": tool,
+      "src/deep/in.js": 'import "node:crypto";\nlet spare;\n',
+      "src/other/a.js": "",
+    });
+    const { stdout } = await run(["-j", "2", "--json", "--", "./check.sh"]);
+    expect(JSON.parse(stdout)).toMatchObject({ proven: true });
+    expect(read("reduced/check.sh").replace(/src\S*/, "")).toBe(tool.replace(/src\S*/, ""));
+    expect(read(`reduced/${/src\S*?js/.exec(read("reduced/check.sh"))?.[0]}`)).toContain('"node:crypto"');
+  },
+);
+
+test.runIf(has("python3"))("a Python result pins the distribution that it imports", async () => {
+  const { run, read, path } = scratch({
+    "main.py": "import ledger\nimport spare\nledger.post(None)\n",
+    "../site-packages/ledger/__init__.py": "def post(row):\n    return row.total\n",
+    "../site-packages/the_ledger-1.4.dist-info/METADATA": "Name: the-ledger\nVersion: 1.4\n",
+    "../site-packages/the_ledger-1.4.dist-info/RECORD": "ledger/__init__.py,,\n",
+    "../site-packages/spare.py": "",
+    "../site-packages/spare-2.dist-info/METADATA": "Name: spare\nVersion: 2\n",
+  });
+  await run(["-j", "2", "--max-runs", "25", "--", "python3", "main.py"], { PYTHONPATH: path("../site-packages") });
+  expect(read("reduced/requirements.txt")).toBe("the-ledger==1.4\n");
+  expect(read("reduced/README.md")).toContain("pip install -r requirements.txt\npython3 main.py");
 });

@@ -8,10 +8,11 @@ import { ifPossible } from "../../../inputs/paths.js";
 import { transcript } from "../../../oracles/explain-process.js";
 import type { Lab } from "../../../oracles/lab.js";
 import type { Test } from "../../../oracles/process.js";
+import { holdsSecret } from "../../../report/find-secrets.js";
 import { LARGEST_SHOWN, listing, shown } from "../../../report/listing.js";
 import type { Summary } from "../../../report/summary.js";
 import { count, shellLine } from "../../../report/text.js";
-import { byteSize, type OutputFile, type Sources } from "../../../text/source.js";
+import { byteSize, type OutputFile, readableText, type Sources } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import { CUSTOMARY } from "./moves.js";
 import { privacyTest } from "./parts.js";
@@ -34,7 +35,6 @@ export interface Ending {
 }
 
 const MOST_NAMED = 6;
-const ALONE = "in an empty folder, with only the packages that the result names";
 
 export function namesOf(packages: readonly Package[]): string {
   const names = packages.map(({ name }) => name);
@@ -58,9 +58,12 @@ async function prove(
   const mayRun = !site.workers && engine.stopReason === undefined && engine.hasRunsLeft;
   const tryOnce = (): Promise<boolean> => engine.run((signal) => test.showsThrough(noted, ending.best, signal));
   const holds = mayRun ? await engine.untilStopped(tryOnce) : undefined;
+  const packages =
+    ending.project.setUp.requirements.length > 0 ? "your Python packages" : "only the packages that the result names";
+  const where = `in an empty folder, with ${packages}`;
   if (holds === undefined) return { note: "The result was not tried in an empty folder." };
-  if (holds) return { holds, note: `The bug shows ${ALONE}.` };
-  return { holds, note: `Warning: the bug does not show ${ALONE}.\n${transcript("There the command", last as Run)}` };
+  if (holds) return { holds, note: `The bug shows ${where}.` };
+  return { holds, note: `Warning: the bug does not show ${where}.\n${transcript("There the command", last as Run)}` };
 }
 
 /** A word that the tools have in their own code is theirs, whoever else uses it. */
@@ -79,6 +82,7 @@ export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending)
     (each) => isInPackage(`${each.root}/`) && (isPrivate(each) || pinOf(each) === undefined),
   );
   const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
+  const risky = sources.filter((source) => holdsSecret(readableText(source))).map(({ path }) => path);
   const remains = remainsIn(
     best.sources.filter((source) => !isWithheld(source)),
     ending,
@@ -87,12 +91,13 @@ export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending)
     note,
     unfit.length > 0 && `Warning: the bug needs what a maintainer cannot install: ${namesOf(unfit)}.`,
     withheld.length > 0 && `Left out of the result, though the bug may need it: ${withheld.join(", ")}.`,
+    risky.length > 0 && `Warning: before you send the result, look for a token or a password in ${risky.join(", ")}.`,
     remains !== undefined && `Words of yours that the result still holds: ${remains}.`,
   ];
   const isFetchable =
     project.needs.length === 0 || (unfit.length === 0 && [project.top, projectTop(project.top)].some(isManaged));
   // Otherwise the line works in a copy of the project. That would have the installed packages in the place of vendored ones.
-  const standsAlone = (holds === true && isFetchable) || vendoredIn(best.sources).length > 0;
+  const standsAlone = (holds !== false && isFetchable) || vendoredIn(best.sources).length > 0;
   const steps = [`cd ${shellLine([ending.output])}`, ...stepsOf(project, [commands.join("; ")])];
   return {
     notes: notes.filter((each) => each !== false),

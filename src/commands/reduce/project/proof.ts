@@ -7,9 +7,11 @@ import { runTool } from "../../../executors/process/process.js";
 import { argvOf, type Runner } from "../../../executors/process/test-spec.js";
 import { relocate } from "../../../executors/process/words.js";
 import type { Site } from "../../../executors/site.js";
+import type { Run } from "../../../failures/run.js";
 import type { Layout } from "../../../inputs/files.js";
 import { commandsOf, dependenciesOf, PACKAGES, type Package, pinOf } from "../../../inputs/packages.js";
 import { linkStatOf, namesIn, statOf } from "../../../inputs/paths.js";
+import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
 import { onDisk } from "../../../text/file-names.js";
 import type { OutputFile } from "../../../text/source.js";
 import { isWorkspace } from "./needs.js";
@@ -48,7 +50,7 @@ function install(folder: string, packages: readonly Package[]): void {
   }
 }
 
-function layOut(folder: string, files: readonly OutputFile[], { sources, needs, top }: Reproduction): void {
+function layOut(folder: string, files: readonly OutputFile[], { sources, needs, top, setUp }: Reproduction): void {
   for (const file of files) {
     fs.mkdirSync(onDisk(dirname(join(folder, file.path))), { recursive: true });
     writeFile(join(folder, file.path), file);
@@ -59,6 +61,8 @@ function layOut(folder: string, files: readonly OutputFile[], { sources, needs, 
   );
   for (const { name, root } of needs.filter((each) => isWorkspace(each, top)))
     link(join(folder, PACKAGES, name), join(folder, relative(top, root)));
+  // A virtual environment holds its own path, so it is lent whole.
+  if (setUp.environment) link(join(folder, relative(top, setUp.environment)), setUp.environment);
   for (const { name } of vendoredIn(sources))
     fs.cpSync(join(folder, VENDOR, name), join(folder, PACKAGES, name), { recursive: true });
 }
@@ -75,11 +79,19 @@ export const proofRunner =
         : argvOf(program);
     // The user's own PATH may lead into the project's packages.
     const PATH = process.env.PATH?.replaceAll(join(project.top, PACKAGES), join(folder, PACKAGES));
-    const run = await runTool(
-      site.scratch,
-      { argv, cwd: folder, root: "", env: { PATH }, own: [folder] },
-      limits,
-      site.writable,
+    const start = (words: readonly string[], seconds: number): Promise<Run> =>
+      runTool(
+        site.scratch,
+        { argv: words, cwd: folder, root: "", env: { PATH }, own: [folder] },
+        { ...limits, seconds },
+        site.writable,
+      );
+    // If that fails, so does the command, and it says what it lacks.
+    for (const line of project.setUp.configure) await start(["/bin/sh", "-c", line], FIRST_RUN_SECONDS);
+    // A build that was incremental in the project starts from nothing there.
+    const run = await start(
+      argv,
+      layout.spared?.some((path) => basename(path) !== PACKAGES) ? FIRST_RUN_SECONDS : limits.seconds,
     );
     const [stdout = "", stderr = ""] = [run.stdout, run.stderr].map((text) =>
       text.replaceAll(folder, () => project.top),

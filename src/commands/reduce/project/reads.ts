@@ -41,7 +41,10 @@ const recording = (program: Program): Program => ({
 });
 
 function executedIn({ sideFiles, root = "" }: Run): string[] {
-  const paths = `${sideFiles?.[LOADED] ?? ""}`.split("\n").map((url) => ifPossible(() => fileURLToPath(url)) ?? url);
+  const paths = `${sideFiles?.[LOADED] ?? ""}`
+    .split("\n")
+    .filter(Boolean)
+    .map((url) => ifPossible(() => fileURLToPath(url)) ?? url);
   return paths.map((path) => (path.startsWith(root) ? path.slice(root.length) : path));
 }
 

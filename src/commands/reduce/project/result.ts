@@ -17,11 +17,13 @@ import { isSecretFile, type Mask } from "../../../report/secrets.js";
 import { type OutputFile, type Source, type Sources, sourceOf } from "../../../text/source.js";
 import { filtered, isManifest, manifestIn, withManifest } from "./manifests.js";
 import { isWorkspace } from "./needs.js";
+import { REQUIREMENTS, type SetUp, setUpSteps } from "./set-up.js";
 
 export interface Reproduction {
   readonly sources: Sources;
   readonly needs: readonly Package[];
   readonly top: string;
+  readonly setUp: SetUp;
 }
 
 /** Where the result keeps what is left of a package, if the bug needs that to be one. */
@@ -67,7 +69,9 @@ export function dependenciesIn({ sources, needs, top }: Reproduction): Record<st
 
 /** The project's files, but for its README. */
 export function projectSources(project: Reproduction): Source[] {
-  const sources = project.sources.filter((source) => !isWithheld(source));
+  const { requirements } = project.setUp;
+  const isReplaced = ({ path }: Source): boolean => path === REQUIREMENTS && requirements.length > 0;
+  const sources = project.sources.filter((source) => !isWithheld(source) && !isReplaced(source));
   const [packages, dependencies] = [vendoredIn(sources), dependenciesIn(project)];
   const hasAny = Object.keys(dependencies).length > 0;
   const own = sources.filter(({ path }) => !isInPackage(path));
@@ -78,6 +82,7 @@ export function projectSources(project: Reproduction): Source[] {
   };
   return [
     ...[...manifest, ...own].map((source) => (isManifest(source) ? pinned(source) : source)),
+    ...(requirements.length > 0 ? [textSource(REQUIREMENTS, `${requirements.join("\n")}\n`)] : []),
     ...packages.flatMap((each) => vendored(sources, each)),
     ...(packages.length > 0 ? [textSource(NPM_SETTINGS.path, NPM_SETTINGS.text)] : []),
   ];
@@ -94,12 +99,18 @@ export interface Telling {
 
 export const stepsOf = (project: Reproduction, commands: readonly string[]): string[] => [
   ...(Object.keys(dependenciesIn(project)).length > 0 ? ["npm install"] : []),
+  ...setUpSteps(project.setUp),
   ...commands,
 ];
 
 function readmeOf(project: Reproduction, { commands, failure, tools, mask }: Telling): string {
   const pins = Object.entries(dependenciesIn(project)).filter(([, spec]) => !spec.startsWith("file:"));
-  const versions = [...pins.map(([name, spec]) => `${name} ${spec}`), ...tools, `${type()} ${arch()}`];
+  const versions = [
+    ...pins.map(([name, spec]) => `${name} ${spec}`),
+    ...project.setUp.requirements,
+    ...tools,
+    `${type()} ${arch()}`,
+  ];
   const parts = [
     "# Reproduction",
     fenced(stepsOf(project, commands).join("\n"), "sh"),

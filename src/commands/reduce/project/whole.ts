@@ -1,9 +1,7 @@
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { fileRunner, NO_INPUTS } from "../../../executors/process/file-runner.js";
 import { projectTop } from "../../../executors/process/places/extent.js";
 import { argvOf, type Program, type TestSpec } from "../../../executors/process/test-spec.js";
-import type { Inputs } from "../../../inputs/files.js";
-import { fieldOf, isInPackage } from "../../../inputs/packages.js";
 import { foldersAround, isWithin } from "../../../inputs/paths.js";
 import type { Lab } from "../../../oracles/lab.js";
 import { FIRST_RUN_SECONDS, type Test } from "../../../oracles/process.js";
@@ -17,12 +15,14 @@ import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
 import { concluded, namesOf } from "./conclusion.js";
 import type { Framing } from "./framing.js";
-import { cutManifests, isManifest, manifestIn, trimManifests, withoutEmptyPackages } from "./manifests.js";
+import { cutManifests, isManifest, trimManifests, withoutEmptyPackages } from "./manifests.js";
 import { blankFileNames, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf } from "./parts.js";
 import { READS, type Reads, readsInformant, readsOf, withReads } from "./reads.js";
 import { projectFiles, type Reproduction } from "./result.js";
+import { rolesOf } from "./roles.js";
+import { compilersOf, setUpFor } from "./set-up.js";
 import { takeIn } from "./take-in.js";
 import { dropUnread } from "./unread.js";
 
@@ -44,34 +44,6 @@ function firstReads(
   const observe = (signal: AbortSignal): Promise<Reads | undefined> =>
     readsOf(call, (program, within) => run([], program, within), watched, { ...limits, signal });
   return engine.once("reads", () => engine.run(observe, READS));
-}
-
-/** The user's files that the command, a script or a tool's configuration names. They are where a tool starts. */
-function entriesOf({ sources }: Inputs, words: readonly string[]): string[] {
-  const own = sources.filter(({ path }) => !isInPackage(path));
-  const scripts = own
-    .filter(isManifest)
-    .flatMap((source) =>
-      Object.values(fieldOf(manifestIn(source), "scripts")).flatMap((line) =>
-        `${line}`.split(/\s+/).map((word) => posix.join(posix.dirname(source.path), word)),
-      ),
-    );
-  const named = new Set([...words.map((word) => posix.normalize(word)), ...scripts]);
-  return own.map(({ path }) => path).filter((path) => named.has(path));
-}
-
-/** The entries that Node executes, where there is code that is only read. They drive a tool, as its configuration does. */
-function buildScriptsOf(
-  { sources, layout }: Inputs,
-  entries: readonly string[],
-  { opened, executed }: Reads,
-): string[] {
-  const [isOpened, isExecuted] = [new Set(opened), new Set(executed)];
-  const code = sources
-    .filter(({ language }) => language !== undefined && language !== "json")
-    .map(({ path }) => join(layout.base, path));
-  const hasSubject = code.some((path) => isOpened.has(path) && !isExecuted.has(path));
-  return hasSubject ? entries.filter((path) => isExecuted.has(join(layout.base, path))) : [];
 }
 
 export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
@@ -98,11 +70,16 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
   const commands = programsOf(call).map(lineOf);
   const words = programsOf(call).flatMap((program) => argvOf(program).flatMap((word) => word.split(/\s+/)));
   const tools = await engine.once("tools", () =>
-    toolVersions(call, site.scratch, reads?.executed.length ? ["node"] : []),
+    toolVersions(call, site.scratch, [...(reads?.executed.length ? ["node"] : []), ...compilersOf(inputs)]),
   );
-  const entries = entriesOf(inputs, words);
+  const setUp = await setUpFor(site.scratch, inputs, words);
   const mask = maskFor(secretsOfCall(output));
-  const projectOf = ({ sources, needs: known = needs }: Candidate): Reproduction => ({ sources, needs: known, top });
+  const projectOf = ({ sources, needs: known = needs }: Candidate): Reproduction => ({
+    sources,
+    needs: known,
+    top,
+    setUp: setUp(sources),
+  });
   const files = (candidate: Candidate, failure: string): ReturnType<typeof projectFiles> =>
     projectFiles(projectOf(candidate), { commands, failure, tools, mask }, inputs.modes);
 
@@ -127,13 +104,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
 
   return {
     inputs,
-    plan: {
-      entries,
-      configurationFiles: reads ? buildScriptsOf(inputs, entries, reads) : [],
-      mustRun: reads?.written.some((path) => isWithin(path, reads.stack[0] ?? "/")),
-      keepsSettingsWhole: true,
-      fixedFiles: inputs.sources.filter(isManifest).map(({ path }) => path),
-    },
+    plan: rolesOf(inputs, words, reads),
     around: (cut) =>
       inTurn(
         (from) => dropUnread(from, reads && { reads, top, unread }),

@@ -80,6 +80,8 @@ export class Contents {
     const changed = [...new Set([...turned, ...within, ...before.keys()])].filter(
       (path) => !now.has(path) && !liesUnder(dropped, path),
     );
+    // A folder comes before what lies in it.
+    changed.sort((a, b) => a.length - b.length);
     const isHidden = (path: string): boolean => this.#hidden.has(path) || dropped.has(path);
     [this.#files, this.#dropped] = [now, dropped];
     return {
