@@ -53,20 +53,20 @@ const inspectors: Inspection["inspectors"] = (units, flags, installed) => {
         standards.map((standard) => ({
           name: `${compiler} (${what})`,
           argv: [compiler, ...common, ...options, ...linker, ...standard],
+          optionsFor: compilers === clangs ? asGccReads : undefined,
         })),
       ),
     );
-  const clang = [...CLANG, ...asGccReads(units)];
   const [addresses, withAddresses] = [`-fsanitize=address,${UNDEFINED}`, "warnings, ASan, UBSan"];
-  const memory = ways(clangs, "warnings, MSan, UBSan", [...clang, `-fsanitize=memory,${UNDEFINED}`]);
+  const memory = ways(clangs, "warnings, MSan, UBSan", [...CLANG, `-fsanitize=memory,${UNDEFINED}`]);
   const together = ways(gccs, "types across files", ["-flto", "-Wlto-type-mismatch", "-Wodr"]);
   return [
     // MSan takes all that an uninstrumented C++ library writes for uninitialised.
-    [...memory.map((each) => ({ ...each, mayErr: isCpp })), ...ways(clangs, "warnings", clang)],
+    [...memory.map((each) => ({ ...each, mayErr: isCpp })), ...ways(clangs, "warnings", CLANG)],
     [
       ...ways(gccs, withAddresses, [...GCC, addresses, FILLED]),
       ...ways(gccs, withAddresses, [...GCC, addresses]),
-      ...ways(clangs, withAddresses, [...clang, addresses, FILLED]),
+      ...ways(clangs, withAddresses, [...CLANG, addresses, FILLED]),
       // gcc finds uninitialised reads only when it optimises.
       ...ways(gccs, "warnings", [...GCC, "-O1"]),
     ],
@@ -91,7 +91,7 @@ const flagsIn: Inspection["flagsIn"] = (given) => ({
 const EMPTY_PARAMETERS = /^a function declaration without a prototype|^this old-style function definition/;
 
 const warningsIn: Inspection["warningsIn"] = (output) =>
-  Array.from(output.matchAll(/: warning: (.*)/g), ([, message = ""]) => message)
+  Array.from(output.matchAll(/:\d+: warning: (.*)/g), ([, message = ""]) => message)
     .filter((message) => !EMPTY_PARAMETERS.test(message))
     .map((message) => message.replace(/ [({]aka '[^']*'[)}]/g, "").replace(/'[^']*'|(?<![\w+])\d+/g, "…"));
 

@@ -3,7 +3,7 @@ import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
-import { editOf, remove, replace } from "../../src/text/edit.js";
+import { editOf, insert, remove, replace } from "../../src/text/edit.js";
 import { lengthOf } from "../../src/text/spans.js";
 import { argumentsOf, isCall } from "../shared/expressions.js";
 import { nameIn } from "./declarators.js";
@@ -147,6 +147,24 @@ const dropIncludes: Pass = {
   },
 };
 
+/** `int printf(const char *, ...);` → `#include <stdio.h>` */
+const includeHeaders: Pass = {
+  name: "include-headers",
+  on: "root",
+  chance: 0.8,
+  effect: "rewritten",
+  offers: (_, draft) =>
+    draft.names.bindings.flatMap(({ name, kind, declarations: [only, ...others] }) => {
+      const prototype = kind === "function" && others.length === 0 && only?.whole?.type === "declaration" && only.whole;
+      const header = Object.keys(DECLARED_BY).find((each) => DECLARED_BY[each]?.test(name));
+      if (!prototype || !header) return [];
+      const include = `#include <${header}.h>\n`;
+      const file = draft.fileAt(prototype.start);
+      const added = draft.textOf(file).includes(include) ? [] : [insert(file.start, include)];
+      return { edit: editOf([...added, remove(prototype)]) };
+    }),
+};
+
 /** `malloc(n)` → `calloc(1, n)`. The writes to a buffer can then go, though it is still read. */
 const clearBuffers: Pass = {
   name: "clear-buffers",
@@ -170,5 +188,6 @@ export const PROGRAM_PASSES: readonly Pass[] = [
   returnNothing,
   plainDeclarators,
   dropIncludes,
+  includeHeaders,
   clearBuffers,
 ];

@@ -81,9 +81,10 @@ function including(header: string, name: string, statement: Node, draft: Draft):
 function checked(print: Node, value: Node, constant: string, failure: string, draft: Draft): Edit {
   const statement = print.parent as Node;
   const name = /^(?:std::)?(abort|exit|_Exit)\(/.exec(failure)?.[1];
+  const operand = value.type.endsWith("identifier") || isCall(value) ? draft.textOf(value) : `(${draft.textOf(value)})`;
   return editOf([
     ...(name ? including("stdlib.h", name, statement, draft) : []),
-    replace(statement, `if ((${draft.textOf(value)}) != ${constant}) ${failure.replace(/^std::/, "")}`),
+    replace(statement, `if (${operand} != ${constant}) ${failure.replace(/^std::/, "")}`),
   ]);
 }
 

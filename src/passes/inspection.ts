@@ -9,6 +9,8 @@ export interface Inspector {
   readonly name: string;
   /** The compiler and its options. The user's flags and the files follow. */
   readonly argv: readonly string[];
+  /** Further options, which depend on what a candidate holds. */
+  readonly optionsFor?: ((units: Sources) => readonly string[]) | undefined;
   /** Only the build has something to tell. */
   readonly isStatic?: boolean;
   /** It may report a flaw in a sound program, so a report on the input is no news. */

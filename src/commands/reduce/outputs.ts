@@ -1,5 +1,7 @@
 import type { Engine } from "../../engine/engine.js";
 import type { Program, Runner, TestSpec } from "../../executors/process/test-spec.js";
+import type { Run } from "../../failures/run.js";
+import { endingOf, succeeded } from "../../failures/signature.js";
 import type { Detail } from "../../report/summary.js";
 import { plainOutput } from "../../report/text.js";
 
@@ -30,13 +32,13 @@ export async function comparedOutputs<Candidate>(
   seconds: number,
 ): Promise<Detail[]> {
   if (!rival || engine.signal.aborted || !engine.hasRunsLeft) return [];
-  const outputs = await engine.run(async (signal) => {
-    const outputOf = async (each: Program): Promise<string> =>
-      (await run(best, each, { seconds, memory: maxMemory, signal })).stdout;
-    return [await outputOf(program), await outputOf(rival)];
+  const runs = await engine.run(async (signal) => {
+    const runOf = (each: Program): Promise<Run> => run(best, each, { seconds, memory: maxMemory, signal });
+    return [await runOf(program), await runOf(rival)];
   });
-  return excerptsOf(outputs).map((text, index) => ({
-    title: `The ${index === 0 ? "first" : "second"} command prints`,
-    text,
+  const texts = excerptsOf(runs.map(({ stdout }) => stdout));
+  return runs.map((each, index) => ({
+    title: `The ${index === 0 ? "first" : "second"} command ${succeeded(each) ? "" : `ends with ${endingOf(each)}, and `}prints`,
+    text: texts[index] as string,
   }));
 }

@@ -25,14 +25,13 @@ test("a standard header becomes an include again, and another stays pasted in", 
 
 describe.skipIf(!has("gcc"))("C that is executed", () => {
   test("stays defined, and a program that checks itself keeps aborting", async () => {
-    const program =
-      "#include <stdlib.h>\nint main(void) { char c = 200; int n = 5; if (c * 3 + n != -163) abort(); }\n";
+    const program = "#include <stdlib.h>\nint main(void) { char c = 200; if (c * 3 != -168) abort(); }\n";
     const box = scratch({ "a.c": program });
     const { stderr, stdout } = await box.run(["a.c", ...BY_SIGN]);
     expect(stderr).toMatch(/Refusing new undefined behaviour, by .*gcc/);
     expect(stderr + stdout).not.toContain("Warning");
     expect(box.read("a.reduced.c")).toMatch(/int main[\s\S]*abort\(\)/);
-    expect(box.read("a.reduced.c")).not.toMatch(/163|\*/);
+    expect(box.read("a.reduced.c")).not.toMatch(/168|\*/);
   }, 120_000);
 
   test("a sanitizer's report on the input comes first", async () => {

@@ -77,7 +77,8 @@ async function inspect(
   const { inspection, rightOutput } = subject;
   const { words, rest } = subject.buildOf(candidate);
   const { flags, libraries } = inspection.flagsIn(words);
-  const given = [...flags, ...inspection.operands(subject.unitsOf(candidate)), ...libraries];
+  const units = subject.unitsOf(candidate);
+  const given = [...(inspector.optionsFor?.(units) ?? []), ...flags, ...inspection.operands(units), ...libraries];
   const run = await subject.run(candidate, programOf(inspector, given, "", rest), limit, signal);
   const { seconds } = run;
   const [building = "", running] = run.stderr.split(BUILT);
