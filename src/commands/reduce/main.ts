@@ -77,7 +77,11 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     : fileRunner(session.site, layout, programs);
   const placed = filesForRuns(inputs);
   const run: Runner<Candidate> = (candidate, program, limits) =>
-    runFiles(placed(candidate.sources), { ...programFor(call, program, candidate), hides: candidate.hides }, limits);
+    runFiles(
+      placed(candidate.sources),
+      { ...programFor(call, program, candidate), hides: result?.hides(candidate) },
+      limits,
+    );
   const guard = isGuarded ? guardOf(session.engine, { call, inputs, original, execution, run }) : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
@@ -205,7 +209,7 @@ export async function reduceFiles(operands: string[], command: string[], given: 
     !namesTest && operands.length === 0 && given.test === undefined ? ["."] : operands.slice(namesTest ? 1 : 0);
   if (named.length === 0) {
     throw new UserError(
-      "name a test and a file (coppice TEST FILE), or a file and a command (coppice FILE -- COMMAND)",
+      "name a test and a file (coppice TEST FILE), or end with a command (coppice [FILE] -- COMMAND)",
     );
   }
   const options = namesTest ? { ...given, test: operands[0] } : given;
