@@ -29,19 +29,19 @@ function linesOf(program: Program): string[] {
   );
 }
 
-/** What a call may name its program: as `-o` says, or by default. */
-function productsOf(line: string): string[] {
-  const named = /\s-o\s*(\S+)/.exec(line)?.[1];
-  return named ? [named] : ["a.out", ...Array.from(line.matchAll(/([\w-]+)\.rs\b/g), ([, stem = ""]) => stem)];
-}
-
 const unquoted = (word: string): string => normalize(word.replace(/["']/g, ""));
 
-/** The code after the word by which a line starts one of the `products`. */
-function restAfter(line: string, products: readonly string[]): string | undefined {
-  const starts = Array.from(line.matchAll(/[^\s()|<>]+/g)).find(
-    ([word]) => /[/$]/.test(word) && products.map(unquoted).includes(unquoted(word)),
-  );
+type IsProduct = (word: string) => boolean;
+
+/** Tells the program that a call makes. Without `-o` that is a.out, or is named after its source. */
+function productOf(line: string): IsProduct {
+  const named = /\s-o\s*(\S+)/.exec(line)?.[1];
+  return (word) => (named ? /[/$]/.test(word) && unquoted(word) === unquoted(named) : /^\.\/(?:a\.out|[\w-]+)$/.test(word));
+}
+
+/** The code after the word by which a line starts the program. */
+function restAfter(line: string, isProduct: IsProduct): string | undefined {
+  const starts = Array.from(line.matchAll(/[^\s()|<>]+/g)).find(([word]) => isProduct(word));
   const rest = starts && line.slice(starts.index + starts[0].length);
   // Variables, and the end of a subshell or of a quotation, mean nothing outside their script.
   return rest && /[$()]/.test(rest) ? "" : rest;
@@ -50,19 +50,19 @@ function restAfter(line: string, products: readonly string[]): string | undefine
 /** How a program builds its input. Nothing unless it runs the result too. */
 export function buildIn(program: Program, { compiler }: Inspection): Build | undefined {
   const words: string[] = [];
-  let products: string[] = [];
+  let isProduct: IsProduct = () => false;
   for (const line of linesOf(program)) {
     const [command = []] = commandsIn(line).filter((each) => each.length > 0);
     const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.[a-z]+$/.test(word));
     // A script may call its compiler by a variable.
     const isCall = at >= 0 || /^\s*"?\$.*\s-o\s/.test(line);
-    const rest = restAfter(line.replace(/\s-o\s*\S+/, ""), products);
+    const rest = restAfter(line.replace(/\s-o\s*\S+/, ""), isProduct);
     if (rest !== undefined) return { words, rest };
     if (!isCall) continue;
     const own = command.slice(at + 1).filter((_, index, all) => all[index - 1] !== "-o");
     words.push(...own);
     if (own.includes("-run")) return { words, rest: "" };
-    if (!own.some((word) => STOPS_EARLY.test(word))) products = productsOf(line);
+    if (!own.some((word) => STOPS_EARLY.test(word))) isProduct = productOf(line);
   }
   return undefined;
 }
