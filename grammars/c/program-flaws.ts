@@ -41,7 +41,13 @@ export function programFlaws(draft: Draft): string[] {
     ({ name, kind, declarations, uses }) =>
       declarations.length === 0 && !name.startsWith("_") && (kind === "type" || uses.some((use) => callOf(use))),
   );
+  // In C++ these may come from a template's argument.
+  const missing = names.bindings.filter(
+    ({ kind, declarations, uses: [use] }) =>
+      /^(?:tag|field)$/.test(kind) && declarations.length === 0 && use?.language === "c",
+  );
   return [
+    ...missing.map(({ kind, name }) => `undeclared ${kind} ${name}`),
     ...(/\bmain\b/.test(text) ? [] : ["no main"]),
     ...(isFromLibrary && !/#\s*include/.test(text) ? ["no header"] : []),
     ...(/#\s*include\s*""/.test(text) ? ["empty include"] : []),

@@ -17,8 +17,8 @@ describe.skipIf(!has("g++"))("a result that includes a library", () => {
       (await box.run(["a.cc", "-j1", "--json", "--keep-includes", "-o", "k.cc", ...GCC])).stdout,
     );
     expect(box.read("k.cc")).toContain("#include");
-    // That call ended with runs to confirm its result. This one stops within the detour instead.
-    const { stderr } = await box.run(["a.cc", "-j1", "--max-runs", `${short.runs - 1}`, ...GCC]);
+    // That call ended with runs to confirm its result. This one spares one, and stops within the detour.
+    const { stderr } = await box.run(["a.cc", "-j1", "--max-runs", `${short.runs}`, ...GCC]);
     expect(stderr).toContain("so that it stands alone");
     expect(box.read("a.reduced.cc")).toBe(box.read("k.cc"));
     await box.run(["a.cc", "-j2", "--resume", ...GCC]);

@@ -36,7 +36,8 @@ type IsProduct = (word: string) => boolean;
 /** Tells the program that a call makes. Without `-o` that is a.out, or is named after its source. */
 function productOf(line: string): IsProduct {
   const named = /\s-o\s*(\S+)/.exec(line)?.[1];
-  return (word) => (named ? /[/$]/.test(word) && unquoted(word) === unquoted(named) : /^\.\/(?:a\.out|[\w-]+)$/.test(word));
+  return (word) =>
+    named ? /[/$]/.test(word) && unquoted(word) === unquoted(named) : /^\.\/(?:a\.out|[\w-]+)$/.test(word);
 }
 
 /** The code after the word by which a line starts the program. */
