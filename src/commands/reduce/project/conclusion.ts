@@ -67,11 +67,11 @@ async function prove(
 }
 
 /** A word that the tools have in their own code is theirs, whoever else uses it. */
-function remainsIn(sources: Sources, { inputs, reads, words }: Ending): string | undefined {
+function remainsIn(sources: Sources, { inputs, reads, words }: Ending): Promise<string | undefined> {
   const tools = (reads?.executed ?? []).filter(isInPackage).map((path) => ifPossible(() => fs.readFileSync(path)));
   const isCommon = (word: string): boolean =>
     words.includes(word) || CUSTOMARY.test(word) || tools.some((text) => text?.includes(word));
-  return remainsOf(sources, inputs.sources, isCommon);
+  return remainsOf(sources, inputs, isCommon);
 }
 
 export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending): Promise<Summary> {
@@ -83,7 +83,7 @@ export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending)
   );
   const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
   const risky = sources.filter((source) => holdsSecret(readableText(source))).map(({ path }) => path);
-  const remains = remainsIn(
+  const remains = await remainsIn(
     best.sources.filter((source) => !isWithheld(source)),
     ending,
   );

@@ -73,6 +73,7 @@ export const proofRunner =
   async (_, program, limits) => {
     const folder = join(site.scratch.newPath("proof"), basename(project.top));
     layOut(folder, files, project);
+    const given = new Set(namesIn(folder));
     const argv =
       program.kind === "command"
         ? relocate(program.argv, layout, (input) => [relative(".", input) || "."])
@@ -96,7 +97,6 @@ export const proofRunner =
     const [stdout = "", stderr = ""] = [run.stdout, run.stderr].map((text) =>
       text.replaceAll(folder, () => project.top),
     );
-    const given = new Set([PACKAGES, ...files.map(({ path }) => path.replace(/\/.*/s, ""))]);
     const written = namesIn(folder)
       .filter((name) => !given.has(name))
       .map((name) => join(project.top, name));
