@@ -67,10 +67,11 @@ async function prove(
 }
 
 /** A word that the tools have in their own code is theirs, whoever else uses it. */
-function remainsIn(sources: Sources, { inputs, reads, words }: Ending): Promise<string | undefined> {
+function remainsIn(sources: Sources, { inputs, reads, words, project }: Ending): Promise<string | undefined> {
+  const known = [...words, ...project.needs.map(({ name }) => name)];
   const tools = (reads?.executed ?? []).filter(isInPackage).map((path) => ifPossible(() => fs.readFileSync(path)));
   const isCommon = (word: string): boolean =>
-    words.includes(word) || CUSTOMARY.test(word) || tools.some((text) => text?.includes(word));
+    known.includes(word) || CUSTOMARY.test(word) || tools.some((text) => text?.includes(word));
   return remainsOf(sources, inputs, isCommon);
 }
 
