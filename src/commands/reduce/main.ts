@@ -138,7 +138,9 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     isInput(word) || ((options.commandFrom !== undefined || isExecuted) && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
   const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call, execution?.build.words) };
-  const lines = reproducer(session, test, (best) => ({
+  const showsThrough: typeof test.showsThrough = (other, best, signal) =>
+    test.showsThrough((each, program, limits) => other(each, programFor(call, program, each), limits), best, signal);
+  const lines = reproducer(session, { oracle, showsThrough }, (best) => ({
     call: callFor(call, best),
     layout,
     output,

@@ -52,8 +52,9 @@ function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending): Runner<Ca
       const launch = { argv: ["/bin/sh", "-c", lineOf(way)], cwd: process.cwd() };
       return runTool(site.scratch, launch, limits, site.writable);
     }
+    const isRival = asked.kind === "shell" && call.rival?.kind === "shell" && asked.line === call.rival.line;
     const seconds = limits.seconds + (way.copied === undefined ? 0 : COPY_SECONDS);
-    const run = await runFiles([], (asked === call.rival && rival) || program, { ...limits, seconds });
+    const run = await runFiles([], (isRival && rival) || program, { ...limits, seconds });
     return asInPlace(run, way, ending);
   };
 }

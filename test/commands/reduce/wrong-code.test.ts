@@ -48,6 +48,7 @@ test("--reduce-args drops a flag that both commands have from both at once", asy
   const compare = comparing("grep -n -s ab {}", "grep -n -s -i ab {}");
   const { stdout } = await box.run(["a.txt", "--lang", "lines", "--reduce-args", "--json", ...compare]);
   expect(JSON.parse(stdout).compare).toEqual(["grep ab {}", "grep -i ab {}"]);
+  expect(JSON.parse(stdout).reproduce).toBe("(grep ab a.reduced.txt); (grep -i ab a.reduced.txt)");
 });
 
 test("a second command that fails keeps its error, and one that hangs keeps hanging", async () => {
