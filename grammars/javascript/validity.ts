@@ -4,9 +4,9 @@ import type * as Acorn from "acorn";
 import { viewOf } from "../../src/syntax/parse.js";
 import type { Source } from "../../src/text/source.js";
 
-/** The names that every engine and TypeScript's own library declare, and that rewrites may bring in. */
+/** The names that engines, browsers and TypeScript's own library declare, and that rewrites may bring in. */
 export const BUILT_INS =
-  /^(?:arguments|globalThis|NaN|Infinity|Object|Array|String|Number|Boolean|Symbol|BigInt|Function|Math|JSON|Date|RegExp|Promise|(?:Weak)?(?:Map|Set)|(?:Type|Range)?Error|(?:Big)?(?:Int|Uint|Float)\d+Array|console)$/;
+  /^(?:arguments|globalThis|NaN|Infinity|Object|Array|String|Number|Boolean|Symbol|BigInt|Function|Math|JSON|Date|RegExp|Promise|(?:Weak)?(?:Map|Set)|(?:Type|Range)?Error|(?:Big)?(?:Int|Uint|Float)\d+Array|console|Response|Headers|Event|URL|fetch|document|setTimeout|queueMicrotask|Reflect|Proxy)$/;
 
 const require = createRequire(import.meta.url);
 

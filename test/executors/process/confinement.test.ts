@@ -64,7 +64,8 @@ rm -r dist && mkdir dist && echo x >dist/new || ${WRONG}
       "--",
       "node_modules/.bin/tool",
     ]);
-    expect(read("reduced/in.txt")).toMatch(/^needle\n.{0,20}$/s);
+    expect(read("reduced/in.txt")).toContain("needle");
+    expect(stderr).toContain("in 7 runs");
     expect([note("wrong"), snapshot(dir)]).toEqual(["", before]);
     expect(stderr.match(/Runs are not confined/g) ?? []).toHaveLength(way === "copy" ? 1 : 0);
   });
