@@ -190,3 +190,21 @@ test.runIf(has("python3"))("a Python result pins the distribution that it import
   expect(read("reduced/requirements.txt")).toBe("the-ledger==1.4\n");
   expect(read("reduced/README.md")).toContain("pip install -r requirements.txt\npython3 main.py");
 });
+
+test.runIf(SEES_READS)("what an earlier build has left does not take the place of the build", async () => {
+  const minifier = {
+    "package.json": json({ name: "minifier", version: "1.0.0", bin: "cli.js" }),
+    "cli.js": `#!/usr/bin/env node
+const fs = require("fs"), text = fs.readFileSync("src/main.js", "utf8").replace(/let \\w+;?/, "");
+fs.mkdirSync("dist", { recursive: true });
+if (!fs.existsSync("dist/main.js") || fs.readFileSync("dist/main.js", "utf8") !== text) fs.writeFileSync("dist/main.js", text);`,
+  };
+  const own = {
+    "package.json": json({ dependencies: { minifier: "1" } }),
+    "src/main.js": "let total;\nconsole.log(total);\n",
+    "dist/main.js": "\nconsole.log(total);\n",
+  };
+  const project = installed("npm", { minifier }, own);
+  await project.run(["-j", "1", "--max-runs", "8", "--", "sh", "-c", "node_modules/.bin/minifier; node dist/main.js"]);
+  expect(project.list("reduced")).toEqual(["README.md", "package.json", "src", "src/main.js"]);
+});

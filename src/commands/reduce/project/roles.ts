@@ -2,8 +2,8 @@
 import { join, posix } from "node:path";
 import type { Inputs } from "../../../inputs/files.js";
 import { fieldOf, isInPackage } from "../../../inputs/packages.js";
-import { isWithin } from "../../../inputs/paths.js";
 import type { Plan } from "../../../search/strategies.js";
+import { failsInBuilt } from "./first-reads.js";
 import { isManifest, manifestIn } from "./manifests.js";
 import type { Reads } from "./reads.js";
 
@@ -41,7 +41,7 @@ export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHIN
   const isSubject = (path: string): boolean =>
     !executed.includes(path) && !scripts.includes(path) && !path.endsWith(".json");
   const hasSubject = among(reads.opened).some(isSubject);
-  const isBuilt = reads.written.some((path) => isWithin(path, failing));
+  const isBuilt = failsInBuilt(reads);
   const isOwnTool = !isBuilt && executed.includes(among([failing])[0] ?? "");
   const tools = hasSubject ? [...scripts, ...(isOwnTool ? executed : [])] : [];
   return {

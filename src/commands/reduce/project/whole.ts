@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { fileRunner, NO_INPUTS } from "../../../executors/process/file-runner.js";
 import { projectTop } from "../../../executors/process/places/extent.js";
 import { argvOf, type Program, type TestSpec } from "../../../executors/process/test-spec.js";
 import { foldersAround, isWithin } from "../../../inputs/paths.js";
 import type { Lab } from "../../../oracles/lab.js";
-import { FIRST_RUN_SECONDS, type Test } from "../../../oracles/process.js";
+import type { Test } from "../../../oracles/process.js";
 import { maskFor } from "../../../report/mask.js";
 import type { Summary } from "../../../report/summary.js";
 import { shellLine } from "../../../report/text.js";
@@ -14,12 +13,13 @@ import { secretsOfCall } from "../../../store/call-secrets.js";
 import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
 import { concluded, namesOf } from "./conclusion.js";
+import { firstReads } from "./first-reads.js";
 import type { Framing } from "./framing.js";
 import { cutManifests, isManifest, trimManifests, withoutEmptyPackages } from "./manifests.js";
 import { blankFileNames, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf } from "./parts.js";
-import { READS, type Reads, readsInformant, readsOf, withReads } from "./reads.js";
+import { READS, readsInformant, withReads } from "./reads.js";
 import { projectFiles, type Reproduction } from "./result.js";
 import { rolesOf } from "./roles.js";
 import { compilersOf, setUpFor } from "./set-up.js";
@@ -32,19 +32,6 @@ const UNSEEN =
 const lineOf = (program: Program): string => (program.kind === "shell" ? program.line : shellLine(argvOf(program)));
 
 const programsOf = ({ program, rival }: TestSpec): Program[] => (rival ? [program, rival] : [program]);
-
-/** One run on the project as it is, before anything is parsed. */
-function firstReads(
-  { engine, site }: Lab,
-  { call, inputs: { layout } }: Job,
-  watched: readonly string[],
-): Promise<Reads | undefined> {
-  const run = fileRunner(site, { ...NO_INPUTS, roots: layout.roots, leavings: layout.leavings }, call);
-  const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
-  const observe = (signal: AbortSignal): Promise<Reads | undefined> =>
-    readsOf(call, (program, within) => run([], program, within), watched, { ...limits, signal });
-  return engine.once("reads", () => engine.run(observe, READS));
-}
 
 export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
   const { engine, site } = lab;
