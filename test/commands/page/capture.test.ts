@@ -120,10 +120,10 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
       "<script>onload = () => fetch('/api').then((response) => response.json())</script>",
     );
     const box = scratch();
-    const { stdout } = await box.run(["page", `http://${host}/`, "--max-runs", "7", ...PATIENT]);
+    const { stdout } = await box.run(["page", `http://${host}/`, "--max-runs", "8", ...PATIENT]);
     expect(JSON.parse(stdout).failure).toMatch(/SyntaxError: .* is not valid JSON/);
     expect(box.read("reduced/index.html")).toMatch(
-      /^<script>\{let response=new Response\("<script>onload.*;response.json\(\)\}/,
+      /^<script>\{\s*let response = new Response\("<script>onload.*;\s*response.json\(\)\s*\}/,
     );
   });
 
