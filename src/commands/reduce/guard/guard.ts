@@ -106,7 +106,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, run
           rightOutput: call.rival && (async (candidate, signal) => (await good(candidate, signal)).stdout),
         });
     for (const notice of inspectionNotices(appointed)) engine.say(notice);
-    if (call.rival && execution) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
+    if (call.rival) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
     checks.push(...appointed.flatMap((each) => each?.check ?? []));
     reviewed.push(...appointed.flatMap((each) => (each && !each.inspector.mayErr ? each.check : [])));
     // A build with sanitizers runs later and lays memory out otherwise, so to agree with it is to be steady.
