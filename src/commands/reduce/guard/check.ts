@@ -27,8 +27,10 @@ export async function addsFlaw(
   base: Candidate,
   signal: AbortSignal,
 ): Promise<boolean> {
-  for (const check of checks) {
-    const { kinds } = await check(candidate, signal);
+  // Most candidates that show the bug pass them all, so none waits for another.
+  const findings = await Promise.all(checks.map((check) => check(candidate, signal)));
+  for (const [index, check] of checks.entries()) {
+    const { kinds } = findings[index] as Findings;
     if (kinds.length === 0) continue;
     const before = await check(base, signal);
     if (!before.isBlind && kinds.some((kind) => !before.kinds.includes(kind))) return true;

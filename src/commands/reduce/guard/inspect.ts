@@ -135,8 +135,6 @@ async function appoint(subject: Inspected, choices: readonly Inspector[]): Promi
 export async function appointInspectors(subject: Inspected): Promise<(Appointed | undefined)[]> {
   const { inspection, original } = subject;
   const { flags } = inspection.flagsIn(subject.buildOf(original).words);
-  const appointed: (Appointed | undefined)[] = [];
-  for (const choices of inspection.inspectors(subject.unitsOf(original), flags, installed))
-    appointed.push(await appoint(subject, choices));
-  return appointed;
+  const wanted = inspection.inspectors(subject.unitsOf(original), flags, installed);
+  return Promise.all(wanted.map((choices) => appoint(subject, choices)));
 }
