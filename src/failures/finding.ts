@@ -22,6 +22,4 @@ export interface Finding extends Remarks {
   readonly ignoresQuotes?: boolean;
   /** The tool had found errors in the input before it crashed. */
   readonly followsErrors?: boolean;
-  /** The codes of all the errors that the tool reported, where it has such codes. */
-  readonly errorCodes?: readonly string[];
 }

@@ -1,14 +1,6 @@
 // The failure of a tool that has no known format: its first error, and all else that it says in its own words.
 
-import {
-  type Diagnostic,
-  diagnosticIn,
-  errorCodesIn,
-  hasErrors,
-  isAside,
-  isError,
-  startsWithPlace,
-} from "./diagnostic.js";
+import { type Diagnostic, diagnosticIn, hasErrors, isAside, isError, startsWithPlace } from "./diagnostic.js";
 import type { Finding } from "./finding.js";
 import { placeIn } from "./frames.js";
 import { normalize, withoutMeasures } from "./normalize.js";
@@ -139,12 +131,10 @@ export function plainFinding(outputs: readonly string[], death: Death, ownership
     context = [],
     steps = [],
   } = first && death !== "fault" ? remarksOn(first, streams, ownership) : {};
-  const errorCodes = errorCodesIn(heard.join("\n"));
   return {
     form: isCrash ? "crash" : line ? "diagnostic" : "failure",
     lines: line ? [line, ...steps, ...(diagnostic ? typesIn(diagnostic, streams, ownership.names) : []), ...place] : [],
     isCrash,
-    ...(errorCodes.length > 0 && { errorCodes }),
     ...(details.length > 0 && { details }),
     ...(context.length > 0 && { context }),
     ...(isCrash && !isBroken && { mayBeMeant: true }),

@@ -118,13 +118,9 @@ export const sameFailure = (learned: Signature, run: Signature, renames: Renames
       sameRecursion(learned.recursion, seen.recursion, renames),
   );
 
-/**
- * Whether a crash on valid input has become one on input with errors, or an error has been joined by one of a new kind. A
- * maintainer would rank either far lower.
- */
-export const losesValidity = ({ followsErrors, errorCodes }: Signature, seen: Signature): boolean =>
-  (seen.followsErrors === true && !followsErrors) ||
-  (errorCodes !== undefined && (seen.errorCodes ?? []).some((code) => !errorCodes.includes(code)));
+/** Whether a crash on valid input has become one on input with errors, which a maintainer would rank far lower. */
+export const losesValidity = (learned: Signature, seen: Signature): boolean =>
+  seen.followsErrors === true && !learned.followsErrors;
 
 /** Whether a failure met on the way is worth keeping. A compiler that hides its crash behind errors has likely met the same one. */
 export const isNews = ({ isCrash, mayBeMeant, isBare, followsErrors, form }: Signature): boolean =>

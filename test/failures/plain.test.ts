@@ -1,16 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { commonSignature, losesValidity, sameFailure, signatureOf } from "../../src/failures/signature.js";
+import { commonSignature, sameFailure, signatureOf } from "../../src/failures/signature.js";
 
 /** A run on `input` that printed these. */
 const run = (input: string, stderr: string, stdout = "") =>
   signatureOf({ status: 2, stdout, stderr } as never, { names: ["in.txt"], contents: () => [Buffer.from(input)] });
 
 const GAVE_UP = "FATAL ERROR: the checker gave up\n";
-
-test("an error may lose the errors beside it, and may not be joined by one of a new kind", () => {
-  const errors = (...codes) => run("", codes.map((code) => `in.txt(1,1): error TS${code}: Wrong.\n`).join(""));
-  expect([errors(1), errors(1, 3)].map((seen) => losesValidity(errors(1, 2), seen))).toEqual([false, true]);
-});
 
 describe("two failures differ by", () => {
   test("the steps by which a type checker explains one error", () => {

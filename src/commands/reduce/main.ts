@@ -82,7 +82,9 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       { ...programFor(call, program, candidate), hides: result?.hides(candidate) },
       limits,
     );
-  const guard = isGuarded ? guardOf(session.engine, { call, inputs, original, execution, run }) : unguarded(run);
+  const guard = isGuarded
+    ? guardOf(session.engine, { call, inputs, original, execution, control: framing.control, run })
+    : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };

@@ -108,6 +108,39 @@ test.runIf(SEES_READS)(
   },
 );
 
+test.runIf(SEES_READS)("a build script still works, and works twice, once the bug is mended", async () => {
+  const own = {
+    "package.json": json({ dependencies: { parser: "4" } }),
+    "build.js": `const fs = require("fs");
+fs.mkdirSync("out", { recursive: true });
+fs.writeFileSync("out/log", "");
+require("parser")(fs.readFileSync("in.js", "utf8")).length;
+`,
+    "in.js": "let a = 1;\ndebugger;\n",
+  };
+  const parser = {
+    ...PACKAGES.parser,
+    "index.js": `module.exports = function parse(text) {
+  require("fs").readFileSync("out/log");
+  if (/debugger/.test(text) && !process.env.MENDED) throw new RangeError("bad node");
+  return text;
+};`,
+  };
+  const project = installed("npm", { parser }, own);
+  const { stdout, stderr } = await project.run(["-j", "2", "--json", "--", "node", "build.js"]);
+  expect(JSON.parse(stdout), stderr).toMatchObject({ proven: true });
+  const options = { cwd: project.path("reduced"), env: { ...process.env, MENDED: "1" } };
+  expect([1, 2].map(() => spawnSync("node", ["build.js"], options).status)).toEqual([0, 0]);
+});
+
+test("a small result draws no error code that it did not before", async () => {
+  const checker =
+    'grep -q "declare" in.txt || echo "in.txt(2,1): error TS2391: No body."; grep -q needle in.txt && echo "in.txt(1,1): error TS1: Wrong."';
+  const { run, read } = scratch({ "in.txt": "needle\nhay\ndeclare\n" });
+  await run(["-j", "1", "--lang", "lines", "in.txt", "-o", "out.txt", "--match", "TS1:", "--", "sh", "-c", checker]);
+  expect(read("out.txt")).toMatch(/^needle\s*declare\s*$/);
+});
+
 test.runIf(SEES_READS)("a package between the user's code and the failing library goes", async () => {
   const wrapper = {
     "package.json": json({ name: "wrapper", version: "1.0.0", dependencies: { parser: "^4.0.0" } }),

@@ -15,9 +15,10 @@ import { PREPROCESS } from "../preprocess.js";
 import { STAND_ALONE } from "../stand-alone.js";
 import { type Build, buildIn } from "./build.js";
 import { addsFlaw, type Check, remembered } from "./check.js";
+import { type Control, controlCheck } from "./control.js";
 import { appointInspectors, type Inspected, OTHER_OUTPUT } from "./inspect.js";
 import { inspectionNotices, remainingFlaws, UNSTEADY } from "./notices.js";
-import { type RunOf, readability, steadiness } from "./outputs.js";
+import { errorCodes, type RunOf, readability, steadiness } from "./outputs.js";
 
 /** The test builds the input and runs it. */
 export interface Execution {
@@ -63,6 +64,7 @@ export interface Guarded {
   readonly inputs: Inputs;
   readonly original: Candidate;
   readonly execution: Execution | undefined;
+  readonly control: Control | undefined;
   readonly run: Runner<Candidate>;
 }
 
@@ -73,7 +75,7 @@ export const unguarded = (run: Runner<Candidate>): Guard => ({
   review: async () => {},
 });
 
-export function guardOf(engine: Engine, { call, inputs, original, execution, run }: Guarded): Guard {
+export function guardOf(engine: Engine, { call, inputs, original, execution, control, run }: Guarded): Guard {
   const checks: Check[] = [];
   const reviewed: Check[] = [];
   const seen = new Map([call.program, call.rival].map((program) => [program, new WeakMap<Candidate, Run>()]));
@@ -107,6 +109,22 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, run
         });
     for (const notice of inspectionNotices(appointed)) engine.say(notice);
     if (call.rival) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
+    const codes = remembered(
+      engine,
+      "error codes",
+      errorCodes((candidate) => seen.get(call.program)?.get(candidate)),
+    );
+    if ((await codes(original, engine.signal)).kinds.length > 0) checks.push(codes);
+    if (control)
+      checks.push(
+        controlCheck(
+          engine,
+          control,
+          original,
+          (program) => (candidate, signal) =>
+            runWithin(candidate, program, seconds * (control.isRepeated ? 2 : 1), signal),
+        ),
+      );
     checks.push(...appointed.flatMap((each) => each?.check ?? []));
     reviewed.push(...appointed.flatMap((each) => (each && !each.inspector.mayErr ? each.check : [])));
     // A build with sanitizers runs later and lays memory out otherwise, so to agree with it is to be steady.
@@ -123,7 +141,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, run
     study,
     async run(candidate, program, limits) {
       const result = await run(candidate, program, limits);
-      if (call.rival) seen.get(program)?.set(candidate, result);
+      seen.get(program)?.set(candidate, result);
       return result;
     },
     over: (strategy) => (from) =>

@@ -1,6 +1,8 @@
-// Checks of what the two commands of `--compare` print.
+// Checks of what the test prints.
+import { errorCodesIn } from "../../../failures/diagnostic.js";
 import type { Run } from "../../../failures/run.js";
 import { succeeded } from "../../../failures/signature.js";
+import { byteSize } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Check } from "./check.js";
 
@@ -30,4 +32,18 @@ export const steadiness =
   async (candidate, signal) => {
     const [first, second] = [await good(candidate, signal), await goodAgain(candidate, signal)];
     return { kinds: first.stdout === second.stdout ? [] : ["output that differs from run to run"] };
+  };
+
+/** Nearly every bold cut of a larger program draws another error, which a later cut takes away again. */
+const MOST_BYTES_HELD_TO_CODES = 1500;
+
+/** Errors such as tsc's and rustc's, by their codes. One beside the bug would remain when the bug is mended. */
+export const errorCodes =
+  (seen: (candidate: Candidate) => Run | undefined): Check =>
+  async (candidate) => {
+    const run = seen(candidate);
+    return {
+      kinds: run ? errorCodesIn(`${run.stderr}\n${run.stdout}`) : [],
+      isBlind: !run || byteSize(candidate.sources) > MOST_BYTES_HELD_TO_CODES,
+    };
   };

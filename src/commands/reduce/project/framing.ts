@@ -8,11 +8,13 @@ import type { Strategy } from "../../../search/search.js";
 import type { Plan } from "../../../search/strategies.js";
 import type { OutputFile } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
+import type { Control } from "../guard/control.js";
 
 export interface Framing {
   /** With what has been taken in from installed packages. */
   readonly inputs: Inputs;
   readonly plan?: Partial<Plan>;
+  readonly control?: Control | undefined;
   /** The whole search, given the one that cuts the text. */
   readonly around: (cut: Strategy<Candidate>) => Strategy<Candidate>;
   readonly informants?: (run: Runner<Candidate>, seconds: number) => Readonly<Record<string, Informant<Candidate>>>;

@@ -23,11 +23,17 @@ function entriesOf({ sources }: Inputs, words: readonly string[]): string[] {
 
 const NOTHING_SEEN: Reads = { opened: [], executed: [], written: [], stack: [] };
 
+export interface Roles {
+  readonly plan: Partial<Plan>;
+  /** The scripts that set a tool to work on the other files, and may be cut. */
+  readonly drivers: readonly string[];
+}
+
 /**
  * Where the run reads files that it does not execute, those are the subject, and what it executes of the user's drives a
  * tool or is one. A shell script, or a program in which the failure lies, could be cut into printing the failure itself.
  */
-export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHING_SEEN): Partial<Plan> {
+export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHING_SEEN): Roles {
   const { sources, layout } = inputs;
   const entries = entriesOf(inputs, words);
   const among = (paths: readonly string[]): string[] => {
@@ -44,11 +50,12 @@ export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHIN
   const isBuilt = failsInBuilt(reads);
   const isOwnTool = !isBuilt && executed.includes(among([failing])[0] ?? "");
   const tools = hasSubject ? [...scripts, ...(isOwnTool ? executed : [])] : [];
-  return {
+  const plan = {
     entries,
     fixedFiles: [...sources.filter(isManifest).map(({ path }) => path), ...tools],
     configurationFiles: hasSubject ? entries.filter((path) => executed.includes(path)) : [],
     keepsSettingsWhole: true,
     mustRun: isBuilt,
   };
+  return { plan, drivers: hasSubject && !isOwnTool ? executed : [] };
 }

@@ -89,9 +89,12 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
       commands,
     });
 
+  const { plan, drivers } = rolesOf(inputs, words, reads);
+  const isRepeated = reads?.written.some((path) => isWithin(top, path)) ?? false;
   return {
     inputs,
-    plan: rolesOf(inputs, words, reads),
+    plan,
+    control: drivers.length > 0 && !call.rival ? { drivers, line: lineOf(call.program), isRepeated } : undefined,
     around: (cut) =>
       inTurn(
         (from) => dropUnread(from, reads && { reads, top, unread }),
