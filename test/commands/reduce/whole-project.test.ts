@@ -101,7 +101,7 @@ test.runIf(SEES_READS)(
   "a project that is stopped early has no secret and no spare script, and what is left of a package",
   async () => {
     const project = installed("npm", PACKAGES, OWN);
-    await project.run(["-j", "1", "--max-runs", "8", "--", "env", "API_TOKEN=made-up-token", "npm", "run", "build"]);
+    await project.run(["-j", "1", "--max-runs", "7", "--", "env", "API_TOKEN=made-up-token", "npm", "run", "build"]);
     expect(textOf(project)).not.toMatch(/made-up|acme|package-lock|guide|idle/i);
     expect(JSON.parse(project.read("reduced/package.json")).dependencies.charts).toBe("file:vendor/charts");
     expect(project.read("reduced/vendor/charts/axis.js")).toContain("debugger");

@@ -8,12 +8,13 @@ import { halve } from "../../../search/halve.js";
 import type { Search, Strategy } from "../../../search/search.js";
 import type { Source, Sources } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
-import { isManifest } from "./manifests.js";
+import { isManifest, withoutEmptyPackages } from "./manifests.js";
 
 const QUOTED_PATH = /(?<=["'`])~?[\w@.][\w@./+-]*(?=["'`])/g;
 /** Names that every project has, and that tools look for. */
 export const CUSTOMARY =
   /^(?:src|lib|apps?|packages|tests?|__tests__|spec|public|pages|styles|dist|main|index|build|mod|setup|__init__|__main__|conftest|.|.*config.*|package|node_modules|Makefile|CMakeLists|Cargo|go|pyproject|cmd|)$/i;
+const OWN_FILES = "own-files";
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** More files than this are not a result that anyone will read by its names. */
 const MOST_MOVED = LETTERS.length;
@@ -69,11 +70,22 @@ function movedOut(sources: Sources, moving: readonly Source[]): Sources {
   });
 }
 
+const takenIn = ({ sources }: Candidate): Source[] =>
+  sources.filter((source) => isInPackage(source.path) && !isManifest(source));
+
+/** Makes all that was taken in the project's own files, in one run. No run is then spent on cutting a package's long path. */
+export function* moveAllOutOfPackages(from: Candidate): Search<Candidate> {
+  const files = takenIn(from);
+  if (files.length === 0 || files.length > MOST_MOVED) return;
+  const candidate = withoutEmptyPackages({ ...from, sources: movedOut(from.sources, files) });
+  yield { candidate, pass: OWN_FILES, chance: 0.6, ifShows: () => [] };
+}
+
 /** Makes what is left of the packages that were taken in the project's own files. */
 export const moveOutOfPackages: Strategy<Candidate> = (from) => {
-  const files = from.sources.filter((source) => isInPackage(source.path) && !isManifest(source));
+  const files = takenIn(from);
   if (files.length > MOST_MOVED) return [];
-  return mapSearch(halve(files, { pass: "own-files", oneRound: true, chance: 0.8 }), (staying) => ({
+  return mapSearch(halve(files, { pass: OWN_FILES, oneRound: true, chance: 0.8 }), (staying) => ({
     ...from,
     sources: movedOut(
       from.sources,

@@ -2,6 +2,7 @@
 import { join, posix } from "node:path";
 import type { Inputs } from "../../../inputs/files.js";
 import { fieldOf, isInPackage } from "../../../inputs/packages.js";
+import { isWithin } from "../../../inputs/paths.js";
 import type { Plan } from "../../../search/strategies.js";
 import { failsInBuilt } from "./first-reads.js";
 import { isManifest, manifestIn } from "./manifests.js";
@@ -57,5 +58,6 @@ export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHIN
     keepsSettingsWhole: true,
     mustRun: isBuilt,
   };
-  return { plan, drivers: hasSubject && !isOwnTool ? executed : [] };
+  const isMade = (path: string): boolean => reads.written.some((made) => isWithin(made, join(layout.base, path)));
+  return { plan, drivers: hasSubject && !isOwnTool ? executed.filter((path) => !isMade(path)) : [] };
 }

@@ -16,7 +16,7 @@ import { concluded, namesOf } from "./conclusion.js";
 import { firstReads } from "./first-reads.js";
 import type { Framing } from "./framing.js";
 import { cutManifests, isManifest, trimManifests, withoutEmptyPackages } from "./manifests.js";
-import { blankFileNames, moveOutOfPackages } from "./moves.js";
+import { blankFileNames, moveAllOutOfPackages, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf } from "./parts.js";
 import { READS, readsInformant, withReads } from "./reads.js";
@@ -99,6 +99,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
       inTurn(
         (from) => dropUnread(from, reads && { reads, top, unread }),
         trimManifests(words),
+        moveAllOutOfPackages,
         (from) => mapSearch(cut(from), withoutEmptyPackages),
         moveOutOfPackages,
         cutManifests,
