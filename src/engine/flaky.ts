@@ -1,7 +1,7 @@
 // Finds out whether a test contradicts itself, and what can still be believed if it does.
 import { EXIT, UserError } from "../report/errors.js";
 import { count } from "../report/text.js";
-import type { Oracle, Trial } from "../search/search.js";
+import type { Oracle } from "../search/search.js";
 import type { Cache } from "./cache.js";
 import { CHECKS, type Engine } from "./engine.js";
 import { addTallies, cautiousRate, type Doubt, missFor, type Tally } from "./sequential-test.js";
@@ -10,7 +10,6 @@ import { type Known, MOST_HELD, type Trail, totalSize } from "./trail.js";
 
 interface Rejected<Candidate> extends Known<Candidate> {
   readonly chance: number;
-  readonly veto: Trial<Candidate>["veto"];
   /** The first results since then that are no larger. */
   readonly sequel: Candidate[];
 }
@@ -48,8 +47,8 @@ export class Flakiness<Candidate> {
     return (await this.cache.sample(candidate, hash, CHECKS, this.engine.signal, oracle)) === "shows";
   }
 
-  noteRejected(known: Known<Candidate>, { chance, veto }: Trial<Candidate>): void {
-    if (this.task.covers) this.rejected.push({ ...known, chance, veto, sequel: [] });
+  noteRejected(known: Known<Candidate>, chance: number): void {
+    if (this.task.covers) this.rejected.push({ ...known, chance, sequel: [] });
     while (this.rejected.length > MOST_REJECTED || totalSize(this.rejected) > MOST_HELD) this.rejected.shift();
   }
 
@@ -103,15 +102,12 @@ export class Flakiness<Candidate> {
    */
   async isSteady(): Promise<boolean> {
     const { best } = this.trail;
-    const suspects: Rejected<Candidate>[] = [];
+    const suspects: Known<Candidate>[] = [];
     for (const suspect of this.rejected.toSorted((a, b) => b.chance - a.chance)) {
       if (suspects.length === SUSPECTS) break;
       if (this.task.covers?.(suspect.candidate, suspect.sequel.at(-1) ?? best.candidate)) suspects.push(suspect);
     }
-    // A flawed candidate, such as one that reads uninitialised memory, may waver where the test does not.
-    const contradicts = async (suspect: Rejected<Candidate>): Promise<boolean> =>
-      (await this.shows(suspect)) && !(await suspect.veto?.(this.engine.signal));
-    const runs = [this.shows(best), ...suspects.map(contradicts)];
+    const runs = [best, ...suspects].map((known) => this.shows(known));
     await Promise.allSettled(runs);
     const [bestShows, ...others] = await Promise.all(runs);
     // The last run is alone, so that no other can sway it.

@@ -93,7 +93,7 @@ class Reduction<Candidate> {
     task.onOutcome?.(trial, outcome);
     if (task.hasPassingEnd && outcome !== "unknown") {
       trail.keep(trail.know((outcome === "shows" ? known : trail.best).candidate), trial.pass);
-    } else if (outcome === "gone") this.flakiness.noteRejected(known, trial);
+    } else if (outcome === "gone") this.flakiness.noteRejected(known, trial.chance);
     // The candidates of a round are rivals, of which the smallest is kept until they are merged.
     const isResult = isInRound ? known.size < trail.latest.size : known.hash !== trail.latest.hash;
     if (outcome !== "shows" || task.hasPassingEnd || trial.isProvisional || !isResult) return;
