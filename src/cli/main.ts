@@ -13,7 +13,7 @@ const COMMANDS = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".js"))
   .map((file) => file.slice(0, -".js".length))
   .sort((a, b) => FIRST_LISTED.lastIndexOf(b) - FIRST_LISTED.lastIndexOf(a));
-const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args", "triage"];
+const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args", "triage", "blame"];
 const ABOUT_THE_PROGRAM = ["help", "-h", "--help", "-V", "--version"];
 
 const SHORT_FORMS = `

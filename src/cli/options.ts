@@ -37,7 +37,7 @@ export function path(text: string): string {
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
-const paths = (text: string, earlier?: readonly string[]): string[] => repeated(path(text), earlier);
+export const paths = (text: string, earlier?: readonly string[]): string[] => repeated(path(text), earlier);
 
 function prefix(text: string, earlier: readonly string[] | undefined): string[] {
   if (text.trim() !== "") return repeated(text.trim(), earlier);
@@ -80,14 +80,16 @@ export const addFailureOptions = (command: Command): Command =>
     .addOption(matchOption("the failure is any run whose output matches, whatever its status"))
     .addOption(requireOption());
 
+export const compareOption = (): Option =>
+  new Option(
+    "--compare <command>",
+    "given twice: a shell command that works, and one that prints otherwise or fails",
+  ).argParser(repeated);
+
 /** The options of a test that is a process. */
 export const addTestOptions = (command: Command): Command =>
   addFailureOptions(command.option("--test <script>", "a script that exits with 0 while the bug shows", path))
-    .option(
-      "--compare <command>",
-      "given twice: a shell command that works, and one that prints otherwise or fails",
-      repeated,
-    )
+    .addOption(compareOption())
     .addOption(memoryOption());
 
 export const languageOption = (): Option =>

@@ -7,7 +7,7 @@ import { headOf, isRealFolder, namesIn, ownFile, shortPath, statOf } from "./pat
 const BACKUP = /(?<=.)\.orig(?:\.\d+)?$/;
 /** What the name of a result, or of a kept edit, adds to the name of its input. */
 const ADDED = /(?<=.)\.(?:reduced(?:\.\d+)?|edited\.\d+)(?=(?:\.[^.]*)?$)/;
-const DEFAULT_RESULT = /^reduced(?:\.\d+)?(?:\.patch)?$/;
+const DEFAULT_RESULT = /^(?:reduced|blamed)(?:\.\d+)?(?:\.patch)?$/;
 const ISOLATED = { folder: /^isolated(?:\.\d+)?$/, ends: /^failing(\.[^.]*)?\/passing\1$/ };
 /** The notice is to stay a line or two. */
 const MOST_NAMED = 3;

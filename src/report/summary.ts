@@ -36,6 +36,8 @@ export interface Summary {
   readonly show?: string | undefined;
   /** A shell line that shows the bug on the result. */
   readonly reproduce?: string | undefined;
+  /** A call of `coppice blame` on the result. */
+  readonly blame?: string | undefined;
   /** What else the user should know of the result, a sentence each. */
   readonly notes?: readonly string[];
   readonly details?: readonly Detail[] | undefined;
@@ -114,6 +116,7 @@ export function summaryText(account: Account): string {
     report !== undefined && `Report:    ${report}`,
     otherCrashes.length > 0 && `${count(otherCrashes.length, "different crash", "different crashes")} met on the way:`,
     ...otherCrashes.map(({ path, signature }) => indent(`${path}: ${signature}`)),
+    account.blame !== undefined && `Blame:     ${account.blame}`,
   ]
     .filter((line) => line !== false)
     .join("\n");
@@ -139,6 +142,7 @@ export function jsonOf(account: Account): string {
     earlierRuns,
     failure,
     reproduce,
+    ...(account.blame !== undefined && { blame: account.blame }),
     flaky: account.isFlaky,
     confirmed: confirmed && { shows: confirmed.shows, runs: confirmed.runs },
     otherCrashes: account.otherCrashes,

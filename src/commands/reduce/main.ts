@@ -23,6 +23,7 @@ import { hasOpenMarker } from "../../text/protected.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { cutCommand } from "../args/cut.js";
 import { guardedRunner } from "../args/guard.js";
+import { blameLine } from "../blame/line.js";
 import { filesForRuns } from "./as-they-are.js";
 import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from "./candidate.js";
 import { comparedFlags } from "./compared-flags.js";
@@ -196,6 +197,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   return {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: concluded?.reproduce ?? (await lines.lineFor(best)),
+    blame: blameLine(callFor(call, best), { layout, output, sources: best.sources, isProject: result !== undefined }),
     details: await comparedOutputs(session.engine, call, run, best, seconds),
     ...(options.reduceArgs && { json: commandsOf(callFor(call, best)) }),
     ...(options.report !== undefined && {

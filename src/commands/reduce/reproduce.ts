@@ -69,18 +69,33 @@ function scriptLine(script: string, { layout, output, survives }: Scene): Steps 
 const isShellCode = (words: readonly string[], index: number): boolean =>
   /sh$/.test(words[0] ?? "") && /^-\w*c$/.test(words[index - 1] ?? "");
 
+/** Where the result of each input lies, and whether it has one. */
+interface Placing extends Pick<Scene, "layout" | "survives"> {
+  readonly place: (input: string) => string;
+}
+
+export const resultsOf = (inputs: readonly string[], { survives, place }: Placing): string[] =>
+  inputs.filter(survives).map(place);
+
+/** Shell code, with the result of each input that it names. */
+export const renamedIn = (line: string, { layout, place }: Placing): string =>
+  line.replace(/[^\s;&|<>()'"=]+/g, (word) =>
+    layout.paths.includes(realPath(word)) ? shellQuote(place(realPath(word))) : word,
+  );
+
+/** The same for a command's words, and for any shell code among them. */
+export const relocated = (argv: readonly string[], placing: Placing): string[] =>
+  relocate(argv, placing.layout, (input) => resultsOf([input], placing)).map((word, index, words) =>
+    isShellCode(words, index) ? renamedIn(word, placing) : word,
+  );
+
 /** The command, with what `place` gives for each input that it names. */
 function commandLine(program: Command, { layout, survives }: Scene, place: (input: string) => string): string {
-  const locate = (input: string): string[] => (survives(input) ? [place(input)] : []);
-  const results = layout.roots.flatMap(locate);
+  const placing = { layout, survives, place };
+  const results = resultsOf(layout.roots, placing);
   const stdin = isOneFile(layout) && !namesInput(program, layout) ? ` <${shellLine(results)}` : "";
-  const renameIn = (line: string): string =>
-    line.replace(/[^\s;&|<>()'"=]+/g, (word) =>
-      layout.paths.includes(realPath(word)) ? shellQuote(place(realPath(word))) : word,
-    );
-  if (program.kind === "shell") return `(${fillShellLine(renameIn(program.line), results)})${stdin}`;
-  const words = relocate(program.argv, layout, locate);
-  return shellLine(words.map((word, index) => (isShellCode(words, index) ? renameIn(word) : word))) + stdin;
+  if (program.kind === "shell") return `(${fillShellLine(renamedIn(program.line, placing), results)})${stdin}`;
+  return shellLine(relocated(program.argv, placing)) + stdin;
 }
 
 /** Whether the command's own words say where each file of the result comes from. */

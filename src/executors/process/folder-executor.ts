@@ -42,7 +42,7 @@ interface Opened {
 }
 
 /** A side file is a log, whose start tells enough. */
-const LONGEST_SIDE_FILE = 2 ** 21;
+export const LONGEST_SIDE_FILE = 2 ** 21;
 
 /** The launch with a path in place of each mark. */
 function filledIn(launch: Launch, paths: ReadonlyMap<string, string>): Launch {

@@ -10,6 +10,7 @@ import type { Inspection } from "../../../passes/inspection.js";
 import { withBases } from "../../../search/compose.js";
 import type { Strategy } from "../../../search/search.js";
 import type { Sources } from "../../../text/source.js";
+import { cureChecks } from "../../blame/hold.js";
 import { type Candidate, programFor } from "../candidate.js";
 import { PREPROCESS } from "../preprocess.js";
 import { STAND_ALONE } from "../stand-alone.js";
@@ -34,7 +35,7 @@ export function executionIn({ program, rival }: TestSpec, { sources, registry }:
 }
 
 /** The files that a build compiles: those that it names, whether inputs or not, and all inputs if it names none. */
-function unitsOf({ sources }: Candidate, { inspection, build }: Execution, inputs: Inputs): Sources {
+export function unitsOf({ sources }: Candidate, { inspection, build }: Execution, inputs: Inputs): Sources {
   const { layout, registry } = inputs;
   const named = build.words.filter((word) => inspection.isUnit(word) && statOf(word)).map(realPath);
   const placed = sources
@@ -108,6 +109,8 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
           rightOutput: call.rival && (async (candidate, signal) => (await good(candidate, signal)).stdout),
         });
     for (const notice of inspectionNotices(appointed)) engine.say(notice);
+    if (execution && call.rival)
+      checks.push(...(await cureChecks(engine, { call, original, run, seconds, good, bad: asSeen(call.rival) })));
     if (call.rival) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
     const codes = remembered(
       engine,

@@ -10,6 +10,7 @@ import { shellLine } from "../../../report/text.js";
 import { inTurn, mapSearch } from "../../../search/compose.js";
 import { toolVersions } from "../../../session/versions.js";
 import { secretsOfCall } from "../../../store/call-secrets.js";
+import { withPackageLine } from "../../blame/line.js";
 import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
 import { concluded, namesOf } from "./conclusion.js";
@@ -87,7 +88,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
       words,
       output: output.path,
       commands,
-    });
+    }).then((summary) => withPackageLine(summary, call, output.path, parts.failing ?? needs[0]));
 
   const { plan, drivers } = rolesOf(inputs, words, reads);
   const isRepeated = reads?.written.some((path) => isWithin(top, path)) ?? false;

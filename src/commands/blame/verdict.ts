@@ -1,0 +1,102 @@
+// What is known of a compiler's bug, and its words.
+import { split } from "shlex";
+import type { Detail } from "../../report/summary.js";
+import type { Finding } from "./compilers/family.js";
+import type { Compiler } from "./compilers/index.js";
+import { flagsOf, type Setting } from "./invocation.js";
+import type { Ir } from "./ir.js";
+import { columns } from "./sheet.js";
+import { byVersion, type Version } from "./versions.js";
+
+/** It is filled in as the work goes, so that a call that is stopped tells what it has. */
+export interface Verdict {
+  readonly compiler: Compiler;
+  setting: Setting;
+  isMinimal?: boolean;
+  finding?: Finding;
+  ir?: Ir;
+  readonly cures: string[];
+  areCuresComplete?: boolean;
+  readonly versions: Version[];
+}
+
+const UNFINISHED = "not found yet";
+/** gcc's maintainers ask reporters to try these, since each makes some undefined behaviour defined. */
+const FORGIVING =
+  /^-fno-(?:strict-aliasing|strict-overflow|aggressive-loop-optimizations|delete-null-pointer-checks|lifetime-dse)$/;
+
+export const cureNotes = ({ cures }: Verdict): string[] =>
+  cures
+    .filter((cure) => FORGIVING.test(cure))
+    .map((cure) => `Warning: ${cure} cures it, which often means that the program breaks a rule of its language.`);
+
+/** What the nearest versions without the bug say of its history. */
+function historyOf({ compiler }: Verdict, sorted: readonly Version[]): string[] {
+  const numbered = sorted.filter(({ version }) => version !== undefined);
+  const sound = numbered.filter(({ shows }) => shows === false);
+  const older = sound.findLast((each) => byVersion(each, compiler) < 0);
+  const newer = sound.find((each) => byVersion(each, compiler) > 0);
+  return [
+    ...(older ? [`It may be a regression: ${older.version} does not show it.`] : []),
+    ...(newer ? [`It may be mended: ${newer.version} does not show it.`] : []),
+    ...(sorted.length === 1 ? ["No other was tried. To name one, give --compiler PROGRAM."] : []),
+  ];
+}
+
+function versionsText(verdict: Verdict): string {
+  const sorted = verdict.versions.toSorted(byVersion);
+  const rows = sorted.map(({ name, version = "", shows, remark }) => [
+    name,
+    version,
+    [shows === undefined ? "cannot tell" : shows ? "shows the bug" : "does not show it", remark]
+      .filter(Boolean)
+      .join(": "),
+  ]);
+  return [columns(rows), ...historyOf(verdict, sorted)].join("\n");
+}
+
+function passText({ finding }: Verdict): string {
+  if (!finding) return UNFINISHED;
+  return finding.culprit
+    ? `${finding.culprit.name} (${finding.culprit.where})`
+    : `none is named, since ${finding.reason}`;
+}
+
+/** `saved` is the path of the IR. */
+function irText({ text, line, lack }: Ir, saved: string): string {
+  if (text === undefined) return `not saved, since ${lack}`;
+  return line === undefined
+    ? `${saved}, with no line that shows the bug, since ${lack}`
+    : `${saved}, which shows the bug with\n${line}`;
+}
+
+export function findingsOf(verdict: Verdict, saved: string): Detail[] {
+  const { compiler, setting, isMinimal, ir, cures, areCuresComplete } = verdict;
+  const curing = [...cures, ...(areCuresComplete ? [] : [cures.length > 0 ? "and perhaps others" : UNFINISHED])];
+  return [
+    { title: "Compiler", text: compiler.banner ?? compiler.tool },
+    {
+      title: "Flags",
+      text: (flagsOf(setting).join(" ") || "none") + (isMinimal ? "" : ", of which some may be needless"),
+    },
+    { title: "Pass", text: passText(verdict) },
+    ...(ir ? [{ title: "IR", text: irText(ir, saved) }] : []),
+    ...(compiler.family ? [{ title: "Cured by", text: curing.join("\n") || "no single switch" }] : []),
+    { title: "Versions", text: versionsText(verdict) },
+  ];
+}
+
+export const fieldsOf = (
+  { compiler, setting, finding, ir, cures, versions }: Verdict,
+  saved: string,
+): Record<string, unknown> => ({
+  compiler: compiler.banner ?? compiler.tool,
+  flags: split(flagsOf(setting).join(" ")),
+  pass: finding?.culprit?.name,
+  passRun: finding?.culprit?.where,
+  cures,
+  ir: ir?.text === undefined ? undefined : { path: saved, line: ir.line },
+  versions: versions
+    .toSorted(byVersion)
+    .map(({ name, version, shows, remark }) => ({ name: split(name).join(" "), version, shows, remark })),
+});
