@@ -58,15 +58,14 @@ function benchOf(inquiry: Inquiry, setting: Setting): IrBench {
 }
 
 /** A version is cleared only if it passes with the user's own flags too, since it may need a higher level. */
-async function versionOf(inquiry: Inquiry, fewest: Setting, { tool, version }: Compiler): Promise<Version> {
+async function versionOf(inquiry: Inquiry, fewest: Setting, compiler: Compiler): Promise<Version> {
   const { trials, invocation } = inquiry;
-  const trialWith = (setting: Setting): Trial => trialOf(inquiry, { ...setting, tool });
+  const trialWith = (setting: Setting): Trial => trialOf(inquiry, { ...setting, tool: compiler.tool });
   const outcome = await trials.looseOutcome(trialWith(fewest));
   const asGiven = outcome === "shows" ? outcome : await trials.looseOutcome(trialWith(invocation.given));
   if (asGiven === "shows")
     return {
-      name: tool,
-      version,
+      compiler,
       shows: true,
       remark: outcome === "shows" ? undefined : `with ${flagsOf(invocation.given).join(" ")}`,
     };
@@ -74,7 +73,7 @@ async function versionOf(inquiry: Inquiry, fewest: Setting, { tool, version }: C
     outcome === "unknown"
       ? ((await trials.reply(trialWith(fewest))).complaint ?? "it prints something else")
       : undefined;
-  return { name: tool, version, shows: showsIn(outcome), remark };
+  return { compiler, shows: showsIn(outcome), remark };
 }
 
 async function findFlags(inquiry: Inquiry, verdict: Verdict): Promise<void> {

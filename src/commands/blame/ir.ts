@@ -79,9 +79,10 @@ type Way = (file: string, folder: string) => string;
 export async function irBefore(bench: IrBench, frontend: Frontend, culprit: Culprit, saved: string): Promise<Ir> {
   if (!culprit.step) return {};
   const { number, unit, isInBackEnd } = culprit.step;
-  const text = await bench.textOf(
-    unitLine(bench, unit, [...frontend.limit(number - 1), ...frontend.emitting(bench, TEXT_FILE)]),
-  );
+  // A compiler writes beside its output first, where a run may not.
+  const draft = `"$TMPDIR"/${IR_FILE}`;
+  const emit = unitLine(bench, unit, [...frontend.limit(number - 1), ...frontend.emitting(bench, draft)]);
+  const text = await bench.textOf(`${emit} 2>/dev/null; cat ${draft} >${TEXT_FILE}`);
   if (!text)
     return {
       lack: text === undefined ? "it is over 2 MB, so reduce the input first" : "the compiler does not write it",

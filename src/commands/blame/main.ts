@@ -105,7 +105,7 @@ async function blame(session: Session, found: Case): Promise<Summary> {
     compiler,
     setting: invocation.given,
     cures: [],
-    versions: [{ name: compiler.tool, version: compiler.version, shows: true }],
+    versions: [{ compiler, shows: true }],
   };
   const warnings: string[] = [];
   const filing = await engine.untilStopped(async (): Promise<Filing | undefined> => {

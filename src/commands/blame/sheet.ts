@@ -11,11 +11,18 @@ import { count, duration, indent } from "../../report/text.js";
 export interface Sheet {
   readonly title: string;
   readonly findings: readonly Detail[];
-  /** For the terminal alone: where things are saved, and what they cost. */
+  /** For the terminal alone: where things are saved. */
   readonly closing?: readonly string[];
   /** A link to Compiler Explorer, of what the mask leaves. */
   readonly link?: (mask: Mask) => string | undefined;
 }
+
+export const UNFINISHED = "not found yet";
+
+export const showingInWords = (shows: boolean | undefined, remark: string | undefined): string =>
+  [shows === undefined ? "cannot tell" : shows ? "shows the bug" : "does not show it", remark]
+    .filter(Boolean)
+    .join(": ");
 
 /** Rows with their columns lined up. */
 export function columns(rows: readonly (readonly string[])[]): string {

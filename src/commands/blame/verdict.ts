@@ -3,10 +3,10 @@ import { split } from "shlex";
 import type { Detail } from "../../report/summary.js";
 import type { Finding } from "./compilers/family.js";
 import type { Compiler } from "./compilers/index.js";
-import { flagsOf, type Setting } from "./invocation.js";
+import { flagsOf, plain, type Setting } from "./invocation.js";
 import type { Ir } from "./ir.js";
-import { columns } from "./sheet.js";
-import { byVersion, type Version } from "./versions.js";
+import { columns, showingInWords, UNFINISHED } from "./sheet.js";
+import { areKin, byVersion, type Version } from "./versions.js";
 
 /** It is filled in as the work goes, so that a call that is stopped tells what it has. */
 export interface Verdict {
@@ -20,7 +20,6 @@ export interface Verdict {
   readonly versions: Version[];
 }
 
-const UNFINISHED = "not found yet";
 /** gcc's maintainers ask reporters to try these, since each makes some undefined behaviour defined. */
 const FORGIVING =
   /^-fno-(?:strict-aliasing|strict-overflow|aggressive-loop-optimizations|delete-null-pointer-checks|lifetime-dse)$/;
@@ -30,29 +29,30 @@ export const cureNotes = ({ cures }: Verdict): string[] =>
     .filter((cure) => FORGIVING.test(cure))
     .map((cure) => `Warning: ${cure} cures it, which often means that the program breaks a rule of its language.`);
 
+const inOrder = ({ versions }: Verdict): Version[] => versions.toSorted((a, b) => byVersion(a.compiler, b.compiler));
+
 /** What the nearest versions without the bug say of its history. */
-function historyOf({ compiler }: Verdict, sorted: readonly Version[]): string[] {
-  const numbered = sorted.filter(({ version }) => version !== undefined);
-  const sound = numbered.filter(({ shows }) => shows === false);
-  const older = sound.findLast((each) => byVersion(each, compiler) < 0);
-  const newer = sound.find((each) => byVersion(each, compiler) > 0);
+function historyOf(verdict: Verdict): string[] {
+  const own = verdict.compiler;
+  const sound = inOrder(verdict).flatMap(({ compiler, shows }) =>
+    shows === false && areKin(compiler, own) ? compiler : [],
+  );
+  const older = sound.findLast((each) => byVersion(each, own) < 0);
+  const newer = sound.find((each) => byVersion(each, own) > 0);
   return [
     ...(older ? [`It may be a regression: ${older.version} does not show it.`] : []),
     ...(newer ? [`It may be mended: ${newer.version} does not show it.`] : []),
-    ...(sorted.length === 1 ? ["No other was tried. To name one, give --compiler PROGRAM."] : []),
+    ...(verdict.versions.length === 1 ? ["No other was tried. To name one, give --compiler PROGRAM."] : []),
   ];
 }
 
 function versionsText(verdict: Verdict): string {
-  const sorted = verdict.versions.toSorted(byVersion);
-  const rows = sorted.map(({ name, version = "", shows, remark }) => [
-    name,
+  const rows = inOrder(verdict).map(({ compiler: { tool, version = "" }, shows, remark }) => [
+    tool,
     version,
-    [shows === undefined ? "cannot tell" : shows ? "shows the bug" : "does not show it", remark]
-      .filter(Boolean)
-      .join(": "),
+    showingInWords(shows, remark),
   ]);
-  return [columns(rows), ...historyOf(verdict, sorted)].join("\n");
+  return [columns(rows), ...historyOf(verdict)].join("\n");
 }
 
 function passText({ finding }: Verdict): string {
@@ -86,17 +86,20 @@ export function findingsOf(verdict: Verdict, saved: string): Detail[] {
   ];
 }
 
-export const fieldsOf = (
-  { compiler, setting, finding, ir, cures, versions }: Verdict,
-  saved: string,
-): Record<string, unknown> => ({
-  compiler: compiler.banner ?? compiler.tool,
-  flags: split(flagsOf(setting).join(" ")),
-  pass: finding?.culprit?.name,
-  passRun: finding?.culprit?.where,
-  cures,
-  ir: ir?.text === undefined ? undefined : { path: saved, line: ir.line },
-  versions: versions
-    .toSorted(byVersion)
-    .map(({ name, version, shows, remark }) => ({ name: split(name).join(" "), version, shows, remark })),
-});
+export function fieldsOf(verdict: Verdict, saved: string): Record<string, unknown> {
+  const { compiler, setting, finding, ir, cures } = verdict;
+  return {
+    compiler: compiler.banner ?? compiler.tool,
+    flags: split(flagsOf(setting).join(" ")),
+    pass: finding?.culprit?.name,
+    passRun: finding?.culprit?.where,
+    cures,
+    ir: ir?.text === undefined ? undefined : { path: saved, line: ir.line },
+    versions: inOrder(verdict).map(({ compiler: { tool, version }, shows, remark }) => ({
+      name: plain(tool),
+      version,
+      shows,
+      remark,
+    })),
+  };
+}

@@ -8,9 +8,7 @@ import { type Compiler, identify } from "./compilers/index.js";
 import { plain } from "./invocation.js";
 
 export interface Version {
-  /** Shell code that starts the compiler. */
-  readonly name: string;
-  readonly version: string | undefined;
+  readonly compiler: Compiler;
   /** Nothing where it cannot tell. */
   readonly shows: boolean | undefined;
   /** The flags with which it shows the bug, if those are not the fewest. Or how else it fails. */
@@ -36,8 +34,15 @@ function installed(family: Family, tool: string): string[] {
     .map((path) => shellQuote(programPath(basename(path)) === path ? basename(path) : path));
 }
 
-export const byVersion = (a: { version: string | undefined }, b: { version: string | undefined }): number =>
+export const byVersion = (a: Compiler, b: Compiler): number =>
   (a.version ?? "").localeCompare(b.version ?? "", "en", { numeric: true });
+
+/** Whether two compilers are releases of one, so that their versions can be compared. */
+export const areKin = (a: Compiler, b: Compiler): boolean =>
+  a.version !== undefined &&
+  b.version !== undefined &&
+  a.family === b.family &&
+  (a.family !== undefined || a.banner?.split(" ")[0] === b.banner?.split(" ")[0]);
 
 /** The compilers to try beside `own`: all that are `named`, and of the installed ones each build once. */
 export async function otherCompilers(own: Compiler, named: readonly string[], ask: Bench["ask"]): Promise<Compiler[]> {

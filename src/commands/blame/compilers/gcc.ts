@@ -39,10 +39,10 @@ async function optionalPasses(bench: Bench): Promise<string[]> {
   const [all, plain] = await Promise.all([passesWith(bench, []), passesWith(bench, ["-O0"])]);
   // What follows register allocation is listed under a pass that is off until then.
   const needed = plain.filter(({ name, isOn, isReached }) => isReached || (isOn && name.startsWith("rtl-")));
-  return all
+  const optional = all
     .filter(({ name, isOn }) => isOn && /^(?:tree|ipa|rtl)-/.test(name) && !SCAFFOLDING.test(name))
-    .map(({ name }) => name)
-    .filter((name) => !needed.some((other) => other.name === name));
+    .filter(({ name }) => !needed.some((other) => other.name === name));
+  return optional.some(({ isReached }) => isReached) ? optional.map(({ name }) => name) : [];
 }
 
 /** The runs of one pass on trees are numbered. Among the passes on RTL, a number is part of the name. */
@@ -52,6 +52,7 @@ async function blame(bench: Bench): Promise<Finding> {
   const [, kind, name] = /^during (\w+) pass: (.*)/m.exec(bench.crash ?? "") ?? [];
   if (name !== undefined) return { culprit: { name, where: `the ${kind} pass in which gcc says that it crashed` } };
   const passes = await optionalPasses(bench);
+  if (passes.length === 0) return { reason: "no optional pass is on" };
   const disabling = (count: number): string[] => passes.slice(count).map((pass) => shellQuote(`-fdisable-${pass}`));
   const { before, after } = await bisect(async (count) => isGone(await bench.outcomeWith(disabling(count))), {
     before: -1,

@@ -7,6 +7,7 @@ import { commandsOf, MANIFEST, manifestOf, PACKAGES, type Package } from "../../
 import { foldersAround, isRealFolder, namesIn, statOf } from "../../../inputs/paths.js";
 import { shellQuote } from "../../../report/text.js";
 import { onDisk } from "../../../text/file-names.js";
+import { isInstalledOrBuilt } from "../../reduce/as-they-are.js";
 
 export interface Layer {
   readonly files: readonly PlacedFile[];
@@ -50,3 +51,14 @@ export function layerOf(installed: Package, folder: string): Layer {
   const manifest = manifestOf(fs.readFileSync(join(folder, MANIFEST), "utf8"));
   return { files: [...files, ...startersOf(installed, { ...installed, manifest })], hides: strayIn(installed.root) };
 }
+
+/** What a tool reads as its settings, and not as its input. */
+const SETTINGS = /\.json$|(?:^|\/)\.|[./]config\.\w+$/;
+
+/** The project as it is installed, with nothing in its sources. */
+export const emptiedProject = (): Layer => ({
+  files: filesUnder(process.cwd(), isInstalledOrBuilt)
+    .filter((inner) => !SETTINGS.test(inner))
+    .map((inner) => ({ path: join(process.cwd(), inner), bytes: Buffer.of(), mode: statOf(inner)?.mode })),
+  hides: [],
+});

@@ -1,85 +1,16 @@
-import { Stopped } from "../../../engine/engine.js";
-import { fileRunner } from "../../../executors/process/file-runner.js";
-import { remove } from "../../../executors/process/remove.js";
-import {
-  argvOf,
-  type Runner,
-  type TestOptions,
-  type TestSpec,
-  testSpecOf,
-} from "../../../executors/process/test-spec.js";
-import type { Run } from "../../../failures/run.js";
-import { succeeded } from "../../../failures/signature.js";
-import { isInPackage, PACKAGES, type Package, resolvedFrom } from "../../../inputs/packages.js";
-import { outermost } from "../../../inputs/paths.js";
-import { learnTest } from "../../../oracles/process.js";
+import { argvOf, type TestOptions, testSpecOf } from "../../../executors/process/test-spec.js";
+import { isInPackage, resolvedFrom } from "../../../inputs/packages.js";
 import { EXIT, UserError } from "../../../report/errors.js";
 import type { Summary } from "../../../report/summary.js";
 import { count, shellLine } from "../../../report/text.js";
 import { runSession } from "../../../session/run.js";
 import type { Session } from "../../../session/session.js";
 import type { SessionOptions } from "../../../session/setup.js";
-import { complaintOf, patiently, showsIn, together } from "../judging.js";
+import { showsIn, together } from "../judging.js";
 import { summaryOf } from "../sheet.js";
-import { type Layer, layerOf } from "./layer.js";
 import { type End, endOf, findingsOf, rowsFrom, type Tried } from "./range.js";
-import { install, releasesOf } from "./registry.js";
-
-interface Case {
-  readonly call: TestSpec;
-  readonly installed: Package;
-  /** The name in the registry, which an alias hides. */
-  readonly name: string;
-  readonly version: string;
-}
-
-const AS_INSTALLED: Layer = { files: [], hides: [] };
-
-/** Learns the failure, and gives what tries a release. */
-async function releaseTester(
-  session: Session,
-  { call, installed, name }: Case,
-): Promise<(release: string) => Promise<Tried>> {
-  const { engine, site } = session;
-  // In a workspace, the package lies above the current folder.
-  const roots = outermost([process.cwd(), installed.root.slice(0, installed.root.indexOf(`/${PACKAGES}/`))]);
-  const layout = { base: process.cwd(), roots, paths: [], folder: "" };
-  const runners = new WeakMap<Layer, ReturnType<typeof fileRunner>>();
-  const lastRuns = new WeakMap<Layer, Run>();
-  const run: Runner<Layer> = async (layer, program, limits) => {
-    // A runner hides what any of its earlier candidates had, and a file of one release may be a folder in the next.
-    const runFiles = runners.get(layer) ?? fileRunner(site, layout, call);
-    runners.set(layer, runFiles);
-    const result = await runFiles(layer.files, { ...program, hides: layer.hides }, limits);
-    lastRuns.set(layer, result);
-    return result;
-  };
-  // Each release has the failure at another line.
-  const test = await learnTest(session, { call, original: AS_INSTALLED, run, isTool: true, what: "the project" });
-
-  async function judge(layer: Layer, signal: AbortSignal): Promise<Tried> {
-    const outcome = await test.oracle(layer, signal);
-    const last = lastRuns.get(layer) as Run;
-    // `--match` takes any other failure for a pass.
-    if (outcome === "shows" || (outcome === "gone" && succeeded(last))) return { outcome };
-    return { outcome: "unknown", remark: complaintOf(last) };
-  }
-  return (release) =>
-    engine.once(`release ${release}`, async () => {
-      // An install is of no use without the run that follows it.
-      if (!engine.hasRunsLeft) throw new Stopped("max-runs");
-      const folder = site.scratch.newPath("release");
-      try {
-        const root = await install(site.scratch, folder, name, release, engine.signal);
-        if (typeof root !== "string")
-          return { outcome: "unknown", remark: `it cannot be installed (${complaintOf(root)})` };
-        const layer = layerOf(installed, root);
-        return await patiently(engine, () => engine.run((signal) => judge(layer, signal), "releases"));
-      } finally {
-        remove(folder);
-      }
-    });
-}
+import { releasesOf } from "./registry.js";
+import { type Case, releaseTester } from "./tester.js";
 
 async function bisectReleases(session: Session, found: Case): Promise<Summary> {
   const { engine, site, progress } = session;

@@ -3,11 +3,11 @@ import type { Detail } from "../../../report/summary.js";
 import type { Outcome } from "../../../search/search.js";
 import { gallop } from "../boundary.js";
 import { showsIn } from "../judging.js";
-import { columns } from "../sheet.js";
+import { columns, showingInWords, UNFINISHED } from "../sheet.js";
 
 export interface Tried {
   readonly outcome: Outcome;
-  /** Why it cannot tell. */
+  /** How else it fails. */
   readonly remark?: string | undefined;
 }
 
@@ -38,8 +38,6 @@ export async function endOf(row: readonly string[], tryOut: (release: string) =>
   return { bad: row[before] as string, good: row[after], doubtful: after - before - 1 };
 }
 
-const UNFINISHED = "not found yet";
-
 function startText(end: End | undefined): string {
   if (!end) return UNFINISHED;
   const { bad, good, doubtful } = end;
@@ -60,12 +58,6 @@ function fixText(end: End | undefined): string {
     : `${good}, after ${bad}`;
 }
 
-const IN_WORDS: Readonly<Record<Outcome, string>> = {
-  shows: "shows the bug",
-  gone: "does not show it",
-  unknown: "cannot tell",
-};
-
 /** `tried` is in the order of the releases. */
 export const findingsOf = (
   start: End | undefined,
@@ -76,8 +68,6 @@ export const findingsOf = (
   { title: "First fixed", text: fixText(fix) },
   {
     title: "Releases",
-    text: columns(
-      tried.map(([release, { outcome, remark }]) => [release, [IN_WORDS[outcome], remark].filter(Boolean).join(": ")]),
-    ),
+    text: columns(tried.map(([release, { outcome, remark }]) => [release, showingInWords(showsIn(outcome), remark)])),
   },
 ];
