@@ -20,12 +20,14 @@ const SCAFFOLDING = /^tree-(?:loopinit|loopdone|fix_loops)$|^rtl-(?:loop2(?:_ini
 const MEANINGFUL =
   /^(?:short-enums|reg-struct-return|signed-zeros|trapping-math|math-errno|fp-int-builtin-inexact|(?:non-call-)?exceptions|rtti|threadsafe-statics|(?:asynchronous-)?unwind-tables|plt|semantic-interposition|wrapv(?:-pointer)?|trapv|rounding-math|signaling-nans|pack-struct|short-wchar)$/;
 
-/** Passes are listed for any function, so the input need not be compiled. */
-async function passesWith({ ask, setting }: Bench, extra: readonly string[]): Promise<Pass[]> {
-  const flags = [...flagsOf(setting), ...extra, "-fno-lto", "-w"].join(" ");
-  const listing = await ask(
-    `echo 'void f(void) {}' | ${setting.tool} ${flags} -fdump-passes -x c - -S -o "$TMPDIR/f.s"`,
-  );
+/** gcc lists the same for any function, so the input need not be compiled. It needs one, lest it try to link. */
+function listingFor({ ask, setting }: Bench, options: readonly string[]): Promise<string> {
+  const words = [setting.tool, ...flagsOf(setting), ...options, "-fno-lto -w -x c - -S -o", '"$TMPDIR/f.s"'];
+  return ask(`echo 'void f(void) {}' | ${words.join(" ")}`);
+}
+
+async function passesWith(bench: Bench, extra: readonly string[]): Promise<Pass[]> {
+  const listing = await listingFor(bench, [...extra, "-fdump-passes"]);
   let around: { readonly depth: number; readonly isOn: boolean }[] = [];
   return Array.from(listing.matchAll(LISTED_PASS), ([, margin = "", name = "", state]) => {
     const isOn = state === "ON";
@@ -64,8 +66,8 @@ async function blame(bench: Bench): Promise<Finding> {
   return { culprit: { name: shortName(suspects[0] as string), where: suspects.join(", or else ") } };
 }
 
-async function switches({ ask, setting }: Bench): Promise<string[]> {
-  const listing = await ask(`${setting.tool} ${flagsOf(setting).join(" ")} -Q --help=optimizers`);
+async function switches(bench: Bench): Promise<string[]> {
+  const listing = await listingFor(bench, ["-Q", "--help=optimizers"]);
   return Array.from(listing.matchAll(/^ +-f([\w-]+)\s+\[enabled\]/gm), ([, name = ""]) => name)
     .filter((name) => !MEANINGFUL.test(name))
     .map((name) => `-fno-${name}`);
