@@ -89,7 +89,7 @@ async function findFlags(inquiry: Inquiry, verdict: Verdict): Promise<void> {
   verdict.isMinimal = true;
 }
 
-export async function inquire(inquiry: Inquiry, verdict: Verdict): Promise<void> {
+async function askAll(inquiry: Inquiry, verdict: Verdict): Promise<void> {
   const { trials, begin } = inquiry;
   const { compiler } = verdict;
   const { family } = compiler;
@@ -116,4 +116,14 @@ export async function inquire(inquiry: Inquiry, verdict: Verdict): Promise<void>
   for (const group of [likely, all.filter((each) => !likely.includes(each))])
     await singlesAmong(group, bench.outcomeWith, (cure) => verdict.cures.push(cure));
   verdict.areCuresComplete = true;
+}
+
+/** A bisection that a flaky bug has misled ends on a run that missed it, so that is the one to repeat. */
+const REPEATED = ["pass", "pass", "versions", "switches"];
+
+/** Fills in the verdict that `start` gives, and a second one if the first was misled. */
+export async function inquire(inquiry: Inquiry, start: () => Verdict): Promise<void> {
+  await askAll(inquiry, start());
+  inquiry.begin("flakiness");
+  if (await inquiry.trials.turnsOutFlaky(REPEATED)) await askAll(inquiry, start());
 }

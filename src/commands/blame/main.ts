@@ -11,7 +11,7 @@ import { filesOf, type Inputs, isOneFile, readInputs } from "../../inputs/files.
 import { programPath } from "../../inputs/paths.js";
 import { UserError } from "../../report/errors.js";
 import type { Summary } from "../../report/summary.js";
-import { shellLine, shellQuote } from "../../report/text.js";
+import { count, shellLine, shellQuote } from "../../report/text.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
 import type { SessionOptions } from "../../session/setup.js";
@@ -31,7 +31,7 @@ import { byName, flagsOf, type Invocation, invocationIn } from "./invocation.js"
 import { IR_FILE } from "./ir.js";
 import { summaryOf } from "./sheet.js";
 import { learnTrials } from "./trials.js";
-import { cureNotes, fieldsOf, findingsOf, type Verdict } from "./verdict.js";
+import { cureNotes, fieldsOf, findingsOf, openVerdict, type Verdict } from "./verdict.js";
 
 export interface BlameOptions extends SessionOptions, TestOptions {
   readonly compiler?: readonly string[];
@@ -98,19 +98,18 @@ async function blame(session: Session, found: Case): Promise<Summary> {
     folder: shellQuote(asArgument(output.path)),
     begin(next) {
       stage = next;
-      progress.begin(() => `Looking for the ${next}, after ${engine.runs} runs`);
+      progress.begin(() => `${count(engine.runs, "run")}: ${next}`);
     },
   };
-  const verdict: Verdict = {
-    compiler,
-    setting: invocation.given,
-    cures: [],
-    versions: [{ compiler, shows: true }],
+  let verdict = openVerdict(compiler, invocation.given);
+  const startAnew = (): Verdict => {
+    verdict = openVerdict(compiler, invocation.given);
+    return verdict;
   };
   const warnings: string[] = [];
   const filing = await engine.untilStopped(async (): Promise<Filing | undefined> => {
     if (execution) warnings.push(...(await warningsOn(session, found, execution, (_, ...rest) => run(files, ...rest))));
-    await inquire(inquiry, verdict);
+    await inquire(inquiry, startAnew);
     if (options.report === undefined) return undefined;
     inquiry.begin("test");
     const { setting } = verdict;

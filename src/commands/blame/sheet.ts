@@ -48,6 +48,7 @@ function closingText({ closing = [] }: Sheet, account: Account): string {
   const { runs, earlierRuns, seconds, earlierSeconds, stopReason, report, notes = [] } = account;
   return [
     ...notes,
+    ...(account.isFlaky ? ["The bug does not show every time, so each run without it was repeated."] : []),
     `That took ${count(earlierRuns + runs, "run")} and ${duration(earlierSeconds + seconds)}.`,
     ...(stopReason === "done" ? [] : [`${stopped(account)}. To go on, repeat the call with --resume.`]),
     ...closing,

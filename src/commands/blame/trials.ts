@@ -34,6 +34,8 @@ export interface Trials extends Pick<Bench, "ask" | "outputOf"> {
   /** What is known of the user's own command. */
   readonly first: Reply & { readonly stderr: string; readonly rightOutput: string | undefined };
   readonly reply: (trial: Trial) => Promise<Reply>;
+  /** Repeats the last run without the bug of each of some stages. If it shows after all, each such run is retried from now on. */
+  readonly turnsOutFlaky: (stages: readonly string[]) => Promise<boolean>;
   /** The outcome with a program of another build, whose crash has other places. */
   readonly looseOutcome: (trial: Trial) => Promise<Outcome>;
   /** Whether the first command succeeds and the second fails. */
@@ -128,15 +130,33 @@ export async function learnTrials(lab: Lab, { call, files, run: runFiles, what, 
     const failsOtherwise = outcome === "gone" && wrong && !succeeded(wrong);
     return replyTo(trial, isMuddled || failsOtherwise ? "unknown" : outcome);
   }
-  const reply = (trial: Trial): Promise<Reply> =>
-    engine.once(`trial ${keyOf(trial)}`, () =>
-      patiently(engine, () => engine.run((signal) => judge(trial, signal), stage())),
-    );
+  const lastGone = new Map<string, Trial>();
+  async function reply(trial: Trial): Promise<Reply> {
+    const runOnce = (): Promise<Reply> => engine.run((signal) => judge(trial, signal), stage());
+    const plain = await engine.once(`trial ${keyOf(trial)}`, runOnce);
+    if (plain.outcome !== "gone") return plain;
+    lastGone.set(stage(), trial);
+    return engine.isFlaky ? engine.once(`retrial ${keyOf(trial)}`, () => patiently(engine, runOnce)) : plain;
+  }
 
   return {
     first,
     reply,
     ask: asking(engine, (program, within) => runFiles(files, program, within)),
+    async turnsOutFlaky(stages) {
+      for (const [index, each] of stages.entries()) {
+        const trial = lastGone.get(each);
+        if (engine.isFlaky) return false;
+        if (
+          trial &&
+          (await counted(`check ${index} ${keyOf(trial)}`, (signal) => judge(trial, signal))).outcome === "shows"
+        ) {
+          engine.isFlaky = true;
+          return true;
+        }
+      }
+      return false;
+    },
     async looseOutcome(trial) {
       const { outcome, crash } = await reply(trial);
       return outcome === "unknown" && crash !== undefined && crash === first.crash ? "shows" : outcome;

@@ -20,9 +20,15 @@ export interface Verdict {
   readonly versions: Version[];
 }
 
-/** gcc's maintainers ask reporters to try these, since each makes some undefined behaviour defined. */
-const FORGIVING =
-  /^-fno-(?:strict-aliasing|strict-overflow|aggressive-loop-optimizations|delete-null-pointer-checks|lifetime-dse)$/;
+export const openVerdict = (compiler: Compiler, setting: Setting): Verdict => ({
+  compiler,
+  setting,
+  cures: [],
+  versions: [{ compiler, shows: true }],
+});
+
+/** Each of these forgives some undefined behaviour that sanitizers may miss. */
+const FORGIVING = /^-fno-(?:strict-aliasing|aggressive-loop-optimizations|delete-null-pointer-checks|lifetime-dse)$/;
 
 export const cureNotes = ({ cures }: Verdict): string[] =>
   cures

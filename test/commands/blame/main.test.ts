@@ -123,6 +123,17 @@ test("a compiler with no such switches says so, and has the rest", async () => {
   expect(stdout).toMatch(/older +1\.9 +does not show it\n.*toycc +2\.0 +shows the bug\n.*may be a regression/);
 });
 
+test("a flaky bug that a version misses once is not called mended", async () => {
+  const crash = 'echo "error: cannot fold" >&2; exit 1';
+  const box = scratch({
+    "a.c": "int a;",
+    toycc: `#!/bin/sh\n${crash}`,
+    newer: `#!/bin/sh\n[ "$1" = a.c ] && mkdir "$NOTES/missed" 2>/dev/null && exit\n${crash}`,
+  });
+  const found = await blame(box, ["a.c", "--compiler", "./newer", "--", "./toycc", "a.c"]);
+  expect(found).toMatchObject({ flaky: true, versions: [{ shows: true }, { shows: true }] });
+});
+
 test.each([
   [["a.c"], 2, "end with -- COMMAND"],
   [["--", "gcc"], 2, "name either the files"],
