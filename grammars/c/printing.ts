@@ -104,6 +104,14 @@ function reachedFrom(names: readonly Node[], draft: Draft): Set<Node> {
   return reached;
 }
 
+/** Whether no call of a library's function can be reached from `main`, so that the program prints nothing. */
+export function isSilent(draft: Draft): boolean {
+  const main = draft.names.bindings.filter(({ name }) => name === "main").flatMap(placesOf);
+  const callsLibrary = (node: Node): boolean =>
+    node.type === "gnu_asm_expression" || (isCall(node) && !definitionOf(node, draft));
+  return ![...reachedFrom(main, draft)].some((item) => findAll(item, callsLibrary).length > 0);
+}
+
 /** How many calls are tried as the whole program, of those that leave least. */
 const MOST_CARVED = 8;
 /** How many of those are tried with later values too. */

@@ -4,6 +4,7 @@ import { child, findAll, type Node, namedChildren, ofType } from "../../src/synt
 import { argumentsOf, callOf, isCall } from "../shared/expressions.js";
 import { nameIn } from "./declarators.js";
 import { C_FUNCTIONS } from "./functions.js";
+import { isSilent } from "./printing.js";
 import { formatOf } from "./programs.js";
 
 const isDefinition = ofType("function_definition");
@@ -36,7 +37,7 @@ const hasWrongCall = (draft: Draft): boolean =>
   );
 
 export function programFlaws(draft: Draft): string[] {
-  const { root, names, text } = draft;
+  const { root, names, text, settings } = draft;
   const isFromLibrary = names.bindings.some(
     ({ name, kind, declarations, uses }) =>
       declarations.length === 0 && !name.startsWith("_") && (kind === "type" || uses.some((use) => callOf(use))),
@@ -51,6 +52,8 @@ export function programFlaws(draft: Draft): string[] {
     ...(/\bmain\b/.test(text) ? [] : ["no main"]),
     ...(isFromLibrary && !/#\s*include/.test(text) ? ["no header"] : []),
     ...(/#\s*include\s*""/.test(text) ? ["empty include"] : []),
+    // C++ also prints from constructors and operators, which no name leads to.
+    ...(settings.mustPrint && !settings.languages.has("cpp") && isSilent(draft) ? ["no output"] : []),
     ...(hasWrongCall(draft) ? ["wrong number of arguments"] : []),
     ...findAll(root, isDefinition).flatMap((definition) => returnFlaws(definition, draft)),
     ...findAll(root, isCall).flatMap((call) => formatFlaws(call, draft)),

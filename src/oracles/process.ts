@@ -76,6 +76,8 @@ export interface Test<Candidate> {
   readonly seconds: number;
   /** The second command of `--compare` crashes on the original, or ends with a failing status. */
   readonly rivalFails: boolean;
+  /** Both commands of `--compare` succeed on the original, and differ in what they print. */
+  readonly printsOtherwise: boolean;
 }
 
 interface Failure {
@@ -364,5 +366,6 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
     );
   };
   const rivalFails = baseline.breakdown !== undefined && !baseline.breakdown.exceeded;
-  return { oracle, showsThrough, failure, seconds, onBest, rivalFails };
+  const printsOtherwise = call.rival !== undefined && baseline.breakdown === undefined;
+  return { oracle, showsThrough, failure, seconds, onBest, rivalFails, printsOtherwise };
 }

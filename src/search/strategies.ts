@@ -19,7 +19,14 @@ export type StrategyName = (typeof STRATEGIES)[number];
 export interface Plan
   extends Pick<
     Settings,
-    "fixedFiles" | "mustRun" | "configurationFiles" | "keepsSettingsWhole" | "entries" | "mayMoveTo" | "isExecuted"
+    | "fixedFiles"
+    | "mustRun"
+    | "configurationFiles"
+    | "keepsSettingsWhole"
+    | "entries"
+    | "mayMoveTo"
+    | "isExecuted"
+    | "mustPrint"
   > {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;

@@ -16,6 +16,8 @@ export interface Settings {
   readonly keepNames: boolean;
   /** The result is a program that must run as its standard says, and print for a person. */
   readonly isExecuted?: boolean | undefined;
+  /** The bug is in what that program prints. */
+  readonly mustPrint?: boolean;
   /** The paths of files that are never dropped. */
   readonly keepFiles: readonly string[];
   /** The paths of files that no edit touches for now. */

@@ -111,12 +111,12 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     isGuarded,
     isExecuted,
   };
-  const [test, searchFrom, layOut, draftOf] = await Promise.all([
+  const [test, layOut, draftOf] = await Promise.all([
     learning,
-    loadStrategy(sources, plan, inputs.registry),
     loadLayout(sources, plan, inputs.registry),
     loadDrafts(sources, plan, inputs.registry),
   ]);
+  const searchFrom = await loadStrategy(sources, { ...plan, mustPrint: test.printsOtherwise }, inputs.registry);
 
   const { oracle, failure, seconds, onBest } = test;
   if (read) session.engine.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);

@@ -1,14 +1,14 @@
 import type { Registry } from "../../passes/definition.js";
 import { instrumented } from "../../passes/instrument.js";
 import { layout } from "../../passes/layout.js";
-import { Draft } from "../../syntax/draft.js";
+import type { Draft } from "../../syntax/draft.js";
 import { rulerOf } from "../../syntax/ruler.js";
 import { shrinks } from "../../text/order.js";
 import type { Sources } from "../../text/source.js";
 import { andThenAs, mapSearch } from "../compose.js";
 import { halve } from "../halve.js";
 import type { Search, Step, Trial } from "../search.js";
-import { configurationOf, manglesSettings } from "./configuration.js";
+import { configurationOf, holding, isHolding, isPastStructure, manglesSettings, released } from "./configuration.js";
 import { afterRefusal, priorOf } from "./model.js";
 import { gainOf, type Move, moveOf } from "./moves.js";
 import { MoveQueue } from "./queue.js";
@@ -63,9 +63,6 @@ function* flatten(draft: Draft, registry: Registry): Search<Sources> {
   }
   yield* tidy(draft);
 }
-
-const holding = ({ sources, settings }: Draft, heldFiles: readonly string[]): Draft =>
-  new Draft(sources, { ...settings, heldFiles });
 
 const trialOf = (candidate: Sources, { turns, chance }: Group): Trial<Sources> => ({
   candidate,
@@ -179,6 +176,7 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     turn = nextTurn(queue, state.model, carried?.floor)
   ) {
     if (isWornOut(state, turn)) return yield* explore({ ...state, draft: draft.reparsed(), carried: undefined });
+    if (isHolding(state) && isPastStructure(turn)) return yield* explore(released(state));
     if (mayTrace && wantsTrace(state.tracing, state.model.marks.size, turn.rank)) {
       const question = traced(state);
       if (question) return yield question;
@@ -205,7 +203,7 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
   if (carried) yield* explore({ ...state, carried: undefined });
   else if (draft.isDerived) yield* explore({ ...state, draft: draft.reparsed() });
   else if (sizeToBeat !== undefined) return;
-  else if (draft.settings.heldFiles?.length) yield* explore({ ...state, draft: holding(draft, []) });
+  else if (isHolding(state)) yield* explore(released(state));
   else yield* flatten(draft, registry);
 }
 

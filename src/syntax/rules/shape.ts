@@ -14,10 +14,11 @@ const WINDOWS = [
   [0, 2],
   [2, 1],
 ] as const;
-/** Rules often allow a comma too many, as in `[a,]`, but nobody wants it left. */
-const COMMA_WINDOWS = [
-  [0, 1],
-  [1, 0],
+/** Rules often allow a separator too many, as in `[a,]` or `class A { ; }`, but nobody wants it left. */
+const SEPARATOR_WINDOWS = [
+  [",", [0, 1]],
+  [",", [1, 0]],
+  [";", [0, 1]],
 ] as const;
 
 const letterOf = (node: Node): Letter =>
@@ -60,8 +61,10 @@ export class Shape {
       for (let step = -before; step <= after; step++) if (step !== 0 && neighbour(step)?.named !== false) return false;
       return this.#completes(before === 0 ? own : left.at(-before)?.[1], index + 1 + after);
     };
-    const isComma = (window: readonly [number, number]): boolean => neighbour(window[1] - window[0])?.type === ",";
-    return COMMA_WINDOWS.find((window) => isComma(window) && holds(window)) ?? WINDOWS.find(holds);
+    const [, withSeparator] =
+      SEPARATOR_WINDOWS.find(([token, window]) => neighbour(window[1] - window[0])?.type === token && holds(window)) ??
+      [];
+    return withSeparator ?? WINDOWS.find(holds);
   }
 
   /** Whether a child can go, if need be with tokens beside it. */

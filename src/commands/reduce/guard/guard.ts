@@ -150,9 +150,12 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
     over: (strategy) => (from) =>
       checks.length === 0
         ? strategy(from)
-        : withBases(strategy(from), from, (trial, base) => {
+        : withBases(strategy(from), from, (trial, base, isInRound) => {
             // The flaws of a header are the input's own, though compilers keep quiet about them until it is pasted in.
             if (trial.pass === PREPROCESS || trial.pass === STAND_ALONE) return trial;
+            if (trial.candidate.sources === base.sources && trial.candidate.argv === base.argv) return trial;
+            // What a round goes on from is attempted again, so one inspection serves for all of its candidates that hold.
+            if (isInRound) return { ...trial, isProvisional: true };
             const veto = async (signal: AbortSignal): Promise<boolean> =>
               (await trial.veto?.(signal)) || addsFlaw(checks, trial.candidate, base, signal);
             return { ...trial, veto };
