@@ -3,13 +3,15 @@ import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { type Binding, type Declaration, placesOf } from "../../src/syntax/names.js";
-import { child, closest, findAll, type Node, ofType, walk } from "../../src/syntax/tree.js";
+import { child, closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { holds, outermost } from "../../src/text/spans.js";
 import { argumentsOf, isCall } from "../shared/expressions.js";
+import { itemsReachedFrom, leavesOf } from "../shared/graph.js";
 import { perDraft } from "../shared/per-draft.js";
+import { type Choose, closing } from "../traced/closing.js";
 import { isInert, orphansOf } from "../traced/needs.js";
-import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
+import { liveIn, liveWithin, tracedPass } from "../traced/observed.js";
 import { isAtFileLevel, isDeclaration } from "./declarators.js";
 import { isInteger, sortsIn } from "./sorts.js";
 
@@ -54,9 +56,6 @@ const isRead = ofType("identifier", "field_expression", "subscript_expression", 
 const isLocal = ({ name, whole }: Declaration): boolean =>
   !isDefinition(whole) && closest(name, isDefinition) !== undefined;
 
-/** Chooses the literal that takes the place of a node, from those of the values that it had. */
-type Choose = (node: Node, literals: readonly (string | undefined)[]) => string | undefined;
-
 const FIRST: Choose = (node, literals) => (isRead(node) ? literals[0] : undefined);
 
 const amongArguments =
@@ -73,43 +72,12 @@ const LATER: Readonly<Record<string, Choose>> = {
   last: amongArguments((literals) => literals.at(-1)),
 };
 
-/** Puts values in place of the scalars that a call reads. Nothing, if it would still need a local variable. */
-function closing(call: Node, draft: Draft, pick = FIRST): Splice[] | undefined {
-  const splices: Splice[] = [];
-  let isClosed = true;
-  walk(call, (node) => {
-    const literal =
-      node === call ? undefined : pick(node, seenOf(node, draft)?.samples.map(({ literal }) => literal) ?? []);
-    const declaration = node.type === "identifier" ? draft.names.of(node)?.declarations[0] : undefined;
-    if (literal !== undefined) splices.push(replace(node, literal.startsWith("-") ? `(${literal})` : literal));
-    else if (declaration && isLocal(declaration)) isClosed = false;
-    return literal === undefined;
-  });
-  return isClosed ? splices : undefined;
-}
-
-/** The declarations outside functions that some names need, however indirectly. */
-function reachedFrom(names: readonly Node[], draft: Draft): Set<Node> {
-  const [reached, pending] = [new Set<Node>(), [...names]];
-  for (let name = pending.pop(); name; name = pending.pop()) {
-    const binding = draft.names.of(name);
-    // Fields are linked by name alone, and their records are reached by their tags.
-    for (const declaration of binding?.kind === "field" ? [] : (binding?.declarations ?? [])) {
-      const item = closest(declaration.name, isAtFileLevel);
-      if (!item || reached.has(item)) continue;
-      reached.add(item);
-      walk(item, (node) => void (node.named && node.children.length === 0 && pending.push(node)));
-    }
-  }
-  return reached;
-}
-
 /** Whether no call of a library's function can be reached from `main`, so that the program prints nothing. */
 export function isSilent(draft: Draft): boolean {
   const main = draft.names.bindings.filter(({ name }) => name === "main").flatMap(placesOf);
   const callsLibrary = (node: Node): boolean =>
     node.type === "gnu_asm_expression" || (isCall(node) && !definitionOf(node, draft));
-  return ![...reachedFrom(main, draft)].some((item) => findAll(item, callsLibrary).length > 0);
+  return ![...itemsReachedFrom(main, isAtFileLevel, draft)].some((item) => findAll(item, callsLibrary).length > 0);
 }
 
 /** How many calls are tried as the whole program, of those that leave least. */
@@ -118,13 +86,14 @@ const MOST_CARVED = 8;
 const MOST_VARIED = 4;
 
 function carving(call: Node, main: Node, draft: Draft, way = ""): Proposal[] {
-  const [splices, body] = [closing(call, draft, LATER[way]), child(main, "body")];
+  const [splices, body] = [closing(call, LATER[way] ?? FIRST, isLocal, draft), child(main, "body")];
   if (!splices || !body) return [];
   const program = replace(body, `{ ${PRINTF.call(draft.printed(splices, call))} return 0; }`);
   // A standard program may not call a function that it has not declared.
   const printer = draft.names.bindings.filter(({ name }) => draft.settings.isExecuted && name === PRINTF.name);
-  const reached = reachedFrom(
-    [...findAll(call, (node) => !holds(splices, node) && node.children.length === 0), ...printer.flatMap(placesOf)],
+  const reached = itemsReachedFrom(
+    [...leavesOf(call).filter((leaf) => !holds(splices, leaf)), ...printer.flatMap(placesOf)],
+    isAtFileLevel,
     draft,
   );
   const gone = (main.parent as Node).children.filter(
@@ -145,7 +114,7 @@ export const carveMain: Pass = tracedPass({ name: "carve-main", chance: 0.25, ef
   // One call of each function will do.
   const distinct = [
     ...new Map(
-      lightest.filter((call) => closing(call, draft)).map((call) => [definitionOf(call, draft), call]),
+      lightest.filter((call) => closing(call, FIRST, isLocal, draft)).map((call) => [definitionOf(call, draft), call]),
     ).values(),
   ];
   const waysAt = (rank: number): string[] => [

@@ -12,9 +12,11 @@ import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { dropPairs } from "../shared/pairs.js";
 import { dropResults } from "../shared/results.js";
-import { sharedRewrites } from "../shared/rewrites.js";
+import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
+import { typedTracedPasses } from "../traced/typed.js";
 import { GO_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
+import { GO_PROBING } from "./probes.js";
 import { isAtTop, withoutUnused } from "./unused.js";
 
 const FUNCTION_TABLE: FunctionTable = {
@@ -27,6 +29,8 @@ const FUNCTION_TABLE: FunctionTable = {
   },
   receiverOf: (method) => child(namedChildren(child(method, "receiver"))[0], "name"),
 };
+
+const ANY_BODY = "{for{}}";
 
 /** A spec that is alone in its declaration can go too, and takes the declaration along. */
 function isOptional({ type, parent }: Node): boolean | undefined {
@@ -119,10 +123,12 @@ export const GO: LanguageDefinition = {
   bind,
   spacing,
   complete: withoutUnused,
+  probing: GO_PROBING,
   flatten: flattening(GO_MODULES),
   configuration: /^go\.(?:mod|sum|work)$/,
   passes: [
-    ...sharedRewrites("go", FUNCTION_TABLE, "{for{}}"),
+    ...sharedRewrites("go", FUNCTION_TABLE, ANY_BODY),
+    ...typedTracedPasses(bodiesIn("go", FUNCTION_TABLE), ANY_BODY, (value) => `_ = ${value}`),
     dropResults(FUNCTIONS, "result"),
     dropReceivers,
     localsToParameters(["function_declaration", "method_declaration"], (name, type) => `${name} ${type}`),

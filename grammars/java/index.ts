@@ -7,14 +7,18 @@ import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { dropTypeParameters, replaceTypes } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { dropResults } from "../shared/results.js";
-import { sharedRewrites } from "../shared/rewrites.js";
+import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
+import { typedTracedPasses } from "../traced/typed.js";
 import { bind, FUNCTIONS } from "./names.js";
+import { JAVA_PROBING } from "./probes.js";
 
 const FUNCTION_TABLE: FunctionTable = {
   isFunction: ofType(...FUNCTIONS),
   declare: (parameter, value) => `${parameter} = ${value};`,
   parametersIn: (node) => [{ node, name: node.type === "identifier" ? node : child(node, "name") }],
 };
+
+const ANY_BODY = "{for(;;);}";
 
 /** The only expressions that Java takes as statements. */
 const ACTIONS = ["method_invocation", "object_creation_expression", "assignment_expression", "update_expression"];
@@ -75,9 +79,11 @@ export const JAVA: LanguageDefinition = {
   builtIns: /^(?:Object|String|System|var)$/,
   bind,
   spacing,
+  probing: JAVA_PROBING,
   configuration: /^pom\.xml$|\.gradle(?:\.kts)?$/,
   passes: [
-    ...sharedRewrites("java", FUNCTION_TABLE, "{for(;;);}"),
+    ...sharedRewrites("java", FUNCTION_TABLE, ANY_BODY),
+    ...typedTracedPasses(bodiesIn("java", FUNCTION_TABLE), ANY_BODY, (value) => `var a = ${value}`),
     dropResults(["method_declaration", "lambda_expression"], "type", "void"),
     localsToParameters(["method_declaration"], (name, type) => `${type} ${name}`),
     dropTypeParameters("Object"),

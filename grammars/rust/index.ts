@@ -9,11 +9,15 @@ import { isOperatedOn } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { dropResults } from "../shared/results.js";
-import { sharedRewrites } from "../shared/rewrites.js";
+import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
+import { typedTracedPasses } from "../traced/typed.js";
+import { withAttributes } from "./attributes.js";
+import { disguise } from "./disguise.js";
 import { dropMembers, widenArms } from "./fields.js";
 import { RUST_INSPECTION } from "./inspection.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
+import { RUST_PROBING } from "./probes.js";
 
 const FUNCTION_TABLE: FunctionTable = {
   isFunction: ofType(...FUNCTIONS),
@@ -26,6 +30,8 @@ const FUNCTION_TABLE: FunctionTable = {
   receiverOf: (method) => child(method, "parameters")?.children.find(ofType("self_parameter"))?.children.at(-1),
   calledNameOf: ({ field, parent }) => (field === "value" ? child(parent, "pattern") : undefined),
 };
+
+const ANY_BODY = "{loop{}}";
 
 /** The type of the stand-in `_`, which the parser has no named node for. */
 const WILDCARD = "wildcard";
@@ -80,15 +86,19 @@ export const RUST: LanguageDefinition = {
   prose: ["string_content", "doc_comment"],
   ifEmptied: (list) =>
     list.type === "use_list" ? (list.parent?.field === "argument" ? list.parent.parent : list.parent) : undefined,
+  disguise,
   fits,
-  builtIns: /^(?:_|Self|Sized|Option|Some|None)$/,
+  complete: withAttributes,
+  probing: RUST_PROBING,
+  builtIns: /^(?:_|Self|Sized|Option|Some|None|\w+!)$/,
   inspection: RUST_INSPECTION,
   bind,
   spacing,
   flatten: flattening(RUST_MODULES),
   configuration: /^Cargo\.(?:toml|lock)$|^rust-toolchain/,
   passes: [
-    ...sharedRewrites("rust", FUNCTION_TABLE, "{loop{}}"),
+    ...sharedRewrites("rust", FUNCTION_TABLE, ANY_BODY),
+    ...typedTracedPasses(bodiesIn("rust", FUNCTION_TABLE), ANY_BODY, (value) => value),
     dropResults(FUNCTIONS, "return_type"),
     ...typeRewrites("u8"),
     localsToParameters(["function_item"], (name, type) => `${name}: ${type}`),

@@ -1,7 +1,8 @@
 // The rewrites that a language gets for naming its functions and its bindings.
 import { dropKeywords } from "../../src/passes/keywords.js";
 import type { Pass } from "../../src/passes/pass.js";
-import { child } from "../../src/syntax/tree.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { child, type Node } from "../../src/syntax/tree.js";
 import { emptyFunctions } from "./bodies.js";
 import { type FunctionTable, functionSyntaxOf, functionsIn } from "./declarations.js";
 import { isBlock } from "./expressions.js";
@@ -9,17 +10,18 @@ import { inlineFunctions } from "./inlining.js";
 import { dropParameters } from "./parameters.js";
 import { inlineVariables } from "./variables.js";
 
+export const bodiesIn =
+  (language: string, { isFunction }: FunctionTable) =>
+  (draft: Draft): Node[] =>
+    functionsIn(draft, language, isFunction)
+      .flatMap((node) => child(node, "body") ?? [])
+      .filter(isBlock);
+
 /** `anyBody` is a short body that suits a function of any type. */
 export function sharedRewrites(language: string, table: FunctionTable, anyBody: string): Pass[] {
   const syntax = functionSyntaxOf(language, table);
   return [
-    emptyFunctions(
-      (draft) =>
-        functionsIn(draft, language, table.isFunction)
-          .flatMap((node) => child(node, "body") ?? [])
-          .filter(isBlock),
-      anyBody,
-    ),
+    emptyFunctions(bodiesIn(language, table), anyBody),
     inlineFunctions(syntax),
     dropParameters(syntax),
     inlineVariables,

@@ -1,0 +1,137 @@
+import { expect, test } from "vitest";
+import { GRAMMARS } from "../../grammars/index.js";
+import { instrumented } from "../../src/passes/instrument.js";
+import { has } from "../support/cli.js";
+import { draftOf } from "../support/drafts.js";
+import { execute, TOOL_OF } from "../support/traces.js";
+
+const GO = `package main
+
+import (
+	"fmt"
+	. "strings"
+)
+
+const size, ratio = 2, 1.5
+
+type kind uint8
+type pair struct { n int; next *pair; grid [size]int }
+
+func (k kind) String() string { fmt.Print("named "); return "k" }
+func (p *pair) bump() { p.n++ }
+func two() (int, error) { return 2, nil }
+func again() (int, error) { return two() }
+func first[T any](all ...T) T { return all[0] }
+func main() {
+	var p pair
+	var wide int64 = 1 << p.n
+	var small, k = uint8(200), kind(1)
+	words, seen := Split("a é", " "), map[string]int{"a": 1}
+	counts := []int{4, 5}
+	n, _ := again()
+	_, isThere := seen["b"]
+	var m, _ = two()
+	p.bump()
+	p.grid[1], seen["c"] = n*size, m
+	p.grid[0]++
+	at, part := &p.grid[1], p.grid[:1]
+	ready := make(chan int, size)
+	ready <- n
+	select { case got, isOpen := <-ready: fmt.Println(got, isOpen); default: }
+outer:
+	for i := range words {
+		switch v := interface{}(i).(type) {
+		case int: if p.next != nil && p.next.n > v { break outer }
+		}
+		defer func() { fmt.Println(first(words...)) }()
+	}
+	fmt.Println(two())
+	fmt.Println(pair{n: n}.n, wide, small+1, k, isThere, *at, part, ratio*float64(n), counts[n-1], words[1], size<<n)
+}`;
+
+const RUST = `use std::collections::HashMap;
+const SIZE: usize = 1 + 1;
+const fn twice(n: usize) -> usize { n * 2 }
+#[derive(Default, Debug)]
+struct Pair { n: u8, names: Vec<String> }
+impl Pair {
+    fn bump(&mut self) -> &mut u8 { self.n += 1; &mut self.n }
+    fn spend(self) -> usize { self.names.len() }
+}
+mod inner { pub mod deep { pub fn same<T>(value: T) -> T { value } } }
+macro_rules! sum { ($($n:expr),*) => { vec![$($n),*].iter().sum::<i32>() } }
+fn parse(text: &str) -> Result<u64, Box<dyn std::error::Error>> { Ok(text.parse::<u64>()? << 40) }
+fn main() {
+    let mut pair = Pair::default();
+    let late;
+    let (mut counts, grid) = (Vec::new(), [0; SIZE + 1]);
+    *pair.bump() += 2;
+    pair.names.push("é; )".to_string());
+    counts.push(4u8);
+    counts.extend(vec![5; twice(1)]);
+    late = counts[1] as usize + grid.len();
+    #[cfg(any())]
+    missing(late);
+    let late = late * 2;
+    let mut seen = HashMap::new();
+    while counts.len() > 2 { seen.insert(counts.pop(), ']'); }
+    let shown: Box<dyn Fn(usize) -> String> = Box::new(move |n| format!("{}{:w$}", n + late, 1, w = 3));
+    let part = &counts[..];
+    let size = match part { [n, ..] if *n > 1 => inner::deep::same(*n), _ => panic!("none") };
+    if let Some(name) = pair.names.first() { println!("{name}"); }
+    assert_eq!(sum!(1, 2), 3);
+    println!("{} {} {:?} {:?} {:?}", shown(1), size, seen, parse("3").ok(), counts);
+    println!("{} {}", pair.n + 0, pair.spend());
+}`;
+
+const JAVA = `import java.util.*;
+public class input {
+  static final int TWO = 2;
+  enum Kind { A, B }
+  record Pair(int n, String name) {}
+  static class Base { final int n; Base(int n) { this.n = n; } public String toString() { System.out.print("named "); return "b"; } }
+  static class Leaf extends Base { Leaf(int n) { super(n + 1); } }
+  static void show(char unit) { System.out.println("char " + unit); }
+  static void show(Object value) { System.out.println("object " + value); }
+  static <T> List<T> none() { return new ArrayList<>(); }
+  public static void main(String[] args) throws Exception {
+    final int one = 1;
+    byte small = one + TWO;
+    char unit = 'é';
+    Integer boxed = 3;
+    int[] counts = {4, 5};
+    List<String> names = none();
+    int late;
+    if (small > 2 && (late = small) > 0) show(late);
+    for (int i = 0; i < TWO; i++, names.add("a\\n")) counts[i] += i;
+    switch (counts.length) { case one: break; case TWO: show(unit); default: show(boxed); }
+    Runnable runner = () -> show(new Leaf(boxed));
+    runner.run();
+    names.forEach(name -> show(name.length()));
+    Object pair = new Pair(Kind.B.ordinal(), names.get(0));
+    if (pair instanceof Pair known && known.n() > 0) show(switch (Kind.A) { case A -> known.n() * 1.5f; case B -> 0; });
+    try (var text = new java.io.StringReader("x")) { show(text.read() + counts[1] + String.valueOf(names.size())); }
+  }
+}`;
+
+const PROGRAMS = [
+  ["go", GO, { counts: "[]int{4, 5}", "n-1": "1", "small+1": "uint8(201)", "words[1]": '"\\u00e9"' }],
+  ["rust", RUST, { counts: "vec![4, 5]", "pair.n": "3", "shown(1)": '"17  1".to_string()', "pair.spend()": "1" }],
+  ["java", JAVA, { counts: "new int[]{4, 6}", "names.get(0)": '"a\\012"', "text.read()": "120" }],
+] as const;
+
+for (const [language, program, values] of PROGRAMS) {
+  test.skipIf(!has(TOOL_OF[language]))(`${language} prints the same with probes, which report its values`, async () => {
+    const draft = await draftOf(language, program);
+    const probed = instrumented(draft, GRAMMARS);
+    const [plain, traced] = [execute(draft.sources), execute(probed?.sources ?? [])];
+    expect(plain.status, plain.stderr).toBe(0);
+    expect([traced.stderr, traced.stdout]).toEqual([plain.stderr, plain.stdout]);
+    const trace = probed?.read(traced.events);
+    const seen = Object.keys(values).map((part) => {
+      const start = draft.text.lastIndexOf(part);
+      return [part, trace?.ofExpression({ start, end: start + part.length })?.samples.at(-1)?.literal];
+    });
+    expect(Object.fromEntries(seen)).toEqual(values);
+  });
+}
