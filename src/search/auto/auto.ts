@@ -9,6 +9,7 @@ import { andThenAs, mapSearch } from "../compose.js";
 import { halve } from "../halve.js";
 import type { Search, Step, Trial } from "../search.js";
 import { configurationOf, holding, isHolding, isPastStructure, manglesSettings, released } from "./configuration.js";
+import { withLikes } from "./likes.js";
 import { afterRefusal, priorOf } from "./model.js";
 import { gainOf, type Move, moveOf } from "./moves.js";
 import { MoveQueue } from "./queue.js";
@@ -186,9 +187,10 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     if (!admits(turn)) continue;
     const isRepairable = turn.move.repair !== undefined && turn.rank.stage === "bulk";
     const isAlone = sizeToBeat !== undefined || grows(turn.move) || isRepairable;
+    const joins = (other: Turn): boolean => !grows(other.move) && admits(other);
     const groups = isAlone
       ? [{ turns: [turn], chance: turn.chance } as const]
-      : roundFrom(turn, queue, state.model, (other) => (!grows(other.move) && admits(other) ? other : undefined));
+      : (roundFrom(turn, queue, state.model, joins) ?? [withLikes(turn, queue, state.model, joins)]);
     const [group, ...others] = groups as [Group, ...Group[]];
     if (others.length > 0) yield round({ ...state, carried: undefined }, groups);
     else {

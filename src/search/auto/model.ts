@@ -99,6 +99,8 @@ export interface Estimate {
   readonly dangling: readonly string[];
   /** The same for siblings, and only for them. */
   readonly kin: string;
+  /** Its siblings change text of the same shape, and not merely text that is as long. */
+  readonly hasShape: boolean;
   readonly traits: readonly Trait[];
   /** What a failure would make believed. */
   readonly ifFailed: Belief;
@@ -157,7 +159,7 @@ function liftOf(traits: Model["traits"], { name, weight }: Trait): number {
 }
 
 /** What an edit takes and writes, less its words and its white space. */
-function shapeOf(edit: Edit, text: string): string {
+export function shapeOf(edit: Edit, text: string): string {
   let shape = "";
   for (const splice of edit) {
     if (shape.length + splice.end - splice.start + splice.text.length > LONGEST_SHAPE) return "";
@@ -187,7 +189,8 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
     { name: kind, weight: PRIOR_WEIGHT.subject },
     ...(precedent ? [{ name: precedent, weight: PRIOR_WEIGHT.precedent }] : []),
   ];
-  const kin = `${kind} ${precedent} ${dangling} ${shapeOf(edit, draft.text)}`;
+  const shape = shapeOf(edit, draft.text);
+  const kin = `${kind} ${precedent} ${dangling} ${shape}`;
   const { held = 0, failed = 0 } = siblings.get(kin) ?? {};
   const outlook = held === 0 && failed >= HOPELESS_SIBLINGS ? SIBLING_PRIOR_WEIGHT / failed : 1;
 
@@ -208,6 +211,7 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
     refused,
     dangling,
     kin,
+    hasShape: shape !== "",
     traits: [...flaws, ...habits],
     ifFailed: { family, signature, strength, unexplained: 1, freshness: 1, refused: false },
   };

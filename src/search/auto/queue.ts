@@ -11,10 +11,10 @@ import {
   type Stage,
 } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
-import type { Node } from "../../syntax/tree.js";
-import { holds, lengthOf, type Span } from "../../text/spans.js";
+import { findAll, type Node } from "../../syntax/tree.js";
+import { holds, lengthOf, type Span, totalLength } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
-import { type Model, neededAmong } from "./model.js";
+import { type Model, neededAmong, shapeOf } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
 import { retentionOf } from "./retention.js";
 
@@ -51,6 +51,10 @@ const DESCENT = 0.93;
 
 /** Finding what the names in this much text retain takes about as long as working out one edit. */
 const UNITS_PER_EFFORT = 250;
+
+/** Like edits are looked for among so many, and in text that is at most so many times as long as the first's. */
+const MOST_LIKE_PLACES = 3000;
+const LIKE_LENGTH = 4;
 
 /** The edits that a draft offers, the most promising first. Nodes and lists are opened only when their turn may have come. */
 export class MoveQueue {
@@ -129,6 +133,31 @@ export class MoveQueue {
     work();
     this.#spared = undefined;
     for (const entry of entries) this.#queue.push(entry);
+  }
+
+  /** The moves that a move's pass makes of text of the same shape, wherever they rank. They are not put on the queue. */
+  *movesLike({ pass, subject, variant, edit }: Move): Generator<Move> {
+    const { draft } = this;
+    const shape = shapeOf(edit, draft.text);
+    const length = totalLength(edit);
+    const proposalsIn = (offer: Offer): Proposal[] => {
+      if ("edit" in offer) return [offer];
+      if (!("parts" in offer) || offer.renames) return [];
+      const parts = offer.parts.filter((part) => lengthOf(part) <= LIKE_LENGTH * length);
+      return parts
+        .slice(0, MOST_LIKE_PLACES)
+        .map((part) => ({ ...offer, edit: offer.combine([part]), repair: undefined }));
+    };
+    const isPlace = (node: Node): boolean => node.type === subject && node.named && !holds(draft.locked, node);
+    let places = 0;
+    for (const node of pass.on === "root" ? [] : findAll(draft.root, isPlace)) {
+      for (const proposal of Array.from(pass.offers(node, draft), proposalsIn).flat()) {
+        if (places++ > MOST_LIKE_PLACES) return;
+        if ((proposal.variant ?? "") !== variant || proposal.frees) continue;
+        const completed = this.#completed(proposal, pass);
+        if (shapeOf(completed.edit, draft.text) === shape) yield moveOf(completed, pass, subject);
+      }
+    }
   }
 
   #passesFor(node: Node, stage: Stage): readonly Pass[] {

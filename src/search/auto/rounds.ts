@@ -18,7 +18,7 @@ const WORTH_SPREAD = 4.5;
 const RETAINING_WIDTH = 4;
 const RETAINING_SHARE = 0.4;
 /** Siblings are tried together while they all hold at these odds. That is where a run tells the most. */
-const EVEN_ODDS = 0.5;
+export const EVEN_ODDS = 0.5;
 /** For each sibling that has had an outcome, a round has at most this many trials of the others. */
 const TRIALS_PER_TRIED_SIBLING = 3;
 
@@ -35,7 +35,7 @@ function widthOf(model: Model): number {
 }
 
 /** The text that the edits of a round change. */
-class Claims {
+export class Claims {
   /** In text order, and measured, so that edits which share only white space do not clash. */
   readonly #spans: Span[] = [];
 
@@ -58,32 +58,30 @@ class Claims {
 }
 
 /**
- * Takes a round off the queue: `first`, and the best moves that change other text. `admit` gives a turn as it is to be
- * tried, or nothing if it is not to be. Of siblings that have had no outcome, one goes ahead and the others wait for it.
+ * Takes a round off the queue: `first`, and the best moves that change other text. `admits` says whether one is to be
+ * tried. Of siblings that have had no outcome, one goes ahead and the others wait for it. Nothing while edits go one by one.
  */
 export function roundFrom(
   first: Turn,
   queue: MoveQueue,
   model: Model,
-  admit: (turn: Turn) => Turn | undefined,
-): Group[] {
+  admits: (turn: Turn) => boolean,
+): Group[] | undefined {
   const width = Math.min(widthOf(model), first.move.retained ? RETAINING_WIDTH : Number.POSITIVE_INFINITY);
   // Fresh names are the same for each renaming.
-  if (width === 1 || first.move.renames) return [{ turns: [first], chance: first.chance }];
+  if (width === 1 || first.move.renames) return undefined;
   const claims = new Claims(model.marks.ruler);
   const groups: { turns: [Turn, ...Turn[]]; chance: number }[] = [];
   const byKin = new Map<string, typeof groups>();
   const waiting: Turn[] = [];
-  const place = (offered: Turn): void => {
-    const { tried, chance } = siblingsOf(offered, model);
-    const kin = byKin.get(offered.kin) ?? [];
+  const place = (turn: Turn): void => {
+    const { tried, chance } = siblingsOf(turn, model);
+    const kin = byKin.get(turn.kin) ?? [];
     const last = kin.at(-1);
     const joins = last !== undefined && tried > 0 && chance ** (last.turns.length + 1) >= EVEN_ODDS;
-    if (offered.move.renames || !claims.claim(offered.move.edit)) return void waiting.push(offered);
-    if (!joins && kin.length > TRIALS_PER_TRIED_SIBLING * tried && !offered.move.isBulk)
-      return void waiting.push(offered);
-    const turn = offered === first ? first : admit(offered);
-    if (!turn) return;
+    if (turn.move.renames || !claims.claim(turn.move.edit)) return void waiting.push(turn);
+    if (!joins && kin.length > TRIALS_PER_TRIED_SIBLING * tried && !turn.move.isBulk) return void waiting.push(turn);
+    if (turn !== first && !admits(turn)) return;
     if (joins) {
       last.turns.push(turn);
       last.chance = chance ** last.turns.length;
