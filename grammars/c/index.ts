@@ -1,5 +1,6 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
+import type { Roles } from "../../src/syntax/roles.js";
 import { child, type Node, ofType } from "../../src/syntax/tree.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
@@ -125,10 +126,27 @@ const spacing: Spacing = (left, right, text) => {
   return left.type === "," ? " " : braced(left, right, text);
 };
 
+const ROLES: Roles = {
+  block: "compound_statement case_statement",
+  loop: "for_statement while_statement do_statement",
+  return: "return_statement",
+  branch: "if_statement",
+  conditional: "conditional_expression",
+  assignment: "assignment_expression",
+  update: "update_expression",
+  call: "call_expression",
+  member: "field_expression",
+  indexing: "subscript_expression",
+  sequence: "comma_expression",
+  primary: "call_expression char_literal string_literal parenthesized_expression",
+  holder: "argument_list parenthesized_expression return_statement init_declarator initializer_list",
+};
+
 export const C: LanguageDefinition = {
   name: "c",
   extensions: [".c", ".h", ".i"],
   parser: "c",
+  roles: ROLES,
   standIns: [
     ["number_literal", "0"],
     ["number_literal", "1"],

@@ -31,6 +31,7 @@ export const CPP: LanguageDefinition = {
   name: LANGUAGE,
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ii"],
   parser: "cpp",
+  roles: { ...C.roles, call: "call_expression new_expression" },
   standIns: [
     ...(C.standIns ?? []),
     [EMPTY, "{}"],

@@ -1,16 +1,19 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Pass } from "../../src/passes/pass.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
+import type { Roles } from "../../src/syntax/roles.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, remove } from "../../src/text/edit.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
+import { dropWithDependants } from "../shared/dependants.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { dropPairs } from "../shared/pairs.js";
+import { dropMembers, type RecordTable } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
@@ -28,6 +31,25 @@ const FUNCTION_TABLE: FunctionTable = {
     return names.length > 1 ? names.map((name) => ({ node: name, name })) : [{ node: item, name: names[0] }];
   },
   receiverOf: (method) => child(namedChildren(child(method, "receiver"))[0], "name"),
+};
+
+/** The literals of a type. In a list of them, the type is written only once. */
+function literalsOf(use: Node): Node[] {
+  const isListed = use.field === "element" && use.parent?.field === "type";
+  const body = child((isListed ? use.parent : use)?.parent, "body");
+  if (body?.type !== "literal_value") return [];
+  return isListed ? namedChildren(body).flatMap(namedChildren).filter(ofType("literal_value")) : [body];
+}
+
+const RECORDS: RecordTable = {
+  lists: ["field_declaration_list"],
+  fieldsIn: (list) =>
+    namedChildren(list).flatMap((field) => {
+      const names = namedChildren(field).filter((node) => node.field === "name");
+      return names.length > 1 ? names : field;
+    }),
+  ownerOf: (list) => list.parent?.parent,
+  valuesAfter: (use) => literalsOf(use).map((literal) => namedChildren(literal).filter(ofType("literal_element"))),
 };
 
 const ANY_BODY = "{for{}}";
@@ -94,10 +116,28 @@ const spacing: Spacing = (left, right, text) => {
   return left.type === "," ? " " : braced(left, right, text);
 };
 
+const ROLES: Roles = {
+  block: "block statement_list",
+  loop: "for_statement",
+  return: "return_statement",
+  branch: "if_statement",
+  assignment: "assignment_statement",
+  update: "inc_statement dec_statement",
+  call: "call_expression",
+  member: "selector_expression",
+  indexing: "index_expression",
+  primary: "call_expression composite_literal interpreted_string_literal parenthesized_expression",
+  holder: "argument_list parenthesized_expression return_statement expression_list literal_element block",
+  entry: "keyed_element",
+  typeParameters: "type_parameter_list",
+  typeArguments: "type_arguments",
+};
+
 export const GO: LanguageDefinition = {
   name: "go",
   extensions: [".go"],
   parser: "go",
+  roles: ROLES,
   // The shortest texts have the wrong types.
   standIns: [
     ["int_literal", "0"],
@@ -131,6 +171,8 @@ export const GO: LanguageDefinition = {
     ...typedTracedPasses(bodiesIn("go", FUNCTION_TABLE), ANY_BODY, (value) => `_ = ${value}`),
     dropResults(FUNCTIONS, "result"),
     dropReceivers,
+    dropWithDependants,
+    dropMembers(RECORDS),
     localsToParameters(["function_declaration", "method_declaration"], (name, type) => `${name} ${type}`),
     ...typeRewrites("int"),
     dropPairs,

@@ -1,11 +1,14 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
-import { child, type Node, ofType } from "../../src/syntax/tree.js";
+import type { Roles } from "../../src/syntax/roles.js";
+import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
-import { isOperatedOn, isStatement } from "../shared/expressions.js";
+import { dropWithDependants } from "../shared/dependants.js";
+import { argumentsOf, isOperatedOn, isStatement } from "../shared/expressions.js";
 import { dropTypeParameters, replaceTypes } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
+import { dropMembers, type RecordTable } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
@@ -16,6 +19,13 @@ const FUNCTION_TABLE: FunctionTable = {
   isFunction: ofType(...FUNCTIONS),
   declare: (parameter, value) => `${parameter} = ${value};`,
   parametersIn: (node) => [{ node, name: node.type === "identifier" ? node : child(node, "name") }],
+};
+
+const RECORDS: RecordTable = {
+  lists: ["record_declaration"],
+  fieldsIn: (record) => namedChildren(child(record, "parameters")),
+  ownerOf: (record) => record,
+  valuesAfter: ({ parent }) => (parent?.type === "object_creation_expression" ? [argumentsOf(parent)] : []),
 };
 
 const ANY_BODY = "{for(;;);}";
@@ -57,10 +67,28 @@ const spacing: Spacing = (left, right, text) =>
       ? " "
       : braced(left, right, text);
 
+const ROLES: Roles = {
+  block: "program block constructor_body",
+  loop: "for_statement enhanced_for_statement while_statement do_statement",
+  return: "return_statement",
+  branch: "if_statement",
+  conditional: "ternary_expression",
+  assignment: "assignment_expression",
+  update: "update_expression",
+  call: "method_invocation object_creation_expression",
+  member: "field_access",
+  indexing: "array_access",
+  primary: "method_invocation parenthesized_expression scoped_identifier string_literal",
+  holder: "argument_list parenthesized_expression return_statement variable_declarator block",
+  typeParameters: "type_parameters",
+  typeArguments: "type_arguments",
+};
+
 export const JAVA: LanguageDefinition = {
   name: "java",
   extensions: [".java"],
   parser: "java",
+  roles: ROLES,
   // The shortest texts have the wrong types.
   standIns: [
     ["decimal_integer_literal", "0"],
@@ -86,6 +114,8 @@ export const JAVA: LanguageDefinition = {
     ...typedTracedPasses(bodiesIn("java", FUNCTION_TABLE), ANY_BODY, (value) => `var a = ${value}`),
     dropResults(["method_declaration", "lambda_expression"], "type", "void"),
     localsToParameters(["method_declaration"], (name, type) => `${type} ${name}`),
+    dropWithDependants,
+    dropMembers(RECORDS),
     dropTypeParameters("Object"),
     replaceTypes("Object"),
   ],

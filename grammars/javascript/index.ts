@@ -1,4 +1,5 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
+import type { Roles } from "../../src/syntax/roles.js";
 import { closest, ofType } from "../../src/syntax/tree.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
@@ -38,10 +39,27 @@ import { typeErrorsIn } from "./type-errors.js";
 import { BUILT_INS, flawsIn } from "./validity.js";
 import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
 
+const ROLES: Roles = {
+  block: "statement_block program switch_case switch_default",
+  loop: "for_statement for_in_statement while_statement do_statement",
+  return: "return_statement",
+  branch: "if_statement",
+  conditional: "ternary_expression",
+  assignment: "assignment_expression augmented_assignment_expression",
+  update: "update_expression",
+  call: "call_expression new_expression",
+  member: "member_expression",
+  indexing: "subscript_expression",
+  sequence: "sequence_expression",
+  primary: "array call_expression parenthesized_expression regex string template_string",
+  holder: "arguments parenthesized_expression return_statement variable_declarator array pair",
+};
+
 export const JAVASCRIPT: LanguageDefinition = {
   name: "js",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   parser: "javascript",
+  roles: ROLES,
   blocks: ["program", "statement_block"],
   standIns: [
     ["number", "0"],

@@ -1,5 +1,6 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
+import type { Roles } from "../../src/syntax/roles.js";
 import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
@@ -65,10 +66,26 @@ const spacing: Spacing = (left, right, text) =>
     ? ""
     : braced(left, right, text);
 
+const ROLES: Roles = {
+  block: "block module",
+  loop: "for_statement while_statement",
+  return: "return_statement",
+  branch: "if_statement",
+  conditional: "conditional_expression",
+  assignment: "augmented_assignment",
+  call: "call",
+  member: "attribute",
+  indexing: "subscript",
+  primary: "call dictionary list parenthesized_expression string tuple",
+  holder:
+    "argument_list parenthesized_expression return_statement pair expression_list keyword_argument assignment block",
+};
+
 export const PYTHON: LanguageDefinition = {
   name: "python",
   extensions: [".py", ".pyi", ".pyw"],
   parser: "python",
+  roles: ROLES,
   // A block needs a statement, which the rules do not say.
   standIns: [
     ["integer", "0"],

@@ -1,19 +1,22 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
+import type { Roles } from "../../src/syntax/roles.js";
 import { child, type Node, ofType } from "../../src/syntax/tree.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
+import { dropWithDependants } from "../shared/dependants.js";
 import { isOperatedOn } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
+import { dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
 import { withAttributes } from "./attributes.js";
 import { disguise } from "./disguise.js";
-import { dropMembers, widenArms } from "./fields.js";
+import { RUST_RECORDS, repeatItems, widenArms } from "./fields.js";
 import { RUST_INSPECTION } from "./inspection.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
@@ -68,10 +71,28 @@ const spacing: Spacing = (left, right, text) => {
   return left.type === "," && !/_list$|^match_block$/.test(left.parent?.type ?? "") ? " " : braced(left, right, text);
 };
 
+const ROLES: Roles = {
+  block: "block",
+  loop: "for_expression while_expression loop_expression",
+  return: "return_expression",
+  conditional: "if_expression",
+  assignment: "assignment_expression compound_assignment_expr",
+  call: "call_expression",
+  member: "field_expression",
+  indexing: "index_expression",
+  primary:
+    "call_expression char_literal string_literal macro_invocation parenthesized_expression scoped_identifier tuple_expression array_expression",
+  holder: "arguments parenthesized_expression let_declaration block",
+  entry: "field_initializer shorthand_field_initializer field_pattern",
+  typeParameters: "type_parameters",
+  typeArguments: "type_arguments",
+};
+
 export const RUST: LanguageDefinition = {
   name: "rust",
   extensions: [".rs"],
   parser: "rust",
+  roles: ROLES,
   // The shortest texts have the wrong types. An endless loop has them all.
   standIns: [
     [WILDCARD, "_"],
@@ -103,7 +124,9 @@ export const RUST: LanguageDefinition = {
     ...typeRewrites("u8"),
     localsToParameters(["function_item"], (name, type) => `${name}: ${type}`),
     inlineUses,
-    dropMembers,
+    dropWithDependants,
+    dropMembers(RUST_RECORDS),
+    repeatItems,
     widenArms,
     flattenMods,
     ...modulePasses(RUST_MODULES),

@@ -1,50 +1,22 @@
-// Expressions and statements that the languages have in common, under each parser's names for them.
+// Expressions and statements that the languages have in common, by the roles that their nodes play.
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { inRole } from "../../src/syntax/roles.js";
+import { child, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
 
-export const isBlock = ofType(
-  "compound_statement",
-  "statement_block",
-  "program",
-  "block",
-  "statement_list",
-  "module",
-  "constructor_body",
-  "case_statement",
-  "switch_case",
-  "switch_default",
-);
-const isComma = ofType("comma_expression", "sequence_expression");
-export const isAssignment = ofType(
-  "assignment_expression",
-  "augmented_assignment_expression",
-  "assignment_statement",
-  "augmented_assignment",
-  "compound_assignment_expr",
-);
-export const isCall = ofType(
-  "call_expression",
-  "new_expression",
-  "call",
-  "method_invocation",
-  "object_creation_expression",
-);
-export const isStatement = ({ type }: Node): boolean => /(?:statement|^(?!parameter|field)\w*declaration)$/.test(type);
-export const isSelection = ofType(
-  "member_expression",
-  "field_expression",
-  "subscript_expression",
-  "selector_expression",
-  "index_expression",
-  "attribute",
-  "subscript",
-  "field_access",
-  "array_access",
-);
+export const isBlock = inRole("block");
+const isComma = inRole("sequence");
+export const isAssignment = inRole("assignment");
+export const isCall = inRole("call");
+export const isSelection = inRole("member", "indexing");
+export const isUpdate = inRole("update");
+export const isReturn = inRole("return");
+const isPrimary = inRole("primary", "member", "indexing");
+const takesAnyExpression = inRole("holder");
 
-const isUpdate = ofType("update_expression", "inc_statement", "dec_statement");
+/** The parsers agree on these names. */
+export const isStatement = ({ type }: Node): boolean => /(?:statement|^(?!parameter|field)\w*declaration)$/.test(type);
 
 /** The call that has `node` as the thing that it calls. */
 export const callOf = (node: Node): Node | undefined =>
@@ -62,42 +34,19 @@ export function isWritten(node: Node): boolean {
 /** Whether something is taken from a node or done with it in place: a field, an item, a call, what it points to. */
 export function isOperatedOn(node: Node): boolean {
   const { parent } = node;
-  if (parent?.type === "pointer_expression" || parent?.type === "update_expression") return true;
+  if (parent?.type === "pointer_expression" || isUpdate(parent)) return true;
   return (isSelection(parent) || isCall(parent)) && namedChildren(parent)[0] === node;
 }
 
 export const hasEffects = (node: Node): boolean =>
-  findOutermost(node, (inner) => isCall(inner) || isAssignment(inner) || inner.type === "update_expression").length > 0;
+  findOutermost(node, (inner) => isCall(inner) || isAssignment(inner) || isUpdate(inner)).length > 0;
 
 /** Whether an expression holds together next to any operator. */
-export const isTight = (node: Node): boolean =>
-  node.children.length === 0 ||
-  isSelection(node) ||
-  /^(?:call|method_inv|interpreted_string|composite_|macro_inv|scoped_id|list$|dictionary$|tuple|parenthesized_|string|char_|template_string|regex|array$)/.test(
-    node.type,
-  );
+export const isTight = (node: Node): boolean => node.children.length === 0 || isPrimary(node);
 
 /** The text of a value, ready to be called or selected from. */
 export const operand = (value: Node, draft: Draft): string =>
   isTight(value) ? draft.textOf(value) : `(${draft.textOf(value)})`;
-
-const takesAnyExpression = ofType(
-  "arguments",
-  "argument_list",
-  "parenthesized_expression",
-  "return_statement",
-  "init_declarator",
-  "variable_declarator",
-  "initializer_list",
-  "array",
-  "pair",
-  "expression_list",
-  "literal_element",
-  "let_declaration",
-  "keyword_argument",
-  "assignment",
-  "block",
-);
 
 const isShorthand = ({ type, parent }: Node): boolean =>
   type.startsWith("shorthand_") || parent?.type === "shorthand_field_initializer";

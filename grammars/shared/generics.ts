@@ -3,6 +3,7 @@ import { choiceOf, type Offer, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
+import { inRole } from "../../src/syntax/roles.js";
 import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
 import { groupBy } from "../../src/text/groups.js";
@@ -10,8 +11,8 @@ import { contains, holds, outermost } from "../../src/text/spans.js";
 import { textWith } from "./expressions.js";
 import { atDeclarations, removable } from "./variables.js";
 
-const isParameterList = ofType("type_parameters", "type_parameter_list");
-const isArgumentList = ofType("type_arguments");
+const isParameterList = inRole("typeParameters");
+const isArgumentList = inRole("typeArguments");
 
 /** The list of type arguments that follows a name. */
 function typeArgumentsOf(use: Node): Node | undefined {

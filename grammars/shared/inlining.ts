@@ -11,6 +11,7 @@ import {
   enclosed,
   hasEffects,
   isBlock,
+  isReturn,
   isStatement,
   isWritten,
   onlyItemOf,
@@ -120,14 +121,12 @@ function inlineCall(
   splices.push(...(syntax.bindThis?.(definition, call, draft) ?? []));
   if (syntax.hasBlockValues) return [replace(call, blockValue(body, before, splices, call, draft))];
   const statements = isBlock(body) ? statementsOf(body) : [];
-  const last = statements.at(-1)?.type === "return_statement" ? statements.pop() : undefined;
+  const last = isReturn(statements.at(-1)) ? statements.pop() : undefined;
   const result = isBlock(body) ? onlyItemOf(namedChildren(last)[0]) : body;
   // An early return becomes its bare value. The test says whether that matters.
   const returns = statements
-    .flatMap((statement) =>
-      findOutermost(statement, (node) => node.type === "return_statement" || syntax.isFunction(node)),
-    )
-    .flatMap(({ type, children: [keyword] }) => (keyword && type === "return_statement" ? replace(keyword, "") : []));
+    .flatMap((statement) => findOutermost(statement, (node) => isReturn(node) || syntax.isFunction(node)))
+    .flatMap((node) => (isReturn(node) ? replace(node.children[0] as Node, "") : []));
   const lineOf = (statement: Node): string =>
     textWith(statement, [...splices, ...returns, ...realigned([statement], (host ?? call).start, draft)], draft);
   const lines = [...before, ...statements.map(lineOf)];

@@ -1,9 +1,10 @@
-// The operators and statements that decide what else is evaluated, in C and JavaScript.
+// The operators and statements that decide what else is evaluated.
+import { inRole } from "../../src/syntax/roles.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 
 export const isParenthesized = ofType("parenthesized_expression");
-export const isLoop = ofType("for_statement", "for_in_statement", "while_statement", "do_statement");
-export const isConditional = ofType("ternary_expression", "conditional_expression");
+export const isLoop = inRole("loop");
+export const isConditional = inRole("conditional");
 
 export const operatorOf = (node: Node | undefined): string => child(node, "operator")?.type ?? "";
 

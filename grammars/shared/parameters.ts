@@ -5,7 +5,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { type Node, namedChildren } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
-import { argumentFor, type FunctionDefinition, type FunctionSyntax } from "./functions.js";
+import { argumentFor, type FunctionDefinition, type FunctionSyntax, type Parameter } from "./functions.js";
 
 interface UnusedParameter {
   readonly start: number;
@@ -32,13 +32,19 @@ function withoutParameters(unused: readonly UnusedParameter[], filler: string, d
   ]);
 }
 
+/** In Go and Rust, `_` is no name and has no binding. */
+function isUnused({ node, name }: Parameter, draft: Draft): boolean {
+  const binding = draft.names.of(name);
+  return binding ? binding.uses.length === 0 : /^_\b/.test(draft.textOf(node));
+}
+
 function parameterDrops(syntax: FunctionSyntax, draft: Draft): Offer[] {
   const unused = syntax
     .definitionsOf(draft)
     .flatMap((definition) =>
-      definition.parameters.flatMap(({ node: { start, end }, name }, index) =>
-        draft.names.of(name)?.uses.length === 0 && definition.calls.length + definition.prototypes.length > 0
-          ? { start, end, definition, index }
+      definition.parameters.flatMap((parameter, index) =>
+        isUnused(parameter, draft) && definition.calls.length + definition.prototypes.length > 0
+          ? { start: parameter.node.start, end: parameter.node.end, definition, index }
           : [],
       ),
     );

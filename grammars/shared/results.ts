@@ -1,12 +1,10 @@
 // For languages where a function must return what its type says.
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
-import { child, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
-import { hasEffects, isStatement } from "./expressions.js";
-
-const isReturn = ofType("return_statement", "return_expression");
+import { hasEffects, isReturn, isStatement } from "./expressions.js";
 
 /** `func f() int { g(); return 1 }` → `func f() { g() }`. The type is in `field`, and `none` stands for no result. */
 export const dropResults = (functions: readonly string[], field: string, none?: string): Pass => ({

@@ -1,11 +1,12 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
+import { inRole } from "../../src/syntax/roles.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, remove, replace } from "../../src/text/edit.js";
 import { outermost, type Span } from "../../src/text/spans.js";
 import { hasEffects, isBlock } from "../shared/expressions.js";
-import { isConditional, isShortCircuit, operatorOf, withoutParentheses } from "../shared/logic.js";
+import { isShortCircuit, operatorOf, withoutParentheses } from "../shared/logic.js";
 import { liveWithin, seenOf, tracedPass } from "./observed.js";
 
 /** A test that always went one way. Its span is the test's, so that branches inside each other do not overlap. */
@@ -88,7 +89,7 @@ function settledAt(node: Node, draft: Draft): Settled[] {
 }
 
 const isBranch = (node: Node): boolean =>
-  node.type === "if_statement" || isSwitch(node) || isConditional(node) || isShortCircuit(node);
+  inRole("branch", "conditional")(node) || isSwitch(node) || isShortCircuit(node);
 
 /** `if (a) b(); else c();` → `c();`, where `a` was never true. Likewise `?:`, `&&`, `||` and `switch`. */
 export const takeBranches: Pass = tracedPass({ name: "take-branches", chance: 0.7, effect: "rewritten" }, (draft) => {

@@ -2,10 +2,11 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { inRole } from "../../src/syntax/roles.js";
+import { child, closest, type Node } from "../../src/syntax/tree.js";
 import { editOf, replace } from "../../src/text/edit.js";
 import { contains, holds, outermost } from "../../src/text/spans.js";
-import { isBlock, isCall, isSelection, isStatement } from "../shared/expressions.js";
+import { isBlock, isCall, isStatement } from "../shared/expressions.js";
 import { itemsReachedFrom, leavesOf } from "../shared/graph.js";
 import { closing } from "./closing.js";
 import { liveIn, seenOf, tracedPass } from "./observed.js";
@@ -13,10 +14,7 @@ import { liveIn, seenOf, tracedPass } from "./observed.js";
 /** How many of the last values lead to operations, and how many of those are tried. */
 const MOST = { values: 4, operations: 4 };
 
-const isOperation = (node: Node): boolean =>
-  isCall(node) ||
-  node.type === "binary_expression" ||
-  (isSelection(node) && namedChildren(node).length > 1 && !node.children.some(({ type }) => type === "."));
+const isOperation = (node: Node): boolean => inRole("call", "indexing")(node) || node.type === "binary_expression";
 
 /** The operations that took one of the last values and gave none after it, the latest and innermost first. */
 function unfinishedIn(draft: Draft): Node[] {
@@ -41,7 +39,9 @@ function carving(operation: Node, main: Node, discarding: (value: string) => str
     operation,
     (_, literals) => literals.at(-1),
     ({ name }) =>
-      draft.names.of(name)?.home !== undefined && draft.names.of(name)?.kind !== "import" && !contains(operation, name),
+      closest(name, isItem) === closest(operation, isItem) &&
+      draft.names.of(name)?.home !== undefined &&
+      !contains(operation, name),
     draft,
   );
   if (!splices || !body) return [];
@@ -50,8 +50,8 @@ function carving(operation: Node, main: Node, discarding: (value: string) => str
     .filter((leaf) => !holds(splices, leaf) && leaf !== child(main, "name"));
   const isOther = (node: Node): boolean => isItem(node) && !contains(node, main);
   const reached = itemsReachedFrom(names, isOther, draft);
-  const items = draft.names.bindings.flatMap(({ kind, declarations }) =>
-    kind === "import" && main.language === "go" ? [] : declarations.flatMap(({ name }) => closest(name, isOther) ?? []),
+  const items = draft.names.bindings.flatMap(({ declarations }) =>
+    declarations.flatMap(({ name }) => closest(name, isOther) ?? []),
   );
   const text = draft.printed(splices, operation);
   const program = replace(body, `{ ${isCall(operation) ? text : discarding(text)}; }`);

@@ -51,4 +51,10 @@ export function liveWithin({ start, end }: Node, draft: Draft): readonly Observe
 export const tracedPass = (
   pass: Pick<Pass, "name" | "chance" | "effect" | "stage">,
   offers: (draft: Draft) => Iterable<Offer>,
-): Pass => ({ ...pass, on: "root", isUrgent: true, offers: (_, draft) => (draft.trace ? offers(draft) : []) });
+): Pass => ({
+  ...pass,
+  on: "root",
+  isUrgent: true,
+  readsTrace: true,
+  offers: (_, draft) => (draft.trace ? offers(draft) : []),
+});

@@ -60,6 +60,7 @@ export const TYPESCRIPT: LanguageDefinition = {
   name: "ts",
   extensions: [".ts", ".mts", ".cts"],
   parser: "typescript",
+  roles: { ...JAVASCRIPT.roles, typeParameters: "type_parameters", typeArguments: "type_arguments" },
   standIns: [...(JAVASCRIPT.standIns ?? []), ["literal_type", "0"], ["object_type", "{}"], ["predefined_type", "any"]],
   isOptional,
   disguise: disguising(TS_DISGUISES),

@@ -1,4 +1,5 @@
 // Carries out detours, by spelling each one out as the attempts that it comes to.
+import { mapStep, type Way } from "../search/compose.js";
 import type { Detour, Search, Step } from "../search/search.js";
 
 /** A step that needs nothing but runs. */
@@ -25,23 +26,15 @@ function* onTrial<Candidate>(search: Search<Candidate>, budget: number, wayBack:
   for (const step of left > 0 ? plainSteps(search) : []) {
     left -= step.kind === "round" ? step.trials.length : 1;
     const leftThen = left;
-    const goOn = (next: Search<Candidate>): Search<Candidate> => onTrial(next, leftThen, wayBack);
-    if (step.kind === "question") yield { ...step, ifAnswered: (answer: string) => goOn(step.ifAnswered(answer)) };
-    else if (step.kind === "round") {
-      const hasPaid = (held: readonly boolean[]): boolean =>
-        step.trials.some(({ make }, index) => held[index] && !make().isProvisional);
-      yield {
-        ...step,
-        ifAnyShows: (held: readonly boolean[]) => (hasPaid(held) ? step.ifAnyShows(held) : goOn(step.ifAnyShows(held))),
-      };
-    } else {
-      const { ifShows, ifGone } = step;
-      yield {
-        ...step,
-        ifShows: step.isProvisional ? () => goOn(ifShows()) : ifShows,
-        ifGone: ifGone && (() => goOn(ifGone())),
-      };
-    }
+    const hasPaid = ({ reached, held = [] }: Way<Candidate>): boolean =>
+      step.kind === "round"
+        ? step.trials.some(({ make }, index) => held[index] && !make().isProvisional)
+        : reached !== undefined && !reached.isProvisional;
+    yield mapStep(
+      step,
+      (trial) => trial,
+      (next, way) => (hasPaid(way) ? next : onTrial(next, leftThen, wayBack)),
+    );
     if (left <= 0) break;
   }
   yield* wayBack;

@@ -1,52 +1,59 @@
 // Searches made of other searches.
 import type { Search, Step, Strategy, Trial } from "./search.js";
 
+/** How a step came to one of its branches: by a candidate that it moved to, or by the outcomes of a round. */
+export interface Way<Candidate> {
+  readonly reached?: Trial<Candidate>;
+  readonly held?: readonly boolean[];
+}
+
 /**
- * A step with each trial seen through `convert`, and each search that may take over through `follow`. That is also told
- * of the candidate that the search goes on from, where the step has moved to one.
+ * A step with each trial seen through `amend`, and each search that may take over through `follow`. Every search that
+ * is made of another one is built on this.
  */
-function mapStep<From, To>(
+export function mapStep<From, To>(
   step: Step<From>,
-  convert: (candidate: From) => To,
-  follow: (search: Search<From>, reached?: Trial<From>) => Search<To>,
+  amend: (trial: Trial<From>, isInRound: boolean) => Trial<To>,
+  follow: (search: Search<From>, way: Way<From>) => Search<To>,
 ): Step<To> {
-  const converted = ({ candidate, pass, chance, isProvisional, isRefused, veto }: Trial<From>): Trial<To> => ({
-    candidate: convert(candidate),
-    pass,
-    chance,
-    isProvisional,
-    isRefused,
-    veto,
-  });
   switch (step.kind) {
     case "round":
       return {
         kind: "round",
-        trials: step.trials.map(({ chance, make }) => ({ chance, make: () => converted(make()) })),
-        ifAnyShows: (held) => follow(step.ifAnyShows(held)),
+        trials: step.trials.map(({ chance, make }) => ({ chance, make: () => amend(make(), true) })),
+        ifAnyShows: (held) => follow(step.ifAnyShows(held), { held }),
       };
     case "question":
       return {
         ...step,
-        candidate: convert(step.candidate),
-        ifAnswered: (answer: string) => follow(step.ifAnswered(answer)),
+        candidate: amend({ candidate: step.candidate, pass: step.topic, chance: 1 }, true).candidate,
+        ifAnswered: (answer: string) => follow(step.ifAnswered(answer), {}),
       };
     case "detour":
-      return { ...step, ...converted(step), ifShows: () => follow(step.ifShows(), { ...step, isProvisional: true }) };
+      return {
+        ...amend(step, false),
+        kind: "detour",
+        budget: step.budget,
+        ifShows: () => follow(step.ifShows(), { reached: { ...step, isProvisional: true } }),
+      };
     default: {
       const { ifGone } = step;
       return {
-        ...converted(step),
-        ifShows: () => follow(step.ifShows(), step),
-        ifGone: ifGone && (() => follow(ifGone())),
+        ...amend(step, false),
+        ifShows: () => follow(step.ifShows(), { reached: step }),
+        ifGone: ifGone && (() => follow(ifGone(), {})),
       };
     }
   }
 }
 
+const converting =
+  <From, To>(convert: (candidate: From) => To) =>
+  (trial: Trial<From>): Trial<To> => ({ ...trial, candidate: convert(trial.candidate) });
+
 /** The same search, with each candidate seen through `convert`. */
 export function* mapSearch<From, To>(search: Search<From>, convert: (candidate: From) => To): Search<To> {
-  for (const step of search) yield mapStep(step, convert, (next) => mapSearch(next, convert));
+  for (const step of search) yield mapStep(step, converting(convert), (next) => mapSearch(next, convert));
 }
 
 /**
@@ -58,18 +65,12 @@ export function* withBases<Candidate>(
   base: Candidate,
   amend: (trial: Trial<Candidate>, base: Candidate, isInRound: boolean) => Trial<Candidate>,
 ): Search<Candidate> {
-  for (const given of search) {
-    const step = mapStep(
-      given,
-      (candidate) => candidate,
-      (branch, reached) => withBases(branch, reached?.candidate ?? base, amend),
+  for (const step of search) {
+    yield mapStep(
+      step,
+      (trial, isInRound) => (step.kind === "question" ? trial : amend(trial, base, isInRound)),
+      (branch, { reached }) => withBases(branch, reached?.candidate ?? base, amend),
     );
-    if (step.kind === "question") yield step;
-    else if (step.kind !== "round") yield { ...step, ...amend(step, base, false) };
-    else {
-      const trials = step.trials.map(({ chance, make }) => ({ chance, make: () => amend(make(), base, true) }));
-      yield { ...step, trials };
-    }
   }
 }
 
@@ -84,7 +85,8 @@ export function andThenAs<From, To>(
   next: (best: From) => Search<To>,
 ): Search<To> {
   function* from(rest: Search<From>, last: Pick<Trial<From>, "candidate" | "isProvisional">): Search<To> {
-    for (const step of rest) yield mapStep(step, convert, (branch, reached) => from(branch, reached ?? last));
+    for (const step of rest)
+      yield mapStep(step, converting(convert), (branch, { reached }) => from(branch, reached ?? last));
     if (!last.isProvisional) yield* next(last.candidate);
   }
   return from(search, { candidate: best });

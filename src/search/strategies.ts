@@ -27,6 +27,7 @@ export interface Plan
     | "mayMoveTo"
     | "isExecuted"
     | "mustPrint"
+    | "skippedPasses"
   > {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;

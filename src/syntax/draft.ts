@@ -14,6 +14,8 @@ import { closest, ERROR, findAll, MISSING, type Node, walk } from "./tree.js";
 export interface Settings {
   readonly languages: Languages;
   readonly keepNames: boolean;
+  /** The names of the passes that the user has switched off. */
+  readonly skippedPasses?: readonly string[] | undefined;
   /** The result is a program that must run as its standard says, and print for a person. */
   readonly isExecuted?: boolean | undefined;
   /** The bug is in what that program prints. */

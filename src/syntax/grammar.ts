@@ -2,6 +2,7 @@ import type { Edit } from "../text/edit.js";
 import type { Source, Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import type { Binding } from "./names.js";
+import type { Roles } from "./roles.js";
 import type { Scoping } from "./scopes.js";
 import type { GrowingNode, Node } from "./tree.js";
 import type { Parse, ParserName } from "./tree-sitter.js";
@@ -38,6 +39,8 @@ export interface Grammar {
   readonly extensions: readonly string[];
   readonly parser: ParserName;
 
+  /** Which of the parser's nodes are calls, blocks and the like. The shared rewrites need it. */
+  readonly roles?: Roles;
   /** The smallest texts of some node types, best first, where the shortest that the rules derive will not do. */
   readonly standIns?: readonly (readonly [type: string, text: string])[];
   /** Node types whose items parse as those of a file do. After an edit, only the items that it touched are parsed again. */

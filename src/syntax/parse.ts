@@ -4,6 +4,7 @@ import type { Sources } from "../text/source.js";
 import { lengthOf, type Span } from "../text/spans.js";
 import type { BuildContext, Grammar } from "./grammar.js";
 import { outline } from "./outline.js";
+import { enterRoles } from "./roles.js";
 import { type Shapes, shapesOf } from "./rules/shape.js";
 import { standInsOf } from "./rules/shortest.js";
 import { type Slots, slotsOf } from "./slots.js";
@@ -38,6 +39,7 @@ async function load(grammar: Grammar): Promise<Language> {
   const [nodeTypes, rules] = await Promise.all(
     [files.nodeTypes, files.rules].map(async (path) => JSON.parse(await readFile(path, "utf8"))),
   );
+  enterRoles(grammar.name, grammar.roles ?? {}, nodeTypes);
   return {
     ...grammar,
     parse: await loadParser(grammar.parser),

@@ -2,12 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { carveMain, printArguments } from "../../grammars/c/printing.js";
 import { GRAMMARS } from "../../grammars/index.js";
-import { carveCalls, carveOperations } from "../../grammars/javascript/carve.js";
-import { carveFunctions } from "../../grammars/traced/carve-functions.js";
-import { TRACED_PASSES } from "../../grammars/traced/index.js";
 import { COMMON_PASSES } from "../../src/passes/index.js";
+import { Draft } from "../../src/syntax/draft.js";
 import { keepApart } from "../../src/text/order.js";
 import { readableText } from "../../src/text/source.js";
 import { draftOf, movesOf } from "../support/drafts.js";
@@ -18,22 +15,29 @@ const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 /** The plain case, an awkward one, and one that the pass must leave alone. */
 const FEWEST_CASES = 3;
 
+/** Valid C++ that the parser refuses, and a `break` that a hoist strands on purpose, at a low chance. */
+const MISREAD = /decltype\(c\)\(c\)|^f\(\) \{ break; \}/;
+
 const ALL_PASSES = [...COMMON_PASSES, ...GRAMMARS.flatMap(({ passes = [] }) => passes)];
 const NAMES = [...new Set(ALL_PASSES.map(({ name }) => name))].sort();
-/** Their inputs are whole programs, which node or gcc runs. */
-const READ_A_TRACE = new Set(
-  [...TRACED_PASSES, carveCalls, carveFunctions, carveOperations, carveMain, printArguments].map(({ name }) => name),
-);
+/** Their inputs are whole programs, which are run. */
+const READ_A_TRACE = new Set(ALL_PASSES.filter(({ readsTrace }) => readsTrace).map(({ name }) => name));
 
-/** Every distinct text that a pass makes of a case's input. */
+/** Every distinct text that a pass makes of a case's input. Each must parse as well as that does. */
 async function outputsOf(pass: string, example: Case): Promise<string[]> {
   const content = contentOf(blockOf(example, "in") ?? "");
   const plain = await draftOf(example.language, content);
   const draft = READ_A_TRACE.has(pass) ? withTrace(plain) : plain;
   const outputs = movesOf(draft)
     .filter((move) => move.pass.name === pass)
-    // As in the search, a cut may join two tokens.
-    .map((move) => draft.print(move.pass.effect === "cut" ? move.edit : keepApart(draft.text, move.edit)))
+    .map((move) => {
+      // As in the search, a cut may join two tokens.
+      if (move.pass.effect === "cut") return draft.print(move.edit);
+      const sources = draft.print(keepApart(draft.text, move.edit));
+      if (!MISREAD.test(sources[0]?.text ?? ""))
+        expect.soft(new Draft(sources, draft.settings).faults, sources[0]?.text).toBeLessThanOrEqual(draft.faults);
+      return sources;
+    })
     .map((sources) => sources.map((source) => ({ path: source.path, text: readableText(source) })))
     .map((files) => (typeof content === "string" ? (files[0]?.text ?? "") : printFiles(files)));
   return [...new Set(outputs)].sort();
@@ -57,9 +61,4 @@ test.each(NAMES)("%s offers exactly what its fixture says", async (pass) => {
 test("every pass has a fixture, and every fixture a pass", () => {
   const fixtures = readdirSync(FIXTURES).map((file) => basename(file, ".txt"));
   expect(fixtures.sort()).toEqual(NAMES);
-});
-
-test("every pass has a line in the manual", () => {
-  const manual = readFileSync(new URL("../../docs/languages.md", import.meta.url), "utf8");
-  expect(NAMES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

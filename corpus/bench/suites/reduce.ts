@@ -13,6 +13,7 @@ interface Options extends Readonly<Partial<Record<Peer, boolean>>> {
   readonly seconds: number;
   readonly maxRuns?: number;
   readonly strategy?: string;
+  readonly skipPass?: readonly string[];
   readonly save?: string;
 }
 
@@ -32,6 +33,7 @@ export async function run(args: readonly string[]): Promise<void> {
     .option("--seconds <n>", "the time limit for one reducer on one case", wholeNumber, 1800)
     .option("--max-runs <n>", "stop Coppice after this many runs", wholeNumber)
     .option("--strategy <name>", "Coppice's strategy")
+    .option("--skip-pass <name...>", "switch these passes off, to see what they gain")
     .option("--creduce", "also run Debian's C-Reduce")
     .option("--cvise", "also run Debian's C-Vise")
     .option("--save <folder>", "keep the results there")
@@ -78,14 +80,18 @@ function runsUntilReadable({ notes }: Measurement): string {
 }
 
 async function measureCase(recipe: Case, options: Options): Promise<Row> {
-  const { seconds, maxRuns, strategy, save } = options;
+  const { seconds, maxRuns, strategy, skipPass = [], save } = options;
   const job = await prepare(recipe);
   const inputSize = sizeOf(job.input);
   // System headers differ a little from one machine to the next.
   if (Math.abs(inputSize / recipe.recorded.inputSize - 1) > 0.01) {
     console.error(`${recipe.name}: the input differs from the one that the peers reduced`);
   }
-  const flags = [...(maxRuns ? ["--max-runs", `${maxRuns}`] : []), ...(strategy ? ["--strategy", strategy] : [])];
+  const flags = [
+    ...(maxRuns ? ["--max-runs", `${maxRuns}`] : []),
+    ...(strategy ? ["--strategy", strategy] : []),
+    ...skipPass.flatMap((name) => ["--skip-pass", name]),
+  ];
   const coppice = await runCoppice(groupOf(recipe) === "cpp" ? notingSizes(job) : job, flags, seconds);
   const own = { ...figuresOf(coppice), capped: coppice.capped || coppice.stopReason === "max-runs" };
   console.error(`${recipe.name}: ${count(inputSize)} -> ${cell(own)} runs, ${coppice.seconds.toFixed(1)} s`);

@@ -1,4 +1,5 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { PASS_NAMES } from "../../../grammars/catalogue.js";
 import {
   addSessionOptions,
   addStrategyOptions,
@@ -18,6 +19,11 @@ Examples:
 
 In COMMAND, {} or the input's path stands for the candidate; with neither, it comes on standard input.`;
 
+function passNames(name: string, earlier: readonly string[] = []): string[] {
+  if (PASS_NAMES.includes(name)) return [...earlier, name];
+  throw new InvalidArgumentError("No pass has that name. The manual's passes.md lists them.");
+}
+
 export function define(program: Command): void {
   const command = program
     .command("reduce")
@@ -30,6 +36,7 @@ export function define(program: Command): void {
     .option("--reduce-args", "drop COMMAND's needless arguments too, which can change what it writes")
     .option("--preprocess", "start from the C preprocessor's output, if the bug shows there")
     .option("--keep-includes", "leave the result's #include lines, and do not reduce the headers behind them")
+    .option("--skip-pass <name>", "leave a pass out of the search (may repeat)", passNames)
     .addOption(new Option("--in-place", "replace the input, and keep the original as FILE.orig").conflicts("output"));
   addSessionOptions(command, "where the result goes (default: NAME.reduced.EXT, or the folder reduced/)")
     .addHelpText("after", EXAMPLES)

@@ -18,6 +18,7 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly grammar?: readonly string[];
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
+  readonly skipPass?: readonly string[];
   readonly guard?: boolean;
   readonly preprocess?: boolean;
   readonly keepIncludes?: boolean;
@@ -48,7 +49,11 @@ interface Prepared {
 
 const DEFAULT_FOLDER = "reduced";
 
-export const planOf = ({ strategy, keepNames = false }: ReduceOptions): Plan => ({ strategy, keepNames });
+export const planOf = ({ strategy, keepNames = false, skipPass }: ReduceOptions): Plan => ({
+  strategy,
+  keepNames,
+  skippedPasses: skipPass,
+});
 
 /** What may lie among the inputs, and is none. */
 export const ownPathsOf = ({ output = DEFAULT_FOLDER, report, test }: ReduceOptions): string[] =>

@@ -1,9 +1,9 @@
 // Takes a result that still includes a library through the preprocessor, and reduces it again, so that it stands alone.
 import { includesForeignHeaders, includesHeaders, includesLibraryCode } from "../../../grammars/c/headers.js";
 import { preprocessorOf } from "../../../grammars/index.js";
-import { type PlainStep, plainSteps } from "../../engine/detours.js";
+import { plainSteps } from "../../engine/detours.js";
 import { count } from "../../report/text.js";
-import { mapSearch } from "../../search/compose.js";
+import { mapSearch, mapStep } from "../../search/compose.js";
 import type { Search, Strategy, Trial } from "../../search/search.js";
 import { isProtected } from "../../text/protected.js";
 import { byteSize, type Source, type Sources } from "../../text/source.js";
@@ -20,32 +20,21 @@ export const standAloneNotice = (expanded: Sources): string =>
   `The result includes headers. Reducing it with them, from ${count(byteSize(expanded), "byte")}, so that it stands alone.\n` +
   "It is replaced only by a file that is small enough to paste. To do without this step, give --keep-includes.";
 
-/** The step, with no candidate of over `limit` bytes as a result. Once there is a result, the search is left alone. */
-function heldBack(step: PlainStep<Sources>, limit: number): PlainStep<Sources> {
-  const goOn = (search: Search<Sources>): Search<Sources> => untilWithin(search, limit);
-  if (step.kind === "question") return { ...step, ifAnswered: (answer: string) => goOn(step.ifAnswered(answer)) };
-  if (step.kind === "round") {
-    // The candidate that a round goes on from is attempted again, and counts then.
-    const provisional = (trial: Trial<Sources>): Trial<Sources> => ({ ...trial, isProvisional: true });
-    return {
-      ...step,
-      trials: step.trials.map(({ chance, make }) => ({ chance, make: () => provisional(make()) })),
-      ifAnyShows: (held: readonly boolean[]) => goOn(step.ifAnyShows(held)),
-    };
-  }
-  const { ifShows, ifGone } = step;
-  const isProvisional = step.isProvisional || byteSize(step.candidate) > limit;
-  return {
-    ...step,
-    isProvisional,
-    ifShows: isProvisional ? () => goOn(ifShows()) : ifShows,
-    ifGone: ifGone && (() => goOn(ifGone())),
-  };
-}
-
-/** The search's own detours are spelled out first, so that they still pay by their own measure. */
+/**
+ * The search, with no candidate of over `limit` bytes as a result. Once there is a result, it is left alone. Its own detours
+ * are spelled out first, so that they still pay by their own measure.
+ */
 function* untilWithin(search: Search<Sources>, limit: number): Search<Sources> {
-  for (const step of plainSteps(search)) yield heldBack(step, limit);
+  const isHeldBack = ({ isProvisional, candidate }: Trial<Sources>): boolean =>
+    isProvisional || byteSize(candidate) > limit;
+  for (const step of plainSteps(search)) {
+    yield mapStep(
+      step,
+      // The candidate that a round goes on from is attempted again, and counts then.
+      (trial, isInRound) => ({ ...trial, isProvisional: isInRound || isHeldBack(trial) }),
+      (next, { reached }) => (reached && !isHeldBack(reached) ? next : untilWithin(next, limit)),
+    );
+  }
 }
 
 /** The command less each `-include FILE`, whose text the preprocessor has put into the file. */

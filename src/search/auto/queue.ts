@@ -195,6 +195,7 @@ export class MoveQueue {
   }
 
   #offer(offers: Iterable<Offer>, pass: Pass, subject: string): void {
+    if (this.draft.settings.skippedPasses?.includes(pass.name)) return;
     for (const offer of offers) {
       if ("edit" in offer) this.propose(moveOf(this.#completed(offer, pass), pass, subject));
       else if ("parts" in offer) this.#choose(offer, pass, subject);

@@ -1,0 +1,41 @@
+// Drops a field of a record whose values are given by position.
+import type { Pass } from "../../src/passes/pass.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import { child, type Node } from "../../src/syntax/tree.js";
+import { editOf, remove, type Splice } from "../../src/text/edit.js";
+
+export interface RecordTable {
+  /** The node types that list a record's fields. */
+  readonly lists: readonly string[];
+  readonly fieldsIn: (list: Node) => Node[];
+  /** The declaration that names the record. Default: the list's parent. */
+  readonly ownerOf?: (list: Node) => Node | undefined;
+  /** Each list of values, or of patterns, that a use of the record's name gives by position. */
+  readonly valuesAfter: (use: Node) => Node[][];
+}
+
+/** Removes an item with a comma beside it. `_` is no named node, so it cannot be pruned. */
+function withoutItem(item: Node): Splice {
+  const siblings = item.parent?.children ?? [];
+  const [before, after] = [-1, 1].map((step) => siblings[siblings.indexOf(item) + step]);
+  if (before?.type === ",") return remove({ start: before.start, end: item.end });
+  return remove({ start: item.start, end: /^[,;]$/.test(after?.type ?? "") ? (after as Node).end : item.end });
+}
+
+const isUsed = (field: Node, draft: Draft): boolean =>
+  Boolean(draft.names.of(child(field, "name") ?? (field.field === "name" ? field : undefined))?.uses.length);
+
+/** `struct A(u8, u8); let A(b, _) = A(1, 2);` → `struct A(u8); let A(b) = A(1);` */
+export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent, valuesAfter }: RecordTable): Pass => ({
+  name: "drop-members",
+  on: lists,
+  chance: 0.45,
+  effect: "pruned",
+  offers: (list, draft) => {
+    const given = (draft.names.of(child(ownerOf(list), "name"))?.uses ?? []).flatMap(valuesAfter);
+    return fieldsIn(list).flatMap((field, index) => {
+      const items = given.flatMap((each) => each[index] ?? []);
+      return items.length === 0 || isUsed(field, draft) ? [] : { edit: editOf([field, ...items].map(withoutItem)) };
+    });
+  },
+});
