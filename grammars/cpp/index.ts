@@ -7,6 +7,7 @@ import { unwrapLoops } from "./loops.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
 import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
+import { CPP_PROBING } from "./probes.js";
 import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
@@ -53,8 +54,7 @@ export const CPP: LanguageDefinition = {
   bind,
   retainers,
   spacing,
-  // A probe would change which overload is called, and what is constant.
-  probing: undefined,
+  probing: CPP_PROBING,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
   checker: ["c++", "-fsyntax-only", "-w", "-x", "c++"],
   passes: [

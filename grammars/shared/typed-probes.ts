@@ -19,8 +19,9 @@ export interface ProbeTable {
 /** Files may share one scope, so each has a recorder with a name of its own. */
 const recorderIn = (root: Node): string => `coppice${root.start}`;
 
-export const typedProbing = ({ isLeftAlone, probesAt, recorderOf, recorderAt }: ProbeTable): Probing => ({
-  probes(root, draft) {
+export const typedProbes =
+  ({ isLeftAlone, probesAt }: Pick<ProbeTable, "isLeftAlone" | "probesAt">): Probing["probes"] =>
+  (root, draft) => {
     const found: Probe[] = [];
     walk(root, (node) => {
       if (node === root) return true;
@@ -29,9 +30,12 @@ export const typedProbing = ({ isLeftAlone, probesAt, recorderOf, recorderAt }: 
       return true;
     });
     return found;
-  },
+  };
+
+export const typedProbing = (table: ProbeTable): Probing => ({
+  probes: typedProbes(table),
   recorder: (root, _, allowance) =>
-    insert(recorderAt?.(root) ?? root.end, `\n${recorderOf(recorderIn(root), allowance)}\n`),
+    insert(table.recorderAt?.(root) ?? root.end, `\n${table.recorderOf(recorderIn(root), allowance)}\n`),
 });
 
 /** Passes an expression through `give(id, value)`. */

@@ -114,7 +114,46 @@ public class input {
   }
 }`;
 
+const CPP = `#include <algorithm>
+#include <array>
+#include <cassert>
+#include <iostream>
+#include <memory>
+#include <vector>
+constexpr int twice(int n) { return n * 2; }
+enum class Kind { A, B };
+struct Flags { unsigned low : 3; static const int MOST = 7; int sum() const { return low + MOST; } };
+struct Pinned { int n; Pinned(int n) : n(n) {} Pinned(const Pinned &) = delete; };
+void show(char unit) { std::cout << "char " << unit; }
+void show(long n) { std::cout << "long " << n; }
+Pinned pinned(int n) { return Pinned(n + 1); }
+std::unique_ptr<int> boxed(int n) { auto box = std::make_unique<int>(n); return box; }
+template <int N, class... All> long total(All... all) { std::array<int, N + 1> grid{}; return (all + ...) + grid.size(); }
+int main() {
+  const int one = 1;
+  constexpr int two = twice(one);
+  int left = 3, right = 4, sizes[twice(one)] = {};
+  char unit = 'a';
+  long wide = 5;
+  Flags flags{5};
+  Kind kind = Kind::B;
+  std::vector<int> counts{left, two};
+  std::swap(left, right);
+  int &first = counts[0];
+  first += flags.low + flags.sum();
+  assert(left > right);
+  static_assert(twice(one) == 2);
+  if constexpr (twice(one) > 1) show(unit);
+  switch (kind) { case Kind::B: show(wide); default: break; }
+  Pinned kept = pinned(left);
+  for (auto &[n] : std::vector<std::array<int, 1>>{{left}}) n++;
+  std::sort(counts.begin(), counts.end(), [&](int a, int b) { return a * one < b; });
+  for (int count : counts) std::cout << count * 0.5 << ' ';
+  std::cout << kept.n << *boxed(right) << sizes[one] << total<2>(left, wide) << left - right;
+}`;
+
 const PROGRAMS = [
+  ["cpp", CPP, { "left - right": "1", "count * 0.5": "10.", "total<2>(left, wide)": "12" }],
   ["go", GO, { counts: "[]int{4, 5}", "n-1": "1", "small+1": "uint8(201)", "words[1]": '"\\u00e9"' }],
   ["rust", RUST, { counts: "vec![4, 5]", "pair.n": "3", "shown(1)": '"17  1".to_string()', "pair.spend()": "1" }],
   ["java", JAVA, { counts: "new int[]{4, 6}", "names.get(0)": '"a\\012"', "text.read()": "120" }],

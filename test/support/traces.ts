@@ -11,13 +11,14 @@ const USUAL: Record<string, string> = {
   js: "node input",
   python: "python3 input",
   c: "gcc -w -x c input && ./a.out",
+  cpp: "g++ -std=c++17 -w -x c++ input && ./a.out",
   go: "cp input input.go && go run input.go",
   rust: "rustc --edition 2021 -A warnings input -o a.out && ./a.out",
   java: "java -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 --source 17 input",
 };
 
 /** The programs that not every machine has. */
-export const TOOL_OF = { go: "go", rust: "rustc", java: "javac" };
+export const TOOL_OF = { cpp: "g++", go: "go", rust: "rustc", java: "javac" };
 
 /** Runs a shell line beside some files, and gives what it printed and the events that it wrote. */
 export function execute(sources: Sources, line = USUAL[sources[0]?.language ?? ""] ?? "") {
