@@ -55,6 +55,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["inline-variables", "inlining variables", "`var a = b + 1; f(a);` → `f(b + 1);`"],
     ["propagate-values", "moving values to where they are read", "`a = b; a = a + 1;` → `a = b + 1;`"],
     ["merge-variables", "merging variables", "`int a, b; … a = b;` → `int a; … a = a;`"],
+    ["merge-names", "letting one declaration do the work of two", "`void f() {} void g() { f(); }` → `void g() { g(); }`"],
     ["drop-pairs", "dropping one of several assignments", "`a, b = f(), g()` → `b = g()`"],
     ["typed-constants", "replacing variables with constants", "`double a; … g(a)` → `g(0.)`"],
     ["fold-constants", "working out constants", "`RegExp(\"a\" + \"b\")` → `/ab/`"],
@@ -84,6 +85,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["drop-fields", "dropping fields with their values", "`struct { int a, b; } s = {1, 2};` → `struct { int b; } s = {2};`"],
     ["drop-members", "dropping fields that are given by position", "`struct A(u8, u8); … A(b, _)` → `struct A(u8); … A(b)`"],
     ["dissolve-fields", "making variables of fields", "`struct { int a; } s; … s.a` → `int s; … s`"],
+    ["dissolve-wrappers", "replacing records of one field with that field", "`struct A { b: u8 } … a.b` → `type A = u8; … a`"],
     ["inline-records", "defining records where they are used", "`struct s { int a; }; struct s b;` → `struct { int a; } b;`"],
     ["name-records", "naming records with typedef", "`struct s {…}; struct s a;` → `typedef struct {…} s; s a;`"],
     ["initialise-records", "filling records where they are made", "`struct s a; a.b = c; f(a);` → `f((struct s){c});`"],
@@ -115,6 +117,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["promote-specialisations", "keeping only a specialisation", "`template <class T> struct a<T *> { T b; };` → `template <class T> struct a { T b; };`"],
     ["evaluate-traits", "working out type traits", "`typename remove_reference<T>::type` → `T`"],
     ["abbreviate-templates", "abbreviating templates", "`template <class T> void f(T a)` → `void f(auto a)`"],
+    ["make-lambdas", "making lambdas of function templates", "`template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`"],
     ["shorten-keywords", "shortening keywords", "`template <typename T>` → `template <class T>`"],
   ],
   "Headers and namespaces": [

@@ -1,9 +1,11 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
+import { mergeNames } from "../shared/merge-names.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas, dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { unwrapLoops } from "./loops.js";
+import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
 import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
@@ -81,6 +83,8 @@ export const CPP: LanguageDefinition = {
     dropParameters,
     abbreviateTemplates,
     shortenKeywords,
+    makeLambdas,
+    mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],
 };

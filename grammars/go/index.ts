@@ -12,14 +12,16 @@ import { dropWithDependants } from "../shared/dependants.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
+import { mergeNames } from "../shared/merge-names.js";
 import { dropPairs } from "../shared/pairs.js";
-import { dropMembers, type RecordTable } from "../shared/records.js";
+import { dissolveWrappers, dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
 import { GO_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 import { GO_PROBING } from "./probes.js";
+import { RECORDS, WRAPPERS } from "./records.js";
 import { isAtTop, withoutUnused } from "./unused.js";
 
 const FUNCTION_TABLE: FunctionTable = {
@@ -31,25 +33,6 @@ const FUNCTION_TABLE: FunctionTable = {
     return names.length > 1 ? names.map((name) => ({ node: name, name })) : [{ node: item, name: names[0] }];
   },
   receiverOf: (method) => child(namedChildren(child(method, "receiver"))[0], "name"),
-};
-
-/** The literals of a type. In a list of them, the type is written only once. */
-function literalsOf(use: Node): Node[] {
-  const isListed = use.field === "element" && use.parent?.field === "type";
-  const body = child((isListed ? use.parent : use)?.parent, "body");
-  if (body?.type !== "literal_value") return [];
-  return isListed ? namedChildren(body).flatMap(namedChildren).filter(ofType("literal_value")) : [body];
-}
-
-const RECORDS: RecordTable = {
-  lists: ["field_declaration_list"],
-  fieldsIn: (list) =>
-    namedChildren(list).flatMap((field) => {
-      const names = namedChildren(field).filter((node) => node.field === "name");
-      return names.length > 1 ? names : field;
-    }),
-  ownerOf: (list) => list.parent?.parent,
-  valuesAfter: (use) => literalsOf(use).map((literal) => namedChildren(literal).filter(ofType("literal_element"))),
 };
 
 const ANY_BODY = "{for{}}";
@@ -171,6 +154,8 @@ export const GO: LanguageDefinition = {
     ...typedTracedPasses(bodiesIn("go", FUNCTION_TABLE), ANY_BODY, (value) => `_ = ${value}`),
     dropResults(FUNCTIONS, "result"),
     dropReceivers,
+    dissolveWrappers(WRAPPERS),
+    mergeNames(["type"], ["function"], ["property"]),
     dropWithDependants,
     dropMembers(RECORDS),
     localsToParameters(["function_declaration", "method_declaration"], (name, type) => `${name} ${type}`),

@@ -7,6 +7,7 @@ import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
 import { isOperatedOn } from "../shared/expressions.js";
+import { mergeNames } from "../shared/merge-names.js";
 import { dropPairs } from "../shared/pairs.js";
 import { retainersOf } from "../shared/retained.js";
 import { sharedRewrites } from "../shared/rewrites.js";
@@ -125,6 +126,7 @@ export const PYTHON: LanguageDefinition = {
     bypassCalls,
     carveFunctions,
     dissolveClasses,
+    mergeNames(["function"], ["type"]),
     plainKeys,
     selectItems,
     dropDocstrings,

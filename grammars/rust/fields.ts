@@ -4,7 +4,7 @@ import { pruning } from "../../src/passes/prune.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { argumentsOf, callOf } from "../shared/expressions.js";
-import type { RecordTable } from "../shared/records.js";
+import type { RecordTable, WrapperTable } from "../shared/records.js";
 
 /** The values, or the patterns, that follow a use of a tuple struct or variant. */
 function itemsAfter(use: Node): Node[] {
@@ -20,6 +20,19 @@ export const RUST_RECORDS: RecordTable = {
   lists: ["ordered_field_declaration_list"],
   fieldsIn: (list) => namedChildren(list).filter(({ field }) => field === "type"),
   valuesAfter: (use) => [itemsAfter(use)],
+};
+
+export const RUST_WRAPPERS: WrapperTable = {
+  lists: ["ordered_field_declaration_list", "field_declaration_list"],
+  aliasing({ parent, start }, type) {
+    const keyword = parent?.children.find(ofType("struct"));
+    return parent && keyword ? [replace(keyword, "type"), replace({ start, end: parent.end }, `= ${type};`)] : [];
+  },
+  literalAt(use) {
+    const [entry] = namedChildren(child(use.parent, "body"));
+    const value = use.parent?.type === "struct_expression" ? (child(entry, "value") ?? entry) : itemsAfter(use)[0];
+    return value && { whole: use.parent as Node, value };
+  },
 };
 
 /** `[a, b, c]` → `[a; 3]`, and likewise with `vec!`. */

@@ -10,13 +10,14 @@ import { dropWithDependants } from "../shared/dependants.js";
 import { isOperatedOn } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
-import { dropMembers } from "../shared/records.js";
+import { mergeNames } from "../shared/merge-names.js";
+import { dissolveWrappers, dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
 import { withAttributes } from "./attributes.js";
 import { disguise } from "./disguise.js";
-import { RUST_RECORDS, repeatItems, widenArms } from "./fields.js";
+import { RUST_RECORDS, RUST_WRAPPERS, repeatItems, widenArms } from "./fields.js";
 import { RUST_INSPECTION } from "./inspection.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
@@ -127,6 +128,8 @@ export const RUST: LanguageDefinition = {
     dropWithDependants,
     dropMembers(RUST_RECORDS),
     repeatItems,
+    dissolveWrappers(RUST_WRAPPERS),
+    mergeNames(["type"], ["function"], ["variant"], ["property"]),
     widenArms,
     flattenMods,
     ...modulePasses(RUST_MODULES),

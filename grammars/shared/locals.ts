@@ -7,7 +7,7 @@ import { child, closest, findAll, type Node, namedChildren, ofType } from "../..
 import { type Edit, editOf, insert, remove } from "../../src/text/edit.js";
 import { contains, holds, lengthOf, outermost } from "../../src/text/spans.js";
 
-/** With no type checker the type is a guess. So many are tried, in functions up to this length. */
+/** Where no type is written, it is a guess. So many are tried, in functions up to this length. */
 const MOST_GUESSES = 3;
 const LONGEST_FUNCTION = 400;
 
@@ -56,7 +56,11 @@ export const localsToParameters = (
         );
       const spent = namedChildren(list).filter(isSpent);
       const comma = spent.length < namedChildren(list).length ? ", " : "";
-      return types.slice(0, MOST_GUESSES).map((type) => ({
+      const declared = child(
+        closest(local.declarations[0]?.name, (node) => child(node, "type") !== undefined || node === body),
+        "type",
+      );
+      return (declared ? [draft.textOf(declared)] : types.slice(0, MOST_GUESSES)).map((type) => ({
         edit: editOf([
           ...source,
           ...pruning(outermost(spent), draft),

@@ -1,7 +1,8 @@
-// Drops a field of a record whose values are given by position.
+// Rewrites of records that reach their values too.
 import type { Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, type Node } from "../../src/syntax/tree.js";
+import { inRole } from "../../src/syntax/roles.js";
+import { child, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, remove, type Splice } from "../../src/text/edit.js";
 
 export interface RecordTable {
@@ -37,5 +38,48 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
       const items = given.flatMap((each) => each[index] ?? []);
       return items.length === 0 || isUsed(field, draft) ? [] : { edit: editOf([field, ...items].map(withoutItem)) };
     });
+  },
+});
+
+export interface WrapperTable extends Pick<RecordTable, "lists" | "ownerOf"> {
+  /** The splices that make a record's declaration that of another name for the type of its field. */
+  readonly aliasing: (list: Node, type: string) => Splice[];
+  /** What a use of the record's name builds or takes apart, with the value for its field. */
+  readonly literalAt: (use: Node) => { readonly whole: Node; readonly value: Node } | undefined;
+}
+
+const isMember = inRole("member");
+
+/** `struct A { b: u8 } … A { b: 1 }.b` → `type A = u8; … 1`, for a record of one field. */
+export const dissolveWrappers = ({
+  lists,
+  ownerOf = ({ parent }) => parent,
+  aliasing,
+  literalAt,
+}: WrapperTable): Pass => ({
+  name: "dissolve-wrappers",
+  on: lists,
+  chance: 0.5,
+  effect: "rewritten",
+  offers: (list, draft) => {
+    const [field, ...others] = namedChildren(list);
+    const record = draft.names.of(child(ownerOf(list), "name"));
+    if (!field || others.length > 0 || record?.kind !== "type") return [];
+    // A field with no name is known by its position.
+    const uses = child(field, "name")
+      ? (draft.names.of(child(field, "name"))?.uses ?? [])
+      : findAll(draft.root, (node) => node.field === "field" && draft.textOf(node) === "0");
+    const selections = uses.flatMap(({ parent, end }) =>
+      isMember(parent) ? remove({ start: parent?.children[0]?.end ?? end, end }) : [],
+    );
+    const literals = record.uses
+      .flatMap((use) => literalAt(use) ?? [])
+      .flatMap(({ whole, value }) => [
+        remove({ start: whole.start, end: value.start }),
+        remove({ start: value.end, end: whole.end }),
+      ]);
+    return [
+      { edit: editOf([...aliasing(list, draft.textOf(child(field, "type") ?? field)), ...selections, ...literals]) },
+    ];
   },
 });

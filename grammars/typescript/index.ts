@@ -6,6 +6,7 @@ import { TS_DISGUISES } from "../javascript/disguise.js";
 import { JAVASCRIPT } from "../javascript/index.js";
 import { disguising } from "../shared/disguises.js";
 import { typeRewrites } from "../shared/generics.js";
+import { mergeNames } from "../shared/merge-names.js";
 import { dropSignatureParameters } from "./signatures.js";
 import { dropModifiers, stripTypes } from "./strip.js";
 
@@ -74,6 +75,7 @@ export const TYPESCRIPT: LanguageDefinition = {
     dropModifiers,
     dropKeywords,
     dropSignatureParameters,
+    mergeNames(["type"]),
     ...typeRewrites("any"),
   ],
 };

@@ -73,6 +73,8 @@ export interface Pass {
   readonly effect: Effect;
   /** A rewrite of the root that may gain more than `REWRITE_REACH`, and so does not wait. */
   readonly isUrgent?: boolean;
+  /** Its edits are not worth a last try once others have failed on the same text. */
+  readonly isNotSwept?: boolean;
   /** It offers nothing until a run has told what the program does. */
   readonly readsTrace?: boolean;
   /** Default: "structure". */

@@ -160,6 +160,7 @@ export const standIn: Pass = {
   name: "stand-in",
   chance: 0.35,
   effect: "replaced",
+  isNotSwept: true,
   offers: (node, draft) => {
     const optional = isOptional(node, draft);
     // An empty statement in a list is no better than no statement.

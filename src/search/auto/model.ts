@@ -35,6 +35,8 @@ const MOST_CHANCE = 0.95;
 const SECOND_CHANCE = 0.25;
 /** Two things can be needed only by each other, so no amount of marks rules out an edit that was never tried. */
 const LEAST_LIKELIHOOD = 0.01;
+/** More things than this are hardly needed only by each other, so an edit that takes them gets no last try. */
+const MOST_SWEPT_MARKS = 3;
 /** A mark that is this sure counts as showing that its text is needed. */
 const SURE = 0.5;
 /** A change within this many units of a failed edit makes it worth another try, and leaves this much of its freshness. */
@@ -120,14 +122,26 @@ interface Evidence {
   readonly precedent: "same" | "inside" | undefined;
   /** How much has changed since the same edit failed, from 0 for nothing to 1 for an edit that was never run. */
   readonly novelty: number;
+  /** How many marks that lie apart from each other show that it takes needed text. */
+  readonly needed: number;
   readonly refused: boolean;
 }
 
 const retryChance = (freshness: number): number => SECOND_CHANCE * (1 - freshness);
 
+/** The most of some spans that do not overlap. */
+function mostApart(spans: readonly Span[]): number {
+  let [count, reached] = [0, 0];
+  for (const { start, end } of spans.toSorted((a, b) => a.end - b.end)) {
+    if (start >= reached) [count, reached] = [count + 1, end];
+  }
+  return count;
+}
+
 function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<Belief>): Evidence {
   const extent = marks.extentOf(edit);
-  let [likelihood, freshness, covers, refused] = [1, -1, false, false];
+  let [likelihood, freshness, refused] = [1, -1, false];
+  const covered: Span[] = [];
   for (const { extent: marked, belief } of marks.around(extent)) {
     const shared = belief.family === family ? sharedBy(extent, marked) : 0;
     if (shared === 0) continue;
@@ -137,19 +151,27 @@ function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<
       continue;
     }
     likelihood *= 1 - strength;
-    covers ||= belief.strength > SURE;
+    if (belief.strength > SURE) covered.push(marked);
     if (shared !== extent.length || belief.signature !== signature) continue;
     if (belief.refused) refused = true;
     else freshness = Math.max(freshness, belief.freshness);
   }
+  const needed = mostApart(covered);
   return freshness < 0
     ? {
         likelihood: Math.max(likelihood, LEAST_LIKELIHOOD),
-        precedent: covers ? "inside" : undefined,
+        precedent: needed > 0 ? "inside" : undefined,
         novelty: 1,
+        needed,
         refused,
       }
-    : { likelihood: Math.min(likelihood, retryChance(freshness)), precedent: "same", novelty: 1 - freshness, refused };
+    : {
+        likelihood: Math.min(likelihood, retryChance(freshness)),
+        precedent: "same",
+        novelty: 1 - freshness,
+        refused,
+        needed,
+      };
 }
 
 /** How much more often than expected the edits with a trait have held. */
@@ -174,7 +196,7 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
   // An edit that no longer leaves a name dangling is a new edit.
   const signature = `${takesAway(pass) ? edit.map(({ text }) => text.trim()).join("") : ""} ${dangling}`;
-  const { likelihood, precedent, novelty, refused } = evidenceOn(edit, family, signature, marks);
+  const { likelihood, precedent, novelty, refused, needed } = evidenceOn(edit, family, signature, marks);
 
   const flaws = dangling.map((kind) => ({
     name: `dangling ${kind}`,
@@ -200,7 +222,12 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   // A name that the test needed stays needed, whatever else changes.
   const isRenamedAgain = pass.effect === "respelled" && precedent === "same";
   const isSweepable =
-    !move.isBulk && pass.effect !== "respelled" && pass.effect !== "cut" && tolerance > TOLERANCE.syntax;
+    !move.isBulk &&
+    !pass.isNotSwept &&
+    needed <= MOST_SWEPT_MARKS &&
+    pass.effect !== "respelled" &&
+    pass.effect !== "cut" &&
+    tolerance > TOLERANCE.syntax;
   // Bayes' rule: of the ways to fail, the share in which the text is needed.
   const strength = (sound * (1 - unneeded)) / (1 - unneeded * sound);
   return {
@@ -244,15 +271,9 @@ export function neededAmong<Part extends Span>(parts: readonly Part[], family: s
   return needed;
 }
 
-/** The most marks that lie apart from each other. Each shows a place of its own that must stay. */
-export function neededPlaces({ marks }: Model): number {
-  const extents = marks.all.filter((mark) => showsNeed(mark, REMOVAL)).map(({ extent }) => extent);
-  let [places, reached] = [0, 0];
-  for (const { start, end } of extents.sort((a, b) => a.end - b.end)) {
-    if (start >= reached) [places, reached] = [places + 1, end];
-  }
-  return places;
-}
+/** Each of the marks that lie apart from each other shows a place of its own that must stay. */
+export const neededPlaces = ({ marks }: Model): number =>
+  mostApart(marks.all.filter((mark) => showsNeed(mark, REMOVAL)).map(({ extent }) => extent));
 
 /** The model with the outcomes of some trials counted. Each trial is of one edit, or of siblings together. */
 function counted(model: Model, trials: readonly (readonly Estimate[])[], held: boolean): Model {

@@ -1,0 +1,74 @@
+// A generic lambda is the shortest template. A function template becomes one, or takes `auto` as one does.
+import type { Pass, Proposal } from "../../src/passes/pass.js";
+import { editOf, type Splice } from "../../src/text/edit.js";
+import type { Declaration } from "./declarations.js";
+import { dropping, spelled, writing } from "./edits.js";
+import { parametersOf, spellingOf, takesType } from "./forms.js";
+import { isUsed } from "./templates.js";
+import { isIn, single } from "./tokens.js";
+import { type Unit, unitOf } from "./unit.js";
+
+function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Proposal[] {
+  const {
+    headers: [header],
+    parameters,
+    body,
+    to,
+  } = declaration;
+  if (header === undefined || parameters === undefined || body === undefined) return [];
+  const own = parametersOf(tokens, header);
+  const calls = entities
+    .declaredBy(declaration)
+    .flatMap(({ mentions }) => mentions.map((name) => spellingOf(tokens, name)));
+  const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
+  if (
+    isLeftInBody ||
+    !own.every((each) => takesType(tokens, each)) ||
+    !calls.every((call) => tokens.opens(call.to, "("))
+  )
+    return [];
+  const list = tokens.inside(parameters);
+  const deduced = tokens.filter(list, (word) => own.some(({ name }) => word === tokens.at(name ?? -1)));
+  // With nothing to deduce, one more parameter keeps it a template.
+  const more = (text: string, items: string): string =>
+    deduced.length > 0 ? items : [items, text].filter(Boolean).join(", ");
+  const signature = `(${more(
+    "auto",
+    list.from < list.to
+      ? spelled(
+          tokens,
+          list,
+          deduced.map((at) => writing(tokens, single(at), "auto")),
+        )
+      : "",
+  )})`;
+  const calling = (callee: string): Splice[] =>
+    calls.map(({ from, to: opener }) => {
+      const items = tokens.items(opener).map((item) => tokens.textOf(item));
+      return writing(tokens, { from, to: tokens.after(opener) }, `${callee}(${more("0", items.join(", "))})`);
+    });
+  const abbreviated = [
+    ...dropping(tokens, { from: header - 1, to: tokens.after(header) }),
+    writing(tokens, tokens.group(parameters), signature),
+    ...calling(tokens.at(declaration.names[0] ?? -1)),
+  ];
+  const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
+  const inPlace = [...dropping(tokens, declaration), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
+  return [
+    ...(deduced.length === 0 ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
+    ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
+  ];
+}
+
+/** `template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`, and `template <class> int f() … f<int>()` → `int f(auto) … f(0)` */
+export const makeLambdas: Pass = {
+  name: "make-lambdas",
+  on: "root",
+  chance: 0.5,
+  effect: "rewritten",
+  stage: "polish",
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    return unit.atNamespaceLevel.flatMap((each) => (each.kind === "function" ? rewritesOf(unit, each) : []));
+  },
+};
