@@ -35,7 +35,7 @@ const MOST_CHANCE = 0.95;
 const SECOND_CHANCE = 0.25;
 /** Two things can be needed only by each other, so no amount of marks rules out an edit that was never tried. */
 const LEAST_LIKELIHOOD = 0.01;
-/** More things than this are hardly needed only by each other, so an edit that takes them gets no last try. */
+/** An edit that takes more needed places than this is seldom worth a last try. */
 const MOST_SWEPT_MARKS = 3;
 /** A mark that is this sure counts as showing that its text is needed. */
 const SURE = 0.5;
@@ -221,13 +221,10 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   const sound = SOUNDNESS[pass.effect] * tolerance * Math.min(1, Math.sqrt(boost));
   // A name that the test needed stays needed, whatever else changes.
   const isRenamedAgain = pass.effect === "respelled" && precedent === "same";
-  const isSweepable =
-    !move.isBulk &&
-    !pass.isNotSwept &&
-    needed <= MOST_SWEPT_MARKS &&
-    pass.effect !== "respelled" &&
-    pass.effect !== "cut" &&
-    tolerance > TOLERANCE.syntax;
+  // The parts of one node may all need each other, so a removal that was never run always gets its try.
+  const isPlausible = needed <= MOST_SWEPT_MARKS || (pass.effect === "pruned" && precedent !== "same");
+  const isSwept = !move.isBulk && !pass.isNotSwept && pass.effect !== "respelled" && pass.effect !== "cut";
+  const isSweepable = isSwept && isPlausible && tolerance > TOLERANCE.syntax;
   // Bayes' rule: of the ways to fail, the share in which the text is needed.
   const strength = (sound * (1 - unneeded)) / (1 - unneeded * sound);
   return {

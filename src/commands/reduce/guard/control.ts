@@ -10,7 +10,7 @@ import type { RunOf } from "./outputs.js";
 
 /** A run of the test with nothing to work on. */
 export interface Control {
-  /** The user's scripts that drive a tool. They and JSON files keep their text, and all other files are emptied. */
+  /** The user's scripts and settings that drive a tool. They and JSON files keep their text, and all other files are emptied. */
   readonly drivers: readonly string[];
   /** The test as a shell line. */
   readonly line: string;

@@ -26,7 +26,7 @@ const NOTHING_SEEN: Reads = { opened: [], executed: [], written: [], stack: [] }
 
 export interface Roles {
   readonly plan: Partial<Plan>;
-  /** The scripts that set a tool to work on the other files, and may be cut. */
+  /** The scripts and settings that set a tool to work on the other files, and may be cut. */
   readonly drivers: readonly string[];
 }
 
@@ -59,5 +59,10 @@ export function rolesOf(inputs: Inputs, words: readonly string[], reads = NOTHIN
     mustRun: isBuilt,
   };
   const isMade = (path: string): boolean => reads.written.some((made) => isWithin(made, join(layout.base, path)));
-  return { plan, drivers: hasSubject && !isOwnTool ? executed.filter((path) => !isMade(path)) : [] };
+  const settings = among(reads.opened).filter(
+    (path) =>
+      !isManifest({ path }) && inputs.registry.some(({ configuration }) => configuration?.test(posix.basename(path))),
+  );
+  const drivers = [...new Set([...executed, ...settings])].filter((path) => !isMade(path));
+  return { plan, drivers: hasSubject && !isOwnTool ? drivers : [] };
 }
