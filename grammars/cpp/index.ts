@@ -58,7 +58,8 @@ export const CPP: LanguageDefinition = {
   spacing,
   probing: CPP_PROBING,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
-  checker: ["c++", "-fsyntax-only", "-w", "-x", "c++"],
+  // Older code mostly passes under a newer standard, and newer code never does under an older one.
+  checker: ["c++", "-fsyntax-only", "-w", "-std=gnu++2a", "-x", "c++"],
   passes: [
     sliceDeclarations,
     sliceMembers,

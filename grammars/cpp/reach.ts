@@ -181,5 +181,12 @@ export function reachedFrom(
     for (let next = pending.pop(); next; next = pending.pop()) follow(next);
     keepLastResorts();
   }
+  // A using-declaration of overloads that have all gone would be an error.
+  const isStranded = ({ kind, names }: Declaration): boolean => {
+    const targets = (kind === "import" ? entities.at(names[0]) : []).flatMap(({ declarations }) => declarations);
+    const functions = targets.filter((target) => target.kind !== "import");
+    return functions.length > 0 && !functions.some((target) => reached.has(target));
+  };
+  for (const declaration of reached) if (isStranded(declaration)) reached.delete(declaration);
   return reached;
 }

@@ -119,6 +119,6 @@ export const JAVA: LanguageDefinition = {
     dropMembers(RECORDS),
     mergeNames(["type"], ["property"]),
     dropTypeParameters("Object"),
-    replaceTypes("Object"),
+    ...replaceTypes("Object"),
   ],
 };

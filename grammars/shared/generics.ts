@@ -125,33 +125,42 @@ const inlineTypes: Pass = {
     }),
 };
 
-/** `type A = {…}; let a: A, b: A;` → `let a: any, b: any;`, and the same for a type from outside. */
-export const replaceTypes = (plain: string): Pass => ({
+const replacing = (uses: readonly Node[], plain: string): Splice[] => uses.map((use) => replace(mentionOf(use), plain));
+
+/** `type A = {…}; let a: A, b: A;` → `let a: any, b: any;` */
+const replaceDeclaredTypes = (plain: string): Pass => ({
   name: "replace-types",
   on: "root",
   chance: 0.35,
   effect: "replaced",
-  offers: (root, draft) => {
-    const replacing = (uses: readonly Node[]): Splice[] => uses.map((use) => replace(mentionOf(use), plain));
-    const declared = choiceOf(
+  offers: (_, draft) =>
+    choiceOf(
       atDeclarations(removable(draft, ["type"]).filter(({ uses }) => uses.length > 0)),
       (parts) => {
         const wholes = outermost(
           parts.flatMap(({ binding }) => binding.declarations.flatMap(({ whole }) => whole ?? [])),
         );
         const uses = parts.flatMap(({ binding }) => binding.uses).filter((use) => !holds(wholes, use));
-        return editOf([...pruning(wholes, draft), ...replacing(uses)]);
+        return editOf([...pruning(wholes, draft), ...replacing(uses, plain)]);
       },
       { variant: "declared" },
-    );
+    ),
+});
+
+/** The same for a type from outside. Its mentions must agree, so that one alone cannot change says nothing against this. */
+const replaceForeignTypes = (plain: string): Pass => ({
+  ...replaceDeclaredTypes(plain),
+  effect: "rewritten",
+  offers: (root, draft) => {
     const isForeign = (node: Node): boolean =>
       ofType("type_identifier", "primitive_type", "predefined_type")(node) &&
       !draft.names.of(node)?.declarations.length;
-    const foreign = groupBy(findAll(root, isForeign), (node) => draft.textOf(node)).filter(
-      (uses) => uses.length > 1 && draft.textOf(uses[0]) !== plain,
-    );
-    return [...declared, ...foreign.map((uses) => ({ edit: editOf(replacing(uses)), variant: "foreign" }))];
+    return groupBy(findAll(root, isForeign), (node) => draft.textOf(node))
+      .filter((uses) => uses.length > 1 && draft.textOf(uses[0]) !== plain)
+      .map((uses) => ({ edit: editOf(replacing(uses, plain)), variant: "foreign" }));
   },
 });
 
-export const typeRewrites = (plain: string): Pass[] => [dropTypeParameters(plain), inlineTypes, replaceTypes(plain)];
+export const replaceTypes = (plain: string): Pass[] => [replaceDeclaredTypes(plain), replaceForeignTypes(plain)];
+
+export const typeRewrites = (plain: string): Pass[] => [dropTypeParameters(plain), inlineTypes, ...replaceTypes(plain)];

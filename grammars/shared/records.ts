@@ -30,8 +30,9 @@ const isUsed = (field: Node, draft: Draft): boolean =>
 export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent, valuesAfter }: RecordTable): Pass => ({
   name: "drop-members",
   on: lists,
-  chance: 0.45,
-  effect: "pruned",
+  chance: 0.6,
+  // The field or a value alone can never go, so failures there say nothing against this.
+  effect: "rewritten",
   offers: (list, draft) => {
     const given = (draft.names.of(child(ownerOf(list), "name"))?.uses ?? []).flatMap(valuesAfter);
     return fieldsIn(list).flatMap((field, index) => {

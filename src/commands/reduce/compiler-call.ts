@@ -31,7 +31,7 @@ export function asInTest(
 ): string[] | undefined {
   if (usual === undefined) return undefined;
   const isCompiler = COMPILER.test(tool);
-  if (isCompiler && words[0] === "-cc1") return [tool, ...cc1Flags(words, isInput), ...options];
+  if (isCompiler && words[0] === "-cc1") return [tool, "-cc1", ...options, ...cc1Flags(words.slice(1), isInput)];
   const flags = words.filter(
     (word, at) =>
       FLAG.test(word) ||
@@ -39,7 +39,8 @@ export function asInTest(
       FLAG_WITH_VALUE.test(word) ||
       FLAG_WITH_VALUE.test(words[at - 1] ?? ""),
   );
-  return [isCompiler ? tool : usual, ...flags, ...options];
+  // The user's flags come last, so that their standard wins.
+  return [isCompiler ? tool : usual, ...options, ...flags];
 }
 
 /** The words of each simple command in shell code, less those that only the shell could work out. */
