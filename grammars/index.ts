@@ -1,6 +1,5 @@
 import { basename, extname } from "node:path";
 import type { Registry } from "../src/passes/definition.js";
-import { UNITS } from "../src/text/units.js";
 import { C } from "./c/index.js";
 import { CPP } from "./cpp/index.js";
 import { LESS, SASS, SCSS } from "./css/dialects.js";
@@ -44,9 +43,6 @@ export const registryWith = (added: Registry): Registry => [
   ...added,
   ...GRAMMARS.filter(({ name }) => !added.some((other) => other.name === name)),
 ];
-
-/** Every name that `--lang` takes. */
-export const LANGUAGE_NAMES: readonly string[] = [...GRAMMARS.map(({ name }) => name), ...UNITS];
 
 /** The language that a text or a query means by a word, such as "js" or "JavaScript". */
 export function languageNamed(written: string, registry: Registry): string | undefined {

@@ -32,6 +32,7 @@ const hostWith = (jobs: number): Host => ({
     save() {},
     touchUp() {},
     earlier: () => undefined,
+    edited: () => undefined,
     stopCatchingUp() {},
   },
   progress: { unit: "", gained() {}, kept() {}, reached() {} },

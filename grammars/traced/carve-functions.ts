@@ -8,6 +8,7 @@ import { editOf, insert, replace } from "../../src/text/edit.js";
 import { argumentsOf, isAssignment, isCall, isSelection } from "../shared/expressions.js";
 import { perDraft } from "../shared/per-draft.js";
 import { UNSPELLED } from "../shared/probes.js";
+import { reachOf } from "../shared/reach.js";
 import { liveIn, liveWithin, seenOf, tracedPass } from "./observed.js";
 
 /** How many of the calls that never returned are tried, from the innermost out. Those further out keep more state. */
@@ -44,15 +45,12 @@ const assignmentsIn = perDraft((draft) => {
 
 /** The statements at the top that some names need, however indirectly. */
 function sliceFor(names: readonly Binding[], draft: Draft): Set<Node> {
-  const [needed, statements] = [new Set(names), new Set<Node>()];
-  for (const binding of needed) {
-    const declaring = binding.declarations.flatMap(({ name }) => statementAround(name) ?? []);
-    for (const statement of [...declaring, ...(assignmentsIn(draft).get(binding) ?? [])]) {
-      if (!statements.has(statement)) for (const used of globalsIn(statement, draft)) needed.add(used);
-      statements.add(statement);
-    }
-  }
-  return statements;
+  const statementsFor = (some: readonly Binding[]): Node[] =>
+    [...new Set(some)].flatMap((binding) => [
+      ...binding.declarations.flatMap(({ name }) => statementAround(name) ?? []),
+      ...(assignmentsIn(draft).get(binding) ?? []),
+    ]);
+  return new Set(reachOf(statementsFor(names), (statement) => statementsFor(globalsIn(statement, draft))));
 }
 
 function carving(call: Node, draft: Draft): Proposal["edit"] | undefined {

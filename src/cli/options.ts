@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { LANGUAGE_NAMES } from "../../grammars/index.js";
+import { LANGUAGE_NAMES } from "../../grammars/names.js";
 
 export const wholeNumber =
   (least: number) =>

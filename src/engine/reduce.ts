@@ -149,6 +149,19 @@ class Reduction<Candidate> {
     trail.keep(earlier, RESUMED);
   }
 
+  /** Goes on from a result that the user has made smaller by hand, if it still shows the bug. */
+  private async takeUpEdit(): Promise<void> {
+    const { host, task, trail } = this;
+    const paths = task.files?.(task.original).map(({ path }) => path) ?? [];
+    const files = host.results.isCatchingUp ? task.restore && host.results.edited(paths) : undefined;
+    const edited = files && task.restore && trail.know(task.restore(files));
+    if (!edited || edited.size >= (host.results.size ?? 0)) return;
+    if (!(await this.flakiness.shows(edited))) return host.engine.say("Your edit of the result does not show the bug.");
+    host.results.stopCatchingUp(files, true);
+    host.engine.say("Going on from your edit of the result.");
+    trail.keep(edited, RESUMED);
+  }
+
   private async search(retries: boolean, veto = Promise.resolve(false)): Promise<void> {
     for (;;) {
       try {
@@ -195,6 +208,7 @@ class Reduction<Candidate> {
   async run(): Promise<void> {
     const { host, task, trail, flakiness } = this;
     try {
+      await this.takeUpEdit();
       const acceptsEmpty = this.acceptsEmpty();
       if (!host.engine.isFlaky) await this.search(false, acceptsEmpty);
       if ((await acceptsEmpty) && task.empty) await flakiness.refuseUselessTest(task.empty);

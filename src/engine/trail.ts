@@ -18,8 +18,10 @@ export interface ResultStore {
   touchUp(size: number, files: () => readonly OutputFile[]): void;
   /** Those of the paths that the earlier call's result has, if it is as that call left it. */
   earlier(paths: readonly string[]): readonly OutputFile[] | undefined;
+  /** Those of the paths that the earlier call's result has, if the user has changed it since. */
+  edited(paths: readonly string[]): readonly OutputFile[] | undefined;
   /** The search will not reach the earlier result. It goes on from those files, or without them leaves it aside. */
-  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined): void;
+  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined, isEdited?: boolean): void;
 }
 
 /** Hears of each gain. */

@@ -1,4 +1,5 @@
-import { GRAMMARS, LANGUAGE_NAMES } from "../../grammars/index.js";
+import { GRAMMARS } from "../../grammars/index.js";
+import { LANGUAGE_NAMES } from "../../grammars/names.js";
 import { Cache } from "../engine/cache.js";
 import { drive } from "../engine/drive.js";
 import { Engine } from "../engine/engine.js";

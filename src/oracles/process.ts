@@ -60,6 +60,8 @@ export interface Subject<Candidate> {
   readonly onShown?: ((seconds: number) => Promise<void>) | undefined;
   /** Whether a candidate is to make the second command of `--compare` print otherwise, though the original makes it fail. */
   readonly isPrinting?: (candidate: Candidate) => boolean;
+  /** Where the failure is a hang, whether a candidate gets only a few times as long as the runs that have ended. */
+  readonly isHasty?: (candidate: Candidate) => boolean;
   /** Replaces the usual guess at why the original does not show the bug. */
   readonly explain?: (run: Run) => string | undefined;
 }
@@ -74,6 +76,8 @@ export interface Test<Candidate> {
   readonly failure: string;
   /** The time limit for one run. */
   readonly seconds: number;
+  /** Where the failure is a hang, the shorter limit that has been learned so far. */
+  readonly hastySeconds: (() => number) | undefined;
   /** The second command of `--compare` crashes on the original, or ends with a failing status. */
   readonly rivalFails: boolean;
   /** Both commands of `--compare` succeed on the original, and differ in what they print. */
@@ -104,6 +108,8 @@ type Runs = readonly [Run, Run?];
 export const FIRST_RUN_SECONDS = 300;
 /** How long a candidate must run to count as a hang, unless `--timeout` says. */
 export const HANG_SECONDS = 10;
+/** In haste, a run hangs if it takes this many times as long as the slowest that has ended, and these seconds more. */
+const HASTE = { multiple: 3, more: 0.3 };
 const CANNOT_TELL = 125;
 
 interface Unmet {
@@ -290,10 +296,11 @@ async function judge<Candidate>(
   baseline: Baseline,
   candidate: Candidate,
   signal: AbortSignal,
+  seconds = secondsFor(engine, baseline),
 ): Promise<Verdict> {
   const { call } = subject;
   const { signature, child } = baseline;
-  const limits = { seconds: secondsFor(engine, baseline), memory: call.maxMemory, signal };
+  const limits = { seconds, memory: call.maxMemory, signal };
   const first = call.rival && engine.timeout === undefined ? rightSecondsAfter(baseline.seconds) : limits.seconds;
   const runs = await runCall(subject, candidate, { ...limits, seconds: first }, () => limits.seconds);
   if (signature) {
@@ -347,8 +354,12 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   if (signature?.isBare) engine.say(bareWarning(signature));
   if (signature) engine.say("To keep another, or to be less strict, give --match REGEX.");
 
+  let slowest: number | undefined;
+  const hastySeconds = (): number => Math.min(seconds, HASTE.multiple * (slowest ?? seconds) + HASTE.more);
   const oracle: Oracle<Candidate> = async (candidate, signal) => {
-    const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal);
+    const limit = subject.isHasty?.(candidate) ? hastySeconds() : seconds;
+    const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal, limit);
+    for (const run of runs) if (run && !run.exceeded) slowest = Math.max(slowest ?? 0, run.seconds);
     if (runs.some((run) => run?.exceeded && run.exceeded !== keptLimit)) findings.cutShort();
     if (other && isNews(other) && subject.files) findings.metCrash(describe(other), subject.files(candidate));
     return outcome;
@@ -367,5 +378,14 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   };
   const rivalFails = baseline.breakdown !== undefined && !baseline.breakdown.exceeded;
   const printsOtherwise = call.rival !== undefined && baseline.breakdown === undefined;
-  return { oracle, showsThrough, failure, seconds, onBest, rivalFails, printsOtherwise };
+  return {
+    oracle,
+    showsThrough,
+    failure,
+    seconds,
+    onBest,
+    rivalFails,
+    printsOtherwise,
+    hastySeconds: keptLimit === "time" ? hastySeconds : undefined,
+  };
 }

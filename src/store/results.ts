@@ -89,19 +89,29 @@ export class Results implements ResultStore {
     return this.journal.notes.has(`wrote ${content}`);
   }
 
-  earlier(paths: readonly string[]): readonly OutputFile[] | undefined {
-    const { output, start } = this;
-    if (start) return start.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
-    const files = paths.flatMap((path) =>
+  private found(paths: readonly string[]): OutputFile[] {
+    const { output } = this;
+    return paths.flatMap((path) =>
       output && statOf(output.placeOf(path))?.isFile()
         ? { path, bytes: fs.readFileSync(onDisk(output.placeOf(path))) }
         : [],
     );
+  }
+
+  earlier(paths: readonly string[]): readonly OutputFile[] | undefined {
+    if (this.start) return this.start.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
+    const files = this.found(paths);
     return files.length > 0 && files.every(({ bytes }) => this.isOurs(digest(bytes))) ? files : undefined;
   }
 
-  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined): void {
-    const { journal, start } = this;
+  edited(paths: readonly string[]): readonly OutputFile[] | undefined {
+    const files = this.found(paths);
+    if (files.every(({ bytes }) => this.isOurs(digest(bytes)))) return undefined;
+    return files;
+  }
+
+  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined, isEdited = false): void {
+    const [journal, start] = [this.journal, isEdited ? undefined : this.start];
     this.start = undefined;
     this.isForeign = goingOnFrom === undefined;
     // What was found since that start is replayed in its turn.

@@ -10,14 +10,16 @@ export interface Candidate {
   readonly argv: readonly string[];
   /** It prints a value that the input checks, so under `--compare` the outputs differ where the second command failed. */
   readonly isPrinting?: boolean;
+  /** A hang of it is taken on trust after a short time. Each turn at that has its own number, and so its own outcomes. */
+  readonly haste?: number;
   /** What a run is not to see of the installed packages, by absolute paths. */
   readonly hides?: readonly string[];
   /** The packages that the result names, once they are known better than from the first run. */
   readonly needs?: readonly Package[];
 }
 
-export const hashOfCandidate = ({ sources, argv, hides = [], isPrinting }: Candidate): string =>
-  digest(hashOf(sources), ...argv, ...hides, ...(isPrinting ? ["printing"] : []));
+export const hashOfCandidate = ({ sources, argv, hides = [], isPrinting, haste }: Candidate): string =>
+  digest(hashOf(sources), ...argv, ...hides, ...(isPrinting ? ["printing"] : []), ...(haste ? [`haste ${haste}`] : []));
 
 /** A program with the arguments that the candidate has left it, if it is one of the test's own. */
 export function programFor(call: TestSpec, program: Program, { argv }: Candidate): Program {

@@ -30,6 +30,7 @@ import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
 import { executionIn, guardOf, unguarded } from "./guard/guard.js";
+import { hastily } from "./hangs.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
 import { checkPreprocessable, PREPROCESS, preprocessor, throughPreprocessor } from "./preprocess.js";
@@ -95,6 +96,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     files,
     run: guard.run,
     isPrinting: ({ isPrinting = false }) => isPrinting,
+    isHasty: ({ haste }) => haste !== undefined,
     onShown: guard.study,
     empty,
     names: sources.map(({ path }) => path),
@@ -152,9 +154,10 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   }));
   const cutAll = options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles;
   const selfChecks = test.rivalFails && execution?.inspection.selfChecks;
+  const whole = framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll);
   const best = await reduce<Candidate>(session, {
     original,
-    search: guard.over(framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll)),
+    search: guard.over(test.hastySeconds ? hastily(whole) : whole),
     oracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
@@ -167,7 +170,13 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       [TRACE]: {
         identity: options.run,
         usesTest: true,
-        answer: traceRunner(session.engine, { call, line: options.run, run, seconds }),
+        answer: traceRunner(session.engine, {
+          call,
+          line: options.run,
+          run,
+          seconds,
+          hastySeconds: test.hastySeconds,
+        }),
       },
     },
     prefetches: true,

@@ -16,6 +16,8 @@ export interface Tracer<Candidate> {
   readonly run: Runner<Candidate>;
   /** The test's time limit. */
   readonly seconds: number;
+  /** Where the bug is a hang, the shorter limit that a copy gets. It is expected to run into that. */
+  readonly hastySeconds: (() => number) | undefined;
 }
 
 /** The side file that gets the events. */
@@ -40,11 +42,11 @@ const programsOf = ({ program, rival }: TestSpec, line: string | undefined): Pro
 /** Gives the events of an instrumented candidate. How its run ends means nothing, since probes can hide a bug or cause one. */
 export function traceRunner<Candidate>(
   engine: Engine,
-  { call, line, run, seconds }: Tracer<Candidate>,
+  { call, line, run, seconds, hastySeconds }: Tracer<Candidate>,
 ): (candidate: Candidate, signal: AbortSignal) => Promise<string> {
   let first: Run | undefined;
   const limit = (): number => {
-    if (line === undefined || first?.exceeded) return seconds;
+    if (line === undefined || first?.exceeded) return hastySeconds?.() ?? seconds;
     return first ? engine.timeoutAfter(first.seconds) : (engine.timeout ?? Math.max(seconds, FIRST_SECONDS));
   };
   return async (candidate, signal) => {
@@ -54,7 +56,7 @@ export function traceRunner<Candidate>(
     for (const program of programsOf(call, line)) runs.push(await run(candidate, { ...program, ...traced }, limits));
     const report = runs.map(eventsOf).join("");
     const isLate = runs.every(({ exceeded }) => exceeded === "time");
-    if (!first && isLate) engine.say(timedOut(limits.seconds, line));
+    if (!first && isLate && !hastySeconds) engine.say(timedOut(limits.seconds, line));
     else if (!first && report === "" && line !== undefined) {
       const warning = "Warning: --run gave no trace, so the reduction goes on without run-time values.";
       engine.say(`${warning}\n${transcript("The command", runs[0] as Run)}`);

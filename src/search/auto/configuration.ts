@@ -31,7 +31,11 @@ export const released = (state: State): State => ({ ...state, draft: holding(sta
 
 /** Whether a move cuts into a setting, or is a long shot at one, where those are to stay whole. */
 export function manglesSettings({ move, rank }: Turn, draft: Draft, registry: Registry): boolean {
-  const isPlain = WHOLE_SETTINGS.includes(move.pass.effect) && rank.stage !== "sweep" && !rank.doubtful;
+  const isPlain =
+    WHOLE_SETTINGS.includes(move.pass.effect) &&
+    !move.subject.startsWith("string") &&
+    rank.stage !== "sweep" &&
+    !rank.doubtful;
   if (!draft.settings.keepsSettingsWhole || isPlain) return false;
   return editIn(draft, move).every(({ start }) => isConfiguration(draft.sourceAt(start).path, draft, registry));
 }
