@@ -4,7 +4,7 @@ import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, ERROR, isComment, type Node, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
-import { callOf, isBlock, isCall, isStatement } from "../shared/expressions.js";
+import { callOf, isAssignment, isBlock, isCall, isStatement } from "../shared/expressions.js";
 import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
 import { codeStartOf, expressionProbes, type Giving, isMisread, statementProbe } from "../shared/probes.js";
 import { directivesEnd, isDirective } from "./functions.js";
@@ -68,6 +68,10 @@ function isRacing(name: Node, draft: Draft): boolean {
 /** As an argument, an expression has a probe whatever it is made of, so that the call can be made again. */
 const isCompound = ofType("array", "object", "ternary_expression", "binary_expression", "unary_expression");
 
+const isLiteral = ofType("number", "string", "null", "undefined", "true", "false");
+/** What only a type checker reads, or a compiler works out. */
+const isStatic = ofType("ambient_declaration", "enum_body", "type_annotation", "type_alias_declaration");
+
 function givesValue(node: Node, draft: Draft): boolean {
   if (node.type === "identifier") return Boolean(draft.names.of(node)?.declarations.length) && !isRacing(node, draft);
   if (node.parent?.type === "arguments" && isCompound(node)) return true;
@@ -76,9 +80,22 @@ function givesValue(node: Node, draft: Draft): boolean {
   return isCall(node) || isSelection(node) || node.type === "await_expression";
 }
 
+/** What a function returns or a variable gets, whatever it is made of, and each object that something is taken from. */
+function isFollowed(node: Node, draft: Draft): boolean {
+  const { parent, field } = node;
+  if (field === "object") return givesValue(node, draft) && !isOptionalChain(node);
+  const isStored =
+    field === "value" ? parent?.type === "variable_declarator" : field === "right" && isAssignment(parent);
+  return (isStored || parent?.type === "return_statement") && (isCompound(node) || isLiteral(node));
+}
+
+/** A runner moves these to the top of the file by their shape, before any recorder. */
+const isHoistedMock = (node: Node, draft: Draft): boolean =>
+  isCall(node) && /^(?:jest|vi)\.(?:mock|unmock|hoisted)$/.test(draft.textOf(child(node, "function")));
+
 function probesAt(node: Node, draft: Draft): Probe[] {
-  const gives = givesValue(node, draft) && isValue(node);
-  const isEntered = isGuarded(node) || (gives && isCall(node));
+  const gives = (givesValue(node, draft) && isValue(node)) || (draft.settings.followsValues && isFollowed(node, draft));
+  const isEntered = isGuarded(node) || (gives === true && isCall(node));
   return [...statementProbes(node), ...expressionProbes(node, isEntered ? HIT : undefined, gives ? GIVING : undefined)];
 }
 
@@ -88,6 +105,7 @@ function probes(root: Node, draft: Draft): Probe[] {
   if (root.parent?.field === "value") return found;
   walk(root, (node) => {
     if (!node.named || isComment(node) || node.type === ERROR || (!isBlock(node) && isMisread(node))) return false;
+    if (isStatic(node) || isHoistedMock(node, draft)) return false;
     if (node !== root) found.push(...probesAt(node, draft));
     return true;
   });

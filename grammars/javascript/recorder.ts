@@ -49,7 +49,7 @@ const SPELLER = String.raw`
  * Makes the state that all scripts of one program share. Events are written at once, so that a crash loses none. Under
  * Node the last values follow at the exit, in the order that they were given: a long loop may end in the one that matters.
  */
-const recording = ({ samples, bytes }: Allowance): string => `
+const recording = ({ samples, bytes, repeats = false }: Allowance): string => `
   ${WRITER}
   ${SPELLER}
   var hits = {}, probes = {}, reached = [], room = ${bytes}, clock = 0, busy = false;
@@ -58,20 +58,22 @@ const recording = ({ samples, bytes }: Allowance): string => `
     var text = "";
     try {
       if (probe) try { text = " " + (spell(probe.value, 0) || "?"); } catch (error) { text = " ?"; }
-      if (!probe || text !== probe.text) { room -= text.length + 9; write("${MARK}" + id + text); }
+      if (!probe || ${repeats} || text !== probe.text) { room -= text.length + 9; write("${MARK}" + id + text); }
       if (probe) { probe.text = text; probe.shown = probe.value; }
     } catch (error) {}
     busy = false;
   }
   report(":");
-  if (node && node.on) node.on("exit", function () {
+  function finish() {
     reached.sort(function (a, b) { return a.time - b.time; });
     for (var index = 0; index < reached.length; index++) {
       var probe = reached[index], isRecent = reached.length - index < ${RECENT};
       if ((typeof probe.value !== "object" || probe.value !== probe.shown) && (isRecent || room > 0)) report(probe.id, probe);
       if (isRecent) report(probe.id + (probe.text || " ?"));
     }
-  });
+  }
+  if (node && node.on) node.on("exit", finish);
+  else if (${repeats} && G.addEventListener) { G.addEventListener("error", finish); G.addEventListener("unhandledrejection", finish); }
   return {
     hit: function (id) {
       if (busy) return;
@@ -81,7 +83,7 @@ const recording = ({ samples, bytes }: Allowance): string => `
     give: function (id, value) {
       if (busy) return value;
       var probe = probes[id] || (reached[reached.length] = probes[id] = { id: id, left: ${samples}, text: "" });
-      var isNew = !probe.text || value !== probe.value || (typeof value === "object" && value !== null);
+      var isNew = ${repeats} || !probe.text || value !== probe.value || (typeof value === "object" && value !== null);
       probe.value = value;
       probe.time = clock++;
       if (isNew && room > 0 && probe.left > 0) { probe.left--; report(id, probe); }

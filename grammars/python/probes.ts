@@ -26,10 +26,22 @@ function isArgument({ parent, field }: Node): boolean {
   return list?.type === "argument_list" && list.field === "arguments";
 }
 
+const isLiteral = ofType("integer", "float", "none", "true", "false");
+const isOperation = ofType("binary_operator", "comparison_operator", "attribute", "subscript");
+
+/** What is returned, assigned or operated on. A name that is assigned to or deleted is no value. */
+function isFollowed(node: Node): boolean {
+  const { parent, field } = node;
+  if (parent?.type === "return_statement" || (field === "right" && /assignment$/.test(parent?.type ?? "")))
+    return isComputed(node) || isLiteral(node);
+  return isOperation(parent) && field !== "attribute" && isComputed(node);
+}
+
 function probeAt(node: Node, draft: Draft): Probe | undefined {
   if (isBlock(node.parent) && isStatement(node)) return mustLead(node) ? undefined : statementProbe(node, draft);
   const isCall = node.type === "call";
-  if (!isCall && !(isComputed(node) && isArgument(node))) return undefined;
+  const isValue = (isComputed(node) && isArgument(node)) || (draft.settings.followsValues && isFollowed(node));
+  if (!isCall && !isValue) return undefined;
   const opening = (id: number): string => `${GIVE}(${isCall ? `${HIT}(${id})` : id},`;
   return { node, isStatement: false, isDetail: !isCall, opening, closing: ")" };
 }

@@ -17,7 +17,7 @@ def spell(value, depth):
   return text if len(text) <= ${LONGEST.collection} else ""`;
 
 /** Events are written at once, so that a crash loses none. The last values follow at the exit, in their order. */
-const recording = ({ samples, bytes }: Allowance): string => `
+const recording = ({ samples, bytes, repeats }: Allowance): string => `
 import atexit, builtins, os
 path = os.environ.get("${TRACE_VARIABLE}")
 file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT) if path else 2
@@ -35,7 +35,7 @@ def give(id, value):
   text = "%d %s" % (id, spell(value, 0) or "?")
   latest.pop(id, 0)
   latest[id] = text
-  if shown.get(id) != text and room > 0 and left.setdefault(id, ${samples}):
+  if ${repeats ? "" : "shown.get(id) != text and "}room > 0 and left.setdefault(id, ${samples}):
     left[id] -= 1
     shown[id] = text
     report(text)

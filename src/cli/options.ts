@@ -108,6 +108,9 @@ export const addStrategyOptions = (command: Command): Command =>
     .option("--keep-names", "leave identifiers as they are")
     .option("--no-guard", "let the result have new flaws: syntax errors, undeclared names, undefined behaviour");
 
+export const smallestOption = (): Option =>
+  new Option("--smallest", "where your own code raises the failure, keep only what throws, and not its cause");
+
 /** The words before `--` that are not options, and the words after it. Commander itself runs the two together. */
 export function splitAtDashes({ args }: Command): { readonly operands: string[]; readonly command: string[] } {
   const dashes = process.argv.indexOf("--", 2);

@@ -2,9 +2,9 @@
 
 import { assertionLines, isAssertion } from "./assertion.js";
 import { firstErrorIn, hasErrors, isAside } from "./diagnostic.js";
-import type { Finding } from "./finding.js";
+import type { Finding, Raised } from "./finding.js";
 import { firstOf, type Report } from "./format.js";
-import { assertion } from "./formats/assertion.js";
+import { assertion, FAILED_ASSERTION } from "./formats/assertion.js";
 import { bundlers } from "./formats/bundlers.js";
 import { cRuntime } from "./formats/c-runtime.js";
 import { gcc } from "./formats/gcc.js";
@@ -24,7 +24,7 @@ import { watch } from "./formats/watch.js";
 import { LEAST_CYCLING_FRAMES, recurringFrame, topFrames } from "./frames.js";
 import { beforeQuotes, normalize } from "./normalize.js";
 import { ownWords } from "./own-words.js";
-import { type Ownership, toolFrames, toolPlace } from "./ownership.js";
+import { isOwnCode, isRaisedByInput, type Ownership, toolFrames, toolPlace } from "./ownership.js";
 import { recursionIn } from "./recursion.js";
 import { type Remarks, remarkReader } from "./remarks.js";
 import { isSlip } from "./slips.js";
@@ -68,6 +68,17 @@ function detailsOf({ message, more = "" }: Report, ownership: Ownership): Remark
   return details.length > 0 ? { details } : {};
 }
 
+/** A parser's complaint about the input's text points into the input too, but no code of the input has run into it. */
+function raisedIn(
+  { form, message, frames = [], place, isException }: Report,
+  ownership: Ownership,
+): Raised | undefined {
+  if (!isException) return form === FAILED_ASSERTION && place && isOwnCode(place, ownership) ? "assertion" : undefined;
+  const isUnparsed = /^(?:Syntax|Indentation|Tab)Error/.test(message) && !/JSON|regular expression/.test(message);
+  if (isUnparsed || !isRaisedByInput(frames, ownership)) return undefined;
+  return isAssertion(message) ? "assertion" : "exception";
+}
+
 export function findingOf(report: Report, ownership: Ownership): Finding {
   const { form, message, isException, isRejection } = report;
   const stack = toolFrames(report.frames ?? [], ownership);
@@ -88,8 +99,10 @@ export function findingOf(report: Report, ownership: Ownership): Finding {
     : [normalize(message, ownership.names)];
   const printed = report.frames ?? [];
   const isToolsOwn = stack.some(({ label, isLibrary }) => label !== "" && !isLibrary);
+  const raised = raisedIn(report, ownership);
   return {
     form,
+    ...(raised && { raised }),
     lines: [...words, ...place, ...(isThrowerTelling ? [`in ${report.builtIn}`] : top)],
     isCrash,
     ...(!isFreeAfter && !isOwnAssertion && detailsOf(report, ownership)),

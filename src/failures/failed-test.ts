@@ -27,6 +27,7 @@ function testFinding(test: FailedTest, ownership: Ownership): Finding {
       form: FAILED_TEST,
       lines: [...assertionLines(test.message, ownership.names), `in "${name}"`],
       isCrash: false,
+      raised: isAssertion(message) ? "assertion" : "exception",
     };
   const report = { form: FAILED_TEST, index: 0, message, more: rest.join("\n"), frames: test.frames ?? [] };
   const finding = findingOf({ ...report, isException: true, quotesInput: true }, ownership);

@@ -1,6 +1,8 @@
 import type { Recursion } from "./recursion.js";
 import type { Remarks } from "./remarks.js";
 
+export type Raised = "exception" | "assertion";
+
 /** What a run's output says of its failure. */
 export interface Finding extends Remarks {
   readonly form: string;
@@ -8,6 +10,8 @@ export interface Finding extends Remarks {
   readonly lines: readonly string[];
   /** The tool broke, as against turning its input down or passing on the input's own exception. */
   readonly isCrash: boolean;
+  /** The input's own code has raised it, directly or through a built-in. It is no part of what identifies the failure. */
+  readonly raised?: Raised;
   /** The tool may have thrown it or stopped on purpose, to turn its input down. */
   readonly mayBeMeant?: boolean;
   /** What recurs in an overflow whose stack is too short for `lines` to say. */

@@ -7,6 +7,8 @@ export interface Ownership {
   readonly names: readonly string[];
   /** Whether a file that is no input may change with the input, so that a place in it identifies nothing. */
   readonly moves?: ((file: string) => boolean) | undefined;
+  /** Whether the run has made a file. */
+  readonly isBuilt?: ((file: string) => boolean) | undefined;
   /** What the inputs held in this run. Without it, each word of the output is taken for the tool's. */
   readonly contents?: (() => readonly Uint8Array[]) | undefined;
 }
@@ -17,6 +19,21 @@ export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership
   return frames
     .slice(0, inputAt < 0 ? undefined : inputAt)
     .map((frame) => ({ ...frame, name: normalize(frame.name, []), label: moves?.(frame.file) ? "" : frame.label }));
+}
+
+const TYPESCRIPT = /\.[cm]?tsx?$/;
+
+/** Whether code is the input's own. What a tool has built is the tool's work, unless it has only stripped the types. */
+export function isOwnCode({ file }: Place, { names, isBuilt }: Ownership): boolean {
+  if (!isBuilt?.(file)) return isInputFile(file, names);
+  const typed = names.filter((name) => TYPESCRIPT.test(name)).map((name) => name.replace(TYPESCRIPT, ".js"));
+  return isInputFile(file.replace(/\.[cm]js$/, ".js"), typed);
+}
+
+/** Whether the top of a stack is the input's own code, below any frames of a standard library. */
+export function isRaisedByInput(frames: readonly Frame[], ownership: Ownership): boolean {
+  const top = frames.find(({ isLibrary }) => !isLibrary);
+  return top !== undefined && isOwnCode(top, ownership);
 }
 
 /** The line for a place, if that is the tool's. */

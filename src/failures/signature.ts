@@ -47,7 +47,11 @@ function ownershipIn({ written = [] }: Run, known: Ownership): Ownership {
     const path = `${resolve(file.replace(/^file:\/\//, ""))}/`;
     return written.some((top) => path.startsWith(`${top}/`) || (!file.includes("/") && top.endsWith(`/${file}`)));
   };
-  return { ...known, moves: (file) => TRANSIENT.test(file) || isWritten(file) || known.moves?.(file) === true };
+  return {
+    ...known,
+    isBuilt: isWritten,
+    moves: (file) => TRANSIENT.test(file) || isWritten(file) || known.moves?.(file) === true,
+  };
 }
 
 const hasDied = ({ signal, status }: Run): boolean =>

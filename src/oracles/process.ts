@@ -74,6 +74,8 @@ export interface Test<Candidate> {
   readonly onBest: (candidate: Candidate) => void;
   /** The failure that is kept, in words. */
   readonly failure: string;
+  /** How the input's own code raises it, if that does. */
+  readonly raised: Signature["raised"];
   /** The time limit for one run. */
   readonly seconds: number;
   /** Where the failure is a hang, the shorter limit that has been learned so far. */
@@ -382,6 +384,7 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
     oracle,
     showsThrough,
     failure,
+    raised: signature?.raised,
     seconds,
     onBest,
     rivalFails,

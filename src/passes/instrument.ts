@@ -1,5 +1,6 @@
 import type { Draft, Settings } from "../syntax/draft.js";
 import type { Trace } from "../syntax/trace.js";
+import type { Node } from "../syntax/tree.js";
 import { insert } from "../text/edit.js";
 import { isProtected } from "../text/protected.js";
 import type { Sources } from "../text/source.js";
@@ -24,21 +25,34 @@ const REPORT_BYTES = 300_000;
 /** Wrong code shows at only some turns of a loop. A program that a command executes reports to a file, which holds more. */
 const IF_EXECUTED = { least: 16, bytes: 2_000_000 };
 
-function allowanceFor(probes: number, { isExecuted }: Settings): Allowance {
-  const { least, bytes } = isExecuted ? IF_EXECUTED : { least: SAMPLES.least, bytes: REPORT_BYTES };
-  return { probes, samples: Math.min(SAMPLES.most, Math.max(least, Math.floor(SAMPLES.shared / probes))), bytes };
+function allowanceFor(probes: number, { isExecuted, followsValues }: Settings): Allowance {
+  const { least, bytes } = isExecuted || followsValues ? IF_EXECUTED : { least: SAMPLES.least, bytes: REPORT_BYTES };
+  const samples = Math.min(SAMPLES.most, Math.max(least, Math.floor(SAMPLES.shared / probes)));
+  return { probes, samples, bytes, repeats: followsValues };
 }
 
 const affordable = (probes: readonly Probe[]): readonly Probe[] =>
   probes.length > MOST_PROBES ? probes.filter(({ isDetail }) => !isDetail) : probes;
 
 /** The draft with probes, or nothing where there is nothing to trace. */
-export function instrumented(draft: Draft, registry: Registry): Instrumented | undefined {
+export function instrumented(
+  draft: Draft,
+  registry: Registry,
+  isWanted: (node: Node) => boolean = () => true,
+): Instrumented | undefined {
   const languages = registry.filter(({ name, probing }) => probing && draft.settings.languages.has(name));
   if (languages.length === 0 || draft.sources.some(isProtected) || draft.isOutlined) return undefined;
   const trees = languages
     .flatMap(({ name, probing }) =>
-      probing ? draft.rootsOf(name).map((root) => ({ root, probing, probes: probing.probes(root, draft) })) : [],
+      probing
+        ? draft
+            .rootsOf(name)
+            .map((root) => ({
+              root,
+              probing,
+              probes: probing.probes(root, draft).filter(({ node }) => isWanted(node)),
+            }))
+        : [],
     )
     .filter(({ probes }) => probes.length > 0)
     .sort((a, b) => a.root.start - b.root.start);

@@ -32,6 +32,8 @@ export interface Allowance {
   readonly probes: number;
   /** How many values each probe may report. */
   readonly samples: number;
+  /** A value is reported even where it is the same as the one before. */
+  readonly repeats?: boolean;
   /** After this much text, only first hits are reported. */
   readonly bytes: number;
 }

@@ -20,6 +20,8 @@ export interface Settings {
   readonly isExecuted?: boolean | undefined;
   /** The bug is in what that program prints. */
   readonly mustPrint?: boolean;
+  /** Probes follow each value from where it is made, and tell the order of the last ones, as a slice needs. */
+  readonly followsValues?: boolean;
   /** The paths of files that are never dropped. */
   readonly keepFiles: readonly string[];
   /** The paths of files that no edit touches for now. */

@@ -1,7 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Header } from "../../executors/browser/exchanges.js";
 import { UserError } from "../../report/errors.js";
-import { addFailureOptions, addSessionOptions, addStrategyOptions, path, repeated } from "../options.js";
+import {
+  addFailureOptions,
+  addSessionOptions,
+  addStrategyOptions,
+  path,
+  repeated,
+  smallestOption,
+} from "../options.js";
 
 const EXAMPLES = `
 Examples:
@@ -94,9 +101,14 @@ export function define(program: Command): void {
     .option("--profile <folder>", "with an address: a browser profile whose logins to use", path)
     .option("--root <folder>", "the site's top folder (default: the page's own)")
     .option("--include <file>", "a file that the page loads without naming it (may repeat)", repeated);
-  addStrategyOptions(command).addOption(
-    new Option("--in-place", "replace the inputs, and keep each original as FILE.orig").conflicts(["output", "resume"]),
-  );
+  addStrategyOptions(command)
+    .addOption(smallestOption())
+    .addOption(
+      new Option("--in-place", "replace the inputs, and keep each original as FILE.orig").conflicts([
+        "output",
+        "resume",
+      ]),
+    );
   addSessionOptions(command, "the folder for the result (default: reduced/)")
     .addHelpText("after", EXAMPLES)
     .action(async (page: string | undefined) => {

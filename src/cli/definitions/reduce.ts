@@ -6,6 +6,7 @@ import {
   addTestOptions,
   grammarOption,
   languageOption,
+  smallestOption,
   splitAtDashes,
 } from "../options.js";
 
@@ -31,6 +32,7 @@ export function define(program: Command): void {
     .usage("[options] TEST FILE...\n       coppice reduce [options] [FILE...] -- COMMAND [ARG...]")
     .argument("[words...]");
   addStrategyOptions(addTestOptions(command).addOption(languageOption()).addOption(grammarOption()))
+    .addOption(smallestOption())
     .option("--run <command>", "a shell command that executes a candidate, to see its values where the test does not")
     .option("--command-from <path>", "take COMMAND from a crash file of clang's or gcc's, or compile_commands.json")
     .option("--reduce-args", "drop COMMAND's needless arguments too, which can change what it writes")

@@ -27,5 +27,6 @@ export interface PageOptions extends SessionOptions {
   readonly strategy: StrategyName;
   readonly keepNames?: boolean;
   readonly guard?: boolean;
+  readonly smallest?: boolean;
   readonly inPlace?: boolean;
 }

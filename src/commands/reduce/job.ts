@@ -20,6 +20,7 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly keepNames?: boolean;
   readonly skipPass?: readonly string[];
   readonly guard?: boolean;
+  readonly smallest?: boolean;
   readonly preprocess?: boolean;
   readonly keepIncludes?: boolean;
   readonly commandFrom?: string;

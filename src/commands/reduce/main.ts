@@ -39,6 +39,7 @@ import { grammarNotices, projectPlan } from "./project/plan.js";
 import { unreadFraming } from "./project/reads.js";
 import { reproducer } from "./reproducer.js";
 import { byPrinting, PRINTS_INSTEAD, RIGHT_OUTPUT, rightOutput } from "./self-checks.js";
+import { slicingFor } from "./slice.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
 
@@ -122,6 +123,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
 
   const { oracle, failure, seconds, onBest } = test;
   if (read) session.engine.say(`Warning: the test seems to read the original, by "${read}", and not the candidate.`);
+  const slicing = await slicingFor(session.engine, job, inputs, test, plan);
   const cutAsGiven: Strategy<Candidate> = (from) =>
     mapSearch(
       options.preprocess && from.sources === sources
@@ -136,7 +138,8 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       : [];
   const cutThenPaste = inTurn(cutAsGiven, pasteHeaders);
   // A program that is executed needs what it calls in its headers, so one search does for both.
-  const cutFiles = isExecuted && !options.preprocess ? orElse(pasteHeaders, cutThenPaste) : cutThenPaste;
+  const cutFiles =
+    slicing?.strategy ?? (isExecuted && !options.preprocess ? orElse(pasteHeaders, cutThenPaste) : cutThenPaste);
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   // Without its standard, code that still crashes a compiler may no longer be valid.
   const isFixed = (word: string): boolean =>
@@ -154,10 +157,16 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   }));
   const cutAll = options.reduceArgs ? alternate(cutFiles, cutCommand(isFixed)) : cutFiles;
   const selfChecks = test.rivalFails && execution?.inspection.selfChecks;
-  const whole = framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll);
+  const whole = framing.around(selfChecks ? byPrinting(cutAll, selfChecks, draftOf) : cutAll, slicing !== undefined);
+  const trace = {
+    identity: options.run,
+    usesTest: true,
+    answer: traceRunner(session.engine, { call, line: options.run, run, seconds, hastySeconds: test.hastySeconds }),
+  };
   const best = await reduce<Candidate>(session, {
     original,
-    search: guard.over(test.hastySeconds ? hastily(whole) : whole),
+    // A slice drives no tool, so only undefined behaviour is left to guard it from.
+    search: slicing && !isExecuted ? whole : guard.over(test.hastySeconds ? hastily(whole) : whole),
     oracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
@@ -167,23 +176,13 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
       [RIGHT_OUTPUT]: rightOutput(call, run, seconds),
       [COMPLAINT]: complaints(compiler),
-      [TRACE]: {
-        identity: options.run,
-        usesTest: true,
-        answer: traceRunner(session.engine, {
-          call,
-          line: options.run,
-          run,
-          seconds,
-          hastySeconds: test.hastySeconds,
-        }),
-      },
+      [TRACE]: trace,
     },
     prefetches: true,
     files: result ? (candidate) => result.files(candidate, failure) : files,
     restore: result ? undefined : (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
     hash: hashOfCandidate,
-    layOut: layOut && ((candidate) => ({ ...candidate, sources: layOut(candidate.sources) })),
+    layOut: slicing ? undefined : layOut && ((candidate) => ({ ...candidate, sources: layOut(candidate.sources) })),
     size: (candidate) => byteSize(candidate.sources),
     preview,
     empty,
@@ -202,8 +201,8 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   if (session.results.isCatchingUp || isPart) return {};
   await session.engine.untilStopped(() => guard.review(best));
   if (best.isPrinting) session.engine.say(PRINTS_INSTEAD);
-  const concluded = await result?.conclude(best, test);
-  return {
+  const concluded = await result?.conclude(best, test, slicing !== undefined);
+  const summary = {
     show: byteSize(best.sources) <= LARGEST_SHOWN ? preview(best) : undefined,
     reproduce: concluded?.reproduce ?? (await lines.lineFor(best)),
     blame: blameLine(callFor(call, best), { layout, output, sources: best.sources, isProject: result !== undefined }),
@@ -215,6 +214,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     }),
     ...concluded,
   };
+  return slicing ? slicing.explain(summary, best, trace) : summary;
 }
 
 /** `coppice reduce`. `operands` are the words before `--`, and `command` those after it. */

@@ -23,6 +23,8 @@ import { isWithheld, projectSources, type Reproduction, stepsOf, vendoredIn } fr
 
 export interface Ending {
   readonly best: Candidate;
+  /** It is for the user's own eyes, and has all their words on purpose. */
+  readonly isSlice: boolean;
   readonly project: Reproduction;
   /** The result as it is on disk, and its folder. */
   readonly files: readonly OutputFile[];
@@ -93,7 +95,7 @@ export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending)
     unfit.length > 0 && `Warning: the bug needs what a maintainer cannot install: ${namesOf(unfit)}.`,
     withheld.length > 0 && `Left out of the result, though the bug may need it: ${withheld.join(", ")}.`,
     risky.length > 0 && `Warning: before you send the result, look for a token or a password in ${risky.join(", ")}.`,
-    remains !== undefined && `Words of yours that the result still holds: ${remains}.`,
+    remains !== undefined && !ending.isSlice && `Words of yours that the result still holds: ${remains}.`,
   ];
   const isFetchable =
     project.needs.length === 0 || (unfit.length === 0 && [project.top, projectTop(project.top)].some(isManaged));

@@ -15,8 +15,8 @@ export interface Framing {
   readonly inputs: Inputs;
   readonly plan?: Partial<Plan>;
   readonly control?: Control | undefined;
-  /** The whole search, given the one that cuts the text. */
-  readonly around: (cut: Strategy<Candidate>) => Strategy<Candidate>;
+  /** The whole search, given the one that cuts the text. A slice keeps the names of its files. */
+  readonly around: (cut: Strategy<Candidate>, isSlice: boolean) => Strategy<Candidate>;
   readonly informants?: (run: Runner<Candidate>, seconds: number) => Readonly<Record<string, Informant<Candidate>>>;
   /** Where the result is a project of its own, and more than the candidate's files. */
   readonly result?: {
@@ -24,6 +24,6 @@ export interface Framing {
     /** What a run is not to see, since the result would lack it. */
     readonly hides: (candidate: Candidate) => string[];
     /** Proves it, and says what its sender should know. */
-    readonly conclude: (best: Candidate, test: Test<Candidate>) => Promise<Summary>;
+    readonly conclude: (best: Candidate, test: Test<Candidate>, isSlice: boolean) => Promise<Summary>;
   };
 }

@@ -78,9 +78,10 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     const filled = foldersAround(sources.map(({ path }) => join(top, path)));
     return [...packages, ...folders.filter((folder) => !filled.has(folder))];
   };
-  const conclude = (best: Candidate, test: Test<Candidate>): Promise<Summary> =>
+  const conclude = (best: Candidate, test: Test<Candidate>, isSlice: boolean): Promise<Summary> =>
     concluded(lab, test, {
       best,
+      isSlice,
       project: projectOf(best),
       files: files(best, test.failure),
       inputs,
@@ -96,7 +97,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     inputs,
     plan,
     control: drivers.length > 0 && !call.rival ? { drivers, line: lineOf(call.program), isRepeated } : undefined,
-    around: (cut) =>
+    around: (cut, isSlice) =>
       inTurn(
         (from) => dropUnread(from, reads && { reads, top, unread }),
         trimManifests(words),
@@ -104,7 +105,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
         (from) => mapSearch(cut(from), withoutEmptyPackages),
         moveOutOfPackages,
         cutManifests,
-        (from) => blankFileNames(from, words),
+        (from) => (isSlice ? [] : blankFileNames(from, words)),
         (from) => (offered.length > 0 ? withReads(from, (now) => cutPackages(from, now, parts, offered, top)) : []),
       ),
     informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watched, seconds) }),

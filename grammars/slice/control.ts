@@ -1,0 +1,88 @@
+// Dependences of control: what decides whether the parts that stay are run.
+import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { isGlued } from "./parts.js";
+import {
+  CATCHER,
+  CONSTRUCTOR,
+  IMPLICIT_METHOD,
+  isCase,
+  isClass,
+  isClause,
+  isDotted,
+  isFunction,
+  isHandler,
+  isReturn,
+  isScopeStatement,
+  isThrow,
+  isYield,
+  lastNameOf,
+  leftBy,
+  nameOf,
+  subjectOf,
+} from "./roles.js";
+import type { Rules } from "./rules.js";
+
+/** Some code that stays takes an exception, or wants one. Otherwise a mended program throws none. */
+const CATCHES = "catches";
+
+function addNesting(rules: Rules): void {
+  const { parts, coverage } = rules;
+  for (const part of parts.all) {
+    const outer = rules.stays(part.parent);
+    rules.add([part], outer);
+    if (isGlued(part)) rules.add([outer], part);
+    if (!isClause(part) && !isCase(part)) continue;
+    const siblings = namedChildren(part.parent).filter((node) => isClause(node) || isCase(node));
+    for (const [back, earlier] of siblings.slice(0, siblings.indexOf(part)).reverse().entries()) {
+      const statements = namedChildren(earlier).filter(({ field }) => field !== "value");
+      const last = statements.at(-1);
+      const fallsThrough = back === 0 && !(last && (leftBy(last) || isReturn(last) || isThrow(last)));
+      const wasTaken = statements[0] && !coverage.omissionAt(statements[0]);
+      if (isClause(part) || fallsThrough || wasTaken) rules.add([part], earlier);
+    }
+  }
+}
+
+function addJumps(rules: Rules): void {
+  for (const node of rules.nodes) {
+    const owner = (): Node | undefined => rules.stays(closest(node, isFunction));
+    if (isReturn(node) || isYield(node)) rules.keep([owner() ?? node], node);
+    else if (isThrow(node)) rules.keep([owner() ?? node, rules.coverage.omissionAt(node) && CATCHES], node);
+    else if (leftBy(node)) rules.keep([rules.stays(leftBy(node))], node);
+    else if (isScopeStatement(node)) rules.add([owner() ?? node], node);
+    const name = isDotted(node) || node.field === "function" ? rules.draft.textOf(lastNameOf(node)) : "";
+    if (isHandler(node) || CATCHER.test(name)) rules.add([rules.stays(node)], CATCHES);
+  }
+}
+
+/** A class keeps what makes its objects, and what the language calls on them by itself. */
+function addConstruction(rules: Rules): void {
+  const { draft, coverage } = rules;
+  for (const node of rules.nodes) {
+    const isField = node.type === "assignment" && child(node, "type") && isClass(node.parent?.parent?.parent);
+    const name = isFunction(node) ? draft.textOf(nameOf(node)) : "";
+    const owner = isField || name ? rules.stays(closest(node, isClass)) : undefined;
+    if (owner && (isField || CONSTRUCTOR.test(name) || (IMPLICIT_METHOD.test(name) && !coverage.omissionOf(node))))
+      rules.add([owner], rules.stays(node));
+  }
+  for (const call of rules.accesses.calls) {
+    const method = /^super(?:\(\)\.__init__)?$/.test(draft.textOf(subjectOf(call))) && closest(call, isFunction);
+    if (method) rules.add([rules.stays(method)], rules.stays(call));
+  }
+}
+
+/** To admit code that never ran is to admit the functions that it would be the first to enter. */
+function addEntries(rules: Rules): void {
+  const { coverage, accesses } = rules;
+  for (const call of accesses.calls)
+    if (coverage.omissionAt(call)) rules.add([rules.stays(call)], `enters ${accesses.calleeNameOf(call)}`);
+  for (const declared of rules.nodes.filter(isFunction)) {
+    const [omission, name] = [coverage.omissionOf(declared), accesses.calledNameOf(declared)];
+    if (name) rules.add([`enters ${name}`], omission);
+    if (coverage.omissionAt(declared)) rules.add([rules.stays(declared)], omission);
+  }
+}
+
+export function addControl(rules: Rules): void {
+  for (const add of [addNesting, addJumps, addConstruction, addEntries]) add(rules);
+}

@@ -1,0 +1,133 @@
+// Dependences of data: what gives the variables and the properties that the parts that stay read their values.
+import type { Binding } from "../../src/syntax/names.js";
+import { closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { groupBy } from "../../src/text/groups.js";
+import { argumentsOf, callOf } from "../shared/expressions.js";
+import { isLoop } from "../shared/logic.js";
+import { isParameter, type Write } from "./accesses.js";
+import { propertyFact } from "./mentions.js";
+import {
+  CONSTRUCTOR,
+  hostOf,
+  isAnyAssignment,
+  isDiscarded,
+  isDotted,
+  isFunction,
+  isString,
+  LONGEST_READ_WHOLE,
+  nameOf,
+  SELF,
+  subjectOf,
+} from "./roles.js";
+import type { Fact, Rules } from "./rules.js";
+
+const isOverwritten = ({ field, parent }: Node): boolean =>
+  field === "left" && isAnyAssignment(parent) && !parent?.type.startsWith("augmented");
+
+/** Whether a use takes one field of a variable's value, so that the others do not matter to it. */
+const readsOneField = ({ parent }: Node): boolean => isDotted(parent) && !callOf(parent as Node);
+
+/** Where the writes end that may come before a read in its own function. A loop or a callback puts later ones first. */
+function horizonOf(read: Node, host: Node): number {
+  let horizon = read.start;
+  closest(read, (outer) => {
+    if (outer !== host && (isLoop(outer) || isFunction(outer))) horizon = isLoop(outer) ? outer.end : host.end;
+    return outer === host;
+  });
+  return horizon;
+}
+
+/** Links the reads of one variable to the writes that may reach them. */
+function addFlow(rules: Rules, reads: readonly Node[], writes: readonly Node[]): void {
+  if (writes.length === 0) return;
+  for (const own of groupBy(reads, hostOf)) {
+    const [host, isRead] = [hostOf(own[0] as Node), {}];
+    const near = writes.filter((write) => hostOf(write) === host).sort((a, b) => a.start - b.start);
+    // Each link of the chain says that a write, and so all before it, may be read.
+    const links = near.map((): Fact => ({}));
+    for (const [index, write] of near.entries()) {
+      rules.keep([links[index]], write);
+      rules.add([links[index]], links[index - 1]);
+    }
+    for (const write of writes) if (hostOf(write) !== host) rules.keepInHost([isRead], write);
+    for (const read of own) {
+      const [part, horizon] = [rules.parts.at(read), horizonOf(read, host)];
+      rules.add([part], isRead);
+      rules.add([part], links[near.findLastIndex(({ start }) => start < horizon)]);
+    }
+  }
+}
+
+/** In Python each assignment declares its name, and only one of them has to stay for that. */
+function declarationsOf({ declarations }: Binding, rules: Rules): { needed: Node[]; others: Node[] } {
+  const names = declarations.map(({ name }) => name);
+  if (names[0]?.language !== "python") return { needed: names, others: [] };
+  return { needed: [names.find((name) => !rules.coverage.omissionAt(name)) ?? names[0]], others: names };
+}
+
+function addVariables(rules: Rules, writes: readonly Write[]): void {
+  const { draft, parts, accesses } = rules;
+  const writesTo = new Map(groupBy(writes, ({ target }) => target).map((group) => [group[0]?.target, group]));
+  for (const binding of draft.names.bindings) {
+    if (binding.name.startsWith(".")) continue;
+    const variable = accesses.canonical(binding);
+    const { needed, others } = declarationsOf(binding, rules);
+    for (const use of binding.uses) rules.add([parts.at(use)], variable);
+    if (variable === binding) for (const name of needed) rules.add([variable], parts.at(name));
+    const own = writesTo.get(variable) ?? [];
+    const reads = binding.uses.filter((use) => !isOverwritten(use) && !parts.isInLibrary(use));
+    const nodesOf = (isField: boolean): Node[] =>
+      own.filter(({ kind }) => (kind === "field") === isField).map(({ node }) => node);
+    addFlow(rules, reads, [...nodesOf(false), ...(others.length > 1 ? others : [])]);
+    addFlow(
+      rules,
+      reads.filter((use) => !readsOneField(use)),
+      nodesOf(true),
+    );
+  }
+}
+
+/** A function that changes what is read needs its calls, and so do the functions that call it. */
+function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<Node>): void {
+  const { draft, accesses, coverage } = rules;
+  const matters = (host: Node): Fact | undefined => {
+    const name = host.type === FILE ? "" : draft.textOf(nameOf(host));
+    return name && !CONSTRUCTOR.test(name) ? `effects of ${name}` : undefined;
+  };
+  for (const write of writes) {
+    const { node, target, kind, root } = write;
+    const read = typeof target === "string" ? propertyFact(target) : target;
+    if (typeof target === "string") rules.keepInHost([read], node);
+    if (!accesses.escapes(write)) continue;
+    // The caller reads what a function does to an argument, under a name of its own.
+    if (kind === "whole" && isParameter(root)) rules.keepInHost([], node);
+    else rules.add([read, rules.admitted(coverage.omissionAt(node))], matters(hostOf(node)));
+  }
+  for (const call of accesses.calls) {
+    const [callee, name] = [subjectOf(call), accesses.calleeNameOf(call)];
+    const receiver = isDotted(callee) ? subjectOf(callee) : undefined;
+    const isOnValue =
+      receiver && !SELF.test(draft.textOf(receiver)) && !accesses.isForeign(accesses.variableOf(receiver));
+    const isOnField = receiver && receiver.type !== "identifier" && !SELF.test(draft.textOf(receiver));
+    if (!accesses.functions.has(name) || isOnValue || isOnField || call.type === "new_expression") continue;
+    if (!rows.has(call)) rules.keepInHost([`effects of ${name}`], call);
+    rules.add([`effects of ${name}`, rules.admitted(coverage.omissionAt(call))], matters(hostOf(call)));
+  }
+}
+
+/** Many calls of one function, each under a name, are a table: `define("a", …); define("b", …)`. */
+function rowsIn({ accesses, draft }: Rules): Node[] {
+  const named = accesses.calls.filter((call) => isDiscarded(call) && isString(argumentsOf(call)[0]));
+  return groupBy(
+    named.filter((call) => hostOf(call).type === FILE),
+    (call) => draft.textOf(namedChildren(call)[0]),
+  ).flatMap((calls) => (calls.length > LONGEST_READ_WHOLE ? calls : []));
+}
+
+export function addData(rules: Rules): void {
+  const rows = new Set(rowsIn(rules));
+  for (const row of rows) rules.keepInHost([propertyFact(rules.draft.textOf(argumentsOf(row)[0]).slice(1, -1))], row);
+  const writes = rules.accesses.writes.filter(({ node }) => !rows.has(node));
+  addVariables(rules, writes);
+  addEffects(rules, writes, rows);
+}

@@ -1,0 +1,48 @@
+// What each part of a program depends on. It is a relevant slice's graph: it holds what could have changed a value, too.
+import type { Draft } from "../../src/syntax/draft.js";
+import { isComment, type Node, walk } from "../../src/syntax/tree.js";
+import type { Span } from "../../src/text/spans.js";
+import { Accesses } from "./accesses.js";
+import { addControl } from "./control.js";
+import { Coverage, type Omission } from "./coverage.js";
+import { addData } from "./data.js";
+import { addMentions } from "./mentions.js";
+import { Parts } from "./parts.js";
+import { isCode, isInline } from "./roles.js";
+import { type Rule, Rules } from "./rules.js";
+
+export interface Dependences {
+  readonly parts: Parts;
+  readonly rules: readonly Rule[];
+  /** The parts in the order that they first ran, and then the `idle` ones: comments, and what never ran. */
+  readonly active: readonly Node[];
+  readonly idle: readonly Node[];
+  readonly omissions: readonly Omission[];
+  /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
+  readonly isOnlyPassed: (omission: Omission) => boolean;
+}
+
+/** The draft's trace, if it has one, tells what ran. */
+export function dependencesOf(draft: Draft, libraries: readonly Span[]): Dependences {
+  const [parts, coverage, nodes] = [new Parts(draft, libraries), new Coverage(draft), [] as Node[]];
+  walk(draft.root, (node) => {
+    if (node.named && isCode(node) && !parts.isInLibrary(node)) nodes.push(node);
+    return !parts.isInLibrary(node);
+  });
+  const accesses = new Accesses(draft, nodes);
+  const rules = new Rules(parts, nodes, coverage, accesses);
+  for (const add of [addControl, addData, addMentions]) add(rules);
+
+  const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
+  const timeOf = (part: Node): number => times.get(part) as number;
+  const called = new Set(accesses.calls.map((call) => accesses.calleeNameOf(call)));
+  return {
+    parts,
+    rules: rules.all,
+    active: parts.all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
+    idle: parts.all.filter((part) => timeOf(part) === Infinity),
+    omissions: [...rules.omissions],
+    isOnlyPassed: ({ kind, node }) =>
+      kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
+  };
+}

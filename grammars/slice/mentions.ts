@@ -1,0 +1,110 @@
+// Dependences by name, where no scope links the two ends: members, exports, elements and files.
+import { posix } from "node:path";
+import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { indexHolding } from "../../src/text/spans.js";
+import { isAnyAssignment, isClass, isDotted, isFunction, isImport, isMapping, isString, nameOf } from "./roles.js";
+import type { Fact, Rules } from "./rules.js";
+
+/** That a part which stays reads a property of this name. */
+export const propertyFact = (name: string): Fact => `.${name}`;
+/** That one holds this string, in any letter case. */
+const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
+/** That one of its strings has this word, as a selector has an id. */
+const wordFact = (word: string): Fact => `#${word}`;
+const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/, ""))}`;
+
+/** A longer string is text, and names nothing. */
+const LONGEST_NAMING = 200;
+const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
+
+function readsProperty(node: Node): boolean {
+  const { parent, field, type } = node;
+  if (isDotted(parent) && namedChildren(parent).at(-1) === node) {
+    const assignment = parent?.field === "left" ? parent.parent : undefined;
+    return !isAnyAssignment(assignment) || assignment?.type.startsWith("augmented") === true;
+  }
+  if (type === "shorthand_property_identifier_pattern" || (parent?.type === "pair_pattern" && field === "key"))
+    return true;
+  return field === "name" && ofType("import_specifier", "keyword_argument")(parent);
+}
+
+function factsOf(node: Node, { draft }: Rules): Fact[] {
+  if (node.end - node.start > LONGEST_NAMING) return [];
+  const text = draft.textOf(node);
+  if (readsProperty(node) || (node.type === "dotted_name" && closest(node, isImport))) return [propertyFact(text)];
+  if (!isString(node) || (node.field === "key" && node.parent?.type === "pair")) return [];
+  const content = unquoted(text);
+  return [stringFact(content), fileFact(content), ...wordsIn(content).map(wordFact)];
+}
+
+/** The names under which other code may ask for a part. */
+function namesOf(part: Node): Node[] {
+  const inner = child(part, "declaration") ?? child(part, "definition") ?? part;
+  const isMember = isMapping(part.parent) || isClass(part.parent?.parent);
+  const isShared = part.parent?.type === "module" || ofType("export_statement", "export_specifier")(part);
+  if (part.type === "variable_declarator" && part.parent?.field === "declaration") return part.children.slice(0, 1);
+  if (!isMember && !isShared) return [];
+  if (part.type === "shorthand_property_identifier") return [part];
+  const [first, ...others] = namedChildren(inner);
+  if (first?.type === "variable_declarator") return others.length === 0 ? first.children.slice(0, 1) : [];
+  if (part.type === "export_specifier") return namedChildren(part).slice(-1);
+  if (inner.type === "expression_statement") return [child(first, "left") ?? []].flat();
+  return isImport(inner) ? [] : [nameOf(inner) ?? []].flat();
+}
+
+const isOffer = (part: Node, { draft }: Rules): boolean =>
+  (part.type === "export_statement" && part.children.some(ofType("default", "="))) ||
+  (part.type === "expression_statement" && draft.textOf(child(part.children[0], "left")) === "module.exports");
+
+function addMembers(rules: Rules): void {
+  const { draft, coverage } = rules;
+  for (const part of rules.parts.all) {
+    const holder = rules.stays(part.parent);
+    if (isOffer(part, rules)) rules.keep([holder], part);
+    // An export's statement stays only for the sake of its names.
+    const isExported = part.type === "export_specifier" || part.type === "variable_declarator";
+    const owner = isExported ? closest(part, ofType(FILE)) : holder;
+    const code = [part, child(part, "value"), child(part, "definition")].find(isFunction);
+    const premises = [owner, rules.admitted(code && coverage.omissionOf(code))];
+    for (const name of namesOf(part).map((node) => unquoted(draft.textOf(node)))) {
+      rules.add([propertyFact(name), ...premises], part);
+      if (isMapping(part.parent) || isClass(part.parent?.parent)) rules.add([stringFact(name), ...premises], part);
+    }
+    if (part.type === "jsx_attribute" && /^[A-Z]/.test(draft.textOf(child(part.parent, "name"))))
+      rules.add([propertyFact(draft.textOf(part.children[0])), holder], part);
+  }
+}
+
+/** An element stays if a string names it. So does a file, and a library keeps the files that it names. */
+function addOutside(rules: Rules): void {
+  const { draft, parts } = rules;
+  const files = draft.root.children;
+  for (const [index, file] of files.entries()) {
+    const { path, text } = draft.sourceAt(file.start);
+    rules.add([fileFact(path)], file);
+    if (!parts.isInLibrary(file)) continue;
+    for (const [other, source] of draft.sources.entries())
+      if (other !== index && text.includes(fileFact(source.path) as string)) rules.add([file], files[other]);
+  }
+  for (const attribute of findAll(draft.root, (node) => node.language === "html" && node.type === "attribute")) {
+    const [name, value] = [draft.textOf(child(attribute, "name")), unquoted(draft.textOf(child(attribute, "value")))];
+    const element = rules.stays(attribute);
+    if (/^(?:id|class|name)$/.test(name)) for (const word of wordsIn(value)) rules.add([wordFact(word)], element);
+    if (/^(?:src|href)$/.test(name)) rules.add([element], fileFact(value));
+  }
+  // A library stays whole, or goes whole.
+  for (const part of parts.all) {
+    const library = parts.libraries[indexHolding(parts.libraries, part)];
+    rules.add([part], library);
+    if (library) rules.add([library], part);
+  }
+}
+
+export function addMentions(rules: Rules): void {
+  const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
+  for (const node of [...rules.nodes, ...data])
+    for (const fact of factsOf(node, rules)) rules.add([rules.stays(node)], fact);
+  addMembers(rules);
+  addOutside(rules);
+}

@@ -1,0 +1,126 @@
+// The parts of a draft: the pieces that a slice keeps as they are written, or leaves out whole.
+import { pruning } from "../../src/passes/prune.js";
+import type { Draft } from "../../src/syntax/draft.js";
+import {
+  child,
+  closest,
+  ERROR,
+  FILE,
+  isComment,
+  type Node,
+  namedChildren,
+  ofType,
+  PIECE,
+  walk,
+} from "../../src/syntax/tree.js";
+import { type Edit, editOf, replace } from "../../src/text/edit.js";
+import { firstEndingAfter, holds, type Span } from "../../src/text/spans.js";
+import { isStatement } from "../shared/expressions.js";
+import { isClause, isCode, isFunction, isImport, isMapping, isSequence, LONGEST_READ_WHOLE } from "./roles.js";
+
+/** A branch or a loop's body that has no braces. It stays for as long as its statement does. */
+export const isGlued = (node: Node): boolean =>
+  isCode(node) &&
+  isStatement(node) &&
+  !isSequence(node) &&
+  !isSequence(node.parent) &&
+  (node.field === "consequence" || node.field === "body" || node.parent?.type === "else_clause");
+
+/** A record stays as it is written. What holds code, or is a table, is kept member by member. */
+function hasLooseMembers(mapping: Node, draft: Draft): boolean {
+  const members = namedChildren(mapping);
+  const isExported = /^module\.exports$/.test(draft.textOf(child(mapping.parent, "left")));
+  const holdsCode = members.some((member) => isFunction(member) || isFunction(child(member, "value")));
+  return members.length > LONGEST_READ_WHOLE || (mapping.type === "object" && (isExported || holdsCode));
+}
+
+const isMarkup = ofType("jsx_element", "jsx_self_closing_element", "jsx_expression");
+
+/** Makes the test for the children of a node that are parts. */
+function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
+  if (parent.type === "stylesheet") return () => true;
+  if (!isCode(parent)) return ofType(FILE, PIECE, "element");
+  if (isSequence(parent))
+    return ({ type, field }) => field !== "value" && !/^(?:hash_bang_line|preproc_include|decorator)$/.test(type);
+  if (isMapping(parent)) return hasLooseMembers(parent, draft) ? ({ type }) => !/spread|splat/.test(type) : () => false;
+  const isOneOfSeveral = namedChildren(parent).length > 1;
+  switch (parent.type) {
+    case "lexical_declaration":
+    case "variable_declaration":
+    case "named_imports":
+    case "export_clause":
+    case "import_clause":
+      return ({ type }) => isOneOfSeveral && type !== "named_imports";
+    case "object_pattern":
+      return () => isOneOfSeveral && parent.field === "name" && !parent.children.some(ofType("rest_pattern"));
+    case "jsx_element":
+      return isMarkup;
+    case "jsx_opening_element":
+    case "jsx_self_closing_element":
+      return (node) => node.children.some(isMarkup) && draft.textOf(node.children[0]) !== "key";
+    default:
+      return (node) => isGlued(node) || isClause(node) || (isImport(parent) && node.field === "name");
+  }
+}
+
+export class Parts {
+  /** In text order, the outer before the inner. */
+  readonly all: readonly Node[];
+  readonly #all: ReadonlySet<Node>;
+
+  /** What lies in one of the `libraries` has no parts inside it. */
+  constructor(
+    readonly draft: Draft,
+    readonly libraries: readonly Span[] = [],
+  ) {
+    const found = new Set<Node>();
+    const all: Node[] = [];
+    walk(draft.root, (node) => {
+      if (found.has(node)) all.push(node);
+      if (node.type === ERROR || (found.has(node) && this.isInLibrary(node))) return false;
+      const isPart = node.children.length > 0 ? partsAmong(node, draft) : undefined;
+      for (const inner of node.children) if (inner.named && (isComment(inner) || isPart?.(inner))) found.add(inner);
+      return true;
+    });
+    [this.all, this.#all] = [all, found];
+  }
+
+  has(node: Node): boolean {
+    return this.#all.has(node);
+  }
+
+  isInLibrary(span: Span): boolean {
+    return holds(this.libraries, span);
+  }
+
+  /** The innermost part that a node is, or lies in. */
+  around(node: Node | undefined): Node | undefined {
+    return closest(node, (outer) => this.#all.has(outer));
+  }
+
+  /** The innermost part that holds a span. */
+  at({ start, end }: Span): Node {
+    let [node, part] = [this.draft.root, this.draft.root];
+    for (;;) {
+      const inner = node.children[firstEndingAfter(node.children, start)];
+      if (!inner || inner.start > start || inner.end < end) return part;
+      [node, part] = [inner, this.#all.has(inner) ? inner : part];
+    }
+  }
+
+  /** The edit that leaves only some parts. Those must include the parts around them. */
+  keeping(isKept: (part: Node) => boolean): Edit {
+    const gone = new Set(
+      this.all.filter((part) => {
+        const outer = this.around(part.parent);
+        return !isKept(part) && (!outer || isKept(outer));
+      }),
+    );
+    const emptied = [...new Set(Array.from(gone, ({ parent }) => parent as Node))].filter(
+      (block) => block.type === "block" && namedChildren(block).every((node) => gone.has(node)),
+    );
+    const placeholders = emptied.flatMap((block) => namedChildren(block).slice(0, 1));
+    for (const node of placeholders) gone.delete(node);
+    return editOf([...pruning([...gone], this.draft), ...placeholders.map((node) => replace(node, "pass"))]);
+  }
+}

@@ -1,0 +1,105 @@
+// The roles that nodes play in a slice, under each parser's names for them, and the customs of naming that it reads.
+import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { FUNCTIONS as JS_FUNCTIONS } from "../javascript/names.js";
+import { FUNCTIONS as PYTHON_FUNCTIONS } from "../python/names.js";
+import { argumentsOf, isAssignment, isBlock, isCall } from "../shared/expressions.js";
+import { isLoop } from "../shared/logic.js";
+
+/** The languages whose programs can be sliced. */
+export const SLICED_LANGUAGES: readonly string[] = ["js", "ts", "tsx", "python", "c"];
+
+export const isCode = ({ language }: Node): boolean => SLICED_LANGUAGES.includes(language);
+
+/** A list with more items than this is a table, of which a reader wants only what matters. */
+export const LONGEST_READ_WHOLE = 12;
+
+export const isFunction = ofType(...JS_FUNCTIONS, ...PYTHON_FUNCTIONS);
+export const isClass = ofType("class_declaration", "abstract_class_declaration", "class", "class_definition");
+export const isCase = ofType("switch_case", "switch_default", "case_statement", "case_clause");
+export const isClause = ofType("else_clause", "elif_clause");
+export const isReturn = ofType("return_statement");
+export const isYield = ofType("yield_expression", "yield");
+export const isThrow = ofType("throw_statement", "raise_statement");
+export const isHandler = ofType("catch_clause", "except_clause");
+export const isString = ofType("string", "template_string", "string_literal");
+export const isList = ofType("array", "list", "tuple");
+export const isMapping = ofType("object", "dictionary");
+export const isDotted = ofType("member_expression", "field_expression", "attribute");
+export const isIndexed = ofType("subscript_expression", "subscript");
+export const isImport = ofType("import_statement", "import_from_statement");
+export const isScopeStatement = ofType("global_statement", "nonlocal_statement");
+export const isAnyAssignment = (node: Node | undefined): boolean => isAssignment(node) || node?.type === "assignment";
+
+/** What holds statements, members or cases, each of which may go alone. */
+export const isSequence = (node: Node | undefined): boolean =>
+  isBlock(node) || ofType("translation_unit", "switch_body", "class_body")(node);
+
+/** The loop or the case that a `break` or a `continue` leaves. */
+export function leftBy(jump: Node): Node | undefined {
+  if (jump.type === "continue_statement") return closest(jump, isLoop);
+  if (jump.type === "goto_statement") return closest(jump, isFunction);
+  if (jump.type !== "break_statement") return undefined;
+  return closest(jump, (node) => isLoop(node) || (isCase(node) && node.language !== "python"));
+}
+
+const isWrapper = ofType("parenthesized_expression", "non_null_expression", "await_expression", "await");
+
+/** An expression without what only passes its value on. */
+export function bare(node: Node | undefined): Node | undefined {
+  let inner = node;
+  while (isWrapper(inner) || inner?.type === "pointer_expression") inner = namedChildren(inner)[0];
+  return inner;
+}
+
+/** Whether nothing takes an expression's value. */
+export const isDiscarded = (node: Node): boolean =>
+  ofType("expression_statement", "sequence_expression")(closest(node.parent, (outer) => !isWrapper(outer)));
+
+/** What a selection takes something from, or what a call calls. */
+export const subjectOf = (node: Node | undefined): Node | undefined => bare(namedChildren(node)[0]);
+
+/** The name at the end of `a.b.c`, or the identifier itself. */
+export const lastNameOf = (node: Node | undefined): Node | undefined =>
+  isDotted(node) ? namedChildren(node).at(-1) : node?.type.endsWith("identifier") ? node : undefined;
+
+/** Whether a call hands a function over under a title, as to a test runner or for an event. It runs at another time. */
+export function isRegistration(call: Node): boolean {
+  const [title, ...others] = argumentsOf(call);
+  return isString(title) && others.some(isFunction);
+}
+
+/** Whether a function runs as a part of the code around it: a callback, or one that is called on the spot. */
+export function isInline(node: Node): boolean {
+  const outer = closest(node.parent, ({ type }) => type !== "parenthesized_expression" && type !== "keyword_argument");
+  return isCall(outer) || (outer?.field === "arguments" && !isRegistration(outer.parent as Node));
+}
+
+/** The function, or else the file, whose running makes a node run. */
+export const hostOf = (node: Node): Node =>
+  closest(node.parent, (outer) => outer.type === FILE || (isFunction(outer) && !isInline(outer))) ?? node;
+
+/** The identifier that a function, a class or a member goes by. */
+export function nameOf(node: Node): Node | undefined {
+  const own = child(node, "name") ?? child(node, "key") ?? child(node, "property");
+  if (own) return own;
+  let declarator = child(node, "declarator");
+  while (child(declarator, "declarator")) declarator = child(declarator, "declarator");
+  if (declarator) return declarator;
+  const holder = node.field === "value" || node.field === "right" ? node.parent : undefined;
+  return lastNameOf(child(holder, "name") ?? child(holder, "key") ?? child(holder, "left"));
+}
+
+export const CONSTRUCTOR = /^(?:constructor|__init__|__post_init__|__new__)$/;
+/** Methods that the language calls without naming them. */
+export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
+export const SELF = /^(?:this|self|cls|super)$/;
+/** The methods of the built-in collections that change them. */
+export const MUTATOR =
+  /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft)$/;
+/** Calls that only look at their arguments: checks and output. */
+export const OBSERVER =
+  /^(?:t|console|log(?:ger|ging)?|warnings)\.|(?:^|\.)(?:assert|expect|should|f?print|puts|debug|log$|std(?:out|err)\.)/;
+/** Calls that want an exception, or take one. */
+export const CATCHER = /throw|raises|rejects|^catch$/i;
+/** Calls that make a test of each record. */
+export const PARAMETRIZER = /^(?:parametrize|each)$/;

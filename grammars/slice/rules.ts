@@ -1,0 +1,60 @@
+// The form of a slice's dependences: Horn clauses over parts, and over what the parts that stay mention.
+import type { Draft } from "../../src/syntax/draft.js";
+import { FILE, type Node } from "../../src/syntax/tree.js";
+import type { Accesses } from "./accesses.js";
+import type { Coverage, Omission } from "./coverage.js";
+import type { Parts } from "./parts.js";
+import { hostOf } from "./roles.js";
+
+/** That a part stays, that an omission may be kept, or something that follows from those. Facts are equal by identity. */
+export type Fact = object | string;
+
+export interface Rule {
+  readonly premises: readonly Fact[];
+  readonly conclusion: Fact;
+}
+
+/** What rules are made from, and where they are collected. */
+export class Rules {
+  readonly all: Rule[] = [];
+  readonly omissions = new Set<Omission>();
+  readonly draft: Draft;
+
+  constructor(
+    readonly parts: Parts,
+    /** The nodes of the user's own code. */
+    readonly nodes: readonly Node[],
+    readonly coverage: Coverage,
+    readonly accesses: Accesses,
+  ) {
+    this.draft = parts.draft;
+  }
+
+  add(premises: readonly (Fact | undefined)[], conclusion: Fact | undefined): void {
+    if (conclusion) this.all.push({ premises: premises.filter((fact) => fact !== undefined), conclusion });
+  }
+
+  /** That the part around a node stays. */
+  stays(node: Node | undefined): Node | undefined {
+    return this.parts.around(node);
+  }
+
+  /** That an omission may be kept. */
+  admitted(omission: Omission | undefined): Fact | undefined {
+    if (omission) this.omissions.add(omission);
+    return omission;
+  }
+
+  /** Keeps the part around a node, given some premises, and given that it ran or is admitted. */
+  keep(premises: readonly (Fact | undefined)[], node: Node): void {
+    this.add([...premises, this.admitted(this.coverage.omissionAt(node))], this.stays(node));
+  }
+
+  /** As `keep`, for code that acts from afar. It counts only where its own function stays, which another test does not. */
+  keepInHost(premises: readonly Fact[], node: Node): void {
+    const host = hostOf(node);
+    const isEntry = host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
+    // What follows the failure in a script or a test cannot have led to it.
+    if (!isEntry || this.coverage.omissionAt(node)?.kind !== "rest") this.keep([...premises, this.stays(host)], node);
+  }
+}

@@ -1,0 +1,90 @@
+// What is told of a finished slice: where each of its lines was, and where the bad value was made.
+import { switchesIn } from "../../grammars/slice/switches.js";
+import { originIn } from "../../grammars/slice/values.js";
+import { originFinder } from "../report/lineage.js";
+import type { Explanation, Line } from "../report/slice.js";
+import type { Outcome } from "../search/search.js";
+import { readableText, type Source, type Sources } from "../text/source.js";
+import { holds, type Span } from "../text/spans.js";
+import { Program, type Slicer } from "./program.js";
+
+/** Makes one run each, or gives nothing where no run may be made. */
+export interface Inquiry {
+  readonly trace: (probed: Sources) => Promise<string | undefined>;
+  readonly judge: (sources: Sources) => Promise<Outcome | undefined>;
+}
+
+/** Makes what gives the user's line for an offset in an original's readable text, where a build lies between the two. */
+export type Locators = (original: Source) => ((offset: number) => Line | undefined) | undefined;
+
+/** Each takes a run, and gains no byte. */
+const MOST_SWITCHES = 12;
+/** Nobody reads more, and each is looked up in the original. */
+const MOST_LINES = 2000;
+
+/** Makes what gives the line of the original for a place in the program's draft. */
+function lineFinder(
+  { draft, sources }: Program,
+  originals: Sources,
+  locators?: Locators,
+): (at: number) => Line | undefined {
+  const finders = sources.map((source) => {
+    const original = originals.find(({ path }) => path === source.path);
+    if (!original) return undefined;
+    const [find, locate] = [originFinder(original, { history: [], ...source }, originals), locators?.(original)];
+    const before = readableText(original);
+    return (offset: number): Line | undefined => {
+      const origin = find(offset);
+      if (locate) return origin === undefined ? undefined : locate(origin);
+      const start = source.text.lastIndexOf("\n", offset) + 1;
+      const text = readableText({ ...source, text: /.*/.exec(source.text.slice(start))?.[0] ?? "" });
+      return {
+        file: source.path,
+        line: origin === undefined ? undefined : before.slice(0, origin).split("\n").length,
+        text,
+      };
+    };
+  });
+  return (at) => finders[draft.files.indexOf(draft.fileAt(at))]?.(at - draft.fileAt(at).start);
+}
+
+/** The lines of a result, but for libraries and the files that are not cut. A built file has one for each word's source. */
+function linesOf(
+  program: Program,
+  lineAt: (at: number) => Line | undefined,
+  isBuilt: (path: string) => boolean,
+): Line[] {
+  const { draft, libraries, slicer } = program;
+  return draft.sources.flatMap(({ path, text }, index) => {
+    if (slicer.fixedFiles?.includes(path) || text.includes("\0")) return [];
+    const { start } = draft.files[index] as Span;
+    const places = Array.from(text.matchAll(isBuilt(path) ? /[\w$]+/g : /\S.*/g), (found) => start + found.index);
+    const own = places.filter((at) => !holds(libraries, { start: at, end: at + 1 })).slice(0, MOST_LINES);
+    const lines = own.flatMap((at) => lineAt(at) ?? []);
+    if (!isBuilt(path)) return lines;
+    return [...new Map(lines.map((line) => [`${line.file}:${line.line}`, line])).values()].sort(
+      (a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0),
+    );
+  });
+}
+
+export async function explain(
+  slicer: Slicer,
+  { originals, result, locators }: { originals: Sources; result: Sources; locators?: Locators },
+  inquiry: Inquiry,
+): Promise<Explanation> {
+  const program = new Program(slicer, result);
+  const lineAt = lineFinder(program, originals, locators);
+  const isBuilt = (path: string): boolean => originals.some((file) => file.path === path && locators?.(file));
+  const probed = program.probed();
+  const draft = program.tracedBy(probed, (probed && (await inquiry.trace(probed.sources))) ?? "");
+  const origin = originIn(draft, slicer.failure, program.libraries);
+  const made = origin && lineAt(origin.made.start);
+  const decisive: Line[] = [];
+  // Any guard that is switched keeps a program from throwing, so that would tell nothing.
+  for (const { edit, condition } of slicer.isAssertion
+    ? switchesIn(draft, program.libraries).slice(0, MOST_SWITCHES)
+    : [])
+    if ((await inquiry.judge(program.print(edit))) === "gone") decisive.push(...[lineAt(condition.start) ?? []].flat());
+  return { lines: linesOf(program, lineAt, isBuilt), origin: made && { ...made, value: origin.literal }, decisive };
+}
