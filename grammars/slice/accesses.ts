@@ -96,7 +96,11 @@ export class Accesses {
   }
 
   isFunctionName(node: Node | undefined): boolean {
-    return node?.type === "identifier" && this.functions.has(this.draft.textOf(node));
+    const owner = node?.type === "identifier" ? this.variableOf(node)?.declarations[0]?.name.parent : undefined;
+    const isImported = this.isForeign(this.variableOf(node)) && this.functions.has(this.draft.textOf(node));
+    return (
+      isImported || (isFunction(owner) && !isParameter(this.variableOf(node))) || isFunction(child(owner, "value"))
+    );
   }
 
   /** Whether a name stands for a module or a global, and not for a value of the program's own. */

@@ -1,5 +1,7 @@
 // Dependences of control: what decides whether the parts that stay are run.
+import { placesOf } from "../../src/syntax/names.js";
 import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { callOf } from "../shared/expressions.js";
 import { isGlued } from "./parts.js";
 import {
   CATCHER,
@@ -49,7 +51,13 @@ function addJumps(rules: Rules): void {
     if (isReturn(node) || isYield(node)) rules.keep([owner() ?? node], node);
     else if (isThrow(node)) rules.keep([owner() ?? node, rules.coverage.omissionAt(node) && CATCHES], node);
     else if (leftBy(node)) rules.keep([rules.stays(leftBy(node))], node);
-    else if (isScopeStatement(node)) rules.add([owner() ?? node], node);
+    else if (isScopeStatement(node)) {
+      const bindings = namedChildren(node).flatMap((name) => rules.draft.names.of(name) ?? []);
+      const places = bindings
+        .flatMap(placesOf)
+        .filter((place) => closest(place, isFunction) === closest(node, isFunction));
+      for (const place of places) rules.add([rules.stays(place)], node);
+    }
     const name = isDotted(node) || node.field === "function" ? rules.draft.textOf(lastNameOf(node)) : "";
     if (isHandler(node) || CATCHER.test(name)) rules.add([rules.stays(node)], CATCHES);
   }
@@ -62,20 +70,24 @@ function addConstruction(rules: Rules): void {
     const isField = node.type === "assignment" && child(node, "type") && isClass(node.parent?.parent?.parent);
     const name = isFunction(node) ? draft.textOf(nameOf(node)) : "";
     const owner = isField || name ? rules.stays(closest(node, isClass)) : undefined;
-    if (owner && (isField || CONSTRUCTOR.test(name) || (IMPLICIT_METHOD.test(name) && !coverage.omissionOf(node))))
-      rules.add([owner], rules.stays(node));
+    const isCalled = IMPLICIT_METHOD.test(name) && (CONSTRUCTOR.test(name) || !coverage.omissionOf(node));
+    if (owner && (isField || isCalled)) rules.add([owner], rules.stays(node));
   }
   for (const call of rules.accesses.calls) {
     const method = /^super(?:\(\)\.__init__)?$/.test(draft.textOf(subjectOf(call))) && closest(call, isFunction);
-    if (method) rules.add([rules.stays(method)], rules.stays(call));
+    if (method) rules.add([rules.stays(closest(method, isClass))], rules.stays(call));
   }
 }
 
 /** To admit code that never ran is to admit the functions that it would be the first to enter. */
 function addEntries(rules: Rules): void {
   const { coverage, accesses } = rules;
-  for (const call of accesses.calls)
-    if (coverage.omissionAt(call)) rules.add([rules.stays(call)], `enters ${accesses.calleeNameOf(call)}`);
+  for (const node of rules.nodes) {
+    const name = node.type.endsWith("identifier") && node.field !== "name" ? rules.draft.textOf(node) : "";
+    const isCalled = accesses.isFunctionName(node) || callOf(isDotted(node.parent) ? (node.parent as Node) : node);
+    if (accesses.functions.has(name) && isCalled && coverage.omissionAt(node))
+      rules.add([rules.stays(node)], `enters ${name}`);
+  }
   for (const declared of rules.nodes.filter(isFunction)) {
     const [omission, name] = [coverage.omissionOf(declared), accesses.calledNameOf(declared)];
     if (name) rules.add([`enters ${name}`], omission);

@@ -69,7 +69,7 @@ function addVariables(rules: Rules, writes: readonly Write[]): void {
   const { draft, parts, accesses } = rules;
   const writesTo = new Map(groupBy(writes, ({ target }) => target).map((group) => [group[0]?.target, group]));
   for (const binding of draft.names.bindings) {
-    if (binding.name.startsWith(".")) continue;
+    if (binding.kind === "property") continue;
     const variable = accesses.canonical(binding);
     const { needed, others } = declarationsOf(binding, rules);
     for (const use of binding.uses) rules.add([parts.at(use)], variable);

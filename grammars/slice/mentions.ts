@@ -26,6 +26,9 @@ function readsProperty(node: Node): boolean {
   }
   if (type === "shorthand_property_identifier_pattern" || (parent?.type === "pair_pattern" && field === "key"))
     return true;
+  // The body of a Python class names its own members as variables.
+  const scope = node.language === "python" && type === "identifier" && field !== "name" && field !== "left";
+  if (scope && isClass(closest(node, (outer) => isClass(outer) || isFunction(outer)))) return true;
   return field === "name" && ofType("import_specifier", "keyword_argument")(parent);
 }
 

@@ -13,7 +13,7 @@ import {
   PIECE,
   walk,
 } from "../../src/syntax/tree.js";
-import { type Edit, editOf, replace } from "../../src/text/edit.js";
+import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { firstEndingAfter, holds, type Span } from "../../src/text/spans.js";
 import { isStatement } from "../shared/expressions.js";
 import { isClause, isCode, isFunction, isImport, isMapping, isSequence, LONGEST_READ_WHOLE } from "./roles.js";
@@ -62,6 +62,21 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
       return (node) => isGlued(node) || isClause(node) || (isImport(parent) && node.field === "name");
   }
 }
+
+/** A cut from one line's text to another's, as a cut of whole lines, so that the second keeps its own indentation. */
+function byLines(cut: Splice, { text }: Draft): Splice {
+  const [start, end] = [cut.start, cut.end].map((at) => text.lastIndexOf("\n", at - 1) + 1) as [number, number];
+  if (cut.text !== "" || !/^[ \t]*$/.test(text.slice(start, cut.start) + text.slice(end, cut.end))) return cut;
+  // No blank line is left before a closing bracket.
+  const blank = /[)\]}]/.test(text.charAt(cut.end))
+    ? /(?<=\n)\r?\n$/.exec(text.slice(Math.max(0, start - 3), start))
+    : null;
+  return remove({ start: start - (blank?.[0].length ?? 0), end });
+}
+
+/** The edit that takes nodes out, and leaves the lines around them as they are. */
+export const removalOf = (nodes: readonly Node[], draft: Draft): Edit =>
+  pruning(nodes, draft).map((cut) => byLines(cut, draft));
 
 export class Parts {
   /** In text order, the outer before the inner. */
@@ -121,6 +136,6 @@ export class Parts {
     );
     const placeholders = emptied.flatMap((block) => namedChildren(block).slice(0, 1));
     for (const node of placeholders) gone.delete(node);
-    return editOf([...pruning([...gone], this.draft), ...placeholders.map((node) => replace(node, "pass"))]);
+    return editOf([...removalOf([...gone], this.draft), ...placeholders.map((node) => replace(node, "pass"))]);
   }
 }

@@ -1,5 +1,4 @@
 // The tables of a draft: lists of records in its code and its JSON, and the lines of its other data.
-import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { FILE, findAll, type Node, namedChildren, UNPARSED, walk } from "../../src/syntax/tree.js";
 import { type Edit, editOf, remove } from "../../src/text/edit.js";
@@ -7,6 +6,7 @@ import { holds, type Span } from "../../src/text/spans.js";
 import { unitsOf } from "../../src/text/units.js";
 import { isCall } from "../shared/expressions.js";
 import { unquoted } from "./mentions.js";
+import { removalOf } from "./parts.js";
 import {
   isCode,
   isList,
@@ -87,7 +87,7 @@ export const stringsOutside = (tables: readonly Table[], draft: Draft, libraries
 export function withoutRecords(records: readonly Span[], draft: Draft): Edit {
   const isNode = (record: Span): record is Node => "type" in record;
   return editOf([
-    ...pruning(records.filter(isNode), draft),
+    ...removalOf(records.filter(isNode), draft),
     ...records.filter((record) => !isNode(record)).map(remove),
   ]);
 }

@@ -45,13 +45,11 @@ export function instrumented(
   const trees = languages
     .flatMap(({ name, probing }) =>
       probing
-        ? draft
-            .rootsOf(name)
-            .map((root) => ({
-              root,
-              probing,
-              probes: probing.probes(root, draft).filter(({ node }) => isWanted(node)),
-            }))
+        ? draft.rootsOf(name).map((root) => ({
+            root,
+            probing,
+            probes: probing.probes(root, draft).filter(({ node }) => isWanted(node)),
+          }))
         : [],
     )
     .filter(({ probes }) => probes.length > 0)

@@ -84,7 +84,9 @@ function cutTables(program: Program, clues: Clues, done: readonly Span[], soFar:
 
 /** `traced` is the program's draft with its trace. `next` is told of what is left, and of the edit that leads there. */
 export function dropRecords(program: Program, traced: Draft, next: Next): Search<Sources> {
-  const scalars = lastValuesOf(traced).flatMap(({ sample: { literal } }) => (/^[[{(]/.test(literal) ? [] : literal));
+  // A field's last value is only that of the last record which a loop has come to.
+  const variables = lastValuesOf(traced).filter(({ node }) => node.type === "identifier");
+  const scalars = variables.flatMap(({ sample: { literal } }) => (/^[[{(]/.test(literal) ? [] : literal));
   const [, ...said] = program.slicer.failure.split("\n");
   const values = scalarsIn([...said, ...scalars].join("\n"));
   return cutTables(program, { values, countsItems: countsItems(traced) }, [], [], next);

@@ -1,0 +1,17 @@
+const assert = require("node:assert/strict");
+const test = require("node:test");
+const validator = require("./validator");
+
+test("knows addresses", () => {
+  assert.equal(validator.isEmail("ash@example.org"), true);
+  assert.equal(validator.isURL("https://example.org/a?b=1"), true);
+});
+
+test("knows numbers", () => {
+  assert.equal(validator.isInt("12", { max: 10 }), false);
+});
+
+test("counts a backslash as a symbol", () => {
+  assert.equal(validator.isStrongPassword("Coppice1!x"), true);
+  assert.equal(validator.isStrongPassword("Coppice1\\x"), true);
+});

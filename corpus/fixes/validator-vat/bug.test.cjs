@@ -1,0 +1,16 @@
+const assert = require("node:assert/strict");
+const test = require("node:test");
+const validator = require("./validator");
+
+test("knows addresses", () => {
+  assert.equal(validator.isEmail("ash@example.org"), true);
+  assert.equal(validator.isURL("https://example.org/a?b=1"), true);
+});
+
+test("knows numbers", () => {
+  assert.equal(validator.isInt("12", { max: 10 }), false);
+});
+
+test("knows Kazakh VAT numbers", () => {
+  assert.equal(validator.isVAT("KZ123456789012", "KZ"), true);
+});
