@@ -54,14 +54,15 @@ export class Accesses {
     private readonly draft: Draft,
     nodes: readonly Node[],
   ) {
-    const named = groupBy(nodes.filter(isFunction), (node) => this.calledNameOf(node));
+    const declared = nodes.filter((node) => isFunction(node) && this.calledNameOf(node) !== "");
+    const named = groupBy(declared, (node) => this.calledNameOf(node));
     this.functions = new Map(named.map((group) => [this.calledNameOf(group[0] as Node), group]));
     this.calls = nodes.filter(isCall);
     for (const name of nodes.filter(isScopeStatement).flatMap(namedChildren)) this.#linkToOuter(name);
     const direct = nodes.flatMap((node) => this.#directWrites(node));
     const escaping = direct.filter((write) => this.escapes(write));
     const hostsOf = (writes: readonly Write[]): Set<string> =>
-      new Set(writes.map(({ node }) => this.calledNameOf(hostOf(node))));
+      new Set(writes.map(({ node }) => this.calledNameOf(hostOf(node))).filter(Boolean));
     const changers = hostsOf(escaping);
     const argumentChangers = hostsOf(escaping.filter(({ root }) => isParameter(root) && !SELF.test(root?.name ?? "")));
     this.writes = [...direct, ...this.calls.flatMap((call) => this.#callWrites(call, changers, argumentChangers))];
@@ -146,8 +147,11 @@ export class Accesses {
     const isDeletion = node.type === "delete_statement" || node.children[0]?.type === "delete";
     if (node.type === "update_expression" || isDeletion) return this.#writesTo(namedChildren(node)[0], node, false);
     const callee = isCall(node) ? subjectOf(node) : undefined;
-    const mutates = isDotted(callee) && MUTATOR.test(this.calleeNameOf(node));
-    return mutates ? this.#writesTo(subjectOf(callee), node, true) : [];
+    if (!isDotted(callee)) return [];
+    // `push.apply(list, items)`
+    const isBorrowed = /^(?:call|apply)$/.test(this.calleeNameOf(node));
+    const method = isBorrowed ? this.draft.textOf(lastNameOf(subjectOf(callee))) : this.calleeNameOf(node);
+    return MUTATOR.test(method) ? this.#writesTo(isBorrowed ? argumentsOf(node)[0] : subjectOf(callee), node, true) : [];
   }
 
   /** A call whose value is thrown away is there to change something, even where the bug is that it does not. */
@@ -162,7 +166,7 @@ export class Accesses {
     if (isForeign && isRegistration(call)) return [];
 
     const isBuiltIn = isForeign && /^[A-Z]/.test(variable?.name ?? "") && variable?.declarations.length === 0;
-    const changesReceiver = receiver && !isBuiltIn && (isDiscarded(call) || changers.has(name));
+    const changesReceiver = receiver && !isBuiltIn && (isDiscarded(call) || (changers.has(name) && !isForeign));
     const returns = own?.some((each) => findAll(each, isReturn).some((node) => subjectOf(node)));
     const changed = own
       ? argumentChangers.has(name) || (isDiscarded(call) && returns && !receiver)

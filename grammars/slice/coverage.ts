@@ -1,8 +1,8 @@
 // What a trace says of a draft's code: when it first ran, or in which stretch that never ran it lies.
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
-import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
-import { isFunction, isSequence } from "./roles.js";
+import { child, closest, FILE, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
 export interface Omission {
@@ -12,6 +12,8 @@ export interface Omission {
   /** Its first statement. */
   readonly first: Node;
 }
+
+const NOTHING = /^(?:undefined|null|None|NULL|)$/;
 
 export class Coverage {
   readonly #omissions = new Map<Node, Omission>();
@@ -60,6 +62,21 @@ export class Coverage {
     const first = namedChildren(child(declared, "body")).find((node) => this.#seen(node));
     const omission = first && this.omissionAt(first);
     return omission?.kind === "function" ? omission : undefined;
+  }
+
+  /** Whether a block's end never ran because the code before it threw, or gave up and returned nothing. */
+  isCutOff({ kind, node, first }: Omission, draft: Draft): boolean {
+    const before = kind === "rest" ? namedChildren(node).findLast((other) => other.end <= first.start && this.#seen(other)) : undefined;
+    if (!before) return false;
+    const exits = findOutermost(before, (inner) => isFunction(inner) || isReturn(inner) || leftBy(inner) !== undefined);
+    const taken = exits.filter((exit) => !isFunction(exit) && this.#seen(exit)?.hits);
+    return taken.every((exit) => isReturn(exit) && NOTHING.test(draft.textOf(namedChildren(exit)[0])));
+  }
+
+  /** Whether a call was begun, and never gave a value. */
+  hasThrown(call: Node): boolean {
+    const seen = this.#trace?.ofExpression(call);
+    return seen !== undefined && seen.hits > 0 && seen.samples.length === 0;
   }
 
   /** When the code at a node first ran. What has no probe around it counts as there from the start. */

@@ -18,6 +18,8 @@ export interface Dependences {
   readonly active: readonly Node[];
   readonly idle: readonly Node[];
   readonly omissions: readonly Omission[];
+  /** Whether an omission is what the failure has kept from running, so that a mended program is all but sure to run it. */
+  readonly isCutOff: (omission: Omission) => boolean;
   /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
   readonly isOnlyPassed: (omission: Omission) => boolean;
 }
@@ -36,12 +38,16 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
   const timeOf = (part: Node): number => times.get(part) as number;
   const called = new Set(accesses.calls.map((call) => accesses.calleeNameOf(call)));
+  const unfinished = new Set(accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.around(call)));
+  const interrupted = new Set(accesses.calls.filter((call) => unfinished.has(parts.around(call))).map((call) => accesses.calleeNameOf(call)));
   return {
     parts,
     rules: rules.all,
     active: parts.all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
     idle: parts.all.filter((part) => timeOf(part) === Infinity),
     omissions: [...rules.omissions],
+    isCutOff: (omission) =>
+      omission.kind === "function" ? interrupted.has(accesses.calledNameOf(omission.node)) : coverage.isCutOff(omission, draft),
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
   };

@@ -34,6 +34,9 @@ function readsProperty(node: Node): boolean {
 
 function factsOf(node: Node, { draft }: Rules): Fact[] {
   if (node.end - node.start > LONGEST_NAMING) return [];
+  // A key that is worked out names a member as well as one that is written.
+  const keys = node.field === "index" || node.field === "subscript" ? draft.trace?.ofExpression(node)?.samples : undefined;
+  if (keys) return keys.flatMap(({ literal }) => (literal ? stringFact(unquoted(literal)) : []));
   const text = draft.textOf(node);
   if (readsProperty(node) || (node.type === "dotted_name" && closest(node, isImport))) return [propertyFact(text)];
   if (!isString(node) || (node.field === "key" && node.parent?.type === "pair")) return [];

@@ -47,7 +47,8 @@ const isWrapper = ofType("parenthesized_expression", "non_null_expression", "awa
 /** An expression without what only passes its value on. */
 export function bare(node: Node | undefined): Node | undefined {
   let inner = node;
-  while (isWrapper(inner) || inner?.type === "pointer_expression") inner = namedChildren(inner)[0];
+  // A compiler writes `(0, a.b)()` to call a function without its object.
+  while (isWrapper(inner) || ofType("pointer_expression", "sequence_expression")(inner)) inner = namedChildren(inner).at(-1);
   return inner;
 }
 
@@ -80,13 +81,11 @@ export const hostOf = (node: Node): Node =>
 
 /** The identifier that a function, a class or a member goes by. */
 export function nameOf(node: Node): Node | undefined {
-  const own = child(node, "name") ?? child(node, "key") ?? child(node, "property");
-  if (own) return own;
+  const holder = node.field === "value" || node.field === "right" ? node.parent : undefined;
+  const given = lastNameOf(child(holder, "name") ?? child(holder, "key") ?? child(holder, "left"));
   let declarator = child(node, "declarator");
   while (child(declarator, "declarator")) declarator = child(declarator, "declarator");
-  if (declarator) return declarator;
-  const holder = node.field === "value" || node.field === "right" ? node.parent : undefined;
-  return lastNameOf(child(holder, "name") ?? child(holder, "key") ?? child(holder, "left"));
+  return given ?? child(node, "name") ?? child(node, "key") ?? child(node, "property") ?? declarator;
 }
 
 export const CONSTRUCTOR = /^(?:constructor|__init__|__post_init__|__new__)$/;

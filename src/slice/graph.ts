@@ -2,6 +2,7 @@
 import type { Omission } from "../../grammars/slice/coverage.js";
 import { type Dependences, dependencesOf } from "../../grammars/slice/dependences.js";
 import { isCode } from "../../grammars/slice/roles.js";
+import type { Fact } from "../../grammars/slice/rules.js";
 import type { Draft } from "../syntax/draft.js";
 import type { Node } from "../syntax/tree.js";
 import { type Edit, editOf, remove } from "../text/edit.js";
@@ -26,9 +27,13 @@ export class Graph {
     this.#locked = this.dependences.parts.all.filter((part) => draft.isLocked(part));
   }
 
+  closureOf(roots: readonly Node[], admitted: readonly Omission[]): ReadonlySet<Fact> {
+    return this.#close([...this.#locked, ...roots, ...admitted]);
+  }
+
   /** The edit that leaves the slice of some roots. Of the code that never ran, it has what lies in the `admitted`. */
   slice(roots: readonly Node[], admitted: readonly Omission[]): Edit {
-    const facts = this.#close([...this.#locked, ...roots, ...admitted]);
+    const facts = this.closureOf(roots, admitted);
     return this.dependences.parts.keeping((part) => facts.has(part));
   }
 

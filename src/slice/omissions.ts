@@ -6,8 +6,13 @@ import type { Node } from "../syntax/tree.js";
 import type { Sources } from "../text/source.js";
 import type { Graph } from "./graph.js";
 
-/** A slice of up to this many lines fits on a screen, and keeps all that could have changed its values. */
-export const SCREEN_LINES = 50;
+/** A slice of up to this many lines keeps all that could have changed its values. */
+const SHORT_LINES = 40;
+/**
+ * Where no run tells which omissions matter, they may fill a screen. They may double a longer slice of an exception,
+ * since that has cut the run short.
+ */
+const ROOM = { lines: 60, growth: 2 };
 /** Each takes a run. */
 const MOST_SWITCHES = 60;
 const SWITCH = "switch a condition";
@@ -31,24 +36,30 @@ function* mending(graph: Graph, switches: readonly Switch[], found: readonly Omi
   yield* next(found);
 }
 
-/** Adds omissions while the slice fits on a screen: what an exception has cut off, and then the shortest first. */
+/** Adds omissions, the shortest first, for as long as there is room. */
 function filled(graph: Graph, roots: readonly Node[], sure: readonly Omission[], all: readonly Omission[]): Omission[] {
   const linesWith = (admitted: readonly Omission[]): number => graph.linesAfter(graph.slice(roots, admitted));
-  const isCutOff = ({ kind }: Omission): boolean => kind === "rest" && !graph.program.slicer.isAssertion;
+  const least = linesWith(sure);
+  const room = least > ROOM.lines && !graph.program.slicer.isAssertion ? ROOM.growth * least : ROOM.lines;
   const ranked = all
     .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
-    .sort((a, b) => Number(isCutOff(b.omission)) - Number(isCutOff(a.omission)) || a.lines - b.lines);
+    .sort((a, b) => a.lines - b.lines);
   const admitted = [...sure];
   for (const { omission, lines } of ranked)
-    if (lines <= SCREEN_LINES && linesWith([...admitted, omission]) <= SCREEN_LINES) admitted.push(omission);
+    if (lines <= room && linesWith([...admitted, omission]) <= room) admitted.push(omission);
   return admitted;
 }
 
 export function chooseOmissions(graph: Graph, roots: readonly Node[], next: Next): Search<Sources> {
   const { program, dependences, draft } = graph;
+  const { isAssertion } = program.slicer;
   // No value is expected of a program that throws, so a callback that it never came to call needs no body.
-  const all = dependences.omissions.filter((each) => program.slicer.isAssertion || !dependences.isOnlyPassed(each));
-  if (graph.linesAfter(graph.slice(roots, all)) <= SCREEN_LINES) return next(all);
-  const switches = switchesIn(draft, program.libraries).slice(0, MOST_SWITCHES);
-  return mending(graph, switches, [], (sure) => next(filled(graph, roots, sure, all)));
+  const all = dependences.omissions.filter((each) => isAssertion || !dependences.isOnlyPassed(each));
+  if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next(all);
+  const cutOff = all.filter(dependences.isCutOff);
+  // Any guard that is switched keeps a program from throwing, so that would tell nothing.
+  const switches = isAssertion ? switchesIn(draft, program.libraries).slice(0, MOST_SWITCHES) : [];
+  return mending(graph, switches, [], (found) =>
+    next(found.length > 0 ? [...found, ...cutOff] : filled(graph, roots, cutOff, all)),
+  );
 }

@@ -12,33 +12,54 @@ import { Program, type Slicer } from "./program.js";
 import { dropRecords } from "./records.js";
 
 const PASS = "slice";
+const REVIEW_CHANCE = 0.1;
 
 type Next = (roots: readonly Node[], edit: Edit) => Search<Sources>;
 
-/**
- * Finds the roots: the statement that fails, and those that it needs in ways that no name shows, as through a file, an
- * event or a runner. They are tried in the order that they ran, so that each prefix is the start of the real run.
- */
-function findRoots(graph: Graph, settled: readonly Node[], admitted: readonly Omission[], next: Next): Search<Sources> {
-  const { active, idle } = graph.dependences;
-  return binaryReduction([...active, ...idle], {
-    pass: PASS,
-    settled,
-    likelyEnough: active.length,
-    candidateOf(roots) {
-      const sources = graph.program.print(graph.slice(roots, admitted));
-      return sources.length > 0 ? sources : undefined;
-    },
-    next: (roots) => (roots ? next(roots, graph.slice(roots, admitted)) : []),
-  });
-}
+/** The search for the roots of one graph's slice: the statement that fails, and what it needs in ways that no name shows. */
+class Roots {
+  constructor(
+    private readonly graph: Graph,
+    private readonly admitted: readonly Omission[],
+    private readonly next: Next,
+  ) {}
 
-/** A root may have been needed only by what has gone since. */
-function* dropRoots(graph: Graph, roots: readonly Node[], admitted: readonly Omission[], from = 0): Search<Sources> {
-  for (let index = from; index < roots.length && roots.length > 1; index++) {
-    const others = roots.toSpliced(index, 1);
-    const candidate = graph.program.print(graph.slice(others, admitted));
-    yield { candidate, pass: PASS, chance: 0.2, ifShows: () => dropRoots(graph, others, admitted, index) };
+  #candidateOf = (roots: readonly Node[]): Sources | undefined => {
+    const sources = this.graph.program.print(this.graph.slice(roots, this.admitted));
+    return sources.length > 0 ? sources : undefined;
+  };
+
+  /** Parts are tried in the order that they ran, so that each prefix is the start of the real run. */
+  find(settled: readonly Node[]): Search<Sources> {
+    const { active, idle } = this.graph.dependences;
+    return binaryReduction([...active, ...idle], {
+      pass: PASS,
+      settled,
+      likelyEnough: active.length,
+      candidateOf: this.#candidateOf,
+      next: (roots) => (roots ? this.#review([], roots) : []),
+    });
+  }
+
+  /** A root may be needed only for some later part that it brings, or for what has gone since. */
+  *#review(sure: readonly Node[], [root, ...rest]: readonly Node[]): Search<Sources> {
+    const { graph, admitted } = this;
+    if (!root) return yield* this.next(sure, graph.slice(sure, admitted));
+    const others = [...sure, ...rest];
+    const [all, without] = [[root, ...others], others].map((roots) => graph.closureOf(roots, admitted));
+    const { active } = graph.dependences;
+    const brought = active.slice(active.indexOf(root) + 1).filter((part) => all?.has(part) && !without?.has(part));
+    const heirs = graph.closureOf([...others, ...brought], admitted).has(root) ? [] : brought;
+    const candidate = this.#candidateOf([...others, ...heirs]);
+    const ifShows = (): Search<Sources> =>
+      binaryReduction(heirs, {
+        pass: PASS,
+        settled: others,
+        candidateOf: this.#candidateOf,
+        next: (roots = others) => this.#review([...sure, ...roots.slice(others.length)], rest),
+      });
+    if (candidate) yield { candidate, pass: PASS, chance: REVIEW_CHANCE, ifShows };
+    yield* this.#review([...sure, root], rest);
   }
 }
 
@@ -50,9 +71,7 @@ const finish = (program: Program, places: readonly Span[]): Search<Sources> =>
   program.traced((draft) => {
     const graph = new Graph(program, draft);
     const known = places.map((place) => graph.dependences.parts.at(place));
-    return chooseOmissions(graph, known, (admitted) =>
-      findRoots(graph, known, admitted, (roots) => dropRoots(graph, roots, admitted)),
-    );
+    return chooseOmissions(graph, known, (admitted) => new Roots(graph, admitted, () => []).find(known));
   });
 
 /** Only deletes, so each line that stays is the user's own. Its files keep a history, which tells where each line was. */
@@ -65,11 +84,11 @@ export const sliceStrategy =
     );
     return whole.traced((draft) => {
       const graph = new Graph(whole, draft);
-      return findRoots(graph, [], graph.dependences.omissions, (roots, edit) => {
+      return new Roots(graph, graph.dependences.omissions, (roots, edit) => {
         const program = whole.after(edit);
         return program.traced((own) =>
           dropRecords(program, own, (left, cut) => finish(left, moved(moved(roots, edit), cut))),
         );
-      });
+      }).find([]);
     });
   };
