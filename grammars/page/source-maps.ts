@@ -1,4 +1,5 @@
 // Places in a bundle, as places in the files that it was built from.
+import { posix } from "node:path";
 import * as querystring from "node:querystring";
 import { AnyMap, originalPositionFor, sourceContentFor, type TraceMap } from "@jridgewell/trace-mapping";
 import { readableText, type Source } from "../../src/text/source.js";
@@ -37,6 +38,12 @@ const plainName = (source: string): string =>
     .replace(/^(?:\.{0,2}\/)+/, "")
     .replace(/^.*?(?=node_modules\/)/, "");
 
+/** A development server maps each module to itself, by its bare name or by its whole path on disk. */
+const nameIn = (source: string, served: string): string =>
+  plainName(
+    !source.includes("/") ? posix.join(posix.dirname(served), source) : source.endsWith(served) ? served : source,
+  );
+
 /** Gives the source line of an offset in a file's readable text. */
 export type Locator = (offset: number) => SourceLine | undefined;
 
@@ -47,14 +54,18 @@ function inlineMapOf({ text }: Source): string {
 }
 
 /** Nothing, if the file has no source map, either as `json` or in itself. */
-export function locatorOf(source: Source, json = inlineMapOf(source)): Locator | undefined {
-  let map: TraceMap;
+export function mapOf(source: Source, json = inlineMapOf(source)): TraceMap | undefined {
   try {
-    map = new AnyMap(JSON.parse(json.replace(/^\ufeff|^\)\]\}'.*/, "")));
+    const map = new AnyMap(JSON.parse(json.replace(/^\ufeff|^\)\]\}'.*/, "")));
     originalPositionFor(map, { line: 1, column: 0 });
+    return map;
   } catch {
     return undefined;
   }
+}
+
+/** `served` is the path that the file is served at. */
+export function locatorOf(source: Source, map: TraceMap, served: string): Locator {
   const text = readableText(source);
   const starts = [
     Number(text.startsWith("\ufeff")),
@@ -70,6 +81,11 @@ export function locatorOf(source: Source, json = inlineMapOf(source)): Locator |
     const startsHere = column === 0 || originalPositionFor(map, { line, column: column - 1 }).column !== found.column;
     if (!lines.has(found.source)) lines.set(found.source, sourceContentFor(map, found.source)?.split(LINE_BREAK));
     const name = (startsHere && found.name) || undefined;
-    return { file: plainName(found.source), line: found.line, name, text: lines.get(found.source)?.[found.line - 1] };
+    return {
+      file: nameIn(found.source, served),
+      line: found.line,
+      name,
+      text: lines.get(found.source)?.[found.line - 1],
+    };
   };
 }

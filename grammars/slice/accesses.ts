@@ -151,7 +151,9 @@ export class Accesses {
     // `push.apply(list, items)`
     const isBorrowed = /^(?:call|apply)$/.test(this.calleeNameOf(node));
     const method = isBorrowed ? this.draft.textOf(lastNameOf(subjectOf(callee))) : this.calleeNameOf(node);
-    return MUTATOR.test(method) ? this.#writesTo(isBorrowed ? argumentsOf(node)[0] : subjectOf(callee), node, true) : [];
+    return MUTATOR.test(method)
+      ? this.#writesTo(isBorrowed ? argumentsOf(node)[0] : subjectOf(callee), node, true)
+      : [];
   }
 
   /** A call whose value is thrown away is there to change something, even where the bug is that it does not. */

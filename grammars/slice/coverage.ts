@@ -66,7 +66,10 @@ export class Coverage {
 
   /** Whether a block's end never ran because the code before it threw, or gave up and returned nothing. */
   isCutOff({ kind, node, first }: Omission, draft: Draft): boolean {
-    const before = kind === "rest" ? namedChildren(node).findLast((other) => other.end <= first.start && this.#seen(other)) : undefined;
+    const before =
+      kind === "rest"
+        ? namedChildren(node).findLast((other) => other.end <= first.start && this.#seen(other))
+        : undefined;
     if (!before) return false;
     const exits = findOutermost(before, (inner) => isFunction(inner) || isReturn(inner) || leftBy(inner) !== undefined);
     const taken = exits.filter((exit) => !isFunction(exit) && this.#seen(exit)?.hits);

@@ -38,8 +38,12 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
   const timeOf = (part: Node): number => times.get(part) as number;
   const called = new Set(accesses.calls.map((call) => accesses.calleeNameOf(call)));
-  const unfinished = new Set(accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.around(call)));
-  const interrupted = new Set(accesses.calls.filter((call) => unfinished.has(parts.around(call))).map((call) => accesses.calleeNameOf(call)));
+  const unfinished = new Set(
+    accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.around(call)),
+  );
+  const interrupted = new Set(
+    accesses.calls.filter((call) => unfinished.has(parts.around(call))).map((call) => accesses.calleeNameOf(call)),
+  );
   return {
     parts,
     rules: rules.all,
@@ -47,7 +51,9 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     idle: parts.all.filter((part) => timeOf(part) === Infinity),
     omissions: [...rules.omissions],
     isCutOff: (omission) =>
-      omission.kind === "function" ? interrupted.has(accesses.calledNameOf(omission.node)) : coverage.isCutOff(omission, draft),
+      omission.kind === "function"
+        ? interrupted.has(accesses.calledNameOf(omission.node))
+        : coverage.isCutOff(omission, draft),
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
   };

@@ -15,6 +15,7 @@ const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/,
 
 /** A longer string is text, and names nothing. */
 const LONGEST_NAMING = 200;
+const IMPORTED = /\b(?:from|import)\s*\(?["']([^"'\n]+)["']/g;
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
 
@@ -35,7 +36,8 @@ function readsProperty(node: Node): boolean {
 function factsOf(node: Node, { draft }: Rules): Fact[] {
   if (node.end - node.start > LONGEST_NAMING) return [];
   // A key that is worked out names a member as well as one that is written.
-  const keys = node.field === "index" || node.field === "subscript" ? draft.trace?.ofExpression(node)?.samples : undefined;
+  const keys =
+    node.field === "index" || node.field === "subscript" ? draft.trace?.ofExpression(node)?.samples : undefined;
   if (keys) return keys.flatMap(({ literal }) => (literal ? stringFact(unquoted(literal)) : []));
   const text = draft.textOf(node);
   if (readsProperty(node) || (node.type === "dotted_name" && closest(node, isImport))) return [propertyFact(text)];
@@ -82,16 +84,13 @@ function addMembers(rules: Rules): void {
   }
 }
 
-/** An element stays if a string names it. So does a file, and a library keeps the files that it names. */
+/** An element stays if a string names it. So does a file, and a library keeps the files that it imports. */
 function addOutside(rules: Rules): void {
   const { draft, parts } = rules;
-  const files = draft.root.children;
-  for (const [index, file] of files.entries()) {
+  for (const file of draft.root.children) {
     const { path, text } = draft.sourceAt(file.start);
     rules.add([fileFact(path)], file);
-    if (!parts.isInLibrary(file)) continue;
-    for (const [other, source] of draft.sources.entries())
-      if (other !== index && text.includes(fileFact(source.path) as string)) rules.add([file], files[other]);
+    if (parts.isInLibrary(file)) for (const [, named = ""] of text.matchAll(IMPORTED)) rules.add([file], fileFact(named));
   }
   for (const attribute of findAll(draft.root, (node) => node.language === "html" && node.type === "attribute")) {
     const [name, value] = [draft.textOf(child(attribute, "name")), unquoted(draft.textOf(child(attribute, "value")))];

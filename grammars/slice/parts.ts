@@ -16,7 +16,7 @@ import {
 import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { firstEndingAfter, holds, type Span } from "../../src/text/spans.js";
 import { isStatement } from "../shared/expressions.js";
-import { isClause, isCode, isFunction, isImport, isMapping, isSequence, LONGEST_READ_WHOLE } from "./roles.js";
+import { isClause, isCode, isFunction, isImport, isMapping, isSequence, isString, LONGEST_READ_WHOLE, lastNameOf, subjectOf } from "./roles.js";
 
 /** A branch or a loop's body that has no braces. It stays for as long as its statement does. */
 export const isGlued = (node: Node): boolean =>
@@ -36,12 +36,30 @@ function hasLooseMembers(mapping: Node, draft: Draft): boolean {
 
 const isMarkup = ofType("jsx_element", "jsx_self_closing_element", "jsx_expression");
 
+/** What JSX is compiled to: the properties of an element, with its children among them or after them. */
+const isChildren = (pair: Node | undefined, draft: Draft): boolean => draft.textOf(child(pair, "key")) === "children";
+const makesElement = (call: Node | undefined, draft: Draft): boolean =>
+  /^(?:createElement|h)$/.test(draft.textOf(lastNameOf(subjectOf(call))));
+
+function compiledMarkupAmong(parent: Node, draft: Draft): ((node: Node) => boolean) | undefined {
+  if (parent.type === "array" && isChildren(parent.parent, draft)) return (node) => !isString(node);
+  if (parent.type === "arguments" && makesElement(parent.parent, draft))
+    return (node) => namedChildren(parent).indexOf(node) > 1 && !isString(node);
+  const isProperties =
+    parent.type === "object" &&
+    parent.parent?.type === "arguments" &&
+    (makesElement(parent.parent.parent, draft) || parent.children.some((pair) => isChildren(pair, draft)));
+  return isProperties ? (node) => node.type !== "spread_element" && !isString(child(node, "value")) : undefined;
+}
+
 /** Makes the test for the children of a node that are parts. */
 function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   if (parent.type === "stylesheet") return () => true;
   if (!isCode(parent)) return ofType(FILE, PIECE, "element");
   if (isSequence(parent))
     return ({ type, field }) => field !== "value" && !/^(?:hash_bang_line|preproc_include|decorator)$/.test(type);
+  const markup = compiledMarkupAmong(parent, draft);
+  if (markup) return markup;
   if (isMapping(parent)) return hasLooseMembers(parent, draft) ? ({ type }) => !/spread|splat/.test(type) : () => false;
   const isOneOfSeveral = namedChildren(parent).length > 1;
   switch (parent.type) {

@@ -48,7 +48,8 @@ const isWrapper = ofType("parenthesized_expression", "non_null_expression", "awa
 export function bare(node: Node | undefined): Node | undefined {
   let inner = node;
   // A compiler writes `(0, a.b)()` to call a function without its object.
-  while (isWrapper(inner) || ofType("pointer_expression", "sequence_expression")(inner)) inner = namedChildren(inner).at(-1);
+  while (isWrapper(inner) || ofType("pointer_expression", "sequence_expression")(inner))
+    inner = namedChildren(inner).at(-1);
   return inner;
 }
 

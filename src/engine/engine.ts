@@ -188,6 +188,14 @@ export class Engine {
     }
   }
 
+  /** Makes a run that the result does not depend on. Gives nothing once the call has been stopped. */
+  async runIfAllowed<Result>(
+    test: (signal: AbortSignal) => Promise<Result>,
+    pass = CHECKS,
+  ): Promise<Result | undefined> {
+    return this.stopReason || !this.hasRunsLeft ? undefined : this.untilStopped(() => this.run(test, pass));
+  }
+
   /** Computes a JSON value, or takes it from the call that is being resumed. */
   async once<Value>(name: string, compute: () => Promise<Value>): Promise<Value> {
     const key = `once ${name}`;

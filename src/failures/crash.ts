@@ -69,13 +69,15 @@ function detailsOf({ message, more = "" }: Report, ownership: Ownership): Remark
 }
 
 /** A parser's complaint about the input's text points into the input too, but no code of the input has run into it. */
+export const isParseError = (message: string): boolean =>
+  /^(?:Syntax|Indentation|Tab)Error/.test(message) && !/JSON|regular expression/.test(message);
+
 function raisedIn(
   { form, message, frames = [], place, isException }: Report,
   ownership: Ownership,
 ): Raised | undefined {
   if (!isException) return form === FAILED_ASSERTION && place && isOwnCode(place, ownership) ? "assertion" : undefined;
-  const isUnparsed = /^(?:Syntax|Indentation|Tab)Error/.test(message) && !/JSON|regular expression/.test(message);
-  if (isUnparsed || !isRaisedByInput(frames, ownership)) return undefined;
+  if (isParseError(message) || !isRaisedByInput(frames, ownership)) return undefined;
   return isAssertion(message) ? "assertion" : "exception";
 }
 

@@ -74,5 +74,9 @@ export const SLICE_NOTICE =
   "Making a slice, since your own code raises this failure: the lines that lead to it, as you wrote them.\n" +
   "For the smallest input that fails in this way, give --smallest.";
 
+export const LIBRARY_NOTICE =
+  "Reducing your calls into a library, since that raises this failure. The library stays whole.\n" +
+  "For the smallest page that fails in this way, give --smallest.";
+
 export const smallestNotice = (reason: string): string =>
   `Making the smallest input that shows the bug, since ${reason}.`;

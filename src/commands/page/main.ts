@@ -16,6 +16,7 @@ import { firstVisitOptions, type PageRequest, type PageTest } from "../../oracle
 import { requirementsHold } from "../../oracles/process.js";
 import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
+import { withSlice } from "../../report/slice.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import type { Strategy } from "../../search/search.js";
@@ -33,8 +34,11 @@ import { type Input, readInput } from "./input.js";
 import type { PageOptions } from "./options.js";
 import { Passwords } from "./passwords.js";
 import { playwrightTest } from "./playwright.js";
+import { realAppOf } from "./real-app.js";
 import { reduceScene } from "./reduce.js";
 import { resultFiles } from "./result-files.js";
+import { addressesOf as addressesIn } from "./scenes.js";
+import { slicingFor } from "./slice.js";
 import { SourceMaps } from "./source-maps.js";
 import { summaryOf } from "./summary.js";
 
@@ -130,7 +134,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const load =
     live && (await session.engine.once("capture", () => loadLive(session.engine, visit, live, firstOptions)));
   const { files = [], page, capture, maps = new Map() } = (load ? siteOf(load) : input.site) ?? {};
-  const sourceMaps = new SourceMaps(files, maps);
+  const sourceMaps = new SourceMaps(files, maps, addressesIn({ capture }));
   const given = {
     files: options.reportOriginal || sourceMaps.hasMaps ? traced(files) : files,
     page,
@@ -155,7 +159,9 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   if (recording) passwords.assign(await session.engine.once("password steps", async () => passwords.steps));
   const original = passwords.hide(given);
   const spec = { test, request, title: session.findings.failure ?? "", browsers: setups.map(({ family }) => family) };
-  const testOf = (scene: Scene): string => playwrightTest(scene, spec);
+  const slicing = await slicingFor(session.engine, { visit, test, original, maps: sourceMaps }, options);
+  const app = slicing && realAppOf(original, input.root, output.top);
+  const testOf = (scene: Scene): string | undefined => (app ?? scene.recording) && playwrightTest(scene, spec, app);
   const written = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
@@ -165,15 +171,17 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     plan: { ...plan, isGuarded: options.guard !== false },
     result,
     finish,
+    slicing,
     isAllowed,
   });
   if (session.results.isCatchingUp) return {};
 
   const screenshots =
     options.report === undefined ? [] : await screenshotsOf(session.engine, visit, test, original, best);
+  const explanation = await slicing?.explain(best);
   await browsers.close();
   const confirmation = await confirmCold(session.engine, visit, test, best);
-  const lines = sourceMaps.linesIn(best.files);
+  const lines = explanation ? [] : sourceMaps.linesIn(best.files);
   const ending = {
     original,
     best,
@@ -185,8 +193,11 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     confirmation,
     lines,
     screenshots,
+    app,
+    isLibrary: slicing?.isLibrary,
   };
-  return { ...summaryOf(ending, options), secrets: passwords.values.filter(isDistinctive) };
+  const summary = { ...summaryOf(ending, options), secrets: passwords.values.filter(isDistinctive) };
+  return explanation ? withSlice(summary, explanation) : summary;
 }
 
 /** `coppice page`. */

@@ -9,6 +9,7 @@ import type { PageRequest, PageTest } from "../../oracles/page-test.js";
 import { indent, oneLine } from "../../report/text.js";
 import { OWN_FILES } from "./capture/load.js";
 import { A_PASSWORD } from "./passwords.js";
+import { type RealApp, stepsOn } from "./real-app.js";
 
 export interface Spec {
   readonly test: PageTest;
@@ -105,9 +106,10 @@ const answer = (route, url) => {
 };
 await page.context().route("**", (route) => answer(route, route.request().url()));`;
 
-function servingOf({ capture, page }: Scene): string[] {
+function servingOf({ capture, page }: Scene, app: RealApp | undefined): string[] {
   if (page === undefined) return [];
-  const folder = "const folder = dirname(test.info().file);";
+  const here = "dirname(test.info().file)";
+  const folder = `const folder = ${app?.folder === undefined ? here : `join(${here}, ${quoted(app.folder)})`};`;
   if (capture) return [folder, REPLAY];
   const file = "const path = join(folder, decodeURIComponent(new URL(route.request().url()).pathname));";
   const route = `${file}\nreturn route.fulfill({ path }).catch(() => route.abort());`;
@@ -159,7 +161,10 @@ function check({ test: { kept }, request: { condition, match } }: Spec): string[
   ];
 }
 
-export function playwrightTest(scene: Scene, spec: Spec): string {
+/** With an `app`, the test is of that and not of the result, and so passes once the user has mended it. */
+export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string {
+  const isServed = app !== undefined && app.folder === undefined;
+  const scene = isServed ? { files: [], page: undefined, recording: stepsOn(app, result) } : result;
   const { recording = { title: "", steps: [] }, capture, page } = scene;
   // Playwright does not route the request that a redirect leads to.
   const redirected = capture?.exchanges.find(({ path }) => path === page)?.url;
@@ -170,7 +175,7 @@ export function playwrightTest(scene: Scene, spec: Spec): string {
     ...variablesIn(JSON.stringify(steps)).map(
       (name) => `if (process.env.${name} === undefined) throw new Error("Give the password in the variable ${name}.");`,
     ),
-    ...servingOf(scene),
+    ...servingOf(scene, app),
     'page.on("dialog", (dialog) => dialog.accept());',
     ...steps.map((step) => `// ${oneLine(stepInWords(step))}\nawait ${codeOf(step)};`),
     'await page.waitForLoadState("load");',
@@ -182,7 +187,7 @@ export function playwrightTest(scene: Scene, spec: Spec): string {
     ...(page === undefined ? [] : ['import { dirname, join } from "node:path";\n']),
   ].join("");
   const parts = [
-    `// This test fails for as long as the bug is there.\n${imports}import { expect, test } from "@playwright/test";`,
+    `// This test fails for as long as the bug is ${app ? "in the app" : "there"}.\n${imports}import { expect, test } from "@playwright/test";`,
     `test.use({ browserName: ${quoted(spec.browsers[0])} });`,
     ...(steps.some(({ type }) => type === StepType.Change) ? [ENTER] : []),
     `async function play(page) {\n${indent(play.join("\n"))}\n}`,

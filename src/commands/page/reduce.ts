@@ -15,11 +15,13 @@ import { cutActions } from "./cut-actions.js";
 import { informantsOf } from "./informants.js";
 import type { ResultFiles } from "./result-files.js";
 import { pageStrategy } from "./search.js";
+import type { PageSlicing } from "./slice.js";
 
 export interface Work {
   readonly original: Scene;
   readonly plan: Plan;
   readonly result: ResultFiles;
+  readonly slicing: PageSlicing | undefined;
   /** What is tried on the smallest scene. */
   readonly finish: Strategy<Scene>;
   /** Whether a scene passes `--require`. */
@@ -35,7 +37,7 @@ const hashOfScene = ({ files, recording, capture, subject }: Scene): string =>
 
 /** Reduces a scene in warm browsers. */
 export async function reduceScene(session: Session, visit: Visit, test: PageTest, work: Work): Promise<Scene> {
-  const { original, plan, result, finish, isAllowed } = work;
+  const { original, plan, result, finish, isAllowed, slicing } = work;
   let warmLimit: number | undefined;
   const oracle: Oracle<Scene> = async (scene, signal) => {
     const request = test.quick(scene);
@@ -62,8 +64,12 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   };
   session.site.workers?.demand(proofOf(session.engine, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
-  const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
-  const layOut = await loadLayout(original.files, plan, GRAMMARS);
+  const cutText = await loadStrategy(
+    original.files,
+    { ...plan, keepFiles, ...(slicing && { keepNames: true }) },
+    GRAMMARS,
+  );
+  const layOut = slicing ? undefined : await loadLayout(original.files, plan, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
     ? "the browsers differ in that way on an empty page too, so there is nothing to keep. Make --measure stricter."
@@ -78,7 +84,10 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     files: result.files,
     restore: result.restore,
     size: result.size,
-    search: original.page === undefined ? cutActions : inTurn(pageStrategy(cutText, test), finish),
+    search:
+      original.page === undefined
+        ? cutActions
+        : (slicing?.strategy(cutText) ?? inTurn(pageStrategy(cutText, test), finish)),
     informants: isAlive ? informantsOf(visit, test) : {},
     layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,

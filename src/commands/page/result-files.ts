@@ -23,7 +23,7 @@ export interface Placement {
   readonly folder: string;
   readonly actions: string;
   /** Makes the Playwright test, where one is written. */
-  readonly testOf?: ((scene: Scene) => string) | undefined;
+  readonly testOf?: ((scene: Scene) => string | undefined) | undefined;
 }
 
 export function resultFiles(original: Scene, { folder, actions, testOf }: Placement): ResultFiles {
@@ -43,7 +43,7 @@ export function resultFiles(original: Scene, { folder, actions, testOf }: Placem
     files(scene) {
       const texts = [
         [actions, actionsOf(scene)],
-        [OWN_FILES.test, scene.recording && testOf?.(scene)],
+        [OWN_FILES.test, testOf?.(scene)],
         [OWN_FILES.responses, scene.capture && printHar(scene)],
       ] as const;
       const own = texts.flatMap(([path, text]) => (text === undefined ? [] : { path, bytes: Buffer.from(text) }));

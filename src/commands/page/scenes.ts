@@ -12,7 +12,7 @@ export const withPage = (scene: Scene, page: Source): Scene => ({
 });
 
 /** Where the files are served. */
-export const addressesOf = ({ capture }: Scene): Addresses =>
+export const addressesOf = ({ capture }: Pick<Scene, "capture">): Addresses =>
   capture
     ? {
         addressOf: (path) => capture.exchanges.find((exchange) => exchange.path === path)?.url ?? capture.address,

@@ -8,12 +8,14 @@ import { hasActions, openingOf, stepInWords } from "../../executors/browser/reco
 import type { Scene } from "../../executors/browser/scene.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
+import { rangesOf } from "../../report/slice.js";
 import type { Detail, Screenshot, Shown, Summary } from "../../report/summary.js";
-import { count, shellLine } from "../../report/text.js";
-import { groupBy } from "../../text/groups.js";
+import { shellLine } from "../../report/text.js";
+import type { Source } from "../../text/source.js";
 import { OWN_FILES } from "./capture/load.js";
 import type { Confirmation } from "./confirm.js";
 import type { PageOptions } from "./options.js";
+import { type RealApp, stepsOn } from "./real-app.js";
 import type { ResultFiles } from "./result-files.js";
 
 export interface Ending {
@@ -29,10 +31,12 @@ export interface Ending {
   /** The user's own lines that the result is made of. */
   readonly lines: readonly SourceLine[];
   readonly screenshots: readonly Screenshot[];
+  /** Where the steps and the test are for the real app, and libraries have stayed whole. */
+  readonly app: RealApp | undefined;
+  readonly isLibrary: ((file: Source) => boolean) | undefined;
 }
 
 const LONGEST_LINE = 120;
-const LONG_LIST = new RegExp(`^(.{${LONGEST_LINE}}[^,]*),.*`);
 const MOST_LISTED = 12;
 
 /** Whether a reader has to do more than open the page's file. */
@@ -69,26 +73,12 @@ function reproduction({ best, folder, setups, confirmation }: Ending, options: P
   return shellLine(["coppice", "page", ...call, "--max-runs", "2", "-o", "checked"]);
 }
 
-/** `1-3, 7` for some numbers in order. */
-const rangesOf = (numbers: readonly number[]): string =>
-  groupBy(numbers, (number) => number - numbers.indexOf(number))
-    .map((run) => (run.length > 1 ? `${run[0]}-${run.at(-1)}` : `${run[0]}`))
-    .join(", ");
-
-/** A few lines are quoted. Of more, the numbers are given by file, with the user's own files before their packages'. */
+/** A few lines are quoted. Of more, the numbers are given by file. */
 function aboutLines(lines: readonly SourceLine[]): Omit<Detail, "title"> {
-  const isInstalled = ([first]: readonly SourceLine[]): number => Number(first?.file.includes("node_modules/"));
-  const files = groupBy(lines, ({ file }) => file)
-    .sort((a, b) => isInstalled(a) - isInstalled(b))
-    .map((own) => `${own[0]?.file}:${rangesOf(own.map(({ line }) => line))}`.replace(LONG_LIST, "$1, …"));
-  const more = files.length > MOST_LISTED ? [`and ${count(files.length - MOST_LISTED, "other file")}`] : [];
   const quoted = lines.map(({ file, line, text = "" }) =>
     `${file}:${line}  ${text.trim().slice(0, LONGEST_LINE)}`.trim(),
   );
-  return {
-    text: [...files.slice(0, MOST_LISTED), ...more].join("\n"),
-    ...(lines.length <= MOST_LISTED && { privateText: quoted.join("\n") }),
-  };
+  return { text: rangesOf(lines), ...(lines.length <= MOST_LISTED && { privateText: quoted.join("\n") }) };
 }
 
 function detailsOf({ best, test, confirmation, lines }: Ending): Detail[] {
@@ -103,14 +93,16 @@ function detailsOf({ best, test, confirmation, lines }: Ending): Detail[] {
 }
 
 export function summaryOf(ending: Ending, options: PageOptions): Summary {
-  const { original, best, setups, result, folder, confirmation, lines } = ending;
-  const stepsOf = (scene: Scene): string[] | undefined => result.recordingOf(scene)?.steps.map(stepInWords);
+  const { original, best, setups, result, folder, confirmation, lines, app, isLibrary } = ending;
+  const stepsOf = (scene: Scene): string[] | undefined =>
+    (app ? stepsOn(app, scene) : result.recordingOf(scene))?.steps.map(stepInWords);
+  const own = best.files.filter((file) => !isLibrary?.(file));
   const numbered = (scene: Scene): string | undefined =>
     stepsOf(scene)
       ?.map((step, index) => `${index + 1}. ${step}\n`)
       .join("");
   const shownSteps = (scene: Scene): Shown[] =>
-    needsSteps(scene)
+    app || needsSteps(scene)
       ? [{ path: "steps", text: (numbered(scene) ?? "").replaceAll(`${pathToFileURL(folder).href}/`, "") }]
       : [];
   // What the reader needs beside the page, to run the line that reproduces it.
@@ -125,7 +117,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
     );
   const inFolder = (file: Shown): Shown => ({ ...file, savedAs: join(folder, file.path) });
   return {
-    show: listing(best.files, best.files.length > 1),
+    show: listing(own, best.files.length > 1),
     print: numbered(best),
     reproduce: reproduction(ending, options),
     details: detailsOf(ending),
@@ -133,7 +125,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
     tools: ending.browsers,
     screenshots: ending.screenshots,
     ...(options.report !== undefined && {
-      result: [...shown(best.files).map(inFolder), ...shownSteps(best), ...companions.map(inFolder)],
+      result: [...shown(own).map(inFolder), ...shownSteps(best), ...companions.map(inFolder)],
       original: options.reportOriginal
         ? [...shownWithSurvivors(original.files, best.files), ...shownSteps(original)]
         : [],

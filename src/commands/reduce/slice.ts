@@ -53,10 +53,6 @@ export async function slicingFor(
   const fixedFiles = job.isProject ? sources.filter(isManifest).map(({ path }) => path) : [];
   const criterion = { failure: test.failure, isAssertion: test.raised === "assertion", fixedFiles, entries };
   const slicer = await loadSlicer(sources, criterion, registry);
-  const once = <Result>(run: (signal: AbortSignal) => Promise<Result>, pass: string): Promise<Result | undefined> =>
-    engine.stopReason || !engine.hasRunsLeft
-      ? Promise.resolve(undefined)
-      : engine.untilStopped(() => engine.run(run, pass));
   return {
     strategy: (from) => mapSearch(sliceStrategy(slicer)(from.sources), (next) => ({ ...from, sources: next })),
     async explain(summary, best, trace) {
@@ -64,9 +60,8 @@ export async function slicingFor(
         slicer,
         { originals: sources, result: best.sources },
         {
-          trace: (probed) => once((signal) => trace.answer({ ...best, sources: probed }, signal), TRACE),
-          judge: (switched) =>
-            once((signal) => test.oracle({ ...best, sources: switched }, signal), "switch a condition"),
+          trace: (probed) => engine.runIfAllowed((signal) => trace.answer({ ...best, sources: probed }, signal), TRACE),
+          judge: (switched) => engine.runIfAllowed((signal) => test.oracle({ ...best, sources: switched }, signal)),
         },
       );
       return withSlice(summary, explanation);
