@@ -90,7 +90,8 @@ function addOutside(rules: Rules): void {
   for (const file of draft.root.children) {
     const { path, text } = draft.sourceAt(file.start);
     rules.add([fileFact(path)], file);
-    if (parts.isInLibrary(file)) for (const [, named = ""] of text.matchAll(IMPORTED)) rules.add([file], fileFact(named));
+    if (parts.isInLibrary(file))
+      for (const [, named = ""] of text.matchAll(IMPORTED)) rules.add([file], fileFact(named));
   }
   for (const attribute of findAll(draft.root, (node) => node.language === "html" && node.type === "attribute")) {
     const [name, value] = [draft.textOf(child(attribute, "name")), unquoted(draft.textOf(child(attribute, "value")))];

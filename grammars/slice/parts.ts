@@ -1,5 +1,5 @@
 // The parts of a draft: the pieces that a slice keeps as they are written, or leaves out whole.
-import { pruning } from "../../src/passes/prune.js";
+import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import {
   child,
@@ -16,7 +16,18 @@ import {
 import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { firstEndingAfter, holds, type Span } from "../../src/text/spans.js";
 import { isStatement } from "../shared/expressions.js";
-import { isClause, isCode, isFunction, isImport, isMapping, isSequence, isString, LONGEST_READ_WHOLE, lastNameOf, subjectOf } from "./roles.js";
+import {
+  isClause,
+  isCode,
+  isFunction,
+  isImport,
+  isMapping,
+  isSequence,
+  isString,
+  LONGEST_READ_WHOLE,
+  lastNameOf,
+  subjectOf,
+} from "./roles.js";
 
 /** A branch or a loop's body that has no braces. It stays for as long as its statement does. */
 export const isGlued = (node: Node): boolean =>
@@ -84,17 +95,29 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
 /** A cut from one line's text to another's, as a cut of whole lines, so that the second keeps its own indentation. */
 function byLines(cut: Splice, { text }: Draft): Splice {
   const [start, end] = [cut.start, cut.end].map((at) => text.lastIndexOf("\n", at - 1) + 1) as [number, number];
-  if (cut.text !== "" || !/^[ \t]*$/.test(text.slice(start, cut.start) + text.slice(end, cut.end))) return cut;
+  if (cut.text !== "") return cut;
+  const isLast = /[)\]}]/.test(text.charAt(cut.end));
+  if (!/^[ \t]*$/.test(text.slice(start, cut.start) + text.slice(end, cut.end))) {
+    // The white space before a closing bracket is the bracket's.
+    const kept = text.slice(cut.start, cut.end).trimEnd().length;
+    return isLast && /\S/.test(text.charAt(cut.start - 1)) ? { ...cut, end: cut.start + kept } : cut;
+  }
   // No blank line is left before a closing bracket.
-  const blank = /[)\]}]/.test(text.charAt(cut.end))
-    ? /(?<=\n)\r?\n$/.exec(text.slice(Math.max(0, start - 3), start))
-    : null;
+  const blank = isLast ? /(?<=\n)\r?\n$/.exec(text.slice(Math.max(0, start - 3), start)) : null;
   return remove({ start: start - (blank?.[0].length ?? 0), end });
+}
+
+/** The semicolon after a member of a class is no part of it, and may stand alone. */
+function terminatorOf(node: Node, draft: Draft): Splice[] {
+  const isEnded = node.parent?.type === "class_body" && draft.text.charAt(node.end) === ";";
+  return isEnded ? [remove(withSpace({ start: node.start, end: node.end + 1 }, draft))] : [];
 }
 
 /** The edit that takes nodes out, and leaves the lines around them as they are. */
 export const removalOf = (nodes: readonly Node[], draft: Draft): Edit =>
-  pruning(nodes, draft).map((cut) => byLines(cut, draft));
+  editOf([...pruning(nodes, draft), ...nodes.flatMap((node) => terminatorOf(node, draft))]).map((cut) =>
+    byLines(cut, draft),
+  );
 
 export class Parts {
   /** In text order, the outer before the inner. */

@@ -75,7 +75,7 @@ export const SLICE_NOTICE =
   "For the smallest input that fails in this way, give --smallest.";
 
 export const LIBRARY_NOTICE =
-  "Reducing your calls into a library, since that raises this failure. The library stays whole.\n" +
+  "Making a slice of your calls into a library, since that raises this failure. The library stays whole.\n" +
   "For the smallest page that fails in this way, give --smallest.";
 
 export const smallestNotice = (reason: string): string =>

@@ -14,13 +14,16 @@ export interface Inquiry {
   readonly judge: (sources: Sources) => Promise<Outcome | undefined>;
 }
 
+/** A line, with the name that a source map gives to the identifier at the place. */
+type Located = Line & { readonly name?: string | undefined };
+
 /** Makes what gives the user's line for an offset in an original's readable text, where a build lies between the two. */
-export type Locators = (original: Source) => ((offset: number) => Line | undefined) | undefined;
+export type Locators = (original: Source) => ((offset: number) => Located | undefined) | undefined;
 
 /** Each takes a run, and gains no byte. */
 const MOST_SWITCHES = 12;
-/** Nobody reads more, and each is looked up in the original. */
-const MOST_LINES = 2000;
+/** Of the lines or words of one file. Nobody reads more. */
+const MOST_LOOKED_UP = 5000;
 
 /** Makes what gives the line of the original for a place in the program's draft. */
 function lineFinder(
@@ -48,20 +51,27 @@ function lineFinder(
   return (at) => finders[draft.files.indexOf(draft.fileAt(at))]?.(at - draft.fileAt(at).start);
 }
 
+/** A mapping reaches over what a compiler has added after it, so a line counts only by a word that it has itself. */
+const spells = ({ text, name }: Located, word: string): boolean =>
+  text === undefined || name !== undefined || text.split(/[^\w$]+/).includes(word);
+
 /** The lines of a result, but for libraries and the files that are not cut. A built file has one for each word's source. */
 function linesOf(
   program: Program,
-  lineAt: (at: number) => Line | undefined,
+  lineAt: (at: number) => Located | undefined,
   isBuilt: (path: string) => boolean,
 ): Line[] {
   const { draft, libraries, slicer } = program;
   return draft.sources.flatMap(({ path, text }, index) => {
     if (slicer.fixedFiles?.includes(path) || text.includes("\0")) return [];
     const { start } = draft.files[index] as Span;
-    const places = Array.from(text.matchAll(isBuilt(path) ? /[\w$]+/g : /\S.*/g), (found) => start + found.index);
-    const own = places.filter((at) => !holds(libraries, { start: at, end: at + 1 })).slice(0, MOST_LINES);
-    const lines = own.flatMap((at) => lineAt(at) ?? []);
-    if (!isBuilt(path)) return lines;
+    const pieces = Array.from(text.matchAll(isBuilt(path) ? /[\w$]+/g : /\S.*/g), ({ 0: word, index }) => ({
+      word,
+      at: start + index,
+    }));
+    const own = pieces.filter(({ at }) => !holds(libraries, { start: at, end: at + 1 })).slice(0, MOST_LOOKED_UP);
+    if (!isBuilt(path)) return own.flatMap(({ at }) => lineAt(at) ?? []);
+    const lines = own.flatMap(({ word, at }) => [lineAt(at) ?? []].flat().filter((line) => spells(line, word)));
     return [...new Map(lines.map((line) => [`${line.file}:${line.line}`, line])).values()].sort(
       (a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0),
     );

@@ -13,13 +13,14 @@ import type { Search } from "../search/search.js";
 import type { Draft } from "../syntax/draft.js";
 import { compose, type Edit, moverOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
-import type { Span } from "../text/spans.js";
+import { contains, type Span } from "../text/spans.js";
 import type { Program } from "./program.js";
 
 /** A value that more records of a table hold than this names none of them. */
 const MOST_NAMED = 2;
-/** An assertion that needs more records than this is about their sum, and its expected value is that of all. */
-const MOST_LOOKED_UP = 2;
+/** A failure that needs more records of one table than this is about their sum. */
+const MOST_CULPRITS = 2;
+const PASS = "drop records";
 
 /** What a run has told of the records that a mended program may want, though the failing one does without. */
 interface Clues {
@@ -29,57 +30,103 @@ interface Clues {
   readonly countsItems: boolean;
 }
 
-/** Makes what gives the records to drop, given those that are needed. Each table keeps one, and all that are named. */
-function dropper(tables: readonly Table[], program: Program, clues: Clues): (needed: readonly Span[]) => Edit {
-  const { draft, libraries } = program;
+type Dropper = (cut: readonly Table[], needed: readonly Span[]) => Edit;
+
+/**
+ * Makes what cuts some of the tables down to the records that are needed. Each keeps at least one, and those that are
+ * named: by a clue, by the code, or by a record that stays in another table.
+ */
+function dropper(tables: readonly Table[], { draft, libraries }: Program, clues: Clues): Dropper {
   const values = new Map(tables.flatMap(({ records }) => records.map((record) => [record, valuesOf(record, draft)])));
-  const indexes = tables.map(({ records }) => {
-    const holders = new Map<string, Set<Span>>();
+  const holders = new Map(tables.map((table) => [table, new Map<string, Set<Span>>()]));
+  for (const [{ records }, index] of holders)
     for (const record of records)
-      for (const value of values.get(record) ?? []) holders.set(value, (holders.get(value) ?? new Set()).add(record));
-    return { records, holders };
-  });
+      for (const value of values.get(record) ?? []) index.set(value, (index.get(value) ?? new Set()).add(record));
+  const namedIn = (table: Table, names: readonly string[]): Span[] =>
+    names.flatMap((name) => {
+      const holding = holders.get(table)?.get(name);
+      return holding && holding.size <= MOST_NAMED ? [...holding] : [];
+    });
   const mentioned = [...clues.values, ...stringsOutside(tables, draft, libraries)];
-  return (needed) => {
-    const gone = indexes.flatMap(({ records, holders }) => {
-      const own = new Set(records);
-      const elsewhere = needed.flatMap((record) => (own.has(record) ? [] : (values.get(record) ?? [])));
-      const named = [...mentioned, ...elsewhere].flatMap((value) => {
-        const holding = holders.get(value);
-        return holding && holding.size <= MOST_NAMED ? [...holding] : [];
-      });
-      const kept = new Set([...needed.filter((record) => own.has(record)), ...named]);
-      return kept.size === 0 ? records.slice(1) : records.filter((record) => !kept.has(record));
+  return (cut, needed) => {
+    const chosen = cut.map((table) => {
+      const own = needed.filter((record) => contains(table, record));
+      return own.length > 0 ? own : namedIn(table, mentioned);
+    });
+    const gone = cut.flatMap((table, index) => {
+      const others = cut.flatMap(({ records }, at) =>
+        at === index ? [] : chosen[at]?.length ? chosen[at] : records.slice(0, 1),
+      );
+      const own = needed.filter((record) => contains(table, record));
+      // The culprit names what it looks up. What is only looked up names no more culprits.
+      const names =
+        own.length > 0 ? mentioned : [...mentioned, ...others.flatMap((record) => values.get(record) ?? [])];
+      const kept = new Set([...own, ...namedIn(table, names)]);
+      return kept.size === 0 ? table.records.slice(1) : table.records.filter((record) => !kept.has(record));
     });
     return withoutRecords(gone, draft);
   };
 }
 
+/**
+ * Finds the culprits first, each while the tables that have none are whole. If those were cut before, any record could
+ * fail as the culprit does, for want of what it looks up.
+ */
+function cutTogether(
+  program: Program,
+  tables: readonly Table[],
+  drop: Dropper,
+  next: (edit: Edit) => Search<Sources>,
+): Search<Sources> {
+  const { isAssertion } = program.slicer;
+  const cutRest = (cut: readonly Table[], culprits: readonly Span[], sums: readonly Table[]): Search<Sources> => {
+    // An expected value is that of the whole sum.
+    const all = tables.filter((table) => !(isAssertion && sums.includes(table)));
+    return binaryReduction(
+      all.flatMap((table) => (cut.includes(table) ? [] : table.records)),
+      {
+        pass: PASS,
+        settled: culprits,
+        most: isAssertion ? culprits.length + MOST_CULPRITS : undefined,
+        candidateOf: (needed) => program.print(drop(all, needed)),
+        next: (needed) => next(needed ? drop(all, needed) : drop(cut, culprits)),
+      },
+    );
+  };
+  function* seek(
+    [table, ...rest]: readonly Table[],
+    cut: readonly Table[],
+    culprits: readonly Span[],
+    sums: readonly Table[],
+  ): Search<Sources> {
+    if (!table) return yield* cutRest(cut, culprits, sums);
+    const candidateOf = (needed: readonly Span[]): Sources => program.print(drop([...cut, table], needed));
+    const ifShows = (): Search<Sources> => seek(rest, cut, culprits, sums);
+    yield { candidate: candidateOf(culprits), pass: PASS, chance: 0.4, isProvisional: true, ifShows };
+    yield* binaryReduction(table.records, {
+      pass: PASS,
+      settled: culprits,
+      most: culprits.length + MOST_CULPRITS,
+      candidateOf,
+      next: (needed) =>
+        needed ? seek(rest, [...cut, table], needed, sums) : seek(rest, cut, culprits, [...sums, table]),
+    });
+  }
+  return seek(tables, [], [], []);
+}
+
 type Next = (program: Program, edit: Edit) => Search<Sources>;
 
-/** Cuts the outermost tables that are not `done`, and then those inside what is left of them. */
+/** Cuts the outermost tables that are not `done`, and then the long ones inside what is left of them. */
 function cutTables(program: Program, clues: Clues, done: readonly Span[], soFar: Edit, next: Next): Search<Sources> {
-  const { isAssertion } = program.slicer;
   const found = tablesIn(program.draft, program.libraries, done);
   if (found.length === 0) return next(program, soFar);
-  const open = found.filter(({ isLong, holdsTests }) => isLong || holdsTests || !(isAssertion || clues.countsItems));
-  // Under an assertion a table may have to stay whole, so each has a search of its own.
-  const tables = isAssertion ? open.slice(0, 1) : open;
-  const goOn = (edit: Edit): Search<Sources> => {
-    const finished = [...done, ...found.filter((table) => tables.includes(table) || !open.includes(table))];
-    return cutTables(program.after(edit), clues, finished.map(moverOf(edit)), compose(soFar, edit), next);
-  };
-  if (tables.length === 0) return goOn([]);
-  const drop = dropper(tables, program, clues);
-  return binaryReduction(
-    tables.flatMap(({ records }) => records),
-    {
-      pass: "drop records",
-      candidateOf: (needed) => program.print(drop(needed)),
-      most: isAssertion ? MOST_LOOKED_UP : undefined,
-      next: (needed) => goOn(needed ? drop(needed) : []),
-    },
-  );
+  // The expected value of an assertion may rest on each record that its author has written out.
+  const cutsShort = done.length === 0 && !program.slicer.isAssertion && !clues.countsItems;
+  const tables = found.filter(({ isLong, holdsTests }) => isLong || holdsTests || cutsShort);
+  const goOn = (edit: Edit): Search<Sources> =>
+    cutTables(program.after(edit), clues, [...done, ...found].map(moverOf(edit)), compose(soFar, edit), next);
+  return tables.length === 0 ? goOn([]) : cutTogether(program, tables, dropper(tables, program, clues), goOn);
 }
 
 /** `traced` is the program's draft with its trace. `next` is told of what is left, and of the edit that leads there. */

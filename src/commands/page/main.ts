@@ -194,7 +194,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     lines,
     screenshots,
     app,
-    isLibrary: slicing?.isLibrary,
+    hasLibrary: slicing?.hasLibrary,
   };
   const summary = { ...summaryOf(ending, options), secrets: passwords.values.filter(isDistinctive) };
   return explanation ? withSlice(summary, explanation) : summary;

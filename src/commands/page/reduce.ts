@@ -64,11 +64,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   };
   session.site.workers?.demand(proofOf(session.engine, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
-  const cutText = await loadStrategy(
-    original.files,
-    { ...plan, keepFiles, ...(slicing && { keepNames: true }) },
-    GRAMMARS,
-  );
+  const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
   const layOut = slicing ? undefined : await loadLayout(original.files, plan, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
@@ -85,9 +81,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     restore: result.restore,
     size: result.size,
     search:
-      original.page === undefined
-        ? cutActions
-        : (slicing?.strategy(cutText) ?? inTurn(pageStrategy(cutText, test), finish)),
+      original.page === undefined ? cutActions : (slicing?.strategy ?? inTurn(pageStrategy(cutText, test), finish)),
     informants: isAlive ? informantsOf(visit, test) : {},
     layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,

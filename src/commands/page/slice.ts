@@ -11,24 +11,23 @@ import { type Explanation, LIBRARY_NOTICE, SLICE_NOTICE, smallestNotice } from "
 import { TRACE } from "../../search/auto/tracing.js";
 import { inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
-import { explain } from "../../slice/explain.js";
+import { explain, type Inquiry } from "../../slice/explain.js";
 import { loadSlicer } from "../../slice/program.js";
 import { sliceStrategy } from "../../slice/search.js";
-import type { Source, Sources } from "../../text/source.js";
+import type { Source } from "../../text/source.js";
 import { holds } from "../../text/spans.js";
 import { cutActions } from "./cut-actions.js";
-import { dropFiles, leaveOrigin, unlock } from "./cut-files.js";
+import { leaveOrigin, unlock } from "./cut-files.js";
 import { informantsOf } from "./informants.js";
 import { TOPICS } from "./knowledge.js";
 import type { PageOptions } from "./options.js";
 import type { SourceMaps } from "./source-maps.js";
 
 export interface PageSlicing {
-  /** The whole search, given the one that cuts text as far as it goes. */
-  readonly strategy: (cutText: Strategy<Sources>) => Strategy<Scene>;
-  /** Nothing where a library throws, since the user's calls are then no longer as they wrote them. */
-  readonly explain: (best: Scene) => Promise<Explanation | undefined>;
-  readonly isLibrary: (file: Source) => boolean;
+  readonly strategy: Strategy<Scene>;
+  readonly explain: (best: Scene) => Promise<Explanation>;
+  /** Whether a file is a library's, or holds one. */
+  readonly hasLibrary: (file: Source) => boolean;
 }
 
 /** Who has raised the failure, or why the result is to be the smallest page. */
@@ -83,42 +82,23 @@ export async function slicingFor(
     librariesIn: (file: Source) => maps.librariesIn(file),
   };
   const slicer = await loadSlicer(original.files, criterion, GRAMMARS);
-  const hasLibrary = (file: Source): boolean => maps.librariesIn(file).length > 0;
   const slice: Strategy<Scene> = (scene) =>
     mapSearch(sliceStrategy(slicer)(scene.files), (files) => ({ ...scene, files }));
-  const cutCalls =
-    (cutText: Strategy<Sources>): Strategy<Scene> =>
-    (scene) =>
-      scene.files.every(hasLibrary)
-        ? []
-        : mapSearch(cutText(scene.files.filter((file) => !hasLibrary(file))), (cut) => ({
-            ...scene,
-            files: [...cut, ...scene.files.filter(hasLibrary)],
-          }));
+  // The value on which a library fails is not seen, since it has no probes.
+  const inquiryOf = (best: Scene): Inquiry => ({
+    trace: async (files) => (kind.raiser === "user" ? ask(TRACE, { ...best, files }) : undefined),
+    judge: (files) =>
+      engine.runIfAllowed(async (signal) => test.outcomeOf(await visit(test.quick({ ...best, files }), signal))),
+  });
   return {
     // The steps come first and are then left alone, so that they are the fewest on the real app.
-    strategy: (cutText) =>
-      inTurn(
-        cutActions,
-        unlock,
-        slice,
-        ...(kind.raiser === "library" ? [cutCalls(cutText), dropFiles] : []),
-        leaveOrigin,
+    strategy: inTurn(cutActions, unlock, slice, leaveOrigin),
+    explain: (best) =>
+      explain(
+        slicer,
+        { originals: original.files, result: best.files, locators: (file) => maps.locatorFor(file) },
+        inquiryOf(best),
       ),
-    isLibrary: hasLibrary,
-    explain: async (best) =>
-      kind.raiser === "library"
-        ? undefined
-        : explain(
-            slicer,
-            { originals: original.files, result: best.files, locators: (file) => maps.locatorFor(file) },
-            {
-              trace: (files) => ask(TRACE, { ...best, files }),
-              judge: (files) =>
-                engine.runIfAllowed(async (signal) =>
-                  test.outcomeOf(await visit(test.quick({ ...best, files }), signal)),
-                ),
-            },
-          ),
+    hasLibrary: (file) => maps.librariesIn(file).length > 0,
   };
 }

@@ -33,7 +33,7 @@ export interface Ending {
   readonly screenshots: readonly Screenshot[];
   /** Where the steps and the test are for the real app, and libraries have stayed whole. */
   readonly app: RealApp | undefined;
-  readonly isLibrary: ((file: Source) => boolean) | undefined;
+  readonly hasLibrary: ((file: Source) => boolean) | undefined;
 }
 
 const LONGEST_LINE = 120;
@@ -93,10 +93,10 @@ function detailsOf({ best, test, confirmation, lines }: Ending): Detail[] {
 }
 
 export function summaryOf(ending: Ending, options: PageOptions): Summary {
-  const { original, best, setups, result, folder, confirmation, lines, app, isLibrary } = ending;
+  const { original, best, setups, result, folder, confirmation, lines, app, hasLibrary } = ending;
   const stepsOf = (scene: Scene): string[] | undefined =>
     (app ? stepsOn(app, scene) : result.recordingOf(scene))?.steps.map(stepInWords);
-  const own = best.files.filter((file) => !isLibrary?.(file));
+  const own = best.files.filter((file) => !hasLibrary?.(file));
   const numbered = (scene: Scene): string | undefined =>
     stepsOf(scene)
       ?.map((step, index) => `${index + 1}. ${step}\n`)
@@ -117,7 +117,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
     );
   const inFolder = (file: Shown): Shown => ({ ...file, savedAs: join(folder, file.path) });
   return {
-    show: listing(own, best.files.length > 1),
+    show: listing(best.files, best.files.length > 1),
     print: numbered(best),
     reproduce: reproduction(ending, options),
     details: detailsOf(ending),
