@@ -4,10 +4,11 @@ import type { Binding } from "../../src/syntax/names.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
-import { argumentsOf, isCall } from "../shared/expressions.js";
+import { argumentsOf, isCall, isUpdate } from "../shared/expressions.js";
 import {
   bare,
   CONSTRUCTOR,
+  calleeOf,
   hostOf,
   isAnyAssignment,
   isClass,
@@ -22,6 +23,7 @@ import {
   MUTATOR,
   nameOf,
   OBSERVER,
+  receiverOf,
   SELF,
   subjectOf,
 } from "./roles.js";
@@ -93,7 +95,7 @@ export class Accesses {
   }
 
   calleeNameOf(call: Node): string {
-    return this.draft.textOf(lastNameOf(subjectOf(call)));
+    return this.draft.textOf(calleeOf(call));
   }
 
   isFunctionName(node: Node | undefined): boolean {
@@ -121,6 +123,8 @@ export class Accesses {
   /** The writes of `node` to what `place` stands for, or where it `mutates`, to the value there. */
   #writesTo(place: Node | undefined, node: Node, mutates: boolean): Write[] {
     let [inner, property, isInside] = [bare(place), "", mutates || place?.type === "pointer_expression"];
+    if (inner?.type === "expression_list")
+      return namedChildren(inner).flatMap((each) => this.#writesTo(each, node, mutates));
     if (inner && isPattern(inner))
       return findAll(inner, ({ type }) => /identifier(?:_pattern)?$/.test(type)).flatMap((name) => {
         const target = isDotted(name.parent) ? undefined : this.variableOf(name);
@@ -145,15 +149,13 @@ export class Accesses {
   #directWrites(node: Node): Write[] {
     if (isAnyAssignment(node)) return this.#writesTo(child(node, "left"), node, false);
     const isDeletion = node.type === "delete_statement" || node.children[0]?.type === "delete";
-    if (node.type === "update_expression" || isDeletion) return this.#writesTo(namedChildren(node)[0], node, false);
-    const callee = isCall(node) ? subjectOf(node) : undefined;
-    if (!isDotted(callee)) return [];
+    if (isUpdate(node) || isDeletion) return this.#writesTo(namedChildren(node)[0], node, false);
+    const receiver = isCall(node) ? receiverOf(node) : undefined;
+    if (!receiver) return [];
     // `push.apply(list, items)`
     const isBorrowed = /^(?:call|apply)$/.test(this.calleeNameOf(node));
-    const method = isBorrowed ? this.draft.textOf(lastNameOf(subjectOf(callee))) : this.calleeNameOf(node);
-    return MUTATOR.test(method)
-      ? this.#writesTo(isBorrowed ? argumentsOf(node)[0] : subjectOf(callee), node, true)
-      : [];
+    const method = isBorrowed ? this.draft.textOf(lastNameOf(receiver)) : this.calleeNameOf(node);
+    return MUTATOR.test(method) ? this.#writesTo(isBorrowed ? argumentsOf(node)[0] : receiver, node, true) : [];
   }
 
   /** A call whose value is thrown away is there to change something, even where the bug is that it does not. */
@@ -162,7 +164,7 @@ export class Accesses {
     if (call.type === "new_expression" || OBSERVER.test(this.draft.textOf(callee).slice(0, 100))) return [];
     const own = this.functions.get(name);
     const isForEffect = isDiscarded(call) || call.parent?.type === "arrow_function";
-    const receiver = isDotted(callee) ? subjectOf(callee) : undefined;
+    const receiver = receiverOf(call);
     const variable = this.variableOf(receiver ?? callee);
     const isForeign = (receiver ?? callee)?.type === "identifier" && this.isForeign(variable);
     if (isForeign && isRegistration(call)) return [];
@@ -177,7 +179,7 @@ export class Accesses {
       : isDiscarded(call) && isForeign
         ? given.slice(0, 1)
         : [];
-    const addressed = given.filter((node) => node.type === "pointer_expression" && node.children[0]?.type === "&");
+    const addressed = given.flatMap((node) => (node.children[0]?.type === "&" ? namedChildren(node).slice(-1) : []));
     // `const [value, setValue] = …`
     const pair = !receiver && isForEffect ? variable?.declarations[0]?.name.parent : undefined;
     const state = pair?.type === "array_pattern" ? namedChildren(pair).slice(0, 1) : [];

@@ -1,5 +1,5 @@
 // Dependences of data: what gives the variables and the properties that the parts that stay read their values.
-import type { Binding } from "../../src/syntax/names.js";
+import { type Binding, placesOf } from "../../src/syntax/names.js";
 import { closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { argumentsOf, callOf } from "../shared/expressions.js";
@@ -16,8 +16,8 @@ import {
   isString,
   LONGEST_READ_WHOLE,
   nameOf,
+  receiverOf,
   SELF,
-  subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
 
@@ -69,7 +69,8 @@ function addVariables(rules: Rules, writes: readonly Write[]): void {
   const { draft, parts, accesses } = rules;
   const writesTo = new Map(groupBy(writes, ({ target }) => target).map((group) => [group[0]?.target, group]));
   for (const binding of draft.names.bindings) {
-    if (binding.kind === "property") continue;
+    // A compiler insists on each member that is named. Elsewhere a member counts only while its holder stays.
+    if (binding.kind === "property" && /^(?:[jt]sx?|python)$/.test(placesOf(binding)[0]?.language ?? "js")) continue;
     const variable = accesses.canonical(binding);
     const { needed, others } = declarationsOf(binding, rules);
     for (const use of binding.uses) rules.add([parts.at(use)], variable);
@@ -104,8 +105,7 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
     else rules.add([read, rules.admitted(coverage.omissionAt(node))], matters(hostOf(node)));
   }
   for (const call of accesses.calls) {
-    const [callee, name] = [subjectOf(call), accesses.calleeNameOf(call)];
-    const receiver = isDotted(callee) ? subjectOf(callee) : undefined;
+    const [receiver, name] = [receiverOf(call), accesses.calleeNameOf(call)];
     const isOnValue =
       receiver && !SELF.test(draft.textOf(receiver)) && !accesses.isForeign(accesses.variableOf(receiver));
     const isOnField = receiver && receiver.type !== "identifier" && !SELF.test(draft.textOf(receiver));

@@ -17,6 +17,7 @@ import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/
 import { firstEndingAfter, holds, type Span } from "../../src/text/spans.js";
 import { isStatement } from "../shared/expressions.js";
 import {
+  isBlockValue,
   isClause,
   isCode,
   isFunction,
@@ -29,8 +30,9 @@ import {
   subjectOf,
 } from "./roles.js";
 
-/** A branch or a loop's body that has no braces. It stays for as long as its statement does. */
-export const isGlued = (node: Node): boolean =>
+/** A block's value, and a branch or a loop's body that has no braces, stay for as long as their statement does. */
+export const isGlued = (node: Node): boolean => isBlockValue(node) || isBare(node);
+const isBare = (node: Node): boolean =>
   isCode(node) &&
   isStatement(node) &&
   !isSequence(node) &&
@@ -68,7 +70,9 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   if (parent.type === "stylesheet") return () => true;
   if (!isCode(parent)) return ofType(FILE, PIECE, "element");
   if (isSequence(parent))
-    return ({ type, field }) => field !== "value" && !/^(?:hash_bang_line|preproc_include|decorator)$/.test(type);
+    return ({ type, field }) =>
+      field !== "value" &&
+      !/^(?:hash_bang_line|preproc_include|package_(?:clause|declaration)|attribute_item|decorator)$/.test(type);
   const markup = compiledMarkupAmong(parent, draft);
   if (markup) return markup;
   if (isMapping(parent)) return hasLooseMembers(parent, draft) ? ({ type }) => !/spread|splat/.test(type) : () => false;
@@ -80,6 +84,8 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
     case "export_clause":
     case "import_clause":
       return ({ type }) => isOneOfSeveral && type !== "named_imports";
+    case "import_spec_list":
+      return () => true;
     case "object_pattern":
       return () => isOneOfSeveral && parent.field === "name" && !parent.children.some(ofType("rest_pattern"));
     case "jsx_element":
@@ -107,15 +113,17 @@ function byLines(cut: Splice, { text }: Draft): Splice {
   return remove({ start: start - (blank?.[0].length ?? 0), end });
 }
 
-/** The semicolon after a member of a class is no part of it, and may stand alone. */
-function terminatorOf(node: Node, draft: Draft): Splice[] {
+/** What goes with a node, though the parser has it apart: an attribute of Rust, or the semicolon after a class's member. */
+function attachmentOf(node: Node, draft: Draft): Splice[] {
+  const before = node.parent?.children[node.parent.children.indexOf(node) - 1];
+  if (before?.type === "attribute_item") return [remove(withSpace({ start: before.start, end: node.end }, draft))];
   const isEnded = node.parent?.type === "class_body" && draft.text.charAt(node.end) === ";";
   return isEnded ? [remove(withSpace({ start: node.start, end: node.end + 1 }, draft))] : [];
 }
 
 /** The edit that takes nodes out, and leaves the lines around them as they are. */
 export const removalOf = (nodes: readonly Node[], draft: Draft): Edit =>
-  editOf([...pruning(nodes, draft), ...nodes.flatMap((node) => terminatorOf(node, draft))]).map((cut) =>
+  editOf([...pruning(nodes, draft), ...nodes.flatMap((node) => attachmentOf(node, draft))]).map((cut) =>
     byLines(cut, draft),
   );
 
@@ -173,7 +181,8 @@ export class Parts {
       }),
     );
     const emptied = [...new Set(Array.from(gone, ({ parent }) => parent as Node))].filter(
-      (block) => block.type === "block" && namedChildren(block).every((node) => gone.has(node)),
+      (block) =>
+        block.language === "python" && block.type === "block" && namedChildren(block).every((node) => gone.has(node)),
     );
     const placeholders = emptied.flatMap((block) => namedChildren(block).slice(0, 1));
     for (const node of placeholders) gone.delete(node);

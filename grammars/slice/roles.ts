@@ -1,4 +1,5 @@
 // The roles that nodes play in a slice, under each parser's names for them, and the customs of naming that it reads.
+import { inRole } from "../../src/syntax/roles.js";
 import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { FUNCTIONS as JS_FUNCTIONS } from "../javascript/names.js";
 import { FUNCTIONS as PYTHON_FUNCTIONS } from "../python/names.js";
@@ -6,39 +7,52 @@ import { argumentsOf, isAssignment, isBlock, isCall } from "../shared/expression
 import { isLoop } from "../shared/logic.js";
 
 /** The languages whose programs can be sliced. */
-export const SLICED_LANGUAGES: readonly string[] = ["js", "ts", "tsx", "python", "c"];
+export const SLICED_LANGUAGES: readonly string[] = ["js", "ts", "tsx", "python", "c", "go", "java", "rust"];
 
 export const isCode = ({ language }: Node): boolean => SLICED_LANGUAGES.includes(language);
 
 /** A list with more items than this is a table, of which a reader wants only what matters. */
 export const LONGEST_READ_WHOLE = 12;
 
-export const isFunction = ofType(...JS_FUNCTIONS, ...PYTHON_FUNCTIONS);
+export const isFunction = ofType(
+  ...JS_FUNCTIONS,
+  ...PYTHON_FUNCTIONS,
+  ..."method_declaration constructor_declaration func_literal lambda_expression function_item closure_expression".split(
+    " ",
+  ),
+);
 export const isClass = ofType("class_declaration", "abstract_class_declaration", "class", "class_definition");
 export const isCase = ofType("switch_case", "switch_default", "case_statement", "case_clause");
 export const isClause = ofType("else_clause", "elif_clause");
-export const isReturn = ofType("return_statement");
+/** A block of Rust gives the value of its last expression. */
+export const isBlockValue = (node: Node): boolean =>
+  node.language === "rust" &&
+  isBlock(node.parent) &&
+  namedChildren(node.parent).at(-1) === node &&
+  !/(?:_item|_declaration)$/.test(node.type) &&
+  node.children.at(-1)?.type !== ";";
+export const isReturn = inRole("return");
 export const isYield = ofType("yield_expression", "yield");
 export const isThrow = ofType("throw_statement", "raise_statement");
 export const isHandler = ofType("catch_clause", "except_clause");
-export const isString = ofType("string", "template_string", "string_literal");
+export const isString = ofType("string", "template_string", "string_literal", "interpreted_string_literal");
 export const isList = ofType("array", "list", "tuple");
 export const isMapping = ofType("object", "dictionary");
-export const isDotted = ofType("member_expression", "field_expression", "attribute");
-export const isIndexed = ofType("subscript_expression", "subscript");
+export const isDotted = inRole("member");
+export const isIndexed = inRole("indexing");
 export const isImport = ofType("import_statement", "import_from_statement");
 export const isScopeStatement = ofType("global_statement", "nonlocal_statement");
 export const isAnyAssignment = (node: Node | undefined): boolean => isAssignment(node) || node?.type === "assignment";
 
 /** What holds statements, members or cases, each of which may go alone. */
 export const isSequence = (node: Node | undefined): boolean =>
-  isBlock(node) || ofType("translation_unit", "switch_body", "class_body")(node);
+  isBlock(node) || ofType("translation_unit", "source_file", "declaration_list", "switch_body", "class_body")(node);
 
 /** The loop or the case that a `break` or a `continue` leaves. */
 export function leftBy(jump: Node): Node | undefined {
-  if (jump.type === "continue_statement") return closest(jump, isLoop);
+  if (/^continue_(?:statement|expression)$/.test(jump.type)) return closest(jump, isLoop);
   if (jump.type === "goto_statement") return closest(jump, isFunction);
-  if (jump.type !== "break_statement") return undefined;
+  if (!/^break_(?:statement|expression)$/.test(jump.type)) return undefined;
   return closest(jump, (node) => isLoop(node) || (isCase(node) && node.language !== "python"));
 }
 
@@ -63,6 +77,20 @@ export const subjectOf = (node: Node | undefined): Node | undefined => bare(name
 /** The name at the end of `a.b.c`, or the identifier itself. */
 export const lastNameOf = (node: Node | undefined): Node | undefined =>
   isDotted(node) ? namedChildren(node).at(-1) : node?.type.endsWith("identifier") ? node : undefined;
+
+/** The name that a call calls. */
+export const calleeOf = (call: Node | undefined): Node | undefined =>
+  call?.type === "method_invocation" ? child(call, "name") : lastNameOf(subjectOf(call));
+
+/** The object whose method a call calls. */
+export function receiverOf(call: Node): Node | undefined {
+  const callee = subjectOf(call);
+  return call.type === "method_invocation"
+    ? bare(child(call, "object"))
+    : isDotted(callee)
+      ? subjectOf(callee)
+      : undefined;
+}
 
 /** Whether a call hands a function over under a title, as to a test runner or for an event. It runs at another time. */
 export function isRegistration(call: Node): boolean {
@@ -95,10 +123,10 @@ export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
 export const SELF = /^(?:this|self|cls|super)$/;
 /** The methods of the built-in collections that change them. */
 export const MUTATOR =
-  /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft)$/;
+  /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft|put|addAll)$/;
 /** Calls that only look at their arguments: checks and output. */
 export const OBSERVER =
-  /^(?:t|console|log(?:ger|ging)?|warnings)\.|(?:^|\.)(?:assert|expect|should|f?print|puts|debug|log$|std(?:out|err)\.)/;
+  /^(?:t|console|log(?:ger|ging)?|warnings|System\.(?:out|err))\b|(?:^|\.)(?:assert|expect|should|f?[pP]rint|puts|debug|log$|std(?:out|err)\.)/;
 /** Calls that want an exception, or take one. */
 export const CATCHER = /throw|raises|rejects|^catch$/i;
 /** Calls that make a test of each record. */

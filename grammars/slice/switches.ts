@@ -32,7 +32,10 @@ function switchOf(condition: Node): Switch {
 /** The conditions that ran, and that kept the run from some code. */
 export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const coverage = new Coverage(draft);
-  const choices = findAll(draft.root, (node) => isCode(node) && ofType("if_statement", "elif_clause")(node));
+  const choices = findAll(
+    draft.root,
+    (node) => isCode(node) && ofType("if_statement", "if_expression", "elif_clause")(node),
+  );
   return choices.flatMap((choice) => {
     const condition = child(choice, "condition");
     if (!condition || holds(libraries, choice) || coverage.omissionAt(choice)) return [];

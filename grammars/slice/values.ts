@@ -6,7 +6,7 @@ import { holds, type Span } from "../../src/text/spans.js";
 import { callOf, isCall, isSelection, isStatement } from "../shared/expressions.js";
 import { liveIn, type Observed } from "../traced/observed.js";
 import { unquoted } from "./mentions.js";
-import { hostOf, isFunction, isIndexed, isReturn, lastNameOf, nameOf, subjectOf } from "./roles.js";
+import { calleeOf, hostOf, isFunction, isIndexed, isReturn, nameOf } from "./roles.js";
 
 /** The values of about the last two statements. */
 const LAST_VALUES = 12;
@@ -43,7 +43,7 @@ export interface Origin {
 
 /** Whether an expression only hands on a value that was made elsewhere. To select what is not there makes one. */
 function passesOn(node: Node, literal: string, own: ReadonlySet<string>, draft: Draft): boolean {
-  if (isCall(node)) return own.has(draft.textOf(lastNameOf(subjectOf(node))));
+  if (isCall(node)) return own.has(draft.textOf(calleeOf(node)));
   return isSelection(node) ? literal !== "undefined" : ofType("identifier", "await_expression")(node);
 }
 
@@ -67,24 +67,24 @@ function makerOf({ sample: { literal, time } }: Given, draft: Draft, libraries: 
   return stored.length === 1 ? stored[0] : givers.at(-1);
 }
 
-/** The value that the failure is about, and the expression that made it. `message` is the failure in words. */
+/** The value that the failure is about, and the expression that made it. `message` is the failure in words. Nothing where no value stands out. */
 export function originIn(draft: Draft, message: string, libraries: readonly Span[]): Origin | undefined {
   const values = lastValuesOf(draft);
   const failing = closest(values[0]?.node, isStatement);
   const said = new Set(message.match(/[\w.-]+/g));
-  const ranked = values.map((given, back) => {
+  const ranked = values.flatMap((given, back) => {
     const { node, sample } = given;
     const [made, text] = [makerOf(given, draft, libraries) ?? node, unquoted(sample.literal)];
     const isSaid = said.has(text) || (/\W/.test(text) && message.includes(text));
     const isBlamed = message.includes(` ${draft.textOf(node)}.`) || (NOTHING.test(text) && message.includes(text));
     const signs = [
-      closest(node, isStatement) === failing,
       isSaid,
       isBlamed,
       isSelection(node.parent) && callOf(node.parent as Node) !== undefined,
       hostOf(made) !== hostOf(node),
     ];
-    return { literal: sample.literal, made, score: signs.filter(Boolean).length - back / LAST_VALUES };
+    const score = signs.filter(Boolean).length + Number(closest(node, isStatement) === failing) - back / LAST_VALUES;
+    return signs.includes(true) ? { literal: sample.literal, made, score } : [];
   });
   return ranked.sort((a, b) => b.score - a.score)[0];
 }

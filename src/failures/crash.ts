@@ -8,7 +8,7 @@ import { assertion, FAILED_ASSERTION } from "./formats/assertion.js";
 import { bundlers } from "./formats/bundlers.js";
 import { cRuntime } from "./formats/c-runtime.js";
 import { gcc } from "./formats/gcc.js";
-import { go } from "./formats/go.js";
+import { GO_PANIC, go } from "./formats/go.js";
 import { java } from "./formats/java.js";
 import { javascript } from "./formats/javascript.js";
 import { jvm } from "./formats/jvm.js";
@@ -17,7 +17,7 @@ import { lua } from "./formats/lua.js";
 import { pcc } from "./formats/pcc.js";
 import { python } from "./formats/python.js";
 import { ruby } from "./formats/ruby.js";
-import { rust } from "./formats/rust.js";
+import { RUST_PANIC, rust } from "./formats/rust.js";
 import { libFuzzer, sanitizer } from "./formats/sanitizer.js";
 import { v8 } from "./formats/v8.js";
 import { watch } from "./formats/watch.js";
@@ -76,9 +76,10 @@ function raisedIn(
   { form, message, frames = [], place, isException }: Report,
   ownership: Ownership,
 ): Raised | undefined {
-  if (!isException) return form === FAILED_ASSERTION && place && isOwnCode(place, ownership) ? "assertion" : undefined;
-  if (isParseError(message) || !isRaisedByInput(frames, ownership)) return undefined;
-  return isAssertion(message) ? "assertion" : "exception";
+  const isStopped = isException || [FAILED_ASSERTION, RUST_PANIC, GO_PANIC].includes(form);
+  const isOwn = place && !isException ? isOwnCode(place, ownership) : isRaisedByInput(frames, ownership);
+  if (!isStopped || !isOwn || isParseError(message)) return undefined;
+  return form === FAILED_ASSERTION || isAssertion(message) ? "assertion" : "exception";
 }
 
 export function findingOf(report: Report, ownership: Ownership): Finding {

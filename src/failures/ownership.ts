@@ -21,11 +21,13 @@ export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership
     .map((frame) => ({ ...frame, name: normalize(frame.name, []), label: moves?.(frame.file) ? "" : frame.label }));
 }
 
+/** A compiler has files of the same names as any program, such as `lib.rs`. */
+const TOOLCHAIN = /^compiler\/rustc|^\/rustc|(?:^|\/src\/)cmd\/compile\//;
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 
 /** Whether code is the input's own. What a tool has built is the tool's work, unless it has only stripped the types. */
 export function isOwnCode({ file }: Place, { names, isBuilt }: Ownership): boolean {
-  if (!isBuilt?.(file)) return isInputFile(file, names);
+  if (!isBuilt?.(file)) return isInputFile(file, names) && !TOOLCHAIN.test(file);
   const typed = names.filter((name) => TYPESCRIPT.test(name)).map((name) => name.replace(TYPESCRIPT, ".js"));
   return isInputFile(file.replace(/\.[cm]js$/, ".js"), typed);
 }

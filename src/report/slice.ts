@@ -59,6 +59,7 @@ export function withSlice(summary: Summary, explanation: Explanation): Summary {
   return {
     ...summary,
     show: undefined,
+    blame: undefined,
     details: [...detailsOf(explanation), ...(summary.details ?? [])],
     json: {
       ...summary.json,

@@ -20,15 +20,17 @@ export interface Slicing {
   readonly explain: (summary: Summary, best: Candidate, trace: Informant<Candidate>) => Promise<Summary>;
 }
 
-/** Why the result is to be the smallest input, if it is. */
-function reasonForSmallest({ call, options }: Job, { raised }: Test<Candidate>): string | undefined {
+/** Why the call asks for the smallest input, if it does. */
+function reasonInCall({ call, options }: Job): string | undefined {
   if (options.smallest) return "--smallest is given";
   if (options.strategy !== "auto") return `--strategy ${options.strategy} is given`;
   if (options.preprocess) return "--preprocess is given";
   if (call.program.kind === "script") return "a script is the test";
   if (call.match || call.rival) return `${call.match ? "--match" : "--compare"} says what the bug is`;
-  return raised ? undefined : "your own code does not raise this failure";
+  return undefined;
 }
+
+export const allowsSlice = (job: Job): boolean => reasonInCall(job) === undefined;
 
 /** Says which kind of result is made. Gives nothing where that is the smallest input. */
 export async function slicingFor(
@@ -41,7 +43,9 @@ export async function slicingFor(
   const hasCode = sources.some(({ language = "" }) => language === "html" || SLICED_LANGUAGES.includes(language));
   if (job.isPart || !hasCode) return undefined;
   // A resumed call goes on with the kind that it began.
-  const { reason } = await engine.once("kind", async () => ({ reason: reasonForSmallest(job, test) }));
+  const { reason } = await engine.once("kind", async () => ({
+    reason: reasonInCall(job) ?? (test.raised ? undefined : "your own code does not raise this failure"),
+  }));
   engine.say(reason ? smallestNotice(reason) : SLICE_NOTICE);
   if (reason) return undefined;
 

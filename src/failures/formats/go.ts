@@ -1,6 +1,8 @@
 import { type Format, firstOf, formatOf, INTERNAL_ERROR } from "../format.js";
 import { type Frame, framesBy, outside } from "../frames.js";
 
+export const GO_PANIC = "Go panic";
+
 const PLUMBING = /^(?:runtime[./]|cmd\/compile\/internal\/base\.)|\.Fatalf$/;
 /** A standard package has no dot in its path, and lies under the toolchain's `src`. The toolchain's commands are not meant. */
 const STANDARD_FILE = /\/go[^/]*\/src\/(?!cmd\/)[^./]+\//;
@@ -28,7 +30,7 @@ export const go: Format = firstOf(
       quotesInput: true,
     }),
   ),
-  formatOf("Go panic", /^((?:panic|fatal error): .*)(?=(?:\n.*){1,40}?\ngoroutine \d+)/m, (_, rest) => ({
+  formatOf(GO_PANIC, /^((?:panic|fatal error): .*)(?=(?:\n.*){1,40}?\ngoroutine \d+)/m, (_, rest) => ({
     more: /^.*((?:\n(?!\[signal |\tpanic: ).+)*)/.exec(rest)?.[1],
     frames: stackIn(rest),
     quotesInput: true,

@@ -13,15 +13,22 @@ export const failsInBuilt = ({ written, stack: [failing = "/"] }: Reads): boolea
 
 export function firstReads(
   { engine, site }: Lab,
-  { call, inputs: { layout } }: Job,
+  { call, inputs: { layout, sources } }: Job,
   watched: readonly string[],
 ): Promise<Reads | undefined> {
   const run = fileRunner(site, { ...NO_INPUTS, roots: layout.roots, leavings: layout.leavings }, call);
   const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
+  const names = sources.map(({ path }) => path);
   const observe = (hides: readonly string[]): Promise<Reads | undefined> =>
     engine.run(
       (signal) =>
-        readsOf(call, (program, within) => run([], { ...program, hides }, within), watched, { ...limits, signal }),
+        readsOf(
+          call,
+          (program, within) => run([], { ...program, hides }, within),
+          watched,
+          { ...limits, signal },
+          names,
+        ),
       READS,
     );
   return engine.once("reads", async () => {

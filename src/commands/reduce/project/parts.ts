@@ -59,8 +59,8 @@ export function privacyTest(): (each: Package) => boolean {
   };
 }
 
-/** Only what lies under `top` can be taken in. */
-export function partsOf(reads: Reads, top: string): Parts {
+/** Only what lies under `top` can be taken in, and nothing for a slice, whose libraries stay whole. */
+export function partsOf(reads: Reads, top: string, isSlice = false): Parts {
   const { opened, executed, stack } = reads;
   const [used, isOpened] = [usedBy(reads), new Set(opened)];
   const started = used.filter((each) => commandsOf(each).some(([, path]) => isOpened.has(path)));
@@ -73,6 +73,6 @@ export function partsOf(reads: Reads, top: string): Parts {
   const between = packagesOf(stack.slice(0, Math.max(0, ownFrame)));
   const freed = [...between, ...used.filter(privacyTest())].filter((each) => !hasRoot(untouchable, each));
   const whole = closureOf([...untouchable, ...running.filter((each) => !hasRoot(freed, each))]);
-  const isTaken = (each: Package): boolean => isWithin(top, each.root) && !hasRoot(whole, each);
+  const isTaken = (each: Package): boolean => !isSlice && isWithin(top, each.root) && !hasRoot(whole, each);
   return { taken: used.filter(isTaken), tools: used.filter((each) => !isTaken(each)), failing };
 }

@@ -6,6 +6,7 @@ import type { Informant } from "../../../engine/task.js";
 import { type Limits, sideFile } from "../../../executors/process/launch.js";
 import type { Program, Runner, TestSpec } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
+import { signatureOf } from "../../../failures/signature.js";
 import type { Inputs } from "../../../inputs/files.js";
 import { ifPossible, outermost, targetOf } from "../../../inputs/paths.js";
 import { inTurn } from "../../../search/compose.js";
@@ -22,6 +23,8 @@ export interface Reads {
   readonly written: readonly string[];
   /** The files in the stacks that it printed, from the top. */
   readonly stack: readonly string[];
+  /** One of the files that were named as the user's has raised the failure. */
+  readonly isRaised?: boolean;
 }
 
 export const READS = "reads";
@@ -54,6 +57,7 @@ export async function readsOf(
   run: (program: Program, limits: Limits) => Promise<Run>,
   watched: readonly string[],
   limits: Limits,
+  names: readonly string[] = [],
 ): Promise<Reads | undefined> {
   const runs: Run[] = [];
   for (const each of [program, rival ?? [], requirements.map((line) => ({ kind: "shell", line }) as const)].flat())
@@ -65,6 +69,7 @@ export async function readsOf(
     executed: [...new Set(runs.flatMap(executedIn))],
     written: runs.flatMap(({ written = [] }) => written),
     stack: frames.map(([, path = ""]) => targetOf(path)),
+    isRaised: names.length > 0 && signatureOf(runs[0] as Run, { names })?.raised !== undefined,
   };
 }
 

@@ -13,6 +13,7 @@ import { secretsOfCall } from "../../../store/call-secrets.js";
 import { withPackageLine } from "../../blame/line.js";
 import type { Candidate } from "../candidate.js";
 import type { Job } from "../job.js";
+import { allowsSlice } from "../slice.js";
 import { concluded, namesOf } from "./conclusion.js";
 import { firstReads } from "./first-reads.js";
 import type { Framing } from "./framing.js";
@@ -46,7 +47,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     .map(({ text }) => text)
     .join();
   const parts: Parts = reads
-    ? partsOf(reads, top)
+    ? partsOf(reads, top, reads.isRaised === true && allowsSlice(job))
     : { taken: [], tools: offered.filter(({ name }) => declared.includes(`"${name}"`)), failing: undefined };
   const { inputs, unread } = reads ? takeIn(job.inputs, parts.taken, reads) : { inputs: job.inputs, unread: [] };
   if (!reads && offered.length > 0) engine.say(UNSEEN);
