@@ -41,7 +41,11 @@ const plainName = (source: string): string =>
 /** A development server maps each module to itself, by its bare name or by its whole path on disk. */
 const nameIn = (source: string, served: string): string =>
   plainName(
-    !source.includes("/") ? posix.join(posix.dirname(served), source) : source.endsWith(served) ? served : source,
+    !source.includes("/")
+      ? posix.join(posix.dirname(served), source)
+      : source.startsWith("/") && source.endsWith(served)
+        ? served
+        : source,
   );
 
 /** Gives the source line of an offset in a file's readable text. */

@@ -43,7 +43,11 @@ function check(holds: boolean, problem: string): void {
 async function reduce(cwd: string, files: pages.Files, args: readonly string[]): Promise<Reduced> {
   await pages.writeFiles(cwd, files);
   const options = { cwd, env: { NODE_EXTRA_CA_CERTS: undefined } };
-  const { stdout } = await execa(process.execPath, [COMMAND, "page", "--json", "--jobs", "1", ...args], options);
+  const { stdout } = await execa(
+    process.execPath,
+    [COMMAND, "page", "--smallest", "--json", "--jobs", "1", ...args],
+    options,
+  );
   const said = JSON.parse(stdout);
   const results = await Promise.all(said.files.map((name: string) => readFile(join(cwd, "reduced", name))));
   console.error([said.failure, ...results, ...(said.steps ?? [])].join("\n"));

@@ -46,7 +46,7 @@ async function reduceCase(name: string, line: string): Promise<Reduction> {
 
 const ROWS: readonly (readonly [name: string, reduce: () => Promise<Reduction>])[] = [
   ...Object.entries(PATTERNS).map(
-    ([name, text]) => [`pattern-${name}`, () => reduceScript(text, ["--", "node", "{}"])] as const,
+    ([name, text]) => [`pattern-${name}`, () => reduceScript(text, ["--smallest", "--", "node", "{}"])] as const,
   ),
   ...Object.entries(LIBRARIES).map(([name, make]) => [`minifier-${name}`, () => reduceMinified(make)] as const),
   ["js-duktape", () => reduceCase("js-duktape", "duk {}")],

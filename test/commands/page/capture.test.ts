@@ -23,6 +23,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     const box = scratch();
     const call = [
       "page",
+      "--smallest",
       app.url,
       "--header",
       `Authorization: Bearer ${SECRETS.token}`,
@@ -120,7 +121,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
       "<script>onload = () => fetch('/api').then((response) => response.json())</script>",
     );
     const box = scratch();
-    const { stdout } = await box.run(["page", `http://${host}/`, "--max-runs", "8", ...PATIENT]);
+    const { stdout } = await box.run(["page", `http://${host}/`, "--smallest", "--max-runs", "8", ...PATIENT]);
     expect(JSON.parse(stdout).failure).toMatch(/SyntaxError: .* is not valid JSON/);
     expect(box.read("reduced/index.html")).toMatch(
       /^<script>\{\s*let response = new Response\("<script>onload.*;\s*response.json\(\)\s*\}/,

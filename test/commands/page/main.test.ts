@@ -44,6 +44,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     const { status, stdout, stderr } = await run([
       "page",
       "site/index.html",
+      "--smallest",
       "--json",
       "--report",
       "r.html",

@@ -22,7 +22,17 @@ const SHOP = {
 test("a project of ES modules ends as one line, and the same with any number of jobs", async () => {
   const folder = project(SHOP);
   for (const jobs of ["1", "4"]) {
-    const { status, stderr } = await folder.run(["./app", "-j", jobs, "-o", `j${jobs}`, "--", "node", "app/main.js"]);
+    const { status, stderr } = await folder.run([
+      "./app",
+      "--smallest",
+      "-j",
+      jobs,
+      "-o",
+      `j${jobs}`,
+      "--",
+      "node",
+      "app/main.js",
+    ]);
     expect(status, stderr).toBe(0);
     const [, line] = /^Reproduce: (.*)$/m.exec(stderr);
     expect(line).not.toContain("spare");
@@ -82,7 +92,7 @@ test.skipIf(!has("python3"))("a Python package saved with CRLF and a BOM ends as
     ),
   });
   const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
-  const { status, stderr } = await folder.run(["./app", "--", python, "-BS", "app/main.py"]);
+  const { status, stderr } = await folder.run(["./app", "--smallest", "--", python, "-BS", "app/main.py"]);
   expect(status, stderr).toBe(0);
   expect(folder.list("reduced")).toEqual(["main.py"]);
   expect(folder.read("reduced/main.py")).toMatch(/\d \/ 0$/);

@@ -1,0 +1,143 @@
+// Each program marks the lines that must go with GONE, and the line that fails with ROOT. All others must stay as they are.
+import { expect, test } from "vitest";
+import { GRAMMARS } from "../../grammars/index.js";
+import { Graph } from "../../src/slice/graph.js";
+import { loadSlicer, Program } from "../../src/slice/program.js";
+import { sourcesOf } from "../support/browsers.js";
+
+const MARK = / *(?:GONE|ROOT)$/gm;
+const linesOf = (text: string) => text.split(/\r?\n/).filter((line) => line.trim() !== "");
+
+async function sliced(files: Record<string, string>, lineEnd = "\n") {
+  const plain = Object.entries(files).map(([path, text]) => [path, text.replace(MARK, "").replaceAll("\n", lineEnd)]);
+  const sources = sourcesOf(Object.fromEntries(plain));
+  const program = new Program(await loadSlicer(sources, { failure: "", isAssertion: true }, GRAMMARS), sources);
+  const graph = new Graph(program, program.draft);
+  const [, failing = ""] = /(\S.*?),? *ROOT$/m.exec(Object.values(files).join("\n")) ?? [];
+  const start = program.draft.text.indexOf(failing);
+  const root = graph.dependences.parts.at({ start, end: start + failing.length });
+  return program.print(graph.slice([root], [])).flatMap(({ text }) => linesOf(text));
+}
+
+const PROGRAMS: Record<string, Record<string, string>> = {
+  "a write that has no effect, and not output or what comes after": {
+    "a.js": `let name = " Ash ";
+const other = 1; GONE
+name.trim();
+console.log(name); GONE
+check(name); ROOT
+name = ""; GONE`,
+  },
+  "later writes in a loop, with its jumps": {
+    "a.js": `let last = 0;
+let turns = 0; GONE
+for (const item of items) {
+  if (item < 0) continue;
+  turns++; GONE
+  check(last); ROOT
+  last = item;
+}`,
+  },
+  "members by name, and the calls that change them": {
+    "a.ts": `class Cart {
+  items: number[] = [];
+  notes: string[] = []; GONE
+  add(item: number) {
+    this.notes.push("added"); GONE
+    this.items.push(item);
+  }
+  count() { return this.items.length; }
+  print() { return this.notes.join(); } GONE
+}
+const cart = new Cart();
+const spare = new Cart(); GONE
+cart.add(1);
+spare.add(2); GONE
+check(cart.count()); ROOT`,
+  },
+  "a guard that throws, where the test wants that": {
+    "a.js": `function parse(text) {
+  if (text === "") throw new Error("empty");
+  return text;
+}
+assert.throws(() => parse(" ")); ROOT`,
+  },
+  "a hook, and no other test that writes the same variable": {
+    "a.mjs": `import { size } from "./b.mjs";
+import { name } from "./c.mjs"; GONE
+let list;
+beforeEach(() => { list = []; });
+test("one", () => { list.push(name); }); GONE
+test("two", () => {
+  assert.equal(size(list), 1); ROOT
+});`,
+    "b.mjs": `export const size = (list) => list.length;
+export const unused = 1; GONE`,
+    "c.mjs": `export const name = "c"; GONE`,
+  },
+  "a call that writes a global, in Python": {
+    "a.py": `import os GONE
+count = 0
+def bump():
+    """Counts.""" GONE
+    global count
+    print(os.name) GONE
+    count += 1
+def other(): GONE
+    return 1 GONE
+bump()
+assert count == 2 ROOT`,
+  },
+  "what a function does to its argument": {
+    "a.py": `def fill(items):
+    items.append(1)
+def look(items): GONE
+    print(items) GONE
+found = []
+fill(found)
+look(found) GONE
+assert found == [2] ROOT`,
+  },
+  "the element that a string names": {
+    "a.html": `<p id="sum"></p>
+<p id="other"></p> GONE
+<script>
+  document.title = "a"; GONE
+  check(document.querySelector("#sum")); ROOT
+</script>`,
+  },
+  "the children of compiled JSX that lead to the root": {
+    "a.js": `jsx("p", { children: [
+  jsx("i", { children: other }), GONE
+  check(1), ROOT
+] });`,
+  },
+  "a method of Go, less the imports that go out of use": {
+    "a.go": `package main
+import (
+	"fmt" GONE
+	"strings"
+)
+type Shop struct{ name string }
+func (s *Shop) Rename(name string) {
+	fmt.Println(name) GONE
+	s.name = strings.ToUpper(name)
+}
+func main() {
+	shop := &Shop{}
+	shop.Rename("a")
+	check(shop.name) ROOT
+}`,
+  },
+};
+
+test.each(Object.entries(PROGRAMS))("keeps %s", async (_, files) => {
+  const staying = Object.values(files).flatMap((text) => linesOf(text.replace(/.*GONE$/gm, "").replace(MARK, "")));
+  expect(await sliced(files)).toEqual(staying);
+  expect(await sliced(files, "\r\n")).toEqual(staying);
+});
+
+test("a block of Python that loses all its statements passes", async () => {
+  const text = "try:\n    check() ROOT\nfinally:\n    print(1)\n";
+  expect(await sliced({ "a.py": text })).toEqual(["try:", "    check()", "finally:", "    pass"]);
+});
