@@ -22,6 +22,9 @@ export interface StackFrame extends Fate {
   readonly column: number;
 }
 
+/** Where a console message's first argument takes the values of the others. */
+export const SPECIFIERS = /%[sdifoOc%]/g;
+
 const FRAME = /(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm;
 /** One error may have two stacks: where it was made, and where it was logged. */
 const MOST_STACKS = 2;
@@ -38,7 +41,8 @@ export const STACK_PRELOAD = preloadOf(`
   const [logError, { json }] = [console.error, Response.prototype];
   console.error = (...words) => {
     for (const word of words) if (word instanceof Error) tell(word.message, word.stack, { isLogged: true, isCaught: true });
-    tell(words.find((word) => typeof word === "string") ?? "", Error().stack, { isLogged: true });
+    const pieces = (words.find((word) => typeof word === "string") ?? "").split(${SPECIFIERS});
+    tell(pieces.sort((a, b) => b.length - a.length)[0], Error().stack, { isLogged: true });
     logError(...words);
   };
   Response.prototype.json = function () {

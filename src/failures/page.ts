@@ -4,6 +4,9 @@ import { count, indent } from "../report/text.js";
 import { crashIn } from "./crash.js";
 import { blend, normalize, sameWords } from "./normalize.js";
 
+/** It rises when a failure is put into other words, so that one in an earlier release's journal is learned again. */
+export const WORDING = 1;
+
 /** Gravest first. A log line, a remark of the browser's and its standard error are failures only when `--match` says so. */
 const KINDS = ["crash", "hang", "condition", "print", "exception", "console", "log", "remark", "stderr"] as const;
 export type Kind = (typeof KINDS)[number];

@@ -12,6 +12,7 @@ import {
   otherFailures,
   sameAs,
   seenAgain,
+  WORDING,
 } from "../failures/page.js";
 import { SIGNATURE_VERSION } from "../failures/signature.js";
 import { duration, indent } from "../report/text.js";
@@ -22,6 +23,7 @@ import { firstVisitOptions, limitsAt, type Pace, type PageRequest, type PageTest
 /** What the first visits taught. It is kept in the journal. */
 interface Baseline extends Pace {
   readonly version: number;
+  readonly wording?: number;
   readonly kept: Failure;
 }
 
@@ -99,7 +101,7 @@ async function study(engine: Engine, visit: Visit, original: Original, request: 
     otherFailures(genuine(first, original, request), failureIn(first)),
   );
   for (const line of [...others, ...whatWasWithheld(first, request)]) engine.say(line);
-  return { version: SIGNATURE_VERSION, kept, ...paceOf(seen) };
+  return { version: SIGNATURE_VERSION, wording: WORDING, kept, ...paceOf(seen) };
 }
 
 /** Visits the original, and learns to tell its failure from any other. */
@@ -110,7 +112,10 @@ export async function learnPage(
   request: PageRequest,
 ): Promise<PageTest> {
   const baseline = await engine.learn<Baseline>("page", () => study(engine, visit, original, request), {
-    isOutdated: (stored) => stored.kept.kind === "crash" && stored.version !== SIGNATURE_VERSION,
+    isOutdated: ({ kept, version, wording }) =>
+      kept.kind === "crash"
+        ? version !== SIGNATURE_VERSION || wording !== WORDING
+        : wording !== WORDING && kept.message.includes("%"),
     isStricter: (stored, learned) => stored.kept.message !== learned.kept.message,
   });
   const { kept } = baseline;

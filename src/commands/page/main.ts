@@ -9,6 +9,7 @@ import type { Scene } from "../../executors/browser/scene.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
 import { executorAt } from "../../executors/site.js";
 import { onFirstFit } from "../../executors/worker/first-fit.js";
+import { WORDING } from "../../failures/page.js";
 import type { Layout } from "../../inputs/files.js";
 import { shortPath } from "../../inputs/paths.js";
 import { learnPage } from "../../oracles/page.js";
@@ -152,7 +153,12 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     if (!(await isAllowed(given, session.engine.signal))) throw new UserError("the original does not pass --require");
     return setups[1]
       ? (await import("../../oracles/difference.js")).learnDifference(session, visit, given, request)
-      : learnPage(session, visit, { scene: given, live: load?.failures }, request);
+      : learnPage(
+          session,
+          visit,
+          { scene: given, live: load?.wording === WORDING ? load.failures : undefined },
+          request,
+        );
   };
 
   const test = await (session.site.workers ? onFirstFit(session.site.workers, session.engine, learn) : learn());

@@ -139,7 +139,15 @@ function comparison(scene: Scene, { test: { dispute }, request, browsers }: Spec
   ];
 }
 
-function check({ test: { kept }, request: { condition, match } }: Spec): string[] {
+/** Playwright's text of a message has its `%s` as it is. */
+const FILLED_IN = `page.on("console", async (message) => {
+  messages.push(format(...(await Promise.all(message.args().map((value) => value.jsonValue().catch(String))))));
+});`;
+
+const isLogged = ({ test: { kept } }: Spec): boolean => kept?.kind === "console" || kept?.kind === "log";
+
+function check(spec: Spec): string[] {
+  const [{ kept }, { condition, match }] = [spec.test, spec.request];
   const play = ["await play(page);", ...(kept?.printing ? ["await page.pdf();"] : [])];
   if (condition !== undefined)
     return [
@@ -156,6 +164,7 @@ function check({ test: { kept }, request: { condition, match } }: Spec): string[
     "const messages = [];",
     'page.on("pageerror", (error) => messages.push(String(error)));',
     'page.on("console", (message) => messages.push(message.text()));',
+    ...(isLogged(spec) ? [FILLED_IN] : []),
     ...play,
     `expect(messages.join("\\n")).not.${match ? `toMatch(new RegExp(${quoted(match)}, "m"))` : `toContain(${quoted(words)})`};`,
   ];
@@ -185,6 +194,7 @@ export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string
   const imports = [
     ...(capture ? ['import { readFileSync } from "node:fs";\n'] : []),
     ...(page === undefined ? [] : ['import { dirname, join } from "node:path";\n']),
+    ...(isLogged(spec) ? ['import { format } from "node:util";\n'] : []),
   ].join("");
   const parts = [
     `// This test fails for as long as the bug is ${app ? "in the app" : "there"}.\n${imports}import { expect, test } from "@playwright/test";`,

@@ -1,4 +1,5 @@
 // Recorded requests and responses, and which of them answers a request that is made again.
+import type { OutgoingHttpHeaders } from "node:http";
 import { digest } from "../../text/digest.js";
 
 export type Header = readonly [name: string, value: string];
@@ -40,6 +41,9 @@ export const NO_RESPONSE = 0;
 
 export const headerOf = (headers: readonly Header[], name: string): string | undefined =>
   headers.find(([own]) => own === name)?.[1];
+
+export const pairsOf = (headers: OutgoingHttpHeaders): Header[] =>
+  Object.entries(headers).flatMap(([name, value]) => [value ?? []].flat().map((one): Header => [name, `${one}`]));
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, "");
 

@@ -1,11 +1,14 @@
 // What a page throws and logs, as text that is the same from run to run.
 import type { ConsoleMessage, JSHandle, Protocol } from "puppeteer-core";
+import { SPECIFIERS } from "../../../grammars/page/stacks.js";
 import type { Kind } from "../../failures/page.js";
 
 /** Firefox reports its own complaints, such as a refused request, along with exceptions, but without a name. */
 const FIREFOX_EXCEPTION = /^(?:uncaught exception|\w+)(?::|$)/;
 /** How Puppeteer writes an object that it has not looked into. */
 const UNREAD_OBJECT = /JSHandle@(?:object|array)|\[object \w+\]/;
+/** React ends a warning with the components around the fault, of which the plain elements have no place. */
+const COMPONENT_STACK = /\n +at [\s\S]*/;
 
 /** A stack's places change as the page is cut, so a message ends where its stack begins. */
 const withoutStack = (message: string): string => message.replace(/\n.*(?::\d+:\d+|<anonymous>)\)?(?:\n[\s\S]*)?$/, "");
@@ -33,15 +36,29 @@ export function consoleKind(message: ConsoleMessage): Kind {
   return ["error", "assert"].includes(message.type()) ? "console" : "log";
 }
 
-const valueInWords = (value: JSHandle): Promise<string> =>
-  value.evaluate((it) => (it instanceof Object && !(it instanceof Error) ? JSON.stringify(it) : String(it)));
-
-/** A console message with its objects spelled out, where the page is still there to ask. */
-export async function consoleText(message: ConsoleMessage): Promise<string> {
-  const text = withoutStack(message.text());
-  if (!UNREAD_OBJECT.test(text)) return text;
-  return Promise.all(message.args().map(valueInWords)).then(
-    (words) => words.join(" "),
-    () => text,
+/** A plain value is known without asking the page, which may have gone by now. */
+async function valueInWords(value: JSHandle): Promise<string> {
+  const [, plain] = /^JSHandle:(.*)/s.exec(String(value)) ?? [];
+  return (
+    plain ?? value.evaluate((it) => (it instanceof Object && !(it instanceof Error) ? JSON.stringify(it) : String(it)))
   );
+}
+
+/** The line that a console shows for these arguments. `%c` takes a style, which is no part of the text. */
+function filledIn([format = "", ...values]: readonly string[]): string {
+  const filled = format.replace(SPECIFIERS, (specifier) => {
+    if (specifier === "%%") return "%";
+    const value = values.shift();
+    return value === undefined ? specifier : specifier === "%c" ? "" : value;
+  });
+  return [filled, ...values].join(" ");
+}
+
+/** A console message with its values filled in, and its objects spelled out where the page is still there to ask. */
+export async function consoleText(message: ConsoleMessage): Promise<string> {
+  const [text, values] = [message.text(), message.args()];
+  const isFormatted = values.length > 1 && String(values[0]).search(SPECIFIERS) >= 0;
+  if (!isFormatted && !UNREAD_OBJECT.test(withoutStack(text))) return withoutStack(text);
+  const words = await Promise.all(values.map(valueInWords)).catch(() => [text]);
+  return isFormatted ? withoutStack(filledIn(words).replace(COMPONENT_STACK, "")) : words.join(" ");
 }

@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { brotliDecompressSync, constants, unzipSync } from "node:zlib";
 import { sourceMapAddress } from "../../../grammars/page/source-maps.js";
 import { reasonOf } from "../../report/errors.js";
-import { type Header, headerOf, NO_RESPONSE, type Recorded, sentOf } from "./exchanges.js";
+import { headerOf, NO_RESPONSE, pairsOf, type Recorded, sentOf } from "./exchanges.js";
 import type { Login } from "./scene.js";
 import type { Responder } from "./server.js";
 
@@ -14,9 +14,6 @@ import type { Responder } from "./server.js";
 const NOT_PASSED_ON = /^(?:proxy-.*|if-none-match|if-modified-since|host)$/;
 /** A development server's certificate is seldom signed, and no one else is on the way to it. */
 const LOOPBACK = /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
-
-const pairsOf = (headers: http.OutgoingHttpHeaders): Header[] =>
-  Object.entries(headers).flatMap(([name, value]) => [value ?? []].flat().map((one): Header => [name, `${one}`]));
 
 /** A server may compress though it was asked not to. A body that was cut short gives what it has. */
 function decoded(body: Buffer, encoding: string | undefined): Buffer {

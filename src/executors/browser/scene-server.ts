@@ -6,7 +6,8 @@ import { pathOf } from "../../../grammars/page/links.js";
 import { mediaTypeOf } from "../../../grammars/page/media-types.js";
 import type { Mask } from "../../report/secrets.js";
 import { bytesOf } from "../../text/source.js";
-import { type Exchange, type Header, NO_RESPONSE, responseTo, sentOf } from "./exchanges.js";
+import { type Exchange, type Header, NO_RESPONSE, pairsOf, responseTo, sentOf } from "./exchanges.js";
+import { isHotReload } from "./hot-reload.js";
 import type { Scene, Withheld } from "./scene.js";
 import type { Responder } from "./server.js";
 
@@ -85,6 +86,7 @@ export class SceneServer implements Responder {
 
   /** No WebSocket is replayed. */
   upgrade(url: string, request: IncomingMessage): void {
+    if (isHotReload(url, pairsOf(request.headers))) return;
     this.missed.set(url, { address: url.replace(/^http/, "ws"), role: "data" });
     if (!this.holdsRequests) request.socket.destroy();
   }

@@ -52,6 +52,15 @@ for (const name of ["chromium", "firefox"]) {
       ]);
     });
 
+    test("fills a console message's values in, and says nothing of a development server's socket", async () => {
+      const html = `<script>new WebSocket("ws://" + location.host, "vite-hmr");
+        console.error("%cKey %s of %d is 100%% wrong.%s", "color: red", "a", 2, "\\n    at App (a.js:1:2)");
+        console.error("%s:", "at", { n: 1 }); console.error("50%s")</script>`;
+      const { failures, withheld } = await visit(html, { wait: 100 });
+      const messages = failures.filter(({ kind }) => kind === "console").map(({ message }) => message);
+      expect([messages.sort(), withheld]).toEqual([["50%s", "Key a of 2 is 100% wrong.", 'at: {"n":1}'], []]);
+    });
+
     test.runIf(name === "chromium")("tells thrown objects apart by their properties", async () => {
       const html = `<script>throw { code: 1, at: document }</script><script>throw "text"</script>
         <script>Promise.reject({ code: 2, why: "late" })</script><script>throw Error("real")</script>`;

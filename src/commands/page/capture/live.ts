@@ -5,7 +5,7 @@ import type { Engine } from "../../../engine/engine.js";
 import { finalResponse, type Header } from "../../../executors/browser/exchanges.js";
 import { movedTo, openingOf } from "../../../executors/browser/recording.js";
 import type { Visit, VisitOptions } from "../../../executors/browser/scene.js";
-import type { Failure } from "../../../failures/page.js";
+import { type Failure, WORDING } from "../../../failures/page.js";
 import { unplayable } from "../../../oracles/explain-page.js";
 import { count } from "../../../report/text.js";
 import { type Load, siteOf } from "./load.js";
@@ -23,6 +23,8 @@ export interface LivePage {
 export interface LiveLoad extends Load {
   /** How the page failed with its real servers. */
   readonly failures: readonly Failure[];
+  /** The `WORDING` of those failures. */
+  readonly wording?: number;
 }
 
 export const withoutCredentials = (url: string): string =>
@@ -69,5 +71,5 @@ export async function loadLive(engine: Engine, visit: Visit, page: LivePage, opt
     "byte",
   );
   engine.say(`Recorded ${count(load.responses.length, "response")} with ${size}. The server is not asked again.`);
-  return { ...load, failures };
+  return { ...load, failures, wording: WORDING };
 }
