@@ -38,7 +38,7 @@ export async function runSession(setup: Setup, work: (session: Session) => Promi
   } catch (error) {
     throw explained(error, session, setup);
   } finally {
-    await closeSession(session);
+    await stops.outlast(closeSession(session));
   }
   const account = accountOf(session, setup, summary);
   await conclude(session, account, setup);

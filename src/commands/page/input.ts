@@ -6,10 +6,11 @@ import { openingOf, parseRecording } from "../../executors/browser/recording.js"
 import type { Layout } from "../../inputs/files.js";
 import { statOf } from "../../inputs/paths.js";
 import { reasonOf, UserError } from "../../report/errors.js";
+import { say } from "../../report/text.js";
 import { readableText, sourceOf } from "../../text/source.js";
-import { readHar } from "./capture/har.js";
+import { type Archive, readHar } from "./capture/har.js";
 import type { LivePage } from "./capture/live.js";
-import { type Load, OWN_FILES, PAGE, siteOf } from "./capture/load.js";
+import { OWN_FILES, PAGE, siteOf } from "./capture/load.js";
 import { maskOf, withoutSecrets } from "./capture/secrets.js";
 import { stateScript } from "./capture/state.js";
 import type { PageOptions } from "./options.js";
@@ -37,7 +38,7 @@ function readBytes(path: string): Buffer {
 
 const readText = (path: string): string => readableText(sourceOf(path, readBytes(path), undefined));
 
-async function readArchive(name: string, recording: UserFlow | undefined): Promise<Load> {
+async function readArchive(name: string, recording: UserFlow | undefined): Promise<Archive> {
   if (/\.har$/i.test(name)) return readHar(readText(name), name, recording && (openingOf(recording)?.url ?? ""));
   const { readMhtml } = await import("./capture/mhtml.js");
   return readMhtml(readBytes(name), name);
@@ -85,6 +86,7 @@ export async function readInput(named: string | undefined, options: PageOptions)
     const passwords = namedPasswords(recording);
     const load = { ...archive, responses: archive.responses.map((response) => withoutPasswords(response, passwords)) };
     const mask = maskOf(load.responses);
+    for (const notice of archive.notices ?? []) say(mask(notice));
     const state = stateScript(load.responses, [], mask);
     return { recording, site: siteOf(withoutSecrets({ ...load, state }, mask)), layout };
   }

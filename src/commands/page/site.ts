@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { UserFlow } from "@puppeteer/replay";
+import mime from "mime";
 import { languageOf } from "../../../grammars/index.js";
 import { addressOf, IN_FOLDER, linkFinder, pathOf } from "../../../grammars/page/links.js";
-import { PAGE_LANGUAGE } from "../../../grammars/page/media-types.js";
+import { isCode, PAGE_LANGUAGE } from "../../../grammars/page/media-types.js";
 import { sourceMapAddress } from "../../../grammars/page/source-maps.js";
 import type { Capture } from "../../executors/browser/exchanges.js";
 import { addressesOf, movedTo } from "../../executors/browser/recording.js";
@@ -49,6 +50,19 @@ function checkIsPage(name: string): void {
   if (/\.json$/i.test(name)) throw new UserError(`${name} is not a page. Give a recording as --actions ${name}.`);
 }
 
+/** Refuses a file that a browser would not read as a page. Its name counts first, since a page may hold anything. */
+function checkIsMarkup(name: string, page: Source): void {
+  const type = mime.getType(name);
+  if (/[/+](?:ht|x)ml$/.test(type ?? "")) return;
+  if (/\.(?:vue|svelte|astro|[jt]sx)$/i.test(name))
+    throw new UserError(`${name} is a component's source, and no page. Give the address at which its app is served.`);
+  if ((type === null ? /^[^\0]*?<[a-z!]/i : /^\s*</).test(readableText(page))) return;
+  const advice = isCode({ ...page, language: languageOf(name) })
+    ? "Name the HTML file that loads it."
+    : "Give an address, an HTML, HAR or MHTML file, or a Playwright trace.";
+  throw new UserError(`${name} is not a page${type === null ? "" : `, but ${type}`}. ${advice}`);
+}
+
 /** The source map that lies in the root for each file that names one. */
 function mapsIn(root: string, files: Sources): Map<string, string> {
   return new Map(
@@ -72,6 +86,7 @@ export function readSite(
     return read(root, relative(root, file), language, file);
   };
   const page = named(pageFile, PAGE_LANGUAGE);
+  checkIsMarkup(pageFile, page);
   const files = new Map([[page.path, page]]);
   const follow = (path: string | undefined, language?: string): void => {
     if (path === undefined || files.has(path) || !isOffered(root, path)) return;

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "puppeteer-core";
 import { isFatal } from "../../failures/page.js";
+import { EXIT, reasonOf, UserError } from "../../report/errors.js";
+import { bounded } from "./bounded.js";
 import { launch, type Owner, type Running, type Setup } from "./launch.js";
 import { hasActions } from "./recording.js";
 import type { VisitReport, VisitRequest } from "./scene.js";
@@ -10,6 +11,10 @@ import { visit } from "./visit.js";
 const VISITS_FOR_EACH_START = 500;
 /** A page that takes this long to leave is stuck, and a new browser is quicker. */
 const LEAVE_MS = 2000;
+/** An empty page opens in a moment, even on a busy machine. A browser that takes this long is stuck. */
+const OPEN_MS = 30_000;
+
+class Stalled extends UserError {}
 
 function acceptDialogs(page: Page | null): void {
   page?.on("dialog", (dialog) => dialog.accept().catch(() => undefined)).on("popup", acceptDialogs);
@@ -72,13 +77,15 @@ class Job {
   async visit(request: VisitRequest, signal: AbortSignal): Promise<VisitReport> {
     const { scene, options, isCold } = request;
     if (this.running && !this.running.browser.connected) await this.close();
-    this.running ??= await this.start();
-    this.page ??= await openPage(this.running, options.live?.profile !== undefined);
+    // A browser can die or stall between two visits, and the next one may well not.
+    const [running, page] = await this.open(request).catch((error) =>
+      error instanceof Stalled ? this.open(request) : Promise.reject(error),
+    );
     const limit = this.visits > 0 ? Math.min(options.limit, options.warmLimit ?? Infinity) : options.limit;
-    const report = await visit(this.running, this.page, scene, { ...options, limit }, signal);
+    const report = await visit(running, page, scene, { ...options, limit }, signal);
     this.owner.signal.throwIfAborted();
     const isSpent = isCold || report.failures.some(isFatal) || ++this.visits >= VISITS_FOR_EACH_START;
-    if (isSpent || !(await this.leave(this.page, request))) await this.close();
+    if (isSpent || !(await this.leave(page, request))) await this.close();
     return report;
   }
 
@@ -86,6 +93,20 @@ class Job {
     const { running } = this;
     [this.running, this.page, this.visits] = [undefined, undefined, 0];
     await running?.close();
+  }
+
+  private async open({ options }: VisitRequest): Promise<[Running, Page]> {
+    const { signal } = this.owner;
+    this.running ??= await this.start();
+    const { running } = this;
+    try {
+      this.page ??= await bounded(openPage(running, options.live?.profile !== undefined), OPEN_MS, signal);
+      return [running, this.page];
+    } catch (error) {
+      await this.close();
+      signal.throwIfAborted();
+      throw new Stalled(`the browser ${this.setup.path} opens no page: ${reasonOf(error)}`, EXIT.cannotGoOn);
+    }
   }
 
   /** Makes ready for the next candidate. False if the page will not go. */
@@ -101,11 +122,10 @@ class Job {
       this.setup.allowedHosts.length > 0;
     const isUsedUp = leavesTraces || hasPopups || page.isClosed();
     if (isUsedUp) this.page = undefined;
-    const left = (isUsedUp ? context.close() : wipe(page)).then(
+    return bounded(isUsedUp ? context.close() : wipe(page), LEAVE_MS).then(
       () => true,
       () => false,
     );
-    return Promise.race([left, sleep(LEAVE_MS, false, { ref: false })]);
   }
 }
 

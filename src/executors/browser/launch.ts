@@ -8,6 +8,8 @@ import { EXIT, reasonOf, UserError } from "../../report/errors.js";
 import { indent, plainOutput } from "../../report/text.js";
 import { killSession } from "../process/process-table.js";
 import type { Scratch } from "../process/scratch.js";
+import { bounded } from "./bounded.js";
+import { endByStatus, endOfProcess } from "./deaths.js";
 import type { Build } from "./find.js";
 import { objectInWords } from "./messages.js";
 import { copyProfile } from "./profile.js";
@@ -43,6 +45,8 @@ export interface Running {
   takeStderr(): string;
   /** What was thrown last, if that was an object other than an `Error`. Only Chromium tells. */
   thrownObject(): string | undefined;
+  /** How a tab's process has ended since the last call, as in "SIGSEGV". Only Chromium tells. */
+  takeTabEnd(): string | undefined;
   /** Ends all of the browser's processes, and removes its profile. */
   close(): Promise<void>;
 }
@@ -55,6 +59,8 @@ export interface Owner {
 
 const STDERR_KEPT = 256 * 1024;
 const START_MS = 120_000;
+/** A process that is stuck in the kernel outlasts even a kill. The janitor has it from then on. */
+const EXIT_MS = 5000;
 
 /** Chromium will not start as root with its sandbox on. */
 export const needsNoSandbox = ({ family }: Build): boolean => family === "chromium" && process.getuid?.() === 0;
@@ -114,8 +120,7 @@ function guard(child: ChildProcess, scratch: Scratch): () => Promise<void> {
   const exited = once(child, "exit");
   return async () => {
     killSession(group);
-    await exited;
-    release();
+    await bounded(exited, EXIT_MS).then(release, () => undefined);
   };
 }
 
@@ -128,9 +133,22 @@ function acceptEarlyDialogs(session: CDPSession): void {
   session.send("Page.enable").catch(ignore);
 }
 
-/** Meets each of Chromium's pages, frames and workers before Puppeteer does, and so hears their events first. */
-async function onEachSession(browser: Browser, meet: (session: CDPSession) => void): Promise<void> {
-  (await browser.target().createCDPSession()).connection()?.on("sessionattached", meet);
+/** Hears what only Chromium's own protocol tells. It meets each page, frame and worker before Puppeteer does. */
+async function listenTo(
+  browser: Browser,
+  family: Build["family"],
+): Promise<Pick<Running, "thrownObject" | "takeTabEnd">> {
+  let thrown: string | undefined;
+  const ends: string[] = [];
+  const connection = family === "chromium" ? (await browser.target().createCDPSession()).connection() : undefined;
+  connection?.on("Target.targetCrashed", ({ errorCode }) => ends.push(endByStatus(errorCode)));
+  connection?.on("sessionattached", (session) => {
+    acceptEarlyDialogs(session);
+    session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
+      thrown = objectInWords(exceptionDetails.exception);
+    });
+  });
+  return { thrownObject: () => thrown, takeTabEnd: () => ends.splice(0)[0] };
 }
 
 async function nameOf(browser: Browser, { family, path }: Build): Promise<string> {
@@ -154,7 +172,9 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
     return taken;
   };
   let end = async (): Promise<void> => {};
+  const died = new AbortController();
   const stopLooking = onSpawnIn(profile, (child) => {
+    child.once("close", () => died.abort(new Error(`it ended with ${endOfProcess(child)}`)));
     end = guard(child, scratch);
     child.stderr?.on("data", (chunk: Buffer) => {
       stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
@@ -165,7 +185,7 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
     await end();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };
-  try {
+  const start = async (): Promise<Running> => {
     const browser = await puppeteer.launch({
       ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback),
       executablePath: setup.path,
@@ -185,17 +205,11 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-    let thrown: string | undefined;
-    if (setup.family === "chromium") {
-      await onEachSession(browser, (session) => {
-        acceptEarlyDialogs(session);
-        session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
-          thrown = objectInWords(exceptionDetails.exception);
-        });
-      });
-    }
-    const name = await nameOf(browser, setup);
-    return { browser, family: setup.family, name, folder, loopback, takeStderr, thrownObject: () => thrown, close };
+    const [heard, name] = [await listenTo(browser, setup.family), await nameOf(browser, setup)];
+    return { browser, family: setup.family, name, folder, loopback, takeStderr, ...heard, close };
+  };
+  try {
+    return await bounded(start(), START_MS, signal, died.signal);
   } catch (error) {
     await close();
     signal.throwIfAborted();

@@ -64,7 +64,9 @@ function isBrowsersOwn({ headers }: IncomingMessage): boolean {
   const [site, destination] = [headers["sec-fetch-site"], headers["sec-fetch-dest"]];
   if (site === "none") return destination !== "document";
   if (headers.origin || headers.referer) return false;
-  return (site === "cross-site" && destination === "empty") || !headers["accept-language"];
+  // A page may withhold its address. Its requests still say what they accept, or what they are for.
+  if (/Firefox/.test(headers["user-agent"] ?? "") && site === "cross-site" && destination === "empty") return true;
+  return !(headers["accept-language"] ?? headers.accept ?? destination);
 }
 
 /** The address that the page has asked for. */

@@ -4,6 +4,7 @@ import { isEvent } from "../../../grammars/page/preload.js";
 import type { Stack } from "../../../grammars/page/stacks.js";
 import { crashMessage, type Failure, isFatal, type Kind, sameAs } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
+import { endOfFirefoxTab, endOfProcess } from "./deaths.js";
 import type { Running } from "./launch.js";
 import { consoleKind, consoleText, thrownInWords } from "./messages.js";
 import type { VisitOptions, VisitReport } from "./scene.js";
@@ -14,8 +15,6 @@ const MOST_FAILURES = 50_000;
 const MOST_STACKS = 20;
 /** A dying process's last words can arrive after word of its death. */
 const LAST_WORDS_MS = 100;
-/** Firefox tells of a tab's crash only on standard error. */
-const FIREFOX_TAB_CRASH = /process \d+ exited on signal (?!9|15)\d+/;
 
 /** Collects the failures of one visit, and cuts the visit short when a failure or the signal says so. */
 export class Watcher {
@@ -42,10 +41,11 @@ export class Watcher {
     const stop = (): void => this.over.abort();
     const browserDied = (): void => this.crash("the browser crashed");
     const hearStderr = (chunk: Buffer): void => {
-      if (FIREFOX_TAB_CRASH.test(chunk.toString())) this.crash("the tab crashed");
+      if (endOfFirefoxTab(chunk.toString())) this.crash("the tab crashed");
     };
     const stderr = running.browser.process()?.stderr;
     running.takeStderr();
+    running.takeTabEnd();
     if (signal.aborted) stop();
     signal.addEventListener("abort", stop);
     running.browser.on("disconnected", browserDied);
@@ -108,7 +108,10 @@ export class Watcher {
     for (const detach of this.detachers) detach();
     if (this.crashed) await sleep(LAST_WORDS_MS);
     const stderr = this.running.takeStderr();
-    if (this.crashed) this.record("crash", crashMessage(this.crashed, stderr));
+    if (this.crashed) {
+      const end = this.running.takeTabEnd() ?? endOfFirefoxTab(stderr) ?? endOfProcess(this.running.browser.process());
+      this.record("crash", crashMessage(end ? `${this.crashed} with ${end}` : this.crashed, stderr));
+    }
     for (const line of stderr.match(/.+/g) ?? []) this.record("stderr", line);
     return {
       failures: this.seen,

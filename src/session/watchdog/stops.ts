@@ -5,6 +5,8 @@ import { timerMs } from "../../executors/process/launch.js";
 import { type Brief, PATIENCE_MS } from "./brief.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** What a stopped call has not cleaned up in this time is left to the janitor. */
+const CLEANING_MS = 15_000;
 
 export interface Stops {
   /** The first signal that came. */
@@ -13,6 +15,8 @@ export interface Stops {
   hasAbandoned: boolean;
   /** Does the work until it ends. If it is stopped and goes on all the same, it is left behind. */
   heed<Result>(engine: Engine, work: () => Promise<Result>): Promise<Result | undefined>;
+  /** Waits for the cleaning up. Once the call has been stopped, that too is left behind if it goes on for long. */
+  outlast(cleaning: Promise<void>): Promise<void>;
 }
 
 /** From now on a signal no longer ends the process. `maxTime` counts from the process's start. */
@@ -49,6 +53,19 @@ export function listenForStops(maxTime = Number.POSITIVE_INFINITY): Stops {
         thread.postMessage("end");
         await ended;
       }
+    },
+    async outlast(cleaning) {
+      let timer: NodeJS.Timeout | undefined;
+      const abandoned = new Promise<void>((resolve) => {
+        timer = setInterval(() => {
+          if (stops.interrupt === undefined && process.uptime() < maxTime) return;
+          stops.hasAbandoned = true;
+          // A call that ends in an error would otherwise be kept alive by what was left behind.
+          setTimeout(() => process.exit(), CLEANING_MS).unref();
+          resolve();
+        }, CLEANING_MS);
+      });
+      await Promise.race([cleaning, abandoned]).finally(() => clearInterval(timer));
     },
   };
   for (const name of SIGNALS) {

@@ -112,6 +112,44 @@ test("of a HAR's pages, the last is taken, unless a recording opens another", ()
   expect(opened).toEqual([`${HOME}app`, `${HOME}login`]);
 });
 
+const asking = (path: string, destination: string, more = {}) => {
+  const { request, ...rest } = entry(path, { text: "a" });
+  return { ...rest, request: { ...request, headers: [{ name: "Sec-Fetch-Dest", value: destination }], ...more } };
+};
+
+test("where one of a HAR's pages has several loads, a frame, fetched markup or a form's answer is not the page", () => {
+  const told = [asking("login", "document"), asking("app", "document"), asking("frame", "iframe")];
+  const later = [asking("part", "empty"), asking("sent", "document", { method: "POST" })];
+  expect(readHar(harOf(...told, ...later), "a.har")).toMatchObject({
+    address: `${HOME}app`,
+    notices: [`Of its 2 pages, ${HOME}app is opened.`],
+  });
+  const entries = [
+    entry("login", { text: "a" }),
+    entry("app", { text: "<iframe src=ad>" }),
+    entry("ad", { text: "c" }),
+  ];
+  const ofTabs = JSON.stringify({ log: { creator: { name: "Playwright" }, entries } });
+  expect(readHar(ofTabs, "a.har").address).toBe(`${HOME}app`);
+});
+
+test("a body that Firefox has cut short is left out, with a warning", () => {
+  const cut = entry("app.js", { mimeType: "text/javascript", text: "a".repeat(2 ** 20), size: 2 ** 21 });
+  const { responses, notices } = readHar(harOf(entry("", { text: "a" }), cut), "a.har");
+  expect(responses.map(({ url }) => url)).toEqual([HOME]);
+  expect(notices?.join()).toMatch(/app\.js.*responseBodyLimit/);
+});
+
+test("a cookie that only says where to go back to is not looked for, unless that place looks like a credential", () => {
+  const places = [encodeURIComponent("http://a.test"), "/orders/12", "a.test", `${HOME}in/Zk9a7Qp2x`];
+  const requestHeaders = places.map((place) => ["cookie", `auth.back=${place}`]);
+  const mask = maskOf([response("/", "text/html", "", { requestHeaders })]);
+  expect([`${HOME}orders/12`, `${HOME}in/Zk9a7Qp2x`].map(mask)).toEqual([
+    `${HOME}orders/12`,
+    "xxxx://x.xxxx/xx/xxxxxxxxx",
+  ]);
+});
+
 test.each([
   ["{", "it is not JSON"],
   ["[]", "it is no HAR file"],

@@ -74,3 +74,16 @@ test.each([
 ])("says what to give in place of %s", (name, message) => {
   expect(() => readSite(name, NONE)).toThrow(message);
 });
+
+test.each([
+  ["app.js", "if (a<b) c()", "Name the HTML file that loads it"],
+  ["App.vue", "<template></template>", "is a component's source"],
+  ["shot.png", "\x89PNG<a", "not a page, but image/png"],
+  ["notes", "it broke", "notes is not a page. Give an address"],
+])("refuses %s, which is no page", (name, text, message) => {
+  expect(() => readSite(scratch({ [name]: text }).path(name), NONE)).toThrow(message);
+});
+
+test.each(["crash-12", "a.php", "a.svg"])("takes markup in a file named %s", (name) => {
+  expect(readSite(scratch({ [name]: "<svg></svg>" }).path(name), NONE).page).toBe(name);
+});

@@ -111,6 +111,11 @@ for (const name of ["chromium", "firefox"]) {
       expect(withheld).toEqual([{ address: "https://a.test/b", role: "data" }]);
     });
 
+    test("serves a page that sends no Referer", async () => {
+      const html = "<meta name=referrer content=no-referrer><script src=a.js></script>";
+      expect(await said(html, {}, { "a.js": "console.error('loaded')" })).toEqual(["console: loaded"]);
+    });
+
     test("checks a condition, and prints", async () => {
       const html = `<p style="width: 7px"><script>onbeforeprint = () => { throw Error("paper") }</script>`;
       const condition = "document.querySelector('p').offsetWidth == 7";
@@ -159,7 +164,7 @@ for (const name of ["chromium", "firefox"]) {
     test.runIf(name === "chromium")("tells a crash from a hang, and starts again after each", async () => {
       // A page that dies as it loads was never printed.
       expect(await said("<script>for (const a = []; ; ) a.push({})</script>", { prints: true })).toEqual([
-        "crash: the tab crashed\nV8 javascript OOM",
+        expect.stringMatching(/^crash: the tab crashed with SIG[A-Z]+\nV8 javascript OOM$/),
       ]);
       // The short limit holds only once the new browser has loaded a page.
       const slow = "<script>for (const end = Date.now() + 400; Date.now() < end; );</script>";

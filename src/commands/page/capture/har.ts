@@ -1,117 +1,66 @@
-// HAR files, as Chrome's and Firefox's network panels write them.
+// HAR files, as the network panels of Chrome and Firefox write them, and as Playwright does.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  type Header,
-  headerOf,
-  NO_RESPONSE,
-  type Recorded,
-  sentOf,
-  withoutFragment,
-} from "../../../executors/browser/exchanges.js";
 import type { Scene } from "../../../executors/browser/scene.js";
+import { listing } from "../../../failures/page.js";
 import { isOffered } from "../../../inputs/paths.js";
 import { reasonOf, UserError } from "../../../report/errors.js";
+import { type Attachments, type Entry, isCut, recordOf } from "./har-entry.js";
+import { fromThePage, pageAmong, pagesAmong } from "./har-pages.js";
 import type { Load } from "./load.js";
 
-interface Pair {
-  readonly name: string;
-  readonly value: string;
+export interface Archive extends Load {
+  /** What the user should know of how it was read. */
+  readonly notices?: readonly string[];
 }
 
-interface Entry {
-  readonly pageref?: string;
-  readonly startedDateTime?: string;
-  readonly request: {
-    readonly method: string;
-    readonly url: string;
-    readonly headers?: readonly Pair[];
-    readonly cookies?: readonly Pair[];
-    readonly postData?: { readonly text?: string };
-    readonly _sent?: string | undefined;
-  };
-  readonly response: {
-    readonly status: number;
-    readonly headers?: readonly Pair[];
-    readonly redirectURL?: string;
-    /** `_file` names a file beside the HAR that holds the body, as Playwright has it. */
-    readonly content?: { size?: number; mimeType?: string; text?: string; encoding?: string; _file?: string };
-  };
+interface Log {
+  readonly creator?: { readonly name?: string };
+  readonly entries?: readonly Entry[];
 }
 
-const NOT_MODIFIED = 304;
+/** A query may hold a token. */
+const placeOf = ({ request }: Entry): string => request.url.replace(/[?#].*/s, "");
 
-const headersOf = (pairs: readonly Pair[] = []): Header[] =>
-  pairs.flatMap(({ name, value }) => value.split("\n").map((line): Header => [name.toLowerCase(), line]));
-
-/** Nothing, if the browser had let go of the body by the time that the file was saved. */
-function bodyOf({ request, response }: Entry, folder: string): Buffer | undefined {
-  const { text, encoding, size = 0, _file: file } = response.content ?? {};
-  if (file !== undefined) return isOffered(folder, file) ? readFileSync(join(folder, file)) : undefined;
-  const isRedirect = response.status >= 300 && response.status < 400 && response.status !== NOT_MODIFIED;
-  // Firefox gives a redirect the body of the page that it leads to.
-  if (isRedirect || request.method === "HEAD") return Buffer.of();
-  if (text) return Buffer.from(text, encoding === "base64" ? "base64" : "utf8");
-  return size > 0 || response.status === NOT_MODIFIED ? undefined : Buffer.of();
-}
-
-function recordOf(entry: Entry, folder: string): Recorded[] {
-  const { request, response } = entry;
-  const body = bodyOf(entry, folder);
-  if (!body) return [];
-  const own = headersOf(response.headers);
-  const { mimeType, text, encoding } = response.content ?? {};
-  const stated = headerOf(own, "content-type") ?? mimeType;
-  // A HAR holds text decoded, whatever encoding the server sent it in.
-  const type = stated && text && !encoding ? `${stated.replace(/;.*/, "")}; charset=utf-8` : stated;
-  const location = headerOf(own, "location") ?? response.redirectURL;
-  const cookies = (request.cookies ?? []).map(({ name, value }): Header => ["cookie", `${name}=${value}`]);
+function noticesOf(pages: readonly Entry[], [page, ...others]: readonly [Entry, ...Entry[]]): string[] {
+  const places = new Set(pages.filter(({ response }) => !response.redirectURL).map(placeOf));
+  const cut = listing("Warning: the HAR has only the start of these bodies, so they are left out:", [
+    ...new Set([page, ...others].filter(isCut).map(placeOf)),
+  ]);
+  const mending = "In Firefox, set devtools.netmonitor.responseBodyLimit to 0 in about:config, and save the HAR again.";
   return [
-    {
-      method: request.method,
-      url: new URL(withoutFragment(request.url)).href,
-      sent: request._sent ?? sentOf(Buffer.from(request.postData?.text ?? "")),
-      status: response.status === NOT_MODIFIED ? 200 : Math.max(NO_RESPONSE, response.status),
-      headers: [
-        ...own.filter(([name]) => name !== "content-type" && name !== "location"),
-        ...(type ? [["content-type", type] as const] : []),
-        ...(location ? [["location", location] as const] : []),
-      ],
-      body: body.toString("base64"),
-      requestHeaders: [...headersOf(request.headers), ...cookies],
-    },
+    ...(places.size > 1 ? [`Of its ${places.size} pages, ${placeOf(page)} is opened.`] : []),
+    ...(cut.length > 0 ? [...cut, mending] : []),
   ];
 }
 
-const isPage = ({ request, response }: Entry): boolean =>
-  /html/.test(headerOf(headersOf(request.headers), "accept") ?? response.content?.mimeType ?? "");
-
-/** The entries from the load of the page on, and then the earlier ones, which may hold what that load took from the cache. */
-function fromThePage(entries: readonly Entry[], opened: string | undefined): Entry[] {
-  const pages = entries.filter(isPage);
-  const first =
-    pages.find(({ request }) => opened !== undefined && request.url === withoutFragment(opened)) ??
-    pages.find(({ pageref }) => opened === undefined && pageref === pages.at(-1)?.pageref) ??
-    pages[0];
-  if (!first) return [];
-  const later = entries.slice(entries.indexOf(first));
-  const isAskedAgain = ({ request }: Entry): boolean =>
-    later.some(({ request: { url }, response }) => url === request.url && response.status !== NOT_MODIFIED);
-  return [...later, ...entries.slice(0, entries.indexOf(first)).filter((entry) => !isAskedAgain(entry))];
+/** Of several pages it takes the one that a recording has `opened`, or with no recording the last. */
+export function archiveOf(log: Log | undefined, opened: string | undefined, attached: Attachments): Archive {
+  const all = log?.entries;
+  if (!Array.isArray(all)) throw new Error('it is no HAR file, since it has no "log" with "entries"');
+  const broken = all.findIndex((it) => !URL.canParse(it?.request?.url) || typeof it.response?.status !== "number");
+  if (broken >= 0) throw new Error(`its entry ${broken + 1} lacks the request's address or the response's status`);
+  const time = ({ startedDateTime = "" }: Entry): number => Date.parse(startedDateTime) || 0;
+  const served = all.filter(({ request }) => /^https?:/.test(request.url)).sort((a, b) => time(a) - time(b));
+  const pages = pagesAmong(served, log?.creator?.name === "Playwright");
+  const page = pageAmong(pages, opened);
+  if (!page) throw new Error("it holds no page. Open the network panel, load the page again, and then save it");
+  const entries = fromThePage(served, page);
+  return {
+    address: page.request.url,
+    responses: entries.flatMap((entry) => recordOf(entry, attached)),
+    notices: noticesOf(opened === undefined ? pages : [], [page, ...entries]),
+  };
 }
 
-/** Of several pages it takes the one that a recording has `opened`, or with no recording the last. */
-export function readHar(text: string, name: string, opened: string | undefined): Load {
+const filesIn =
+  (folder: string): Attachments =>
+  (file) =>
+    isOffered(folder, file) ? readFileSync(join(folder, file)) : undefined;
+
+export function readHar(text: string, name: string, opened?: string, attached = filesIn(dirname(name))): Archive {
   try {
-    const all: Entry[] | undefined = JSON.parse(text.replace(/^\ufeff/, ""))?.log?.entries;
-    if (!Array.isArray(all)) throw new Error('it is no HAR file, since it has no "log" with "entries"');
-    const broken = all.findIndex((it) => !URL.canParse(it?.request?.url) || typeof it.response?.status !== "number");
-    if (broken >= 0) throw new Error(`its entry ${broken + 1} lacks the request's address or the response's status`);
-    const time = ({ startedDateTime = "" }: Entry): number => Date.parse(startedDateTime) || 0;
-    const served = all.filter(({ request }) => /^https?:/.test(request.url)).sort((a, b) => time(a) - time(b));
-    const entries = fromThePage(served, opened);
-    if (!entries[0]) throw new Error("it holds no page. Open the network panel, load the page again, and then save it");
-    return { address: entries[0].request.url, responses: entries.flatMap((entry) => recordOf(entry, dirname(name))) };
+    return archiveOf(JSON.parse(text.replace(/^\ufeff/, ""))?.log, opened, attached);
   } catch (error) {
     const reason = error instanceof SyntaxError ? `it is not JSON: ${error.message}` : reasonOf(error);
     throw new UserError(`cannot read ${name}: ${reason}`);

@@ -33,6 +33,13 @@ function valuesIn([name, value]: Header): string[] {
   return [credentials, ...(looksMadeUp(password) ? [password] : [])];
 }
 
+/** An address or a path whose every part is a plain word or a small number, and so is no credential. */
+const PLAIN_PLACE = /^(?:https?:\/\/[^/@?#]+|(?=\/))(?:\/(?:[a-z][a-z_.-]{0,19}|\d{1,4})?)*$/;
+
+/** A cookie of a login may only say where to go back to. The site's own links have to stay what they are. */
+const isPlace = (value: string, hosts: ReadonlySet<string>): boolean =>
+  spellingsOf(value).some((spelling) => PLAIN_PLACE.test(spelling) || hosts.has(spelling));
+
 /** A stored value, less the credentials that it may hold though no request has sent them. */
 export function withoutTokens(key: string, value: string): string {
   if (!/^[[{]/.test(value)) return SECRET_NAME.test(key) || looksMadeUp(value) ? blank(value) : value;
@@ -44,9 +51,10 @@ export function withoutTokens(key: string, value: string): string {
 /** Makes what blanks the secrets of some responses, and of the `given` headers. */
 export function maskOf(responses: readonly Recorded[], given: readonly Header[] = []): Mask {
   const headers = responses.flatMap(({ headers, requestHeaders }) => [...headers, ...requestHeaders]).filter(isSecret);
+  const hosts = new Set(responses.map(({ url }) => new URL(url)).flatMap(({ host, hostname }) => [host, hostname]));
   const values = [...headers, ...given.filter((header) => isSecret(header) || /^[\w+/=.-]{16,}$/.test(header[1]))]
     .flatMap(valuesIn)
-    .filter(({ length }) => length >= SHORTEST_SECRET);
+    .filter((value) => value.length >= SHORTEST_SECRET && !isPlace(value, hosts));
   const secrets = [...new Set(values.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
   return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, standInFor(secret)), text);
 }
