@@ -72,7 +72,7 @@ export function noFailure(
   const opening = live
     ? [
         `the page fails with its servers, but not with their recorded responses:\n${indent(failureInWords(live))}`,
-        "The failure may depend on how long the responses take, on a credential's value, or on a WebSocket.",
+        "The failure may depend on how long the responses take, on a credential's value, or on an id that the page makes up.",
       ]
     : [headline(request), watched, ...hint];
   const isWaiting = !request.allowMissing && withheld.some(({ role }) => role === "data");

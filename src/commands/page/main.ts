@@ -167,7 +167,8 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const spec = { test, request, title: session.findings.failure ?? "", browsers: setups.map(({ family }) => family) };
   const slicing = await slicingFor(session.engine, { visit, test, original, maps: sourceMaps }, options);
   const app = slicing && realAppOf(original, input.root, output.top);
-  const testOf = (scene: Scene): string | undefined => (app ?? scene.recording) && playwrightTest(scene, spec, app);
+  const testOf = (scene: Scene): string | undefined =>
+    (app ?? scene.recording ?? scene.capture) && playwrightTest(scene, spec, app);
   const written = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };

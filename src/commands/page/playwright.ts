@@ -7,8 +7,8 @@ import type { Scene } from "../../executors/browser/scene.js";
 import { fixedStart } from "../../failures/normalize.js";
 import type { PageRequest, PageTest } from "../../oracles/page-test.js";
 import { indent, oneLine } from "../../report/text.js";
-import { OWN_FILES } from "./capture/load.js";
 import { A_PASSWORD } from "./passwords.js";
+import { replayCode } from "./playwright-replay.js";
 import { type RealApp, stepsOn } from "./real-app.js";
 
 export interface Spec {
@@ -91,26 +91,18 @@ const ENTER = `async function enter(field, value) {
   else await field.fill(value);
 }`;
 
-/** Playwright's own replay wants each query and body to be the recorded one, and an app's may hold the time. */
-const REPLAY = `const { entries } = JSON.parse(readFileSync(join(folder, "${OWN_FILES.responses}"))).log;
-const answer = (route, url) => {
-  const alike = entries.filter(({ request }) => request.method === route.request().method() && request.url.split("?")[0] === url.split("?")[0]);
-  const best = alike.some(({ request }) => request.url === url) ? alike.filter(({ request }) => request.url === url) : alike;
-  const entry = best.find(({ isUsed }) => !isUsed) ?? best.at(-1);
-  if (!entry) return;
-  entry.isUsed = true;
-  const { status, content } = entry.response;
-  const headers = Object.fromEntries(entry.response.headers.map(({ name, value }) => [name, value]));
-  if (status >= 300 && status < 400) return answer(route, new URL(headers.location, url).href);
-  return status === 0 ? route.abort() : route.fulfill({ status, headers, body: content._file && readFileSync(join(folder, content._file)) });
-};
-await page.context().route("**", (route) => answer(route, route.request().url()));`;
-
-function servingOf({ capture, page }: Scene, app: RealApp | undefined): string[] {
+function servingOf({ capture, page, files }: Scene, app: RealApp | undefined): string[] {
   if (page === undefined) return [];
   const here = "dirname(test.info().file)";
   const folder = `const folder = ${app?.folder === undefined ? here : `join(${here}, ${quoted(app.folder)})`};`;
-  if (capture) return [folder, REPLAY];
+  if (capture)
+    return [
+      folder,
+      replayCode(
+        capture,
+        files.map(({ path }) => path),
+      ),
+    ];
   const file = "const path = join(folder, decodeURIComponent(new URL(route.request().url()).pathname));";
   const route = `${file}\nreturn route.fulfill({ path }).catch(() => route.abort());`;
   return [folder, `await page.context().route(${quoted(`${HOME}**`)}, (route) => {\n${indent(route)}\n});`];

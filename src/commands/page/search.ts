@@ -12,6 +12,7 @@ import type { Strategy } from "../../search/search.js";
 import { byteSize, type Sources } from "../../text/source.js";
 import { cutActions } from "./cut-actions.js";
 import { dropFiles, inlineFiles, inlineResponses, leaveOrigin, unlock } from "./cut-files.js";
+import { cutMessages } from "./cut-messages.js";
 import { carveThrow, dropUnused, viaSnapshot } from "./knowledge.js";
 import { steer } from "./steer.js";
 
@@ -84,6 +85,7 @@ export function pageStrategy(cutText: Strategy<Sources>, test: Kept): Strategy<S
   const cutInside = cuttingInRounds(cutText, sweep, test);
   const cutFiles = inTurn(
     dropFiles,
+    cutMessages,
     cuttingData(cutText),
     inlineText,
     sweep,

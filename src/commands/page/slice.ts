@@ -18,6 +18,7 @@ import type { Source } from "../../text/source.js";
 import { holds } from "../../text/spans.js";
 import { cutActions } from "./cut-actions.js";
 import { leaveOrigin, unlock } from "./cut-files.js";
+import { cutMessages } from "./cut-messages.js";
 import { informantsOf } from "./informants.js";
 import { TOPICS } from "./knowledge.js";
 import type { PageOptions } from "./options.js";
@@ -92,7 +93,7 @@ export async function slicingFor(
   });
   return {
     // The steps come first and are then left alone, so that they are the fewest on the real app.
-    strategy: inTurn(cutActions, unlock, slice, leaveOrigin),
+    strategy: inTurn(cutActions, cutMessages, unlock, slice, leaveOrigin),
     explain: (best) =>
       explain(
         slicer,

@@ -1,6 +1,7 @@
 // What is told of a page's result, in the terminal, the JSON and the report.
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { urlPathOf } from "../../../grammars/page/links.js";
 import type { SourceLine } from "../../../grammars/page/source-maps.js";
 import type { Setup } from "../../executors/browser/launch.js";
 import { variablesIn } from "../../executors/browser/passwords.js";
@@ -46,31 +47,24 @@ const needsSteps = ({ recording, page }: Scene): boolean =>
 /** A headless shell has no window to show a page in. */
 const programOf = ({ path }: Setup): string => basename(path).replace(/-headless-shell$/, "");
 
-/** The options that say what the failure is. */
-function failureFlags({ browser, differsFrom, selector, measure, condition, failure, match }: PageOptions): string[] {
-  const flags = {
-    browser: browser?.at(-1),
-    "differs-from": differsFrom,
-    selector,
-    measure,
-    condition,
-    failure,
-    match: match?.source,
-  };
-  return Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-}
+/** A server that most machines have, for a page that does not work from disk. */
+const SERVER = {
+  call: ["python3", "-m", "http.server", "8000", "-b", "127.0.0.1", "-d"],
+  url: "http://127.0.0.1:8000/",
+};
 
-function reproduction({ best, folder, setups, confirmation }: Ending, options: PageOptions): string {
-  if (needsSteps(best) || best.page === undefined) {
-    if (!options.inPlace) return shellLine(["npx", "playwright", "test", join(folder, OWN_FILES.test)]);
-  } else if (confirmation?.fromDisk ?? (!best.capture && best.files.length === 1)) {
-    const page = join(folder, best.page);
-    return setups.map((setup) => shellLine([programOf(setup), ...setup.flags, page])).join(" & ");
-  }
-  const input = best.capture ? OWN_FILES.responses : best.page;
-  const steps = needsSteps(best) ? ["--actions", options.actions ?? ""] : [];
-  const call = [...(input === undefined ? [] : [join(folder, input)]), ...steps, ...failureFlags(options)];
-  return shellLine(["coppice", "page", ...call, "--max-runs", "2", "-o", "checked"]);
+/** In place there is no test, and the reader does the steps by hand. */
+const isTested = ({ best }: Ending, { inPlace }: PageOptions): boolean =>
+  !inPlace && (needsSteps(best) || best.capture !== undefined);
+
+function reproduction(ending: Ending, options: PageOptions): string {
+  const { best, folder, setups, confirmation } = ending;
+  if (isTested(ending, options)) return shellLine(["npx", "playwright", "test", join(folder, OWN_FILES.test)]);
+  const opening = (address: string): string =>
+    setups.map((setup) => shellLine([programOf(setup), ...setup.flags, address])).join(" & ");
+  if (best.page === undefined) return opening((best.recording && openingOf(best.recording)?.url) ?? "");
+  if (confirmation?.fromDisk ?? best.files.length === 1) return opening(join(folder, best.page));
+  return `${shellLine([...SERVER.call, folder])} & sleep 1; ${opening(SERVER.url + urlPathOf(best.page))}`;
 }
 
 /** A few lines are quoted. Of more, the numbers are given by file. */
@@ -108,7 +102,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
   // What the reader needs beside the page, to run the line that reproduces it.
   const needed = [
     ...(best.capture ? [OWN_FILES.responses] : []),
-    ...(shownSteps(best).length > 0 ? [OWN_FILES.test] : []),
+    ...(shownSteps(best).length > 0 || isTested(ending, options) ? [OWN_FILES.test] : []),
   ];
   const companions = result
     .files(best)

@@ -13,6 +13,8 @@ interface Head {
   readonly status: number;
   /** The response's, with names in lower case. */
   readonly headers: readonly Header[];
+  /** It is a WebSocket or an event stream that the server has not ended. */
+  readonly isOpen?: boolean | undefined;
 }
 
 /** A response as it was recorded, with all its secrets. */
@@ -44,6 +46,9 @@ export const headerOf = (headers: readonly Header[], name: string): string | und
 
 export const pairsOf = (headers: OutgoingHttpHeaders): Header[] =>
   Object.entries(headers).flatMap(([name, value]) => [value ?? []].flat().map((one): Header => [name, `${one}`]));
+
+/** Whether a request of this method may change what the server holds. */
+export const isWrite = (method: string): boolean => !/^(?:GET|HEAD|OPTIONS)$/.test(method);
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, "");
 

@@ -6,9 +6,12 @@ import { buffer } from "node:stream/consumers";
 import { brotliDecompressSync, constants, unzipSync } from "node:zlib";
 import { sourceMapAddress } from "../../../grammars/page/source-maps.js";
 import { reasonOf } from "../../report/errors.js";
-import { headerOf, NO_RESPONSE, pairsOf, type Recorded, sentOf } from "./exchanges.js";
+import { headerOf, isWrite, NO_RESPONSE, pairsOf, type Recorded, sentOf } from "./exchanges.js";
+import { isHotReload } from "./hot-reload.js";
 import type { Login } from "./scene.js";
 import type { Responder } from "./server.js";
+import { type Item, isEventStream, socketResponse } from "./streams/format.js";
+import { Causes, followEvents, overhear } from "./streams/record.js";
 
 /** These are meant for the proxy, or would get an answer that has no body. */
 const NOT_PASSED_ON = /^(?:proxy-.*|if-none-match|if-modified-since|host)$/;
@@ -21,13 +24,17 @@ function decoded(body: Buffer, encoding: string | undefined): Buffer {
   return /gzip|deflate/.test(encoding ?? "") ? unzipSync(body, { finishFlush: constants.Z_SYNC_FLUSH }) : body;
 }
 
-interface Transfer extends Omit<Recorded, "body" | "status" | "headers" | "error"> {
+interface Transfer extends Omit<Recorded, "body" | "status" | "headers" | "error" | "isOpen"> {
   response?: http.IncomingMessage;
   error?: string;
+  /** What a WebSocket has carried. */
+  items?: readonly Item[];
+  isOpen?: boolean;
   readonly chunks: Buffer[];
 }
 
-function recordOf({ response, chunks, ...request }: Transfer): Recorded {
+function recordOf({ response, chunks, items, ...request }: Transfer): Recorded {
+  if (items) return { ...request, ...socketResponse(items, response?.headers["sec-websocket-protocol"]) };
   const body = decoded(Buffer.concat(chunks), response?.headers["content-encoding"]).toString("base64");
   return { ...request, status: response?.statusCode ?? NO_RESPONSE, headers: pairsOf(response?.headers ?? {}), body };
 }
@@ -36,6 +43,7 @@ export class Relay implements Responder {
   activity = 0;
   pending = 0;
   private readonly transfers: Transfer[] = [];
+  private readonly causes = new Causes();
   private readonly stopper = new AbortController();
 
   constructor(private readonly login: Login) {}
@@ -51,16 +59,25 @@ export class Relay implements Responder {
 
   upgrade(url: string, request: http.IncomingMessage): void {
     const browser = request.socket;
+    // Messages that are compressed could not be listened to.
+    const { "sec-websocket-extensions": _, ...headers } = this.headersFor(url, request);
+    const transfer: Transfer = { method: "GET", url, requestHeaders: pairsOf(headers), chunks: [], isOpen: true };
+    if (!isHotReload(url, transfer.requestHeaders)) this.transfers.push(transfer);
     const join = (response: http.IncomingMessage, server: Duplex, head: Buffer): void => {
       const lines = pairsOf(response.headers).map(([name, value]) => `${name}: ${value}\r\n`);
       browser.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
-      browser.write(head);
+      server.unshift(head);
+      Object.assign(transfer, { response, items: overhear(browser, server, this.causes) });
+      server.on("end", () => {
+        // A server hangs up on a page that has left, too.
+        transfer.isOpen = browser.readableEnded || browser.destroyed;
+      });
       browser.on("close", () => server.destroy());
       server.on("error", () => browser.destroy());
       browser.pipe(server).pipe(browser);
     };
     const refuse = (): void => void browser.destroy();
-    const upstream = this.open("GET", url, this.headersFor(url, request));
+    const upstream = this.open("GET", url, headers);
     upstream.on("upgrade", join).on("response", refuse).on("error", refuse).end();
   }
 
@@ -103,6 +120,9 @@ export class Relay implements Responder {
     this.transfers.push(transfer);
     this.activity++;
     this.pending++;
+    // A server may push the effect of a request before it answers that.
+    if (isWrite(method)) this.causes.note(method, url);
+    const newCauses = this.causes.follow();
     await new Promise<void>((done) => {
       const fail = (error: Error): void => {
         transfer.error = reasonOf(error instanceof AggregateError ? error.errors[0] : error);
@@ -111,16 +131,22 @@ export class Relay implements Responder {
       };
       const hear = (response: http.IncomingMessage): void => {
         transfer.response = response;
+        const isStream = isEventStream({ headers: pairsOf(response.headers) });
+        if (isStream) followEvents(transfer, response, newCauses);
         response.on("data", (chunk) => transfer.chunks.push(chunk));
         response.on("end", done).on("error", fail);
         if (browser) response.pipe(browser.writeHead(response.statusCode ?? 502, response.rawHeaders));
         // Such a stream has no end to wait for.
-        if (response.headers["content-type"]?.startsWith("text/event-stream")) done();
+        if (!isStream) return;
+        browser?.flushHeaders();
+        done();
       };
       this.open(method, url, headers).on("response", hear).on("error", fail).end(sent);
     });
     this.activity++;
     this.pending--;
+    const isData = browser && /json/.test(transfer.response?.headers["content-type"] ?? "");
+    if (isData && method === "GET") this.causes.note(method, url);
     return recordOf(transfer);
   }
 }

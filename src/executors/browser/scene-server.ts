@@ -10,10 +10,10 @@ import { type Exchange, type Header, NO_RESPONSE, pairsOf, responseTo, sentOf } 
 import { isHotReload } from "./hot-reload.js";
 import type { Scene, Withheld } from "./scene.js";
 import type { Responder } from "./server.js";
+import { isEventStream, isSocket, requestName, type Stream } from "./streams/format.js";
+import { Streams } from "./streams/play.js";
 
-interface Reply {
-  readonly status: number;
-  readonly headers: readonly Header[];
+interface Reply extends Stream {
   readonly body?: Buffer;
 }
 
@@ -53,6 +53,7 @@ export class SceneServer implements Responder {
   conditions: Conditions | undefined;
   private readonly missed = new Map<string, Withheld>();
   private readonly used = new Set<Exchange>();
+  private readonly streams = new Streams((work) => this.busy(work));
 
   /** `url` is where files without a capture are served. */
   constructor(
@@ -67,28 +68,49 @@ export class SceneServer implements Responder {
     return [...this.missed.values()];
   }
 
-  async respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    this.activity++;
-    this.pending++;
-    try {
+  respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    return this.busy(async () => {
       const sent = sentOf(await buffer(request));
       const reply = this.scene.capture ? this.replayed(this.asCaptured(url), request, sent) : this.fileAt(url);
       if (!reply) return this.withhold(url, request, response);
       const { latency = 0, download = 0 } = this.conditions ?? {};
       if (this.conditions) await sleep(latency + (download > 0 ? (1000 * (reply.body?.length ?? 0)) / download : 0));
-      if (reply.status === NO_RESPONSE) response.destroy();
-      else response.writeHead(reply.status, [...reply.headers.flat(), "cache-control", "no-store"]).end(reply.body);
+      if (reply.status === NO_RESPONSE) return void response.destroy();
+      response.writeHead(reply.status, [...reply.headers.flat(), "cache-control", "no-store"]);
+      if (reply.body && isEventStream(reply)) void this.streams.events(reply, reply.body, response);
+      else response.end(reply.body);
+      this.streams.answered.add(requestName(request.method ?? "GET", this.asCaptured(url)));
+    });
+  }
+
+  upgrade(url: string, request: IncomingMessage): void {
+    if (isHotReload(url, pairsOf(request.headers))) return;
+    // A socket's query is mostly a ticket, which is new each time.
+    const pathOnly = (address: string): string => address.replace(/\?.*/s, "");
+    const sockets = (this.scene.capture?.exchanges ?? []).filter(
+      (exchange) => isSocket(exchange) && pathOnly(exchange.url) === pathOnly(this.asCaptured(url)),
+    );
+    const exchange =
+      responseTo({ method: "GET", url: this.asCaptured(url) }, sockets, this.used) ??
+      sockets.find((other) => !this.used.has(other));
+    const reply = exchange && this.replyOf(exchange);
+    this.activity++;
+    if (reply?.body) this.streams.socket(reply, reply.body, request);
+    else {
+      this.missed.set(url, { address: url.replace(/^http/, "ws"), role: "data" });
+      if (!this.holdsRequests) request.socket.destroy();
+    }
+  }
+
+  private async busy(work: () => Promise<unknown>): Promise<void> {
+    this.activity++;
+    this.pending++;
+    try {
+      await work();
     } finally {
       this.activity++;
       this.pending--;
     }
-  }
-
-  /** No WebSocket is replayed. */
-  upgrade(url: string, request: IncomingMessage): void {
-    if (isHotReload(url, pairsOf(request.headers))) return;
-    this.missed.set(url, { address: url.replace(/^http/, "ws"), role: "data" });
-    if (!this.holdsRequests) request.socket.destroy();
   }
 
   private fileAt(url: string): Reply | undefined {
@@ -98,11 +120,14 @@ export class SceneServer implements Responder {
   }
 
   private replayed(url: string, request: IncomingMessage, sent: string | undefined): Reply | undefined {
-    const { capture, files } = this.scene;
-    const exchange = responseTo({ method: request.method ?? "GET", url, sent }, capture?.exchanges ?? [], this.used);
-    if (!exchange) return preflightReply(request);
+    const exchanges = (this.scene.capture?.exchanges ?? []).filter((exchange) => !isSocket(exchange));
+    const exchange = responseTo({ method: request.method ?? "GET", url, sent }, exchanges, this.used);
+    return exchange ? this.replyOf(exchange) : preflightReply(request);
+  }
+
+  private replyOf(exchange: Exchange): Reply | undefined {
     this.used.add(exchange);
-    const file = files.find(({ path }) => path === exchange.path);
+    const file = this.scene.files.find(({ path }) => path === exchange.path);
     return exchange.path === undefined ? exchange : file && { ...exchange, body: bytesOf(file) };
   }
 

@@ -7,6 +7,15 @@ import {
   sentOf,
   withoutFragment,
 } from "../../../executors/browser/exchanges.js";
+import { isHotReload } from "../../../executors/browser/hot-reload.js";
+import {
+  isEventStream,
+  itemsIn,
+  type Stream,
+  SWITCHING_PROTOCOLS,
+  socketResponse,
+} from "../../../executors/browser/streams/format.js";
+import { eventStreamOf, itemsOf, type SocketMessage, type StreamEvent } from "./har-streams.js";
 
 interface Pair {
   readonly name: string;
@@ -19,6 +28,10 @@ export interface Entry {
   /** Chrome's word for what was asked for, and Playwright's name for the frame that asked. */
   readonly _resourceType?: string;
   readonly _frameref?: string;
+  readonly _webSocketMessages?: readonly SocketMessage[];
+  readonly _eventSourceMessages?: readonly StreamEvent[];
+  /** Coppice's own HAR says whether a stream stays open. */
+  readonly _isOpen?: boolean | undefined;
   readonly request: {
     readonly method: string;
     readonly url: string;
@@ -60,6 +73,7 @@ function bodyOf(entry: Entry, attached: Attachments): Buffer | undefined {
   const { request, response } = entry;
   const { text, encoding, size = 0, _file: file } = response.content ?? {};
   if (file !== undefined) return attached(file);
+  if (entry._eventSourceMessages?.length && !text) return eventStreamOf(entry._eventSourceMessages);
   const isRedirect = response.status >= 300 && response.status < 400 && response.status !== NOT_MODIFIED;
   // Firefox gives a redirect the body of the page that it leads to.
   if (isRedirect || request.method === "HEAD") return Buffer.of();
@@ -68,8 +82,29 @@ function bodyOf(entry: Entry, attached: Attachments): Buffer | undefined {
   return size > 0 || response.status === NOT_MODIFIED ? undefined : Buffer.of();
 }
 
-export function recordOf(entry: Entry, attached: Attachments): Recorded[] {
+/** Playwright may put the messages in a file, one a line. In Coppice's own HAR that file is the list of items. */
+function socketOf(entry: Entry, attached: Attachments, hasSteps: boolean): Stream & { body: string } {
+  const file = bodyOf(entry, attached) ?? Buffer.of();
+  const lines = (): SocketMessage[] => (file.toString().match(/^\{.*/gm) ?? []).map((line) => JSON.parse(line));
+  const items =
+    entry._isOpen === undefined
+      ? itemsOf(entry._webSocketMessages ?? lines(), hasSteps)
+      : itemsIn({ status: SWITCHING_PROTOCOLS, headers: [] }, file);
+  const protocol = headerOf(headersOf(entry.response.headers), "sec-websocket-protocol");
+  return { ...socketResponse(items, protocol), isOpen: entry._isOpen ?? true };
+}
+
+export function recordOf(entry: Entry, attached: Attachments, hasSteps: boolean): Recorded[] {
   const { request, response } = entry;
+  const cookies = (request.cookies ?? []).map(({ name, value }): Header => ["cookie", `${name}=${value}`]);
+  const asked = {
+    method: request.method,
+    url: new URL(withoutFragment(request.url).replace(/^ws/, "http")).href,
+    requestHeaders: [...headersOf(request.headers), ...cookies],
+  };
+  if (response.status === SWITCHING_PROTOCOLS)
+    return isHotReload(asked.url, asked.requestHeaders) ? [] : [{ ...asked, ...socketOf(entry, attached, hasSteps) }];
+  if (request.url.startsWith("ws")) return [];
   const body = bodyOf(entry, attached);
   if (!body) return [];
   const own = headersOf(response.headers);
@@ -78,11 +113,11 @@ export function recordOf(entry: Entry, attached: Attachments): Recorded[] {
   // A HAR holds text decoded, whatever encoding the server sent it in.
   const type = stated && text && !encoding ? `${stated.replace(/;.*/, "")}; charset=utf-8` : stated;
   const location = headerOf(own, "location") ?? response.redirectURL;
-  const cookies = (request.cookies ?? []).map(({ name, value }): Header => ["cookie", `${name}=${value}`]);
+  // A HAR does not say whether a stream has ended. One that an `EventSource` reads seldom does.
+  const isListenedTo = request.method === "GET" && isEventStream({ headers: [["content-type", type ?? ""]] });
   return [
     {
-      method: request.method,
-      url: new URL(withoutFragment(request.url)).href,
+      ...asked,
       sent: request._sent ?? sentOf(Buffer.from(request.postData?.text ?? "")),
       status: response.status === NOT_MODIFIED ? 200 : Math.max(NO_RESPONSE, response.status),
       headers: [
@@ -91,7 +126,7 @@ export function recordOf(entry: Entry, attached: Attachments): Recorded[] {
         ...(location ? [["location", location] as const] : []),
       ],
       body: body.toString("base64"),
-      requestHeaders: [...headersOf(request.headers), ...cookies],
+      isOpen: entry._isOpen ?? (isListenedTo || undefined),
     },
   ];
 }

@@ -41,14 +41,14 @@ export function archiveOf(log: Log | undefined, opened: string | undefined, atta
   const broken = all.findIndex((it) => !URL.canParse(it?.request?.url) || typeof it.response?.status !== "number");
   if (broken >= 0) throw new Error(`its entry ${broken + 1} lacks the request's address or the response's status`);
   const time = ({ startedDateTime = "" }: Entry): number => Date.parse(startedDateTime) || 0;
-  const served = all.filter(({ request }) => /^https?:/.test(request.url)).sort((a, b) => time(a) - time(b));
+  const served = all.filter(({ request }) => /^(?:http|ws)s?:/.test(request.url)).sort((a, b) => time(a) - time(b));
   const pages = pagesAmong(served, log?.creator?.name === "Playwright");
   const page = pageAmong(pages, opened);
   if (!page) throw new Error("it holds no page. Open the network panel, load the page again, and then save it");
   const entries = fromThePage(served, page);
   return {
     address: page.request.url,
-    responses: entries.flatMap((entry) => recordOf(entry, attached)),
+    responses: entries.flatMap((entry) => recordOf(entry, attached, opened !== undefined)),
     notices: noticesOf(opened === undefined ? pages : [], [page, ...entries]),
   };
 }
@@ -72,9 +72,10 @@ export function printHar({ capture, files }: Scene): string {
   const entries = (capture?.exchanges ?? [])
     .filter(({ path }) => path === undefined || files.some((file) => file.path === path))
     .map(
-      ({ method, url, sent, status, headers, path }, index): Entry => ({
+      ({ method, url, sent, status, headers, path, isOpen }, index): Entry => ({
         request: { method, url, headers: index === 0 ? [{ name: "accept", value: "text/html" }] : [], _sent: sent },
         response: { status, headers: headers.map(([name, value]) => ({ name, value })), content: { _file: path } },
+        _isOpen: isOpen,
       }),
     );
   return `${JSON.stringify({ log: { version: "1.2", creator: { name: "Coppice", version: "" }, entries } })}\n`;

@@ -108,11 +108,11 @@ export function siteOf(load: Load): Site {
   const withState = (file: Source): Source =>
     file.path === PAGE && load.state ? withFirstScript(file, load.state) : file;
   const exchanges = responses.map((response): Exchange => {
-    const { method, url, sent, status } = response;
+    const { method, url, sent, status, isOpen } = response;
     const headers = response.headers.filter(
       ([name, value]) => !NOT_REPLAYED.test(name) && SENDABLE.name.test(name) && SENDABLE.value.test(value),
     );
-    return { method, url, sent, status, headers, path: files.get(keyOf(response))?.path };
+    return { method, url, sent, status, headers, isOpen, path: files.get(keyOf(response))?.path };
   });
   return { page: PAGE, files: [...files.values()].map(withState), capture: { address: load.address, exchanges }, maps };
 }

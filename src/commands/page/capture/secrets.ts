@@ -1,9 +1,11 @@
 // Takes cookies and credentials out of a load, before anything is saved or shown.
 import type { Header, Recorded } from "../../../executors/browser/exchanges.js";
+import { isSocket } from "../../../executors/browser/streams/format.js";
 import {
   blank,
   looksMadeUp,
   type Mask,
+  namesSecret,
   SECRET_NAME,
   SHORTEST_SECRET,
   spellingsOf,
@@ -15,6 +17,8 @@ import type { Load } from "./load.js";
 const HARMLESS = /^(?::authority|access-control-.*|www-authenticate|sec-.*)$/;
 
 const isSecret = ([name]: Header): boolean => SECRET_NAME.test(name) && !HARMLESS.test(name);
+
+const isTicket = ([name, value]: Header): boolean => (namesSecret(name) || /ticket/i.test(name)) && looksMadeUp(value);
 
 function valuesIn([name, value]: Header): string[] {
   if (name.endsWith("cookie")) {
@@ -52,7 +56,13 @@ export function withoutTokens(key: string, value: string): string {
 export function maskOf(responses: readonly Recorded[], given: readonly Header[] = []): Mask {
   const headers = responses.flatMap(({ headers, requestHeaders }) => [...headers, ...requestHeaders]).filter(isSecret);
   const hosts = new Set(responses.map(({ url }) => new URL(url)).flatMap(({ host, hostname }) => [host, hostname]));
-  const values = [...headers, ...given.filter((header) => isSecret(header) || /^[\w+/=.-]{16,}$/.test(header[1]))]
+  // A page cannot give a WebSocket a header, so its credential goes in the address.
+  const tickets = responses.filter(isSocket).flatMap(({ url }) => [...new URL(url).searchParams].filter(isTicket));
+  const values = [
+    ...headers,
+    ...tickets,
+    ...given.filter((header) => isSecret(header) || /^[\w+/=.-]{16,}$/.test(header[1])),
+  ]
     .flatMap(valuesIn)
     .filter((value) => value.length >= SHORTEST_SECRET && !isPlace(value, hosts));
   const secrets = [...new Set(values.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
