@@ -8,7 +8,18 @@ import { blend, normalize, sameWords } from "./normalize.js";
 export const WORDING = 1;
 
 /** Gravest first. A log line, a remark of the browser's and its standard error are failures only when `--match` says so. */
-const KINDS = ["crash", "hang", "condition", "print", "exception", "console", "log", "remark", "stderr"] as const;
+const KINDS = [
+  "crash",
+  "hang",
+  "condition",
+  "expect",
+  "print",
+  "exception",
+  "console",
+  "log",
+  "remark",
+  "stderr",
+] as const;
 export type Kind = (typeof KINDS)[number];
 
 export interface Failure {
@@ -37,6 +48,7 @@ const TITLES: Readonly<Record<Kind, string>> = {
   crash: "crash",
   hang: "hang",
   condition: "true condition",
+  expect: "failed test",
   print: "printing error",
   exception: "uncaught exception",
   console: "console error",

@@ -10,6 +10,7 @@ const GIVE_ADDRESS = "To have all that the page loads, give its address or a HAR
 
 function headline({ kind, match, condition }: PageRequest): string {
   if (condition !== undefined) return "the condition is never true on the page.";
+  if (kind === "expect") return "the test's expect passes with the recorded responses.";
   if (match) return `no message of the page matches /${match}/.`;
   return kind ? `the page shows no failure of the kind "${kind}".` : "the page does not fail.";
 }
@@ -74,7 +75,7 @@ export function noFailure(
         `the page fails with its servers, but not with their recorded responses:\n${indent(failureInWords(live))}`,
         "The failure may depend on how long the responses take, on a credential's value, or on an id that the page makes up.",
       ]
-    : [headline(request), watched, ...hint];
+    : [headline(request), ...(request.kind === "expect" ? [] : [watched]), ...hint];
   const isWaiting = !request.allowMissing && withheld.some(({ role }) => role === "data");
   const lines = [
     ...opening,

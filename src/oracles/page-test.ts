@@ -61,7 +61,7 @@ export function firstVisitOptions(
     wait: 1000 * (request.wait ?? FIRST_SECONDS.wait),
     patience: { target: step, step },
     condition,
-    prints: kind === "print" || { unless: { kind, match } },
+    prints: kind === "print" || (kind !== "expect" && { unless: { kind, match } }),
     holdsRequests: !request.allowMissing,
   };
 }

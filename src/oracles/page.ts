@@ -90,7 +90,7 @@ async function study(engine: Engine, visit: Visit, original: Original, request: 
   const [first] = seen;
   // A request that is left waiting can cause a failure too, such as a timeout. The page's own shows either way.
   const hasHeld = options.holdsRequests && first.withheld.some(({ role }) => role === "data");
-  if (hasHeld && !live && !engine.isFlaky && engine.hasRunsLeft) {
+  if (hasHeld && !live && kept.kind !== "expect" && !engine.isFlaky && engine.hasRunsLeft) {
     const refused = await engine.run((signal) =>
       visit({ scene, options: { ...seeking(kept), holdsRequests: false } }, signal),
     );

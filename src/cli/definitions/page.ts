@@ -14,6 +14,7 @@ const EXAMPLES = `
 Examples:
   coppice page http://localhost:3000/                   record the page once, and keep the way that it fails
   coppice page app.har --actions steps.json             replay a DevTools Recorder file, and reduce it too
+  coppice page trace.zip                                shorten the Playwright test that left this trace
   coppice page saved/index.html --differs-from firefox  keep what two browsers show differently
   coppice page --actions steps.json                     reduce only the steps, on the page that they open
   coppice page index.html --browser firefox --condition 'document.body.scrollWidth > innerWidth'`;
@@ -61,7 +62,7 @@ export function define(program: Command): void {
   const command = program
     .command("page")
     .description("reduce a web page, its files and the user's actions in a real browser")
-    .argument("[page]", "an address, an HTML file, a HAR file or an MHTML file")
+    .argument("[page]", "an address, an HTML file, a HAR file, an MHTML file or a Playwright trace")
     .option("--actions <recording.json>", "a Chrome DevTools Recorder file to replay and reduce")
     .option(
       "--browser <name>",
@@ -97,9 +98,9 @@ export function define(program: Command): void {
     .option("--wait <seconds>", "how long to watch after the load or the last step (default: learned)", secondsOrNone)
     .option("--allow-host <host>", "let the page reach this host (may repeat)", host)
     .option("--allow-missing", "refuse what there is no response to, and keep a failure that comes of that")
-    .option("--header <header>", "with an address: 'Name: value' to send to it (may repeat)", header)
+    .option("--header <header>", "with an address or a trace: 'Name: value' to send to it (may repeat)", header)
     .option("--profile <folder>", "with an address: a browser profile whose logins to use", path)
-    .option("--root <folder>", "the site's top folder (default: the page's own)")
+    .option("--root <folder>", "the site's top folder (default: the page's own), or that of a trace's scripts")
     .option("--include <file>", "a file that the page loads without naming it (may repeat)", repeated);
   addStrategyOptions(command)
     .addOption(smallestOption())

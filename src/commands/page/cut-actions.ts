@@ -1,18 +1,22 @@
 // Fewer steps, and less typing.
 import { type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import { variablesIn } from "../../executors/browser/passwords.js";
+import { isFailedExpect, useOf } from "../../executors/browser/playwright/steps.js";
 import { isSetting, openingOf } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { alternate, mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
 import type { Search, Strategy } from "../../search/search.js";
 
-function dropSteps(recording: UserFlow): Search<UserFlow> {
-  const opening = openingOf(recording);
-  const loose = recording.steps.filter((step) => step !== opening);
+/** Whether a step may go. A test's options stay, since Playwright would put others in their place. */
+export const isLoose = (step: Step, recording: UserFlow): boolean =>
+  step !== openingOf(recording) && !isFailedExpect(step) && !useOf(step);
+
+export function dropSteps(recording: UserFlow, pinned?: Step): Search<UserFlow> {
+  const loose = recording.steps.filter((step) => step !== pinned && isLoose(step, recording));
   return mapSearch(halve(loose, { pass: "drop steps" }), (kept) => {
-    const stays = new Set<Step | undefined>([opening, ...kept]);
-    return { ...recording, steps: recording.steps.filter((step) => stays.has(step)) };
+    const gone = new Set(loose.filter((step) => !kept.includes(step)));
+    return { ...recording, steps: recording.steps.filter((step) => !gone.has(step)) };
   });
 }
 
@@ -32,7 +36,7 @@ function shortenTyping(recording: UserFlow): Search<UserFlow> {
   });
 }
 
-const cutRecording = alternate(dropSteps, shortenTyping);
+const cutRecording = alternate((recording: UserFlow) => dropSteps(recording), shortenTyping);
 
 export const cutActions: Strategy<Scene> = (scene) =>
   scene.recording ? mapSearch(cutRecording(scene.recording), (recording) => ({ ...scene, recording })) : [];

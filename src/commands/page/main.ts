@@ -4,6 +4,7 @@ import { Browsers } from "../../executors/browser/job.js";
 import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
 import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
 import { isDistinctive } from "../../executors/browser/passwords.js";
+import { asTestStep, failedExpectOf } from "../../executors/browser/playwright/steps.js";
 import { addressesOf, withBareOpening } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
@@ -42,6 +43,8 @@ import { addressesOf as addressesIn } from "./scenes.js";
 import { slicingFor } from "./slice.js";
 import { SourceMaps } from "./source-maps.js";
 import { summaryOf } from "./summary.js";
+import { shorteningFor } from "./trace/shorten.js";
+import { shorterTest } from "./trace/spec.js";
 
 /** One call, checked. */
 interface Call {
@@ -92,14 +95,16 @@ function setupsOf({ site, live, recording }: Input, options: PageOptions): Call[
   const own = find(names.at(-1), rival);
   if (own.path === rival?.path && flags.length === 0)
     throw new UserError(`--differs-from names the browser that is in use, ${own.path}. Name another with --browser.`);
+  if (recording?.steps.some(asTestStep) && [own, rival].some((build) => build?.family === "firefox"))
+    throw new UserError("the steps of a Playwright trace can be played only in Chromium or Chrome");
   return [{ ...own, flags, ...shared }, ...(rival ? [{ ...rival, flags: [], ...shared }] : [])];
 }
 
-function requestOf({ root }: Input, options: PageOptions): PageRequest {
+function requestOf({ root, recording }: Input, options: PageOptions): PageRequest {
   const { failure, condition, match, wait, selector, measure, allowMissing = false } = options;
   if (options.differsFrom === undefined && (selector ?? measure) !== undefined)
     throw new UserError(`${selector === undefined ? "--measure" : "--selector"} needs --differs-from`);
-  const kind = condition === undefined ? failure : "condition";
+  const kind = failedExpectOf(recording) ? "expect" : condition === undefined ? failure : "condition";
   const folder = root && (relative(".", root) || ".");
   return { kind, condition, match: match?.source, wait, root: folder, allowMissing, selector, measure };
 }
@@ -161,14 +166,20 @@ async function reduceCall(session: Session, { input, options, request, setups, o
         );
   };
 
-  const test = await (session.site.workers ? onFirstFit(session.site.workers, session.engine, learn) : learn());
+  const learned = await (session.site.workers ? onFirstFit(session.site.workers, session.engine, learn) : learn());
   if (recording) passwords.assign(await session.engine.once("password steps", async () => passwords.steps));
   const original = passwords.hide(given);
+  const shortening = await shorteningFor(session.engine, { visit, test: learned, original }, input.traced?.failure);
+  const test = shortening?.test ?? learned;
   const spec = { test, request, title: session.findings.failure ?? "", browsers: setups.map(({ family }) => family) };
-  const slicing = await slicingFor(session.engine, { visit, test, original, maps: sourceMaps }, options);
+  const slicing = shortening
+    ? undefined
+    : await slicingFor(session.engine, { visit, test, original, maps: sourceMaps }, options);
   const app = slicing && realAppOf(original, input.root, output.top);
   const testOf = (scene: Scene): string | undefined =>
-    (app ?? scene.recording ?? scene.capture) && playwrightTest(scene, spec, app);
+    shortening
+      ? shorterTest(scene, input.traced?.isStaged ?? false)
+      : (app ?? scene.recording ?? scene.capture) && playwrightTest(scene, spec, app);
   const written = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
@@ -178,7 +189,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     plan: { ...plan, isGuarded: options.guard !== false },
     result,
     finish,
-    slicing,
+    strategy: (shortening ?? slicing)?.strategy,
     isAllowed,
   });
   if (session.results.isCatchingUp) return {};
@@ -188,7 +199,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const explanation = await slicing?.explain(best);
   await browsers.close();
   const confirmation = await confirmCold(session.engine, visit, test, best);
-  const lines = explanation ? [] : sourceMaps.linesIn(best.files);
+  const lines = explanation || shortening ? [] : sourceMaps.linesIn(best.files);
   const ending = {
     original,
     best,

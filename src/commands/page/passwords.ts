@@ -1,7 +1,8 @@
 // Only the browser gets the passwords that steps type. The search, and so all that is written, has placeholders.
-import { type ChangeStep, type Step, StepType, type UserFlow } from "@puppeteer/replay";
+import { type Selector, type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import type { Recorded } from "../../executors/browser/exchanges.js";
 import { PLACEHOLDER, passwordMask, placeholderOf, variablesIn } from "../../executors/browser/passwords.js";
+import { callOf } from "../../executors/browser/playwright/steps.js";
 import type { Scene, Visit, VisitReport } from "../../executors/browser/scene.js";
 import { UserError } from "../../report/errors.js";
 import { asFormValue, maskedThroughout, spellingsOf } from "../../report/secrets.js";
@@ -9,8 +10,16 @@ import { asFormValue, maskedThroughout, spellingsOf } from "../../report/secrets
 /** What stands for a password in a failure's message. */
 export const A_PASSWORD = "<password>";
 
-const isTyping = (step: Step): step is ChangeStep =>
-  step.type === StepType.Change && step.value !== "" && variablesIn(step.value).length === 0;
+/** The keys under which a step has what is typed, or what a field is expected to hold. */
+const TYPED = /^(?:value|string)$/;
+
+/** What a step types, if that is no placeholder, and the selectors of its field. */
+function typingOf(step: Step): { readonly value: string; readonly selectors: readonly Selector[] }[] {
+  const call = callOf(step);
+  const { value, selectors } =
+    step.type === StepType.Change ? step : { value: call?.value, selectors: [call?.selector ?? ""] };
+  return value && variablesIn(value).length === 0 ? [{ value, selectors }] : [];
+}
 
 /** Only the last name in a selector is the field's own. That of a form around it says nothing. */
 const namesPassword = (selector: string): boolean =>
@@ -20,7 +29,7 @@ const namesPassword = (selector: string): boolean =>
 /** What a recording types into fields that go by a password's name. */
 export const namedPasswords = (recording: UserFlow | undefined): string[] =>
   (recording?.steps ?? [])
-    .filter(isTyping)
+    .flatMap(typingOf)
     .filter(({ selectors }) => selectors.some((parts) => namesPassword([parts].flat().at(-1) ?? "")))
     .map(({ value }) => value);
 
@@ -35,7 +44,7 @@ function without(password: string, placeholder: string, step: Step): Step {
   const spellings = spellingsOf(password);
   const isQuoting = (selector: unknown): boolean => [selector].flat().includes(`text/${password}`);
   return JSON.parse(JSON.stringify(step), (key, value) => {
-    if (key === "value" && value === password) return placeholder;
+    if (TYPED.test(key) && value === password) return placeholder;
     if (key === "selectors" && !value.every(isQuoting)) return value.filter((each: unknown) => !isQuoting(each));
     if (key !== "url" && key !== "target") return value;
     return value.replace(/(?<==)[^&#]+/g, (given: string) => (spellings.includes(given) ? placeholder : given));
@@ -61,13 +70,13 @@ export class Passwords {
   /** The places of the steps that are known by now to type a password. A journal may keep them. */
   get steps(): number[] {
     return (this.recording?.steps ?? []).flatMap((step, at) =>
-      isTyping(step) && this.known.has(step.value) ? at : [],
+      typingOf(step).some(({ value }) => this.known.has(value)) ? at : [],
     );
   }
 
   /** Gives a placeholder to what the steps at these places type. */
   assign(places: readonly number[]): void {
-    for (const { value } of (this.recording?.steps ?? []).filter((_, at) => places.includes(at)).filter(isTyping)) {
+    for (const { value } of (this.recording?.steps ?? []).filter((_, at) => places.includes(at)).flatMap(typingOf)) {
       let number = 1;
       while ((this.hidden.get(placeholderOf(number)) ?? value) !== value) number++;
       this.hidden.set(placeholderOf(number), value);
@@ -88,7 +97,7 @@ export class Passwords {
     const reveal = (key: string, text: string): string =>
       text.replace(PLACEHOLDER, (placeholder) => {
         const password = this.hidden.get(placeholder) ?? placeholder;
-        return key === "value" ? password : asFormValue(password);
+        return TYPED.test(key) ? password : asFormValue(password);
       });
     return JSON.parse(JSON.stringify(recording), (key, value) =>
       typeof value === "string" ? reveal(key, value) : value,
@@ -102,7 +111,10 @@ export class Passwords {
     const name = passwordMask([...this.values, ...this.values.map(blank)], () => A_PASSWORD);
     const unquoted = (text: string): string =>
       this.values.reduce(
-        (done, password) => done.replaceAll(`Type ${JSON.stringify(password)}`, `Type ${A_PASSWORD}`),
+        (done, password) =>
+          done
+            .replaceAll(`Type ${JSON.stringify(password)}`, `Type ${A_PASSWORD}`)
+            .replaceAll(`(${JSON.stringify(password)}`, `(${A_PASSWORD}`),
         text,
       );
     return {
@@ -127,7 +139,7 @@ export class Passwords {
   }
 
   private isTyped(text: string): boolean {
-    return this.recording?.steps.some((step) => isTyping(step) && step.value === text) ?? false;
+    return this.recording?.steps.flatMap(typingOf).some(({ value }) => value === text) ?? false;
   }
 }
 

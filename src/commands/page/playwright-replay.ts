@@ -3,20 +3,27 @@ import type { Capture } from "../../executors/browser/exchanges.js";
 import { isEventStream, isSocket, SEND } from "../../executors/browser/streams/format.js";
 import { OWN_FILES } from "./capture/load.js";
 
-/** Playwright's own replay wants each query and body to be the recorded one, and an app's may hold the time. */
+/**
+ * Playwright's own replay wants each query and body to be the recorded one, and an app's may hold the time.
+ * It does not route the request that a redirect leads to, so a page is sent on by a refresh.
+ */
 const RESPONSES = `const { entries } = JSON.parse(readFileSync(join(folder, "${OWN_FILES.responses}"))).log;
-const answer = (route, url) => {
-  const alike = entries.filter(({ request, response }) => response.status !== 101 && request.method === route.request().method() && request.url.split("?")[0] === url.split("?")[0]);
+const answer = (route, method, url) => {
+  const alike = entries.filter(({ request, response }) => response.status !== 101 && request.method === method && request.url.split("?")[0] === url.split("?")[0]);
   const best = alike.some(({ request }) => request.url === url) ? alike.filter(({ request }) => request.url === url) : alike;
   const entry = best.find(({ isUsed }) => !isUsed) ?? best.at(-1);
   if (!entry) return;
   entry.isUsed = true;
   const { status, content } = entry.response;
   const headers = Object.fromEntries(entry.response.headers.map(({ name, value }) => [name, value]));
-  if (status >= 300 && status < 400) return answer(route, new URL(headers.location, url).href);
+  if (status >= 300 && status < 400) {
+    const next = new URL(headers.location, url).href;
+    if (!route.request().isNavigationRequest()) return answer(route, status < 307 ? "GET" : method, next);
+    return route.fulfill({ contentType: "text/html", headers: { refresh: "0; url=" + next } });
+  }
   return status === 0 ? route.abort() : route.fulfill({ status, headers, body: content._file && readFileSync(join(folder, content._file)) });
 };
-await page.context().route("**", (route) => answer(route, route.request().url()));`;
+await page.context().route("**", (route) => answer(route, route.request().method(), route.request().url()));`;
 
 /** An item of a stream may wait for a request, or for the page's next message. */
 const WAITS = `const happened = [];

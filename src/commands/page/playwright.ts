@@ -2,6 +2,8 @@
 import { type Selector, type Step, StepType, type StepWithFrame } from "@puppeteer/replay";
 import { urlPathOf } from "../../../grammars/page/links.js";
 import { variablesIn } from "../../executors/browser/passwords.js";
+import { testStepCode, typed } from "../../executors/browser/playwright/code.js";
+import { asTestStep, type TestStep, useOf } from "../../executors/browser/playwright/steps.js";
 import { movedTo, playableSteps, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { fixedStart } from "../../failures/normalize.js";
@@ -28,11 +30,6 @@ const BUTTONS: Readonly<Record<string, string>> = { secondary: "right", auxiliar
 
 const quoted = (value: unknown): string => JSON.stringify(value);
 
-function typed(value: string): string {
-  const [variable] = variablesIn(value);
-  return variable ? `process.env.${variable}` : quoted(value);
-}
-
 function partLocator(within: string, part: string): string {
   const [, kind, text = part] = /^(aria|text|xpath|pierce)\/(.*)/s.exec(part) ?? [];
   if (kind === "text") return `${within}.getByText(${quoted(text)})`;
@@ -48,7 +45,7 @@ function locatorOf(frame: string, selectors: readonly Selector[]): string {
   return `${first}${others.map((other) => `.or(${other})`).join("")}.first()`;
 }
 
-function codeOf(step: Step): string {
+export function codeOf(step: Step): string {
   const { target = "main", frame: path = [] } = step as StepWithFrame;
   const tab = target === "main" ? "page" : `page.context().pages().find((tab) => tab.url() === ${quoted(target)})`;
   const frame = path.length === 0 ? tab : `${tab}.mainFrame()${path.map((at) => `.childFrames()[${at}]`).join("")}`;
@@ -81,6 +78,8 @@ function codeOf(step: Step): string {
       return step.download || step.upload
         ? `${tab}.route("**", (route) => setTimeout(() => route.fallback(), ${step.latency}))`
         : `${tab}.context().setOffline(true)`;
+    case StepType.CustomStep:
+      return testStepCode(step as TestStep);
     default:
       return `${tab}.close()`;
   }
@@ -91,7 +90,7 @@ const ENTER = `async function enter(field, value) {
   else await field.fill(value);
 }`;
 
-function servingOf({ capture, page, files }: Scene, app: RealApp | undefined): string[] {
+export function servingOf({ capture, page, files }: Scene, app: RealApp | undefined): string[] {
   if (page === undefined) return [];
   const here = "dirname(test.info().file)";
   const folder = `const folder = ${app?.folder === undefined ? here : `join(${here}, ${quoted(app.folder)})`};`;
@@ -162,6 +161,11 @@ function check(spec: Spec): string[] {
   ];
 }
 
+export const passwordChecks = (steps: readonly Step[]): string[] =>
+  variablesIn(JSON.stringify(steps)).map(
+    (name) => `if (process.env.${name} === undefined) throw new Error("Give the password in the variable ${name}.");`,
+  );
+
 /** With an `app`, the test is of that and not of the result, and so passes once the user has mended it. */
 export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string {
   const isServed = app !== undefined && app.folder === undefined;
@@ -173,12 +177,12 @@ export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string
   const address = redirected ? redirected + fragment : page === undefined ? undefined : HOME + urlPathOf(page);
   const steps = playableSteps(address === undefined ? recording : movedTo(recording, address));
   const play = [
-    ...variablesIn(JSON.stringify(steps)).map(
-      (name) => `if (process.env.${name} === undefined) throw new Error("Give the password in the variable ${name}.");`,
-    ),
+    ...passwordChecks(steps),
     ...servingOf(scene, app),
     'page.on("dialog", (dialog) => dialog.accept());',
-    ...steps.map((step) => `// ${oneLine(stepInWords(step))}\nawait ${codeOf(step)};`),
+    ...steps
+      .filter((step) => !useOf(step))
+      .map((step) => `${asTestStep(step) ? "" : `// ${oneLine(stepInWords(step))}\n`}await ${codeOf(step)};`),
     'await page.waitForLoadState("load");',
     `await page.waitForTimeout(${Math.round(spec.test.quick(scene).options.wait + SPARE_MS)});`,
   ];
@@ -191,6 +195,7 @@ export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string
   const parts = [
     `// This test fails for as long as the bug is ${app ? "in the app" : "there"}.\n${imports}import { expect, test } from "@playwright/test";`,
     `test.use({ browserName: ${quoted(spec.browsers[0])} });`,
+    ...steps.filter(useOf).map((step) => `${codeOf(step)};`),
     ...(steps.some(({ type }) => type === StepType.Change) ? [ENTER] : []),
     `async function play(page) {\n${indent(play.join("\n"))}\n}`,
     `test(${quoted(spec.title.split("\n")[0])}, async ({ ${fixture} }) => {\n${indent(body.join("\n"))}\n});`,

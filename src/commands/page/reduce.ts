@@ -1,6 +1,7 @@
 import { GRAMMARS } from "../../../grammars/index.js";
 import { reduce } from "../../engine/reduce.js";
-import { printRecording } from "../../executors/browser/recording.js";
+import { failedExpectOf } from "../../executors/browser/playwright/steps.js";
+import { numbered, printRecording } from "../../executors/browser/recording.js";
 import type { Scene, Visit } from "../../executors/browser/scene.js";
 import { failureInWords, isFatal } from "../../failures/page.js";
 import { type PageTest, paceOf } from "../../oracles/page-test.js";
@@ -15,13 +16,13 @@ import { cutActions } from "./cut-actions.js";
 import { informantsOf } from "./informants.js";
 import type { ResultFiles } from "./result-files.js";
 import { pageStrategy } from "./search.js";
-import type { PageSlicing } from "./slice.js";
 
 export interface Work {
   readonly original: Scene;
   readonly plan: Plan;
   readonly result: ResultFiles;
-  readonly slicing: PageSlicing | undefined;
+  /** What takes the place of the usual search, and leaves the files' layout as it is. */
+  readonly strategy: Strategy<Scene> | undefined;
   /** What is tried on the smallest scene. */
   readonly finish: Strategy<Scene>;
   /** Whether a scene passes `--require`. */
@@ -37,7 +38,7 @@ const hashOfScene = ({ files, recording, capture, subject }: Scene): string =>
 
 /** Reduces a scene in warm browsers. */
 export async function reduceScene(session: Session, visit: Visit, test: PageTest, work: Work): Promise<Scene> {
-  const { original, plan, result, finish, isAllowed, slicing } = work;
+  const { original, plan, result, finish, isAllowed, strategy } = work;
   let warmLimit: number | undefined;
   const oracle: Oracle<Scene> = async (scene, signal) => {
     const request = test.quick(scene);
@@ -65,7 +66,7 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   session.site.workers?.demand(proofOf(session.engine, { best: () => best, missOn }));
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
-  const layOut = slicing ? undefined : await loadLayout(original.files, plan, GRAMMARS);
+  const layOut = strategy ? undefined : await loadLayout(original.files, plan, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
     ? "the browsers differ in that way on an empty page too, so there is nothing to keep. Make --measure stricter."
@@ -80,12 +81,12 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     files: result.files,
     restore: result.restore,
     size: result.size,
-    search:
-      original.page === undefined ? cutActions : (slicing?.strategy ?? inTurn(pageStrategy(cutText, test), finish)),
+    search: original.page === undefined ? cutActions : (strategy ?? inTurn(pageStrategy(cutText, test), finish)),
     informants: isAlive ? informantsOf(visit, test) : {},
     layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,
-    preview: (scene) => listing(scene.files, scene.files.length > 1),
+    preview: (scene) =>
+      failedExpectOf(scene.recording) ? numbered(scene.recording) : listing(scene.files, scene.files.length > 1),
     ...(!original.recording && { empty: { candidate: blank, refusal } }),
   });
 }

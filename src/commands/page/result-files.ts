@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { UserFlow } from "@puppeteer/replay";
+import { failedExpectOf } from "../../executors/browser/playwright/steps.js";
 import { hasActions, movedTo, openingOf, parseRecording, printRecording } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { filesOf, restored } from "../../inputs/files.js";
@@ -13,7 +14,7 @@ export interface ResultFiles {
   readonly files: (scene: Scene) => OutputFile[];
   /** The scene that `files` made these of. */
   readonly restore: (files: readonly OutputFile[]) => Scene;
-  /** The bytes of the page's files, and of its steps if it has any. */
+  /** The bytes of the page's files, and of its steps if it has any. Where only a test is shortened, the steps alone. */
   readonly size: (scene: Scene) => number;
   /** The recording as it is written. */
   readonly recordingOf: (scene: Scene) => UserFlow | undefined;
@@ -62,7 +63,7 @@ export function resultFiles(original: Scene, { folder, actions, testOf }: Placem
       };
     },
     size: (scene) =>
-      byteSize(scene.files) +
+      (failedExpectOf(scene.recording) ? 0 : byteSize(scene.files)) +
       (hasActions(scene.recording) || !scene.page ? Buffer.byteLength(actionsOf(scene) ?? "") : 0),
   };
 }

@@ -1,11 +1,13 @@
 // What is told of a page's result, in the terminal, the JSON and the report.
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { UserFlow } from "@puppeteer/replay";
 import { urlPathOf } from "../../../grammars/page/links.js";
 import type { SourceLine } from "../../../grammars/page/source-maps.js";
 import type { Setup } from "../../executors/browser/launch.js";
 import { variablesIn } from "../../executors/browser/passwords.js";
-import { hasActions, openingOf, stepInWords } from "../../executors/browser/recording.js";
+import { failedExpectOf } from "../../executors/browser/playwright/steps.js";
+import { hasActions, numbered, openingOf, stepsInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { listing, shown, shownWithSurvivors } from "../../report/listing.js";
@@ -88,20 +90,17 @@ function detailsOf({ best, test, confirmation, lines }: Ending): Detail[] {
 
 export function summaryOf(ending: Ending, options: PageOptions): Summary {
   const { original, best, setups, result, folder, confirmation, lines, app, hasLibrary } = ending;
-  const stepsOf = (scene: Scene): string[] | undefined =>
-    (app ? stepsOn(app, scene) : result.recordingOf(scene))?.steps.map(stepInWords);
-  const own = best.files.filter((file) => !hasLibrary?.(file));
-  const numbered = (scene: Scene): string | undefined =>
-    stepsOf(scene)
-      ?.map((step, index) => `${index + 1}. ${step}\n`)
-      .join("");
+  const stepsOf = (scene: Scene): UserFlow | undefined => (app ? stepsOn(app, scene) : result.recordingOf(scene));
+  // A shorter test leaves the page as it was.
+  const isTest = failedExpectOf(best.recording) !== undefined;
+  const own = best.files.filter((file) => !isTest && !hasLibrary?.(file));
   const shownSteps = (scene: Scene): Shown[] =>
     app || needsSteps(scene)
-      ? [{ path: "steps", text: (numbered(scene) ?? "").replaceAll(`${pathToFileURL(folder).href}/`, "") }]
+      ? [{ path: "steps", text: numbered(stepsOf(scene)).replaceAll(`${pathToFileURL(folder).href}/`, "") }]
       : [];
   // What the reader needs beside the page, to run the line that reproduces it.
   const needed = [
-    ...(best.capture ? [OWN_FILES.responses] : []),
+    ...(best.capture && !isTest ? [OWN_FILES.responses] : []),
     ...(shownSteps(best).length > 0 || isTested(ending, options) ? [OWN_FILES.test] : []),
   ];
   const companions = result
@@ -111,11 +110,11 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
     );
   const inFolder = (file: Shown): Shown => ({ ...file, savedAs: join(folder, file.path) });
   return {
-    show: listing(best.files, best.files.length > 1),
-    print: numbered(best),
+    show: isTest ? "" : listing(best.files, best.files.length > 1),
+    print: stepsOf(best) && numbered(stepsOf(best)),
     reproduce: reproduction(ending, options),
     details: detailsOf(ending),
-    subject: best.page === undefined ? "a recording" : "a web page",
+    subject: isTest ? "a Playwright test" : best.page === undefined ? "a recording" : "a web page",
     tools: ending.browsers,
     screenshots: ending.screenshots,
     ...(options.report !== undefined && {
@@ -128,7 +127,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
       browser: setups[0].path,
       differsFrom: setups[1]?.path,
       files: best.files.map(({ path }) => path),
-      steps: stepsOf(best),
+      steps: stepsInWords(stepsOf(best)),
       confirmedCold: confirmation && confirmation.report !== undefined,
       fromDisk: confirmation?.fromDisk,
       sources: lines.map(({ file, line }) => ({ file, line })),

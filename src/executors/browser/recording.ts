@@ -1,13 +1,15 @@
 // Chrome DevTools Recorder files: reading them, and telling their steps in words.
 import { parse, parseStep, type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import { reasonOf, UserError } from "../../report/errors.js";
+import { testStepCode } from "./playwright/code.js";
+import { isWellFormed, type TestStep, useOf } from "./playwright/steps.js";
 
 const KINDS: readonly string[] = Object.values(StepType).filter((kind) => kind !== StepType.CustomStep);
 
 function checkStep(step: unknown, index: number): void {
   const kind = (step as { type?: unknown } | null)?.type;
   try {
-    if (typeof kind === "string" && !KINDS.includes(kind)) {
+    if (typeof kind === "string" && !KINDS.includes(kind) && !(kind === StepType.CustomStep && isWellFormed(step))) {
       throw new Error(`its kind, "${kind}", is unknown. Coppice replays ${KINDS.join(", ")}`);
     }
     parseStep(step);
@@ -39,8 +41,8 @@ function withPlainOpening(recording: UserFlow): UserFlow {
 }
 
 /** These set the browser up, whatever page it is on. */
-export const isSetting = ({ type }: Step): boolean =>
-  type === StepType.SetViewport || type === StepType.EmulateNetworkConditions;
+export const isSetting = (step: Step): boolean =>
+  step.type === StepType.SetViewport || step.type === StepType.EmulateNetworkConditions || useOf(step) !== undefined;
 
 /** The steps, less what was done on a page of the browser's own before the first real one. */
 export function playableSteps({ steps }: UserFlow): Step[] {
@@ -68,7 +70,7 @@ export const openingOf = ({ steps }: UserFlow): (Step & { readonly url: string }
 
 /** Whether a recording does more than open a page. */
 export const hasActions = (recording: UserFlow | undefined): boolean =>
-  recording?.steps.some((step) => step !== openingOf(recording)) ?? false;
+  recording?.steps.some((step) => step !== openingOf(recording) && !useOf(step)) ?? false;
 
 /** The addresses of all pages that the recording reaches. */
 export const addressesOf = ({ steps }: UserFlow): string[] =>
@@ -147,6 +149,13 @@ export function stepInWords(step: Step): string {
     case StepType.Close:
       return "Close the tab";
     case StepType.CustomStep:
-      return step.name;
+      return testStepCode(step as TestStep);
   }
 }
+
+/** The steps that a reader follows. A test's options are none. */
+export const stepsInWords = (recording: UserFlow | undefined): string[] | undefined =>
+  recording?.steps.filter((step) => !useOf(step)).map(stepInWords);
+
+export const numbered = (recording: UserFlow | undefined): string =>
+  (stepsInWords(recording) ?? []).map((step, index) => `${index + 1}. ${step}\n`).join("");

@@ -49,12 +49,23 @@ export class Relay implements Responder {
   constructor(private readonly login: Login) {}
 
   async respond(url: string, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
-    const [headers, sent] = [this.headersFor(url, request), await buffer(request)];
-    const recorded = await this.transfer(request.method ?? "GET", url, headers, sent, response);
+    await this.record(request.method ?? "GET", url, this.headersFor(url, request), await buffer(request), response);
+  }
+
+  /** Makes one request, and another for its source map. */
+  async record(
+    method: string,
+    url: string,
+    headers: http.OutgoingHttpHeaders,
+    sent: Buffer,
+    browser?: http.ServerResponse,
+  ): Promise<Recorded> {
+    const recorded = await this.transfer(method, url, headers, sent, browser);
     const text = /script|css/.test(headerOf(recorded.headers, "content-type") ?? "") ? recorded.body : "";
     const map = sourceMapAddress(Buffer.from(text, "base64").toString(), url, headerOf(recorded.headers, "sourcemap"));
     // Only a browser's tools ask for a source map, and later the server is not to be asked at all.
     if (map?.startsWith(`${new URL(url).origin}/`)) await this.transfer("GET", map, headers, Buffer.of());
+    return recorded;
   }
 
   upgrade(url: string, request: http.IncomingMessage): void {

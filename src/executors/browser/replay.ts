@@ -30,7 +30,7 @@ async function isShown(frame: Frame, selector: Selector): Promise<boolean> {
 }
 
 /** A field that shows its password on request is still marked as one for the browser to fill in. */
-const PASSWORD_FIELD = "[type=password], [autocomplete$=password], [autocomplete=one-time-code]";
+export const PASSWORD_FIELD = "[type=password], [autocomplete$=password], [autocomplete=one-time-code]";
 
 async function isPasswordField(frame: Frame, [selector]: readonly Selector[]): Promise<boolean> {
   if (!selector) return false;

@@ -8,7 +8,7 @@ import type { Mask } from "../../report/secrets.js";
 import { bytesOf } from "../../text/source.js";
 import { type Exchange, type Header, NO_RESPONSE, pairsOf, responseTo, sentOf } from "./exchanges.js";
 import { isHotReload } from "./hot-reload.js";
-import type { Scene, Withheld } from "./scene.js";
+import type { Answered, Scene, Withheld } from "./scene.js";
 import type { Responder } from "./server.js";
 import { isEventStream, isSocket, requestName, type Stream } from "./streams/format.js";
 import { Streams } from "./streams/play.js";
@@ -51,6 +51,7 @@ export class SceneServer implements Responder {
   /** How many responses are on their way. */
   pending = 0;
   conditions: Conditions | undefined;
+  readonly answered: Answered[] = [];
   private readonly missed = new Map<string, Withheld>();
   private readonly used = new Set<Exchange>();
   private readonly streams = new Streams((work) => this.busy(work));
@@ -120,9 +121,12 @@ export class SceneServer implements Responder {
   }
 
   private replayed(url: string, request: IncomingMessage, sent: string | undefined): Reply | undefined {
-    const exchanges = (this.scene.capture?.exchanges ?? []).filter((exchange) => !isSocket(exchange));
+    const all = this.scene.capture?.exchanges ?? [];
+    const exchanges = all.filter((exchange) => !isSocket(exchange));
     const exchange = responseTo({ method: request.method ?? "GET", url, sent }, exchanges, this.used);
-    return exchange ? this.replyOf(exchange) : preflightReply(request);
+    if (!exchange) return preflightReply(request);
+    this.answered.push({ index: all.indexOf(exchange), isExact: exchange.sent === sent });
+    return this.replyOf(exchange);
   }
 
   private replyOf(exchange: Exchange): Reply | undefined {

@@ -86,6 +86,13 @@ export interface Withheld {
   readonly role: "data" | "script" | "other";
 }
 
+/** One of a capture's exchanges, by its place, that has answered a request. */
+export interface Answered {
+  readonly index: number;
+  /** The request had the recorded one's body. */
+  readonly isExact: boolean;
+}
+
 export interface VisitReport {
   /** The browser's name and version. */
   readonly browser: string;
@@ -98,6 +105,7 @@ export interface VisitReport {
   readonly slowest: number;
   readonly longestWait: number;
   readonly withheld: readonly Withheld[];
+  readonly answered: readonly Answered[];
   /** The addresses elsewhere that the page could not load. */
   readonly unreached: readonly string[];
   /** What the probes of an instrumented page reported. */

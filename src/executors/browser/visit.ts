@@ -12,6 +12,9 @@ import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
 import type { Running } from "./launch.js";
 import { passwordMask } from "./passwords.js";
+import { TestPlayer } from "./playwright/player.js";
+import { asTestStep, failedExpectOf } from "./playwright/steps.js";
+import { watchExpect } from "./playwright/watch.js";
 import { movedTo, playableSteps, stepInWords } from "./recording.js";
 import { Relay } from "./relay.js";
 import { playStep } from "./replay.js";
@@ -106,6 +109,7 @@ export async function visit(
   running.loopback.serve(responder);
   const watcher = new Watcher(running, page, options, signal);
   const passwords: string[] = [];
+  const player = new TestPlayer(page);
   let longestWait = 0;
   let obstacle: string | undefined;
 
@@ -123,7 +127,9 @@ export async function visit(
     if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, server, step);
     // A load that takes too long is a hang, as it is without a recording.
     const allowed = step.type === StepType.Navigate ? { ...patience, step: LONGEST_TIMER_MS } : patience;
-    longestWait = Math.max(longestWait, await playStep(page, step, allowed, (typed) => passwords.push(typed)));
+    const [own, onPassword] = [asTestStep(step), (typed: string): number => passwords.push(typed)];
+    const waited = await (own ? player.play(own, allowed, onPassword) : playStep(page, step, allowed, onPassword));
+    longestWait = Math.max(longestWait, waited);
   };
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
@@ -160,6 +166,7 @@ export async function visit(
     await rest();
   };
 
+  if (scene.recording?.steps.some(asTestStep)) await watcher.attempt(() => player.connect(running.folder));
   if (preload !== undefined) await watcher.attempt(() => page.evaluateOnNewDocument(preload));
   const address = scene.capture?.address ?? (scene.page === undefined ? undefined : top + urlPathOf(scene.page));
   if (scene.recording) await play(address ? movedTo(scene.recording, address) : scene.recording);
@@ -167,7 +174,9 @@ export async function visit(
   else await watcher.attempt(() => page.goto(address ?? ""));
   watcher.startClock();
   await rest();
-  if (wait > 0 && !obstacle) {
+  const expectation = failedExpectOf(scene.recording);
+  if (expectation && !obstacle) await watchExpect(player, expectation, watcher, options);
+  else if (wait > 0 && !obstacle) {
     await linger();
     await rest();
   }
@@ -180,6 +189,7 @@ export async function visit(
   }
 
   const seen = await watcher.finish();
+  player.close();
   running.loopback.serve(undefined);
   return {
     ...seen,
@@ -188,6 +198,7 @@ export async function visit(
     obstacle: seen.failures.some(isFatal) ? undefined : obstacle,
     longestWait,
     withheld: server.withheld,
+    answered: [...server.answered],
     unreached: seen.unreached.filter((url) => !url.startsWith(top)),
     answers: [...answers],
     passwords: [...passwords],

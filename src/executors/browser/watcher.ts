@@ -75,8 +75,8 @@ export class Watcher {
     this.printing = true;
   }
 
-  note(kind: Kind, text: string): void {
-    if (!this.isOver) this.record(kind, text);
+  note(kind: Kind, text: string, time?: number): void {
+    if (!this.isOver) this.record(kind, text, time);
   }
 
   /** Does one thing to the page, unless the visit is over. Says why, if it fails; if it never ends, the page has hung. */

@@ -79,7 +79,9 @@ function bodyOf(entry: Entry, attached: Attachments): Buffer | undefined {
   if (isRedirect || request.method === "HEAD") return Buffer.of();
   if (isCut(entry)) return undefined;
   if (text) return Buffer.from(text, encoding === "base64" ? "base64" : "utf8");
-  return size > 0 || response.status === NOT_MODIFIED ? undefined : Buffer.of();
+  // Playwright gives a size below 0 to a body that it has not read.
+  const isUnread = size < 0 && request.method === "GET" && response.status === 200;
+  return size > 0 || isUnread || response.status === NOT_MODIFIED ? undefined : Buffer.of();
 }
 
 /** Playwright may put the messages in a file, one a line. In Coppice's own HAR that file is the list of items. */
