@@ -132,7 +132,7 @@ export async function learnPage(
   engine.say(`Keeping this failure:\n${indent(failure)}`);
   if (kept.kind === "hang")
     engine.say(`${duration(quick.limit / 1000)} without an answer counts as that hang; --timeout sets the time.`);
-  if (!request.match && !request.kind)
+  if (!request.match && (request.kind ?? "expect") === "expect")
     engine.say("To keep another, or to be less strict, give --failure KIND or --match REGEX.");
 
   return {

@@ -8,7 +8,7 @@ type Params = LoggedCall["params"];
 
 /** These read the page, wait on the test's side, or shape responses and cookies, which the trace has anyway. */
 const WITHOUT_EFFECT =
-  /^(?:(?:APIRequestContext|Route|Request|Response|Dialog|Tracing|Artifact|Download|Browser|Disposable|WebSocket\w*)\.|.*\.(?:is[A-Z]\w+|get[A-Z]\w+|query\w+|textContent|inner(?:Text|HTML)|inputValue|content|title|boundingBox|\w*[sS]creenshot|ariaSnapshot\w*|pdf|highlight|dispose|jsonValue|waitForEventInfo|__waitInfo__|bringToFront|newPage|close|\w*[cC]ookies|storageState|setDefault\w+|setExtraHTTPHeaders|set\w+InterceptionPatterns|updateSubscription|(?:un)?registerLocatorHandler|resolveLocatorHandler\w*|consoleMessages|pageErrors|requests)$)/;
+  /^(?:(?:APIRequestContext|Route|Request|Response|Dialog|Tracing|Artifact|Download|Browser|Disposable|WebSocket\w*)\.|.*\.(?:is[A-Z]\w+|get[A-Z]\w+|query\w+|evalOnSelectorAll|textContent|inner(?:Text|HTML)|inputValue|content|title|boundingBox|\w*[sS]creenshot|ariaSnapshot\w*|pdf|highlight|dispose|jsonValue|waitForEventInfo|__waitInfo__|bringToFront|newPage|close|\w*[cC]ookies|storageState|setDefault\w+|setExtraHTTPHeaders|set\w+InterceptionPatterns|updateSubscription|(?:un)?registerLocatorHandler|resolveLocatorHandler\w*|consoleMessages|pageErrors|requests)$)/;
 /** The options that change what an action does. */
 const OPTIONS = ["button", "clickCount", "delay", "force", "modifiers", "position", "steps", "trial"];
 
@@ -19,8 +19,9 @@ function optionsOf(params: Params): unknown[] {
 
 const plainArgument = (argument: unknown): unknown => argument && plainValue((argument as { value: Serialized }).value);
 
-function scriptOf({ expression, isFunction, arg }: Params): string {
-  return isFunction ? `(${expression})(${JSON.stringify(plainArgument(arg)) ?? ""})` : String(expression);
+function scriptOf({ expression, isFunction, arg }: Params, ...first: string[]): string {
+  const given = [...first, JSON.stringify(plainArgument(arg))].filter(Boolean);
+  return isFunction ? `(${expression})(${given.join(", ")})` : String(expression);
 }
 
 function optionsToSelect({ options = [], elements }: Params): unknown {
@@ -43,6 +44,9 @@ function elementCall(method: string, params: Params): Omit<Call, "selector"> | u
       return { method, args: [optionsToSelect(params)] };
     case "dispatchEvent":
       return { method, args: [params.type, plainArgument(params.eventInit) ?? {}] };
+    case "evaluateExpression":
+    case "evalOnSelector":
+      return { method: "evaluate", args: [`return ${scriptOf(params, "element")}`] };
     case "waitForSelector":
       return { method: "waitFor", args: params.state ? [{ state: params.state }] : [] };
     default:
@@ -63,6 +67,8 @@ function pageCall(method: string, params: Params): Call | undefined {
       return { method: "evaluate", args: [scriptOf(params)] };
     case "waitForFunction":
       return { method, args: [scriptOf(params)] };
+    case "dragAndDrop":
+      return { method, args: [params.source, params.target] };
     case "addInitScript":
       return { method, args: [params.source] };
     case "waitForTimeout":
@@ -77,10 +83,14 @@ function pageCall(method: string, params: Params): Call | undefined {
 export function expectationOf({ params }: LoggedCall): Expectation {
   const { expectedValue, timeout, selector, ...rest } = params as unknown as Expectation;
   const isOfPage = /^to\.have\.(?:url|title)$/.test(rest.expression);
+  // In older releases, `toBeChecked` had no value, and a second expression.
+  const isUnchecked = rest.expression === "to.be.unchecked";
+  const isOlderCheck = isUnchecked || (rest.expression === "to.be.checked" && !plainArgument(expectedValue));
   return {
     ...rest,
     selector: isOfPage ? undefined : selector,
     expectedValue: plainArgument(expectedValue),
+    ...(isOlderCheck && { expression: "to.be.checked", expectedValue: { checked: isUnchecked ? false : undefined } }),
     // With a timeout of 0, it would wait for as long as the test may take.
     timeout: timeout || USUAL_TIMEOUT_MS,
   };

@@ -70,7 +70,7 @@ function failureOf(call: LoggedCall, errors: readonly string[]): string | undefi
   if (isList ? !call.received : expectation.expression === "to.match.aria") return undefined;
   const received = isList && call.received ? { value: plainValue(call.received) } : undefined;
   const judgement = { received, log: call.log, errorMessage: `${call.error} ${errors.at(-1)}` };
-  return expectMessage(expectation, receivedIn(expectation.expression, judgement));
+  return expectMessage(expectation, receivedIn(expectation, judgement));
 }
 
 function useOf({ options }: Context): Use {

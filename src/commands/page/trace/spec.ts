@@ -6,6 +6,9 @@ import type { Scene } from "../../../executors/browser/scene.js";
 import { indent } from "../../../report/text.js";
 import { codeOf, passwordChecks, servingOf } from "../playwright.js";
 
+/** An app that is running answers within this time. */
+const PROBE_MS = 10_000;
+
 const IMPORTS = `import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "@playwright/test";`;
@@ -18,7 +21,7 @@ export function shorterTest(scene: Scene, isStaged: boolean): string {
     .filter((step) => !useOf(step))
     .map((step) => (step.type === StepType.Navigate ? `page.goto(${JSON.stringify(step.url)})` : codeOf(step)));
   const serving = servingOf(scene, undefined);
-  const probe = `if (await page.request.head(${JSON.stringify(new URL(capture?.address ?? "x:").origin)}).catch(() => false)) return;
+  const probe = `if (await page.request.head(${JSON.stringify(new URL(capture?.address ?? "x:").origin)}, { timeout: ${PROBE_MS} }).catch(() => false)) return;
 console.log("The app does not answer, so its recorded responses are replayed.");`;
   const before = [
     ...passwordChecks(steps),

@@ -1,14 +1,13 @@
 // A test's steps as the code that a user would have written.
 import { createRequire } from "node:module";
 import { variablesIn } from "../passwords.js";
-import { type Call, type Expectation, type ExpectedText, isOfList, type TestStep } from "./steps.js";
+import { type Call, type Expectation, type ExpectedText, isElementScript, isOfList, type TestStep } from "./steps.js";
 
 /** Playwright's own timeout for an `expect`, which a test need not state. */
 export const USUAL_TIMEOUT_MS = 5000;
 
 /** Where a matcher's name is not its expression in camel case. */
 const MATCHERS: Readonly<Record<string, string>> = {
-  "to.be.unchecked": "toBeChecked",
   "to.be.detached": "toBeAttached",
   "to.be.readonly": "toBeEditable",
   "to.have.attribute.value": "toHaveAttribute",
@@ -18,7 +17,7 @@ const MATCHERS: Readonly<Record<string, string>> = {
   "to.match.aria": "toMatchAriaSnapshot",
 };
 /** These are the opposite of the matcher that they have. */
-const OPPOSITE = /^to\.be\.(?:unchecked|detached|readonly)$/;
+const OPPOSITE = /^to\.be\.(?:detached|readonly)$/;
 
 /** A string as code. A password's placeholder becomes the variable that holds it. */
 export function typed(value: string): string {
@@ -43,8 +42,11 @@ function subjectOf(selector: string | undefined): string {
   return `page.${locator === selector ? `locator(${JSON.stringify(selector)})` : locator}`;
 }
 
-const callCode = ({ selector, method, value, args = [] }: Call): string =>
-  `${subjectOf(selector)}.${method}(${[...(value === undefined ? [] : [typed(value)]), ...args.map(literalOf)].join(", ")})`;
+function callCode(call: Call): string {
+  const { selector, method, value, args = [] } = call;
+  const given = isElementScript(call) ? [`new Function("element", ${literalOf(args[0])})`] : args.map(literalOf);
+  return `${subjectOf(selector)}.${method}(${[...(value === undefined ? [] : [typed(value)]), ...given].join(", ")})`;
+}
 
 const textCode = ({ string, regexSource = "", regexFlags }: ExpectedText): string =>
   string === undefined ? String(new RegExp(regexSource, regexFlags)) : typed(string);

@@ -4,7 +4,7 @@ import type { Page } from "puppeteer-core";
 import { PASSWORD_FIELD, type Patience } from "../replay.js";
 import { type Bridge, bridgeTo } from "./bridge.js";
 import { type Judgement, receivedIn } from "./received.js";
-import type { Call, Expectation, TestStep, Use } from "./steps.js";
+import { type Call, type Expectation, isElementScript, type TestStep, type Use } from "./steps.js";
 
 /** What Playwright's own `expect` calls. It is no public method, which is why that package's version is pinned. */
 interface Judge {
@@ -54,13 +54,14 @@ export class TestPlayer {
   }
 
   /** What an `expect` receives, or nothing if it passes in that time. */
-  async look({ expression, ...options }: Expectation, timeout = LOOK_MS): Promise<string | undefined> {
+  async look(expectation: Expectation, timeout = LOOK_MS): Promise<string | undefined> {
+    const { expression, ...options } = expectation;
     const frame = this.driven.mainFrame() as unknown as Judge;
     for (;;) {
       const judgement = await frame._expect(expression, { ...options, timeout });
       if (judgement.matches !== Boolean(options.isNot)) return undefined;
       // On a busy machine the time can be up before the page has been looked at.
-      if (judgement.received ?? judgement.errorMessage) return receivedIn(expression, judgement);
+      if (judgement.received ?? judgement.errorMessage) return receivedIn(expectation, judgement);
       await sleep(LOOK_MS);
       timeout *= 2;
     }
@@ -85,7 +86,9 @@ export class TestPlayer {
     const appeared = performance.now();
     const [first = "", second] = method.split(".");
     const owner = (locator ?? (second ? page[first as "keyboard" | "mouse"] : page)) as unknown as Methods;
-    await owner[second ?? first]?.(...(value === undefined ? [] : [value]), ...args);
+    // The function is only compiled here. Playwright sends its text to the page.
+    const given = isElementScript(call) ? [new Function("element", String(args[0]))] : args;
+    await owner[second ?? first]?.(...(value === undefined ? [] : [value]), ...given);
     return (isWait ? performance.now() : appeared) - started;
   }
 }

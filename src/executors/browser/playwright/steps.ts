@@ -56,8 +56,8 @@ export type TestStep = {
 /** A recording may come from anyone, so its steps can only act on the page, and cannot read or write a file. */
 const METHODS = {
   locator:
-    "click dblclick tap hover check uncheck fill press pressSequentially selectOption selectText focus blur dispatchEvent scrollIntoViewIfNeeded waitFor",
-  page: "reload goBack goForward evaluate addInitScript waitForFunction waitForTimeout setViewportSize keyboard.press keyboard.down keyboard.up keyboard.type keyboard.insertText mouse.click mouse.move mouse.down mouse.up mouse.wheel",
+    "click dblclick tap hover check uncheck fill press pressSequentially selectOption selectText focus blur dispatchEvent scrollIntoViewIfNeeded evaluate waitFor",
+  page: "reload goBack goForward dragAndDrop evaluate addInitScript waitForFunction waitForTimeout setViewportSize keyboard.press keyboard.down keyboard.up keyboard.type keyboard.insertText mouse.click mouse.move mouse.down mouse.up mouse.wheel",
 };
 
 export const testStep = <Name extends keyof Parameters>(name: Name, parameters: Parameters[Name]): Step => ({
@@ -81,6 +81,9 @@ export function isWellFormed(step: unknown): boolean {
   if (name === "playwright use") return true;
   return /^playwright (?:failed )?expect$/.test(name) && /^to(?:\.[a-z]+)+$/.test(parameters.expression);
 }
+
+/** Such a call's argument is the body of a function of `element`. */
+export const isElementScript = ({ selector, method }: Call): boolean => selector !== undefined && method === "evaluate";
 
 export const isOfList = (expression: string): boolean => /\.(?:array|values)$/.test(expression);
 
