@@ -25,7 +25,7 @@ export interface StackFrame extends Fate {
 /** Where a console message's first argument takes the values of the others. */
 export const SPECIFIERS = /%[sdifoOc%]/g;
 
-const FRAME = /(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm;
+export const FRAME = /(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm;
 /** One error may have two stacks: where it was made, and where it was logged. */
 const MOST_STACKS = 2;
 

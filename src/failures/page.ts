@@ -29,6 +29,8 @@ export interface Failure {
   readonly delay: number;
   /** It came while the page was printed. */
   readonly printing: boolean;
+  /** The frames that it came from, one a line. They are shown, and never compared. */
+  readonly stack?: string | undefined;
 }
 
 /** What the user has said of the failure. */

@@ -27,13 +27,15 @@ export function labelOf({ path, savedAs }: Shown, { result = [], reproduce, outp
 }
 
 export function markdown(account: Account): string {
-  const { result = [], reproduce, failure, details = [], tools = [] } = account;
+  const { result = [], reproduce, failure, steps, stack, details = [], tools = [] } = account;
   const file = (shown: Shown): string =>
     `${inlineCode(labelOf(shown, account))}:\n\n${fenced(shown.text, /\.(\w+)$/.exec(shown.path)?.[1]?.toLowerCase())}`;
   const body = [
-    ...result.map(file),
-    ...(reproduce ? [`To reproduce:\n\n${fenced(portableLine(reproduce), "sh")}`] : []),
     ...(failure ? [`The failure, as the original input shows it:\n\n${fenced(withoutLocalFolders(failure))}`] : []),
+    ...result.map(file),
+    ...(steps ? [`The steps:\n\n${fenced(steps)}`] : []),
+    ...(reproduce ? [`To reproduce:\n\n${fenced(portableLine(reproduce), "sh")}`] : []),
+    ...(stack ? [`The original's stack:\n\n${fenced(withoutLocalFolders(stack))}`] : []),
     ...details.map(({ title, text }) => `${title}:\n\n${fenced(withoutLocalFolders(text))}`),
     `Versions:\n\n${tools.map((tool) => `- ${inlineCode(tool)}`).join("\n")}`,
     confirmation(account),

@@ -58,7 +58,7 @@ export function maskFor(secrets: readonly Secret[]): Mask {
 
 /** An account that may be sent. */
 export function masked(account: Account, mask: Mask): Account {
-  const { failure, reproduce, details, tools, otherCrashes, subject } = account;
+  const { failure, reproduce, details, tools, otherCrashes, subject, steps, stack } = account;
   const file = (shown: Shown): Shown => {
     const text = isSecretFile(shown.path) ? LEFT_OUT : mask(shown.text);
     // The places of what survived are those in the text as it was.
@@ -66,7 +66,7 @@ export function masked(account: Account, mask: Mask): Account {
   };
   return {
     ...account,
-    ...maskedThroughout({ failure, reproduce, details, tools, otherCrashes, subject }, mask),
+    ...maskedThroughout({ failure, reproduce, details, tools, otherCrashes, subject, steps, stack }, mask),
     original: account.original?.map(file),
     result: account.result?.map(file),
   };

@@ -1,23 +1,29 @@
+import { HIGHLIGHT_STYLE, highlighted } from "./highlight.js";
 import { portableLine, portablePath, withoutLocalFolders } from "./local-paths.js";
 import { labelOf, markdown } from "./markdown.js";
 import { maskNotice } from "./mask.js";
 import { REPORT_COLOURS, REPORT_START } from "./recognize.js";
-import { type Account, confirmation, headline, type Screenshot } from "./summary.js";
+import { type Account, confirmation, headline, type Screenshot, type Shown } from "./summary.js";
 import { type Span, survivors } from "./survivors.js";
 import { clipped, count, escapeHtml, MOST_CHARACTERS, terminalSafe } from "./text.js";
 
 /** How much removed text stays in view on each side of what survived. */
 const CONTEXT = 240;
+/** What fits in two lines of a heading. */
+const LONGEST_TITLE = 140;
 const CHART = { width: 720, height: 220, left: 80, right: 16, top: 12, bottom: 28 };
 
 const STYLE = `
 ${REPORT_COLOURS}
 @media (prefers-color-scheme: dark) { :root { --quiet: #a3abb5; --panel: #20231f; --line: #6fce82; --mark: #24552c; } }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
+h1 { font-size: 1.5rem; line-height: 1.3; overflow-wrap: anywhere; }
+.lead { color: var(--quiet); }
+.file > summary { font: 600 0.9rem/2.2 ui-monospace, monospace; }
 h2 { font-size: 1.15rem; margin: 2rem 0 0.5rem; }
 h3 { font: 600 0.9rem ui-monospace, monospace; margin: 0.75rem 0 0.25rem; }
 pre, .original, textarea { font: 13px/1.45 ui-monospace, monospace; background: var(--panel); margin: 0; padding: 0.75rem;
-  border: 0; border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere; max-height: 36rem; overflow: auto; }
+  border: 0; border-radius: 6px; white-space: pre-wrap; tab-size: 4; overflow-wrap: anywhere; max-height: 36rem; overflow: auto; }
 textarea { box-sizing: border-box; width: 100%; color: inherit; }
 .original { color: var(--quiet); }
 mark { background: var(--mark); color: CanvasText; font-weight: 600; }
@@ -98,6 +104,25 @@ ${[...maskNotice(body).map((notice) => `<p>${notice}</p>`), body].join("\n")}
 `;
 }
 
+/** A failure's first line may only say what kind it is, so the next goes with it. */
+function titleOf(failure: string): string {
+  const words = failure
+    .split("\n", 2)
+    .map((line) => line.trim().replace(/:$/, ""))
+    .filter(Boolean)
+    .join(": ");
+  const short = words.length > LONGEST_TITLE ? `${words.slice(0, LONGEST_TITLE).replace(/ \S*$/, "")}…` : words;
+  return short.replace(/^[a-z]+\b(?= |:)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
+
+function listed(file: Shown, account: Account): string {
+  const [label, coloured] = [text(labelOf(file, account)), highlighted(terminalSafe(file.text), file.path)];
+  const code = coloured === undefined ? block(file.text) : `<pre>\n${coloured}</pre>`;
+  return file.isFolded
+    ? `<details class="file"><summary>${label}</summary>${code}</details>`
+    : `<h3>${label}</h3>${code}`;
+}
+
 /** The page of `--report`. */
 export function reportPage(account: Account): string {
   const { original = [], result = [], failure, reproduce, details = [], screenshots = [], otherCrashes } = account;
@@ -108,34 +133,38 @@ export function reportPage(account: Account): string {
     const fate = after !== undefined ? "" : spans.length > 0 ? " (inlined)" : " (not needed)";
     return `<h3>${text(portablePath(path))}${fate}</h3>${marked(before, spans, room)}`;
   });
-  const title = `Reduction of ${account.subject ?? (result.length === 1 ? portablePath(result[0]?.path ?? "") : "the input")}`;
-  const body = `<p>${text(headline(account))} ${text(confirmation(account))}</p>
-${[
-  section("Result", result.map((file) => `<h3>${text(labelOf(file, account))}</h3>${block(file.text)}`).join("\n")),
-  section("Failure", failure && block(withoutLocalFolders(failure))),
-  ...details.map((detail) =>
-    section(text(detail.title), block(withoutLocalFolders((original.length > 0 && detail.privateText) || detail.text))),
-  ),
-  section(
-    "Screenshots",
-    screenshots.length > 0 ? `<div class="figures">${screenshots.map(figure).join("\n")}</div>` : "",
-  ),
-  section("To reproduce", reproduce && block(portableLine(reproduce))),
-  versions(account),
-  section(`Size in ${account.unit}s`, chart(account)),
-  section("The original, with what survived marked", originals.join("\n")),
-  section(
-    "Other crashes",
-    otherCrashes
-      .map(({ path, signature }) => `<h3>${text(portablePath(path))}</h3>${block(withoutLocalFolders(signature))}`)
-      .join("\n"),
-  ),
-  section(
-    "Markdown for a bug tracker",
-    `<textarea readonly rows="16" aria-label="Markdown for a bug tracker">\n${text(markdown(account))}</textarea>`,
-  ),
-]
-  .filter(Boolean)
-  .join("\n")}`;
-  return htmlPage(title, body);
+  const subject = account.subject ?? (result.length === 1 ? portablePath(result[0]?.path ?? "") : "the input");
+  const body = [
+    `<p class="lead">A reduction of ${text(subject)}. ${text(headline(account))} ${text(confirmation(account))}</p>`,
+    section("Failure", failure && block(withoutLocalFolders(failure))),
+    section("Result", result.map((file) => listed(file, account)).join("\n")),
+    section("Steps", account.steps && block(account.steps.trimEnd())),
+    section("To reproduce", reproduce && block(portableLine(reproduce))),
+    section("The original's stack", account.stack && block(withoutLocalFolders(account.stack))),
+    ...details.map((detail) =>
+      section(
+        text(detail.title),
+        block(withoutLocalFolders((original.length > 0 && detail.privateText) || detail.text)),
+      ),
+    ),
+    section(
+      "Screenshots",
+      screenshots.length > 0 ? `<div class="figures">${screenshots.map(figure).join("\n")}</div>` : "",
+    ),
+    versions(account),
+    section("The original, with what survived marked", originals.join("\n")),
+    section(
+      "Other crashes",
+      otherCrashes
+        .map(({ path, signature }) => `<h3>${text(portablePath(path))}</h3>${block(withoutLocalFolders(signature))}`)
+        .join("\n"),
+    ),
+    section(
+      "Markdown for a bug tracker",
+      `<textarea readonly rows="8" aria-label="Markdown for a bug tracker">\n${text(markdown(account))}</textarea>`,
+    ),
+    section(`Size in ${account.unit}s`, chart(account)),
+  ];
+  const title = failure ? titleOf(withoutLocalFolders(failure)) : `Reduction of ${subject}`;
+  return htmlPage(title, body.filter(Boolean).join("\n"), HIGHLIGHT_STYLE);
 }

@@ -29,6 +29,9 @@ export class Progress {
   private logged = { at: this.startedAt, points: 0 };
   private readonly timer = setInterval(() => this.show(), FRAME_MS).unref();
 
+  /** `doingOf` says in words what the runs of a pass try. */
+  constructor(private readonly doingOf: (pass: string) => string) {}
+
   private profile(pass: string): PassProfile {
     const profile = this.passes.get(pass) ?? { runs: 0, kept: 0, gained: 0 };
     this.passes.set(pass, profile);
@@ -80,7 +83,9 @@ export class Progress {
     const figures = this.figures();
     const workers = figures.workers?.length ? workersLine(figures.workers) : undefined;
     if (!hasCurve && stage === undefined && !(screen && workers)) return;
-    const line = [stage, hasCurve && statusLine(figures), hasCurve && this.pass].filter(Boolean).join(": ");
+    const line = [stage, hasCurve && statusLine(figures), hasCurve && this.doingOf(this.pass)]
+      .filter(Boolean)
+      .join(": ");
     if (screen) {
       const plain = terminalSafe([line, workers].filter(Boolean).join("\n"));
       screen(hasCurve ? liveView(line, figures, this.preview, process.stderr) : plain);

@@ -10,6 +10,8 @@ export interface Shown {
   readonly text: string;
   /** Where a file of the result lies, if `path` does not tell. */
   readonly savedAs?: string;
+  /** A reader needs the file to run the result, and need not read it. */
+  readonly isFolded?: boolean;
   /** Of an original, the spans that the result is made of, where they are known. */
   readonly survived?: readonly Span[] | undefined;
 }
@@ -43,6 +45,10 @@ export interface Summary {
   readonly details?: readonly Detail[] | undefined;
   /** For `--report`: the programs that ran with their versions, and the texts. The original is there only if asked for. */
   readonly tools?: readonly string[] | undefined;
+  /** What a reader does to see the bug, numbered, one a line. */
+  readonly steps?: string | undefined;
+  /** Where the original failed. */
+  readonly stack?: string | undefined;
   /** What was reduced, for the title. */
   readonly subject?: string | undefined;
   /** What the report must not hold, beyond the secrets of the command line. */

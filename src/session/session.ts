@@ -6,6 +6,7 @@ import { Progress } from "../report/progress.js";
 import { count } from "../report/text.js";
 import { Journal } from "../store/journal.js";
 import { Results } from "../store/results.js";
+import { doingOf } from "./doings.js";
 import { Findings } from "./findings.js";
 import { callOf, homeOf, jobsOf, journalPath, type SessionOptions, type Setup } from "./setup.js";
 import { siteOf } from "./site.js";
@@ -32,7 +33,7 @@ export function openSession(setup: Setup): Session {
   const { options } = setup;
   const { maxRuns, timeout, resume = false } = options;
   const journal = journalOf(setup, resume);
-  const progress = new Progress();
+  const progress = new Progress(doingOf);
   const say = (text: string): void => progress.say(text);
   const site = siteOf(setup, say);
   const { workers } = site;

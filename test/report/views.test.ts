@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { parse } from "parse5";
 import { expect, test } from "vitest";
-import { liveView, sparkline } from "../../src/report/live-view.js";
+import { curveRows } from "../../src/report/curve.js";
+import { liveView } from "../../src/report/live-view.js";
 import { survivors } from "../../src/report/survivors.js";
 import { shellLine } from "../../src/report/text.js";
 import { has, MAIN, scratch } from "../support/cli.js";
@@ -24,9 +25,11 @@ test.skipIf(!has("script") || process.platform !== "linux")("a terminal gets the
       env: { ...process.env, NOTES: notes, TERM: "xterm", NO_COLOR: "", ...more },
       encoding: "utf8",
     }).stdout;
-  expect(onTerminal({})).toContain("\x1b[32m█");
+  const coloured = onTerminal({});
+  expect(coloured).toContain("\x1b[32m");
+  expect(coloured).toContain(": checking that the bug shows");
   const plain = onTerminal({ NO_COLOR: "1" });
-  expect(plain).toContain("█");
+  expect(plain).toContain("bytes ┤");
   expect(plain.split("\x1b").filter((rest) => /^(\[\d+m|\])/.test(rest))).toEqual([]);
 });
 
@@ -42,7 +45,8 @@ test("the live view has a falling curve, and the candidate only once it fits", (
       [3, 9],
     ],
   } as const;
-  expect(sparkline(figures, 4)).toMatch(/^█[▄▅]{2}▃$/);
+  expect(curveRows(figures, 17)).toEqual(["9,999 bytes ┤⠉⢹", "            │ ⢸⣀⣀", "    9 bytes ┤   ⢸"]);
+  expect(curveRows({ ...figures, curve: [[0, 9999]] }, 80)).toEqual([]);
   expect(liveView("status", figures, () => "a\nb\n", { columns: 80, rows: 24 })).toMatch(/\na\nb$/);
   expect(liveView("status", figures, () => "a\n".repeat(30), { columns: 80, rows: 24 })).not.toContain("\na");
 });
@@ -60,10 +64,11 @@ test("the report holds the result, the marks, the curve and Markdown, and the in
   const texts = (tag) => nodes.filter((node) => node.tagName === tag).map((node) => node.childNodes[0]?.value);
   const shown = HOSTILE.replace("\x1b", "\\x1b").replace("\x07", "\\x07");
   expect([texts("script"), texts("b")]).toEqual([[], []]);
-  expect(texts("pre")).toEqual([shown, "output that matches /needle/", "cat '<b>.reduced.txt'"]);
+  expect(texts("pre")).toEqual(["output that matches /needle/", shown, "cat '<b>.reduced.txt'"]);
+  expect([texts("title"), texts("h2").at(-1)]).toEqual([["Output that matches /needle/"], "Size in bytes"]);
   expect(texts("mark")).toEqual([shown.trimEnd()]);
   expect(texts("path")).toHaveLength(1);
-  expect(texts("textarea")[0]).toMatch(/^`<b>\.reduced\.txt`:/);
+  expect(texts("textarea")[0]).toMatch(/^The failure.*\n`<b>\.reduced\.txt`:/s);
 
   expect(texts("textarea")[0]).toContain(`\`\`\`\`txt\n${shown}\`\`\`\``);
 });
@@ -76,11 +81,12 @@ test("the marks follow the edits, past look-alikes, wide characters and a renami
   await run(["--report", "r.html", "--report-original", "./t", "in.js"]);
   const original = /<div class="original">(.*?)<\/div>/s.exec(read("r.html"))?.[1] ?? "";
   expect(read("in.reduced.js")).not.toContain("value");
+  expect(read("r.html")).toContain('<span class="hljs-keyword">function</span>');
   expect(original).toMatch(/^[^<]*\n<mark>function outer\(<\/mark>other, <mark>value\).*<mark>crash\(value\)/s);
 });
 
 test("a file's name puts no Markdown into the text for the tracker", async () => {
   const { run, read } = scratch({ "in/# a\n\n# @b `c`.txt": "needle\n", t: script("grep -rq needle .") });
   await run([...QUICK, "--report", "r.html", "./t", "./in"]);
-  expect(read("r.html")).toContain('tracker">\n`` # a\\x0a\\x0a# @b `c`.txt ``:\n\n```txt\nneedle');
+  expect(read("r.html")).toContain("\n\n`` # a\\x0a\\x0a# @b `c`.txt ``:\n\n```txt\nneedle");
 });

@@ -34,6 +34,7 @@ import { OWN_FILES, siteOf } from "./capture/load.js";
 import { confirmCold, screenshotsOf } from "./confirm.js";
 import { type Input, readInput } from "./input.js";
 import type { PageOptions } from "./options.js";
+import { originalStack } from "./original-stack.js";
 import { Passwords } from "./passwords.js";
 import { playwrightTest } from "./playwright.js";
 import { realAppOf } from "./real-app.js";
@@ -211,6 +212,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
     confirmation,
     lines,
     screenshots,
+    stack: test.kept?.stack && originalStack(test.kept.stack, original, sourceMaps),
     app,
     hasLibrary: slicing?.hasLibrary,
   };

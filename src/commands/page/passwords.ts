@@ -119,7 +119,11 @@ export class Passwords {
       );
     return {
       ...maskedThroughout(rest, blank),
-      failures: failures.map((failure) => ({ ...failure, message: name(failure.message) })),
+      failures: failures.map((failure) => ({
+        ...failure,
+        message: name(failure.message),
+        stack: failure.stack && blank(failure.stack),
+      })),
       obstacle: obstacle && name(unquoted(obstacle)),
       recorded: recorded.map((response) => withoutPasswords(response, this.values)),
       rival: rival && this.masked(rival),

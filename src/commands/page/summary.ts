@@ -34,6 +34,7 @@ export interface Ending {
   /** The user's own lines that the result is made of. */
   readonly lines: readonly SourceLine[];
   readonly screenshots: readonly Screenshot[];
+  readonly stack: string | undefined;
   /** Where the steps and the test are for the real app, and libraries have stayed whole. */
   readonly app: RealApp | undefined;
   readonly hasLibrary: ((file: Source) => boolean) | undefined;
@@ -106,7 +107,7 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
   const companions = result
     .files(best)
     .flatMap(({ path, bytes }) =>
-      needed.some((name) => name === path) ? { path, text: Buffer.from(bytes).toString() } : [],
+      needed.some((name) => name === path) ? { path, text: Buffer.from(bytes).toString(), isFolded: !isTest } : [],
     );
   const inFolder = (file: Shown): Shown => ({ ...file, savedAs: join(folder, file.path) });
   return {
@@ -117,8 +118,10 @@ export function summaryOf(ending: Ending, options: PageOptions): Summary {
     subject: isTest ? "a Playwright test" : best.page === undefined ? "a recording" : "a web page",
     tools: ending.browsers,
     screenshots: ending.screenshots,
+    stack: ending.stack,
+    steps: shownSteps(best)[0]?.text,
     ...(options.report !== undefined && {
-      result: [...shown(own).map(inFolder), ...shownSteps(best), ...companions.map(inFolder)],
+      result: [...shown(own).map(inFolder), ...companions.map(inFolder)],
       original: options.reportOriginal
         ? [...shownWithSurvivors(original.files, best.files), ...shownSteps(original)]
         : [],

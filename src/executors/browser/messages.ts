@@ -30,6 +30,17 @@ export function thrownInWords(thrown: unknown, object: string | undefined, famil
   return ["exception", withoutStack(text.replace(/^Error: Uncaught /, ""))];
 }
 
+export const framesOf = (stack: string): string | undefined => stack.match(/(?<=^ +)at .*/gm)?.join("\n");
+
+/** Where an error was logged. Puppeteer counts lines and columns from 0. */
+export function consoleFrames(message: ConsoleMessage): string | undefined {
+  if (consoleKind(message) !== "console") return undefined;
+  const frames = message.stackTrace().filter(({ url }) => url);
+  return frames
+    .map(({ url, lineNumber = 0, columnNumber = 0 }) => `at ${url}:${lineNumber + 1}:${columnNumber + 1}`)
+    .join("\n");
+}
+
 export function consoleKind(message: ConsoleMessage): Kind {
   // The browser's own lines, such as one for a missing image, have no arguments.
   if (message.args().length === 0) return "remark";

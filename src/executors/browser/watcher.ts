@@ -6,7 +6,7 @@ import { crashMessage, type Failure, isFatal, type Kind, sameAs } from "../../fa
 import { reasonOf } from "../../report/errors.js";
 import { endOfFirefoxTab, endOfProcess } from "./deaths.js";
 import type { Running } from "./launch.js";
-import { consoleKind, consoleText, thrownInWords } from "./messages.js";
+import { consoleFrames, consoleKind, consoleText, framesOf, thrownInWords } from "./messages.js";
 import type { VisitOptions, VisitReport } from "./scene.js";
 import { withoutOrigin } from "./server.js";
 
@@ -15,6 +15,12 @@ const MOST_FAILURES = 50_000;
 const MOST_STACKS = 20;
 /** A dying process's last words can arrive after word of its death. */
 const LAST_WORDS_MS = 100;
+
+/** When a failure came, if not just now, and from where. */
+interface Occasion {
+  readonly time?: number;
+  readonly stack?: string | undefined;
+}
 
 /** Collects the failures of one visit, and cuts the visit short when a failure or the signal says so. */
 export class Watcher {
@@ -75,8 +81,8 @@ export class Watcher {
     this.printing = true;
   }
 
-  note(kind: Kind, text: string, time?: number): void {
-    if (!this.isOver) this.record(kind, text, time);
+  note(kind: Kind, text: string, more?: Occasion): void {
+    if (!this.isOver) this.record(kind, text, more);
   }
 
   /** Does one thing to the page, unless the visit is over. Says why, if it fails; if it never ends, the page has hung. */
@@ -87,7 +93,7 @@ export class Watcher {
     let hasHung = false;
     const hang = (): void => {
       hasHung = true;
-      this.record("hang", "the page does not answer", started);
+      this.record("hang", "the page does not answer", { time: started });
     };
     const timer = setTimeout(hang, Math.min(this.visitOptions.limit + extraTime, 2 ** 31 - 1));
     const over = new Promise((resolve) => this.over.signal.addEventListener("abort", resolve, { signal: done.signal }));
@@ -122,10 +128,16 @@ export class Watcher {
     };
   }
 
-  private record(kind: Kind, text: string, time = performance.now()): void {
+  private record(kind: Kind, text: string, { time = performance.now(), stack }: Occasion = {}): void {
     const message = withoutOrigin(text);
     const delay = this.clock === undefined || this.printing ? 0 : Math.max(0, time - this.clock);
-    const failure = { kind, message, delay, printing: this.printing };
+    const failure = {
+      kind,
+      message,
+      delay,
+      printing: this.printing,
+      ...(stack && this.failures.size < MOST_STACKS && { stack: withoutOrigin(stack) }),
+    };
     const { until, readings } = this.visitOptions;
     const isFound = until !== undefined && sameAs(until)(failure);
     const isLast = isFatal(failure) || isFound;
@@ -149,14 +161,16 @@ export class Watcher {
         const [kind, message] = thrownInWords(thrown, this.running.thrownObject(), this.running.family);
         const stack = withoutOrigin(String((thrown as Error | undefined)?.stack));
         if (kind === "exception" && this.thrown.length < MOST_STACKS) this.thrown.push({ message, stack });
-        this.note(kind, message);
+        this.note(kind, message, { stack: framesOf(stack) });
       },
       console: (message: ConsoleMessage): void => {
         if (isEvent(message.text())) {
           this.events += `${message.text()}\n`;
           return;
         }
-        const read = consoleText(message).then((text) => this.note(consoleKind(message), text));
+        const read = consoleText(message).then((text) =>
+          this.note(consoleKind(message), text, { stack: consoleFrames(message) }),
+        );
         this.reading.add(read);
         read.then(() => this.reading.delete(read));
       },

@@ -58,7 +58,7 @@ export async function loadLive(engine: Engine, visit: Visit, page: LivePage, opt
   const home = new URL(finalResponse(report.recorded, address)?.url ?? address).origin;
   const state = stateScript(report.recorded, storageIn(report.events, home), mask);
   const load = withoutSecrets({ address, responses: report.recorded, state }, mask);
-  const failures = report.failures.map((failure) => ({ ...failure, message: mask(failure.message) }));
+  const failures = report.failures.map(({ stack: _, ...failure }) => ({ ...failure, message: mask(failure.message) }));
   // A page that cannot be loaded is the cause of all else.
   const { files } = siteOf(load);
   const { status = 0, url = address } = finalResponse(load.responses, load.address) ?? {};

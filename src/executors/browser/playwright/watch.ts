@@ -30,5 +30,5 @@ export async function watchExpect(
     const message = expectMessage(expectation, received);
     if (message !== last?.message) last = { message, since };
   }
-  watcher.note("expect", last.message, last.since);
+  watcher.note("expect", last.message, { time: last.since });
 }
