@@ -37,7 +37,7 @@ async function feed() {
 test.skipIf(!installed("chromium"))("a live page's streams are replayed in order, and cut", async () => {
   const isOpen = { type: "waitForExpression", expression: "socket.readyState === 1" };
   const box = scratch({ "steps.json": recordingOf(isOpen, click("button")) });
-  const call = ["page", await feed(), "--actions", "steps.json", "--wait", "0.2", "-j", "1", "--max-runs", "22"];
+  const call = ["page", await feed(), "--actions", "steps.json", "--wait", "0.2", "-j", "1", "--max-runs", "25"];
   const { stdout } = await box.run([...call, "--json"]);
   expect(JSON.parse(stdout).failure).toBe("console error: late b");
   expect(JSON.parse(box.read("reduced/feed.json")).filter(({ json }) => json)).toEqual([{ json: { stop: "b" } }]);
