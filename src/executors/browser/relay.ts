@@ -24,6 +24,13 @@ function decoded(body: Buffer, encoding: string | undefined): Buffer {
   return /gzip|deflate/.test(encoding ?? "") ? unzipSync(body, { finishFlush: constants.Z_SYNC_FLUSH }) : body;
 }
 
+interface Asked {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: http.OutgoingHttpHeaders;
+  readonly sent?: Buffer;
+}
+
 interface Transfer extends Omit<Recorded, "body" | "status" | "headers" | "error" | "isOpen"> {
   response?: http.IncomingMessage;
   error?: string;
@@ -49,22 +56,18 @@ export class Relay implements Responder {
   constructor(private readonly login: Login) {}
 
   async respond(url: string, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
-    await this.record(request.method ?? "GET", url, this.headersFor(url, request), await buffer(request), response);
+    const [method, headers] = [request.method ?? "GET", this.headersFor(url, request)];
+    await this.record({ method, url, headers, sent: await buffer(request) }, response);
   }
 
   /** Makes one request, and another for its source map. */
-  async record(
-    method: string,
-    url: string,
-    headers: http.OutgoingHttpHeaders,
-    sent: Buffer,
-    browser?: http.ServerResponse,
-  ): Promise<Recorded> {
-    const recorded = await this.transfer(method, url, headers, sent, browser);
+  async record(asked: Asked, browser?: http.ServerResponse): Promise<Recorded> {
+    const { url, headers } = asked;
+    const recorded = await this.transfer(asked, browser);
     const text = /script|css/.test(headerOf(recorded.headers, "content-type") ?? "") ? recorded.body : "";
     const map = sourceMapAddress(Buffer.from(text, "base64").toString(), url, headerOf(recorded.headers, "sourcemap"));
     // Only a browser's tools ask for a source map, and later the server is not to be asked at all.
-    if (map?.startsWith(`${new URL(url).origin}/`)) await this.transfer("GET", map, headers, Buffer.of());
+    if (map?.startsWith(`${new URL(url).origin}/`)) await this.transfer({ method: "GET", url: map, headers });
     return recorded;
   }
 
@@ -121,10 +124,7 @@ export class Relay implements Responder {
   }
 
   private async transfer(
-    method: string,
-    url: string,
-    headers: http.OutgoingHttpHeaders,
-    sent: Buffer,
+    { method, url, headers, sent = Buffer.of() }: Asked,
     browser?: http.ServerResponse,
   ): Promise<Recorded> {
     const transfer: Transfer = { method, url, sent: sentOf(sent), requestHeaders: pairsOf(headers), chunks: [] };

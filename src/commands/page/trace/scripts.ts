@@ -27,7 +27,7 @@ async function fromServer(urls: readonly string[], origin: string, headers: read
   say(`A trace holds no scripts. Fetching ${count(urls.length, "script")} from ${origin}.`);
   const relay = new Relay({ origin, headers: {}, profile: undefined });
   for (const url of urls) {
-    const asked = relay.record("GET", url, { accept: "*/*", ...Object.fromEntries(headers) }, Buffer.of());
+    const asked = relay.record({ method: "GET", url, headers: { accept: "*/*", ...Object.fromEntries(headers) } });
     const {
       status,
       error,
