@@ -23,11 +23,13 @@ export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership
 
 /** A compiler has files of the same names as any program, such as `lib.rs`. */
 const TOOLCHAIN = /^compiler\/rustc|^\/rustc|(?:^|\/src\/)cmd\/compile\//;
+/** Nothing executes these. A tool such as PostCSS puts the place that it was reading on top of its own stack. */
+const ONLY_READ = /\.(?:p?css|s[ac]ss|less|styl|json[5c]?|ya?ml|toml|md|svg|xml|graphql)$/i;
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 
 /** Whether code is the input's own. What a tool has built is the tool's work, unless it has only stripped the types. */
 export function isOwnCode({ file }: Place, { names, isBuilt }: Ownership): boolean {
-  if (!isBuilt?.(file)) return isInputFile(file, names) && !TOOLCHAIN.test(file);
+  if (!isBuilt?.(file)) return isInputFile(file, names) && !TOOLCHAIN.test(file) && !ONLY_READ.test(file);
   const typed = names.filter((name) => TYPESCRIPT.test(name)).map((name) => name.replace(TYPESCRIPT, ".js"));
   return isInputFile(file.replace(/\.[cm]js$/, ".js"), typed);
 }

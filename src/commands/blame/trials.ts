@@ -6,7 +6,7 @@ import type { Program, Runner, TestSpec } from "../../executors/process/test-spe
 import type { Run } from "../../failures/run.js";
 import { signatureOf, succeeded } from "../../failures/signature.js";
 import type { Lab } from "../../oracles/lab.js";
-import { learnTest } from "../../oracles/process.js";
+import { learnTest, requirementsHold } from "../../oracles/process.js";
 import type { Outcome } from "../../search/search.js";
 import { digest } from "../../text/digest.js";
 import { asking, withoutRemarks } from "./asking.js";
@@ -79,6 +79,16 @@ function crashOf(run: Run, names: readonly string[]): string | undefined {
   return signature?.lines.join("\n").replace(/, at \S+/g, "");
 }
 
+/**
+ * Whether two crashes of one input are one. After a use of freed memory a compiler dies a few calls sooner or later from
+ * run to run, so it is enough that they say the same and share a function.
+ */
+function areAlike(first: string | undefined, other: string | undefined): boolean {
+  if (first === undefined || other === undefined) return false;
+  const [[message, ...frames], [said, ...seen]] = [first.split("\n"), other.split("\n")];
+  return first === other || (message === said && frames.some((frame) => /^in /.test(frame) && seen.includes(frame)));
+}
+
 export async function learnTrials(lab: Lab, { call, files, run: runFiles, what, stage }: Subject): Promise<Trials> {
   const { engine } = lab;
   const names = files.map(({ path }) => path);
@@ -121,8 +131,14 @@ export async function learnTrials(lab: Lab, { call, files, run: runFiles, what, 
     engine.once(key, () => engine.run(work, stage()));
 
   async function judge(trial: Trial, signal: AbortSignal): Promise<Reply> {
-    const outcome = await test.oracle(trial, signal);
+    const strict = await test.oracle(trial, signal);
     const { right, wrong } = seen.get(trial) ?? {};
+    const crash = strict === "unknown" && wrong ? crashOf(wrong, names) : undefined;
+    const hasWandered =
+      crash !== first.crash &&
+      areAlike(first.crash, crash) &&
+      (await requirementsHold(run, trial, call.requirements, { ...limits, signal }));
+    const outcome = hasWandered ? "shows" : strict;
     // Without a flag, the program may be another one. And one that no longer crashes may be wrong still.
     const isMuddled =
       right && (right.stdout !== first.rightOutput || (outcome === "gone" && wrong?.stdout !== right.stdout));
@@ -159,7 +175,7 @@ export async function learnTrials(lab: Lab, { call, files, run: runFiles, what, 
     },
     async looseOutcome(trial) {
       const { outcome, crash } = await reply(trial);
-      return outcome === "unknown" && crash !== undefined && crash === first.crash ? "shows" : outcome;
+      return outcome === "unknown" && areAlike(first.crash, crash) ? "shows" : outcome;
     },
     breaks: (trial) =>
       counted(`breaks ${keyOf(trial)}`, async (signal) => {

@@ -79,7 +79,7 @@ test("the preprocessor has the compiler and the flags of the test, less those th
   const line = "cd . && timeout 9 clang++-14 -std=c++20 $FLAGS -stdlib=libc++ -ftime-trace -MD -c a.cc 2>&1 | grep x";
   const call = compilerCallIn({ program: { kind: "shell", line } });
   expect(asInTest(preprocessorOf("cpp"), call, () => false).join(" ")).toBe(
-    "clang++-14 -std=c++20 -stdlib=libc++ -E -P -x c++",
+    "clang++-14 -E -P -x c++ -std=c++20 -stdlib=libc++",
   );
-  expect(asInTest(preprocessorOf("c"), ["./check", "-fast", "-DA"], () => false).join(" ")).toBe("cc -DA -E -P -x c");
+  expect(asInTest(preprocessorOf("c"), ["./check", "-fast", "-DA"], () => false).join(" ")).toBe("cc -E -P -x c -DA");
 });
