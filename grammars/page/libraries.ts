@@ -6,12 +6,18 @@ import { offsetOf } from "./source-maps.js";
 
 /** Where a package manager, a development server or a bundler puts code that is not the user's. */
 const INSTALLED =
-  /(?:^|\/)(?:node_modules|bower_components|vendor|@vite|@id|webpack\/(?:runtime|bootstrap))\b|\/@react-refresh/;
+  /(?:^|\/)(?:node_modules|bower_components|vendor|@vite|@id|webpack\/(?:runtime|bootstrap))\b|node_modules_|\/@react-refresh/;
 /** A content network's address holds the release, as in `/vue@3.5.1/` or `/jquery/3.7.1/`. */
 const RELEASED = /[@/-]\d+\.\d+\.\d+[/.]|\/[\w.-]+@(?:\d+|latest)(?:[/.?]|$)/;
 /** A published file starts with a comment that gives its licence or its release. */
 const BANNER = /^(?:\xef\xbb\xbf)?\s*\/\*(?:(?!\*\/)[\s\S]){0,400}?(?:@license|\bv\d+\.\d+\.\d+)/;
 const PACKAGE = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+
+/** What only the development server of Vite, Next, webpack or Rspack has a page load. */
+const DEV_CLIENT =
+  /\/@vite\/client$|\/_next\/static\/(?:development\/|chunks\/.*(?:hmr-client|react-refresh|main-app\.js$))|webpack-dev-server|\/static\/js\/bundle\.js$/;
+
+export const isDevServerClient = (url: string): boolean => DEV_CLIENT.test(new URL(url).pathname);
 
 export const isInstalledSource = (name: string): boolean => INSTALLED.test(name);
 

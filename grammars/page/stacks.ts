@@ -66,3 +66,13 @@ export function framesIn(stacks: readonly Stack[], message: string): StackFrame[
     })),
   );
 }
+
+/** A frame with a place, as V8 or Firefox writes it. A bundler's address may hold brackets and spaces. */
+const PLACED_FRAME = /^(?:\s+at (?:async )?(?:(.*?) \()?|(\S*?)@)(\S.*):\d+:\d+\)?$/m;
+
+/** The innermost frame of the error that a failure's message tells of, past those of built-ins. */
+export function throwerIn(stacks: readonly Stack[], message: string): { name: string; address: string } | undefined {
+  const [, name, other, address] =
+    PLACED_FRAME.exec(stacks.find((error) => message.includes(error.message))?.stack ?? "") ?? [];
+  return address === undefined ? undefined : { name: name ?? other ?? "", address };
+}

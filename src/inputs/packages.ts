@@ -36,7 +36,7 @@ export const fieldOf = (manifest: Manifest, name: string): Readonly<Record<strin
 
 const manifests = new Map<string, Manifest>();
 
-function packageAt(root: string, name: string): Package {
+export function packageAt(root: string, name: string): Package {
   const manifest =
     manifests.get(root) ?? manifestOf(ifPossible(() => fs.readFileSync(join(root, MANIFEST), "utf8")) ?? "");
   manifests.set(root, manifest);

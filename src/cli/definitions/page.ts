@@ -12,6 +12,7 @@ import {
 
 const EXAMPLES = `
 Examples:
+  coppice page http://localhost:5173/ --serve 'npm run dev'   reduce an app's own source to a small project
   coppice page http://localhost:3000/                   record the page once, and keep the way that it fails
   coppice page app.har --actions steps.json             replay a DevTools Recorder file, and reduce it too
   coppice page trace.zip                                shorten the Playwright test that left this trace
@@ -63,6 +64,12 @@ export function define(program: Command): void {
     .command("page")
     .description("reduce a web page, its files and the user's actions in a real browser")
     .argument("[page]", "an address, an HTML file, a HAR file, an MHTML file or a Playwright trace")
+    .addOption(
+      new Option(
+        "--serve <command>",
+        "reduce the project in this folder, which this command serves at the address",
+      ).conflicts(["via", "inPlace", "profile"]),
+    )
     .option("--actions <recording.json>", "a Chrome DevTools Recorder file to replay and reduce")
     .option(
       "--browser <name>",

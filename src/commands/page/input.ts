@@ -91,7 +91,7 @@ export async function readInput(named: string | undefined, options: PageOptions)
   const isZip = ZIP.test(named ?? "");
   if (!isLive)
     refuseOptions(
-      { "--header": isZip ? undefined : header, "--profile": profile },
+      { "--serve": options.serve, "--header": isZip ? undefined : header, "--profile": profile },
       "is for a page that is named by its address",
     );
 

@@ -1,14 +1,11 @@
 import { relative } from "node:path";
 import { findBrowser } from "../../executors/browser/find.js";
-import { Browsers } from "../../executors/browser/job.js";
-import { needsNoSandbox, type Setup } from "../../executors/browser/launch.js";
-import { findOrName, openBrowsers } from "../../executors/browser/on-worker.js";
+import { findOrName } from "../../executors/browser/on-worker.js";
 import { isDistinctive } from "../../executors/browser/passwords.js";
 import { asTestStep, failedExpectOf } from "../../executors/browser/playwright/steps.js";
 import { addressesOf, withBareOpening } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { fileRunner } from "../../executors/process/file-runner.js";
-import { executorAt } from "../../executors/site.js";
 import { onFirstFit } from "../../executors/worker/first-fit.js";
 import { WORDING } from "../../failures/page.js";
 import type { Layout } from "../../inputs/files.js";
@@ -27,9 +24,9 @@ import type { Session } from "../../session/session.js";
 import { OWNER_ALONE } from "../../store/access.js";
 import { inPlaceOutput } from "../../store/in-place.js";
 import { folderOutput, type Output } from "../../store/output.js";
-import { hashOf } from "../../text/digest.js";
 import type { OutputFile } from "../../text/source.js";
-import { loadLive, withoutCredentials } from "./capture/live.js";
+import { identityOf, type PageCall } from "./call.js";
+import { loadLive } from "./capture/live.js";
 import { OWN_FILES, siteOf } from "./capture/load.js";
 import { confirmCold, screenshotsOf } from "./confirm.js";
 import { type Input, readInput } from "./input.js";
@@ -46,14 +43,9 @@ import { SourceMaps } from "./source-maps.js";
 import { summaryOf } from "./summary.js";
 import { shorteningFor } from "./trace/shorten.js";
 import { shorterTest } from "./trace/spec.js";
+import { openVisits } from "./visits.js";
 
-/** One call, checked. */
-interface Call {
-  readonly input: Input;
-  readonly options: PageOptions;
-  readonly request: PageRequest;
-  /** That of `--browser`, and then that of `--differs-from`. */
-  readonly setups: readonly [Setup, ...Setup[]];
+interface Call extends PageCall {
   readonly output: Output;
 }
 
@@ -110,33 +102,10 @@ function requestOf({ root, recording }: Input, options: PageOptions): PageReques
   return { kind, condition, match: match?.source, wait, root: folder, allowMissing, selector, measure };
 }
 
-/** What a journal is of. The options that the first release did not have add nothing unless they are given. */
-function identityOf({ input: { site, live, recording }, options, request, setups: [setup, rival] }: Call): unknown {
-  const { kind, condition, wait, root, selector, measure } = request;
-  const { match, allowMissing, strategy, keepNames = false } = options;
-  const captured = site?.capture ?? (live && withoutCredentials(live.url));
-  const asked = { kind, condition, match, wait, root, allowMissing, selector, measure, rival, captured };
-  return [hashOf(site?.files ?? []), recording, setup, asked, match?.source, { strategy, keepNames }, options.require];
-}
-
 async function reduceCall(session: Session, { input, options, request, setups, output }: Call): Promise<Summary> {
   const { recording, live, layout } = input;
   const passwords = new Passwords(recording);
-  const browsers = new Browsers(setups[0], setups[1], { scratch: session.site.scratch, signal: session.engine.signal });
-  session.cleanups.push(() => browsers.close());
-  session.engine.say(`Using ${setups.map(({ path }) => path).join(" and ")}.`);
-  if (setups.some(needsNoSandbox))
-    session.engine.say("Chromium cannot use its sandbox as root, so it runs with --no-sandbox.");
-  const setup = { setups, names: [options.browser?.at(-1), options.differsFrom] };
-  const far = session.site.workers && executorAt(session.site, { kind: "browser", setup }, openBrowsers);
-  const names = new Set<string>();
-  const visit = passwords.around(async (visitRequest, signal) => {
-    // A live page is loaded here, where its login is.
-    const report = await (far && !visitRequest.options.live ? far.run : browsers.visit)(visitRequest, signal);
-    for (const { browser } of report.rival ? [report, report.rival] : [report]) names.add(browser);
-    return report;
-  });
-
+  const { visit, names, close } = openVisits(session, setups, options, passwords);
   const firstOptions = { ...firstVisitOptions(session.engine, input, request), ...(setups[1] && { prints: false }) };
   const load =
     live && (await session.engine.once("capture", () => loadLive(session.engine, visit, live, firstOptions)));
@@ -198,7 +167,7 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const screenshots =
     options.report === undefined ? [] : await screenshotsOf(session.engine, visit, test, original, best);
   const explanation = await slicing?.explain(best);
-  await browsers.close();
+  await close();
   const confirmation = await confirmCold(session.engine, visit, test, best);
   const lines = explanation || shortening ? [] : sourceMaps.linesIn(best.files);
   const ending = {
@@ -224,6 +193,10 @@ async function reduceCall(session: Session, { input, options, request, setups, o
 export async function reducePage(named: string | undefined, options: PageOptions): Promise<void> {
   const input = await readInput(named, options);
   const request = requestOf(input, options);
+  if (options.serve !== undefined) {
+    const { reduceApp } = await import("./serve/main.js");
+    return reduceApp(options.serve, { input, options, request, setups: setupsOf(input, options) });
+  }
   const output = options.inPlace
     ? inPlaceOutput(input.layout, false)
     : folderOutput(options.output ?? DEFAULT_FOLDER, input.layout.paths, input.site ? undefined : OWNER_ALONE);

@@ -5,6 +5,7 @@ import type { StrategyName } from "../../search/strategies.js";
 import type { SessionOptions } from "../../session/setup.js";
 
 export interface PageOptions extends SessionOptions {
+  readonly serve?: string;
   readonly actions?: string;
   /** Only the last counts. */
   readonly browser?: readonly string[];

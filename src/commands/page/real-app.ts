@@ -9,6 +9,8 @@ export interface RealApp {
   readonly address: string;
   /** The folder of a saved page, from that of the result. */
   readonly folder?: string;
+  /** The app is served, but its API is replayed from the result. */
+  readonly replaysApi?: boolean;
 }
 
 /** `root` is the folder of a saved page, and `output` that of the result. */

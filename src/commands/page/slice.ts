@@ -34,11 +34,11 @@ export interface PageSlicing {
 /** Who has raised the failure, or why the result is to be the smallest page. */
 type Kind = { readonly raiser: "user" | "library" } | { readonly reason: string };
 
-const ASSERTION = /^Assertion failed|^AssertionError/;
+export const ASSERTION = /^Assertion failed|^AssertionError/;
 
-function reasonForSmallest(
+export function reasonForSmallest(
   { smallest, strategy, match, condition }: PageOptions,
-  { kept }: PageTest,
+  { kept }: Pick<PageTest, "kept">,
 ): string | undefined {
   if (smallest) return "--smallest is given";
   if (strategy !== "auto") return `--strategy ${strategy} is given`;

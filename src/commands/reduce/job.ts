@@ -27,6 +27,8 @@ export interface ReduceOptions extends SessionOptions, TestOptions {
   readonly run?: string;
   readonly inPlace?: boolean;
   readonly reduceArgs?: boolean;
+  /** Absolute paths in the project that are no input. */
+  readonly leftOut?: readonly string[];
 }
 
 /** One reduction of files. */
@@ -73,7 +75,7 @@ async function readNamed(
   options: ReduceOptions,
   takesAll: boolean,
 ): Promise<Inputs> {
-  const own = [...ownPathsOf(options), ...writablePathsOf(options)];
+  const own = [...ownPathsOf(options), ...writablePathsOf(options), ...(options.leftOut ?? [])];
   const isOwn = (path: string): boolean =>
     own.includes(path) || own.includes(path.replace(/\.\d+$/, "")) || path.endsWith(".other-crashes");
   // A script has only the inputs in its folder.

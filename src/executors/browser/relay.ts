@@ -1,6 +1,5 @@
 // Passes a browser's requests on to the real servers, and records what they answer.
-import * as http from "node:http";
-import * as https from "node:https";
+import type * as http from "node:http";
 import type { Duplex } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { brotliDecompressSync, constants, unzipSync } from "node:zlib";
@@ -12,11 +11,10 @@ import type { Login } from "./scene.js";
 import type { Responder } from "./server.js";
 import { type Item, isEventStream, socketResponse } from "./streams/format.js";
 import { Causes, followEvents, overhear } from "./streams/record.js";
+import { type Ports, requestTo } from "./upstream.js";
 
 /** These are meant for the proxy, or would get an answer that has no body. */
 const NOT_PASSED_ON = /^(?:proxy-.*|if-none-match|if-modified-since|host)$/;
-/** A development server's certificate is seldom signed, and no one else is on the way to it. */
-const LOOPBACK = /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 /** A server may compress though it was asked not to. A body that was cut short gives what it has. */
 function decoded(body: Buffer, encoding: string | undefined): Buffer {
@@ -53,7 +51,10 @@ export class Relay implements Responder {
   private readonly causes = new Causes();
   private readonly stopper = new AbortController();
 
-  constructor(private readonly login: Login) {}
+  constructor(
+    private readonly login: Login,
+    private readonly ports: Ports = {},
+  ) {}
 
   async respond(url: string, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const [method, headers] = [request.method ?? "GET", this.headersFor(url, request)];
@@ -111,16 +112,7 @@ export class Relay implements Responder {
   }
 
   private open(method: string, url: string, headers: http.OutgoingHttpHeaders): http.ClientRequest {
-    const { hostname, host, protocol } = new URL(url);
-    return (protocol === "https:" ? https : http).request(url, {
-      method,
-      headers: { host, ...headers },
-      agent: false,
-      signal: this.stopper.signal,
-      rejectUnauthorized: !LOOPBACK.test(hostname),
-      // Browsers resolve these names themselves, and the system may not.
-      ...(hostname.endsWith(".localhost") && { hostname: "localhost" }),
-    });
+    return requestTo(url, { method, headers, signal: this.stopper.signal }, this.ports);
   }
 
   private async transfer(

@@ -24,7 +24,7 @@ export interface Conditions {
 }
 
 /** What a request is for. A browser says so only to a secure origin, and otherwise its address has to tell. */
-function roleOf({ headers }: IncomingMessage, url: string): Withheld["role"] {
+export function roleOf({ headers }: IncomingMessage, url: string): Withheld["role"] {
   const destination = headers["sec-fetch-dest"];
   if (destination) return destination === "empty" ? "data" : /script|work/.test(`${destination}`) ? "script" : "other";
   if (/\.m?js$/.test(new URL(url).pathname)) return "script";

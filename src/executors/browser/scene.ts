@@ -5,6 +5,7 @@ import type { Failure, FailureFilter, Sought } from "../../failures/page.js";
 import type { Sources } from "../../text/source.js";
 import type { Capture, Recorded } from "./exchanges.js";
 import type { Patience } from "./replay.js";
+import type { Ports } from "./upstream.js";
 
 /** What is loaded: a page with its files, a recording, or both. */
 export interface Scene {
@@ -42,6 +43,32 @@ export interface Login {
   readonly profile: string | undefined;
 }
 
+/** A development server that serves the page. Only the app's API is then recorded or replayed. */
+export interface App {
+  readonly ports: Ports;
+  /** They are added to each request. */
+  readonly headers: Readonly<Record<string, string>>;
+  /** This is the load whose page and data are recorded. */
+  readonly isRecorded?: boolean;
+  /** Where the server hands some requests for data on to an API, the others: those that it answers itself. */
+  readonly ownData?: readonly string[] | undefined;
+  /** The requests for code that the server refuses on the original. If it refuses another, the visit ends at once. */
+  readonly tolerated?: readonly string[] | undefined;
+}
+
+/** A request that a development server has answered. */
+export interface Served {
+  readonly url: string;
+  /** Its method and its path, by which `App` names it. */
+  readonly key: string;
+  /** Those that the answer may depend on. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly status: number;
+  readonly isData: boolean;
+  /** It was for code, which is missing or does not compile. */
+  readonly isRefused: boolean;
+}
+
 /** What to do with a scene, and how long to wait for it. Times are in milliseconds. */
 export interface VisitOptions {
   /** A page has hung when a load, a step or a question takes this long. */
@@ -67,6 +94,7 @@ export interface VisitOptions {
   readonly fromDisk?: boolean;
   /** Requests go to the real servers, and the responses are recorded. */
   readonly live?: Login;
+  readonly app?: App;
 }
 
 export interface VisitRequest {
@@ -116,6 +144,7 @@ export interface VisitReport {
   readonly passwords: readonly string[];
   /** The responses of a live visit. */
   readonly recorded: readonly Recorded[];
+  readonly served?: readonly Served[] | undefined;
   readonly rival?: VisitReport | undefined;
 }
 

@@ -10,6 +10,7 @@ import { urlPathOf } from "../../../grammars/page/links.js";
 import { choose, isFatal } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
+import { AppServer } from "./app-server.js";
 import type { Running } from "./launch.js";
 import { passwordMask } from "./passwords.js";
 import { TestPlayer } from "./playwright/player.js";
@@ -104,10 +105,11 @@ export async function visit(
     ? await laidOut(scene.files, join(running.folder, "page"))
     : running.loopback.newAddress();
   const server = new SceneServer(scene, top, options.holdsRequests ?? false, passwordMask(options.passwords ?? []));
-  const relay = options.live && new Relay(options.live);
-  const responder = relay ?? server;
+  const relay = options.live && new Relay(options.live, options.app?.ports);
+  const app = options.app && new AppServer(options.app, relay ?? server);
+  const responder = app ?? relay ?? server;
   running.loopback.serve(responder);
-  const watcher = new Watcher(running, page, options, signal);
+  const watcher = new Watcher(running, page, options, app ? AbortSignal.any([signal, app.broken.signal]) : signal);
   const passwords: string[] = [];
   const player = new TestPlayer(page);
   let longestWait = 0;
@@ -203,5 +205,6 @@ export async function visit(
     answers: [...answers],
     passwords: [...passwords],
     recorded: relay?.finish() ?? [],
+    served: app?.served,
   };
 }

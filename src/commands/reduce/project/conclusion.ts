@@ -7,13 +7,13 @@ import { isInPackage, isManaged, type Package, pinOf } from "../../../inputs/pac
 import { ifPossible } from "../../../inputs/paths.js";
 import { transcript } from "../../../oracles/explain-process.js";
 import type { Lab } from "../../../oracles/lab.js";
-import type { Test } from "../../../oracles/process.js";
 import { holdsSecret } from "../../../report/find-secrets.js";
 import { LARGEST_SHOWN, listing, shown } from "../../../report/listing.js";
 import type { Summary } from "../../../report/summary.js";
 import { count, shellLine } from "../../../report/text.js";
 import { byteSize, type OutputFile, readableText, type Sources } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
+import type { Provable } from "./framing.js";
 import { CUSTOMARY } from "./moves.js";
 import { privacyTest } from "./parts.js";
 import { proofRunner } from "./proof.js";
@@ -48,7 +48,7 @@ export function namesOf(packages: readonly Package[]): string {
 /** Whether the bug shows in an empty folder, and that in words. Nothing is known where no run may be made. */
 async function prove(
   { engine, site }: Lab,
-  test: Test<Candidate>,
+  test: Provable,
   ending: Ending,
 ): Promise<{ holds?: boolean; note: string }> {
   const run = proofRunner<Candidate>(site, ending.files, ending.project, ending.inputs.layout);
@@ -77,7 +77,7 @@ function remainsIn(sources: Sources, { inputs, reads, words, project }: Ending):
   return remainsOf(sources, inputs, isCommon);
 }
 
-export async function concluded(lab: Lab, test: Test<Candidate>, ending: Ending): Promise<Summary> {
+export async function concluded(lab: Lab, test: Provable, ending: Ending): Promise<Summary> {
   const { best, project, commands } = ending;
   const { holds, note } = await prove(lab, test, ending);
   const [sources, isPrivate] = [projectSources(project), privacyTest()];

@@ -10,6 +10,9 @@ import type { OutputFile } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Control } from "../guard/control.js";
 
+/** What a result is proven with. */
+export type Provable = Pick<Test<Candidate>, "failure" | "showsThrough">;
+
 export interface Framing {
   /** With what has been taken in from installed packages. */
   readonly inputs: Inputs;
@@ -20,10 +23,13 @@ export interface Framing {
   readonly informants?: (run: Runner<Candidate>, seconds: number) => Readonly<Record<string, Informant<Candidate>>>;
   /** Where the result is a project of its own, and more than the candidate's files. */
   readonly result?: {
-    readonly files: (candidate: Candidate, failure: string) => OutputFile[];
+    /** `howToSee` tells the reader what to do once the command runs. */
+    readonly files: (candidate: Candidate, failure: string, howToSee?: string) => OutputFile[];
     /** What a run is not to see, since the result would lack it. */
     readonly hides: (candidate: Candidate) => string[];
     /** Proves it, and says what its sender should know. */
-    readonly conclude: (best: Candidate, test: Test<Candidate>, isSlice: boolean) => Promise<Summary>;
+    readonly conclude: (best: Candidate, test: Provable, isSlice: boolean) => Promise<Summary>;
   };
 }
+
+export type ProjectFraming = Framing & Required<Pick<Framing, "plan" | "informants" | "result">>;

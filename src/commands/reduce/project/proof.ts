@@ -83,7 +83,7 @@ export const proofRunner =
     const start = (words: readonly string[], seconds: number): Promise<Run> =>
       runTool(
         site.scratch,
-        { argv: words, cwd: folder, root: "", env: { PATH }, own: [folder] },
+        { argv: words, cwd: folder, root: "", env: { ...program.env, PATH }, own: [folder] },
         { ...limits, seconds },
         site.writable,
       );

@@ -92,6 +92,8 @@ export interface Telling {
   /** The shell lines of the test. */
   readonly commands: readonly string[];
   readonly failure: string;
+  /** What to do in a browser, where the command is a server. */
+  readonly howToSee?: string | undefined;
   /** Programs outside the project, each with its version. */
   readonly tools: readonly string[];
   readonly mask: Mask;
@@ -103,7 +105,7 @@ export const stepsOf = (project: Reproduction, commands: readonly string[]): str
   ...commands,
 ];
 
-function readmeOf(project: Reproduction, { commands, failure, tools, mask }: Telling): string {
+function readmeOf(project: Reproduction, { commands, failure, howToSee, tools, mask }: Telling): string {
   const pins = Object.entries(dependenciesIn(project)).filter(([, spec]) => !spec.startsWith("file:"));
   const versions = [
     ...pins.map(([name, spec]) => `${name} ${spec}`),
@@ -114,7 +116,7 @@ function readmeOf(project: Reproduction, { commands, failure, tools, mask }: Tel
   const parts = [
     "# Reproduction",
     fenced(stepsOf(project, commands).join("\n"), "sh"),
-    "The failure, with numbers and file names left out:",
+    howToSee === undefined ? "The failure, with numbers and file names left out:" : `${howToSee}\n\nThe failure:`,
     fenced(failure),
     "Versions:",
     versions.map((version) => `- ${version}`).join("\n"),

@@ -3,7 +3,6 @@ import { projectTop } from "../../../executors/process/places/extent.js";
 import { argvOf, type Program, type TestSpec } from "../../../executors/process/test-spec.js";
 import { foldersAround, isWithin } from "../../../inputs/paths.js";
 import type { Lab } from "../../../oracles/lab.js";
-import type { Test } from "../../../oracles/process.js";
 import { maskFor } from "../../../report/mask.js";
 import type { Summary } from "../../../report/summary.js";
 import { shellLine } from "../../../report/text.js";
@@ -16,12 +15,12 @@ import type { Job } from "../job.js";
 import { allowsSlice } from "../slice.js";
 import { concluded, namesOf } from "./conclusion.js";
 import { firstReads } from "./first-reads.js";
-import type { Framing } from "./framing.js";
+import type { Framing, ProjectFraming, Provable } from "./framing.js";
 import { cutManifests, isManifest, trimManifests, withoutEmptyPackages } from "./manifests.js";
 import { blankFileNames, moveAllOutOfPackages, moveOutOfPackages } from "./moves.js";
 import { cutPackages, offeredTo, rootsAmong } from "./needs.js";
 import { type Parts, partsOf } from "./parts.js";
-import { READS, readsInformant, withReads } from "./reads.js";
+import { READS, type Reads, readsInformant, withReads } from "./reads.js";
 import { projectFiles, type Reproduction } from "./result.js";
 import { rolesOf } from "./roles.js";
 import { compilersOf, setUpFor } from "./set-up.js";
@@ -35,12 +34,23 @@ const lineOf = (program: Program): string => (program.kind === "shell" ? program
 
 const programsOf = ({ program, rival }: TestSpec): Program[] => (rival ? [program, rival] : [program]);
 
-export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
+export const watchedFor = ({ inputs }: Job): string[] => [projectTop(inputs.layout.base)];
+
+/** A project whose test is a command. */
+export const wholeProject = async (lab: Lab, job: Job): Promise<Framing> =>
+  projectFraming(lab, job, await firstReads(lab, job, watchedFor(job)));
+
+/** `reads` tells what the test does with the project as it is. The `given` inputs reach the test by their paths, and not from disk. */
+export async function projectFraming(
+  lab: Lab,
+  job: Job,
+  seen: Reads | undefined,
+  given: readonly string[] = [],
+): Promise<ProjectFraming> {
   const { engine, site } = lab;
   const { call, output } = job;
   const top = job.inputs.layout.base;
-  const watched = [projectTop(top)];
-  const reads = await firstReads(lab, job, watched);
+  const reads = seen && { ...seen, opened: [...seen.opened, ...given.map((path) => join(top, path))] };
   const offered = offeredTo(top, job.inputs.sources);
   const declared = job.inputs.sources
     .filter(isManifest)
@@ -69,8 +79,8 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     top,
     setUp: setUp(sources),
   });
-  const files = (candidate: Candidate, failure: string): ReturnType<typeof projectFiles> =>
-    projectFiles(projectOf(candidate), { commands, failure, tools, mask }, inputs.modes);
+  const files = (candidate: Candidate, failure: string, howToSee?: string): ReturnType<typeof projectFiles> =>
+    projectFiles(projectOf(candidate), { commands, failure, howToSee, tools, mask }, inputs.modes);
 
   const folders = [...foldersAround(job.inputs.layout.paths)].filter(
     (folder) => folder !== top && isWithin(top, folder),
@@ -79,7 +89,7 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
     const filled = foldersAround(sources.map(({ path }) => join(top, path)));
     return [...packages, ...folders.filter((folder) => !filled.has(folder))];
   };
-  const conclude = (best: Candidate, test: Test<Candidate>, isSlice: boolean): Promise<Summary> =>
+  const conclude = (best: Candidate, test: Provable, isSlice: boolean): Promise<Summary> =>
     concluded(lab, test, {
       best,
       isSlice,
@@ -106,10 +116,10 @@ export async function wholeProject(lab: Lab, job: Job): Promise<Framing> {
         (from) => mapSearch(cut(from), withoutEmptyPackages),
         moveOutOfPackages,
         cutManifests,
-        (from) => (isSlice ? [] : blankFileNames(from, words)),
+        (from) => (isSlice ? [] : blankFileNames(from, [...words, ...given])),
         (from) => (offered.length > 0 ? withReads(from, (now) => cutPackages(from, now, parts, offered, top)) : []),
       ),
-    informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watched, seconds) }),
+    informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watchedFor(job), seconds) }),
     result: { files, hides, conclude },
   };
 }

@@ -1,0 +1,38 @@
+// Whether a visit of an app shows the bug, with nothing else newly wrong.
+import type { VisitReport } from "../../../executors/browser/scene.js";
+import { type Failure, otherFailures, sameAs } from "../../../failures/page.js";
+import type { PageRequest, PageTest } from "../../../oracles/page-test.js";
+import type { Outcome } from "../../../search/search.js";
+import { isHandedOn } from "./api.js";
+import { type FirstLoad, throwerOf } from "./first-load.js";
+
+/** A visit, with the paths that the server has asked other servers for meanwhile. */
+export interface Sighting {
+  readonly report: VisitReport;
+  readonly calls: readonly string[];
+}
+
+export function judgeOf(
+  test: PageTest,
+  first: FirstLoad,
+  request: PageRequest,
+  isGuarded: boolean,
+): (sighting: Sighting) => Outcome {
+  const { kept } = test;
+  const isKept = (failure: Failure): boolean => kept !== undefined && sameAs({ kept, filter: request })(failure);
+  // Edits rename what messages speak of, so only their number is compared.
+  const othersAmong = (failures: readonly Failure[]): number =>
+    otherFailures(failures.filter((it) => !isKept(it))).length;
+  const thrower = request.match ? null : (first.throwers[first.load.failures.findIndex(isKept)] ?? null);
+  return ({ report, calls }) => {
+    const served = [report, report.rival].flatMap((each) => each?.served ?? []);
+    if (served.some(({ isRefused, key }) => isRefused && !first.refused.includes(key))) return "gone";
+    const outcome = test.outcomeOf(report);
+    if (outcome !== "shows") return outcome;
+    const [failure] = report.failures.filter(isKept);
+    const isMoved = thrower !== null && failure !== undefined && throwerOf(failure, report.thrown) !== thrower;
+    const needsApi = served.some(({ isData, url }) => isData && isHandedOn(url, calls));
+    const isFlawed = isGuarded && othersAmong(report.failures) > othersAmong(first.load.failures);
+    return isMoved || needsApi || isFlawed ? "unknown" : "shows";
+  };
+}
