@@ -1,4 +1,5 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
+import { dropBlocks, unclosedIn } from "./components.js";
 import { dropUnlinkedNames, dropUnmatchedRules } from "./links.js";
 import {
   dropAttributes,
@@ -40,6 +41,7 @@ export const HTML: LanguageDefinition = {
     dropUnmatchedRules,
     dropUnlinkedNames,
     dropText,
+    dropBlocks,
     dropAttributes,
     dropEndTags,
     mergeScripts,
@@ -60,4 +62,5 @@ export const XML: LanguageDefinition = {
   standIns: [],
   embeds: () => [HTML.name],
   build: (span, parent, context) => build(span, parent, context, NESTED),
+  flawsIn: unclosedIn,
 };

@@ -3,6 +3,7 @@ import type { Binding, Declaration } from "../../src/syntax/names.js";
 import { type Binder, nearestScope, type Scope } from "../../src/syntax/scopes.js";
 import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { moduleBindings, projectAround } from "../modules/project.js";
+import { withMarkupUses } from "./modules/components.js";
 import { JS_MODULES } from "./modules/index.js";
 import { isImportOrExport } from "./modules/interface.js";
 import { linked } from "./modules/link.js";
@@ -183,5 +184,6 @@ function withRedundancy(binding: Binding): Binding {
 export function bind(context: BindContext): Binding[] {
   const [bindings, [first]] = [context.resolve({ opensScope, meet }).map(withRedundancy), context.roots];
   if (!first) return bindings;
-  return [...linked(bindings, projectAround(first, JS_MODULES, context)), ...moduleBindings(JS_MODULES, context)];
+  const project = projectAround(first, JS_MODULES, context);
+  return [...withMarkupUses(linked(bindings, project), project), ...moduleBindings(JS_MODULES, context)];
 }

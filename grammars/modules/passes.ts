@@ -45,7 +45,8 @@ function dominatedBy(host: Module, project: Project, isFree: (module: Module) =>
 
 function mergesIn(project: Project, system: ModuleSystem, draft: Draft): Offer[] {
   const entries = namedEntries(project, draft);
-  const isFree = (module: Module): boolean => !draft.isLocked(module.file) && !entries.includes(module);
+  const isFree = (module: Module): boolean =>
+    !draft.isLocked(module.file) && !entries.includes(module) && !module.document;
   const merging = (modules: readonly Module[], host: Module, variant: string): Offer => ({
     reach: IMPORT_SIZE * modules.length,
     offers: () =>

@@ -7,12 +7,16 @@ import type { Edit } from "../../src/text/edit.js";
 import { groupBy } from "../../src/text/groups.js";
 import type { Source } from "../../src/text/source.js";
 import type { Span } from "../../src/text/spans.js";
+import { codeOf, isComponent } from "../html/components.js";
 
 export interface Module {
   readonly source: Source;
   /** Its text, with the line break that stands for the file. */
   readonly file: Node;
+  /** Of a component, that of its script or its style. */
   readonly root: Node;
+  /** The markup around the root, if the file is a component. */
+  readonly document?: Node | undefined;
 }
 
 export interface Files {
@@ -62,11 +66,11 @@ export const textIn = ({ text }: Pick<Files, "text">, span: Span | undefined): s
 type Parsed = Pick<BindContext, "text" | "sources">;
 
 function readProject(system: ModuleSystem, top: Node, { text, sources }: Parsed): Project {
-  const all = top.children.map((file, index) => ({
-    source: sources[index] as Source,
-    file,
-    root: file.children[0] as Node,
-  }));
+  const all = top.children.map((file, index): Module => {
+    const [source, whole] = [sources[index] as Source, file.children[0] as Node];
+    const code = isComponent(source) ? codeOf(whole, system.languages) : undefined;
+    return { source, file, root: code ?? whole, document: code && whole };
+  });
   const files = { text, byPath: new Map(all.map((module) => [module.source.path, module])) };
   const own = all.filter(({ root }) => system.languages.includes(root.language));
   const imports =

@@ -1,7 +1,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { dropKeywords } from "../../src/passes/keywords.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
-import { type Node, ofType } from "../../src/syntax/tree.js";
+import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
 import { TS_DISGUISES } from "../javascript/disguise.js";
 import { JAVASCRIPT } from "../javascript/index.js";
 import { disguising } from "../shared/disguises.js";
@@ -56,6 +56,21 @@ const spacing: Spacing = (left, right, text) => {
   return JAVASCRIPT.spacing?.(left, right, text);
 };
 
+const isAmbient = ofType("ambient_declaration");
+
+/** A signature with no body needs `declare` around it, or else the implementation after it. */
+function lacksBody(node: Node, text: string): boolean {
+  const isMethod = node.type === "method_signature" && node.parent?.type === "class_body";
+  if ((!isMethod && node.type !== "function_signature") || closest(node, isAmbient)) return false;
+  const item = node.parent?.type === "export_statement" ? node.parent : node;
+  const next = item.parent?.children.find(({ named, start }) => named && start >= item.end);
+  const nameOf = (of: Node | undefined): string => {
+    const name = child(child(of, "declaration") ?? of, "name");
+    return name ? text.slice(name.start, name.end) : "";
+  };
+  return !node.children.some(ofType("?")) && nameOf(next) !== nameOf(node);
+}
+
 export const TYPESCRIPT: LanguageDefinition = {
   ...JAVASCRIPT,
   name: "ts",
@@ -64,6 +79,7 @@ export const TYPESCRIPT: LanguageDefinition = {
   roles: { ...JAVASCRIPT.roles, typeParameters: "type_parameters", typeArguments: "type_arguments" },
   standIns: [...(JAVASCRIPT.standIns ?? []), ["literal_type", "0"], ["object_type", "{}"], ["predefined_type", "any"]],
   isOptional,
+  isFault: (node, text) => lacksBody(node, text) || JAVASCRIPT.isFault?.(node, text) === true,
   disguise: disguising(TS_DISGUISES),
   flawsIn: undefined,
   spacing,

@@ -7,12 +7,14 @@ import { OWN_FILES } from "./capture/load.js";
  * Playwright's own replay wants each query and body to be the recorded one, and an app's may hold the time.
  * It does not route the request that a redirect leads to, so a page is sent on by a refresh.
  */
-const RESPONSES = `const { entries } = JSON.parse(readFileSync(join(folder, "${OWN_FILES.responses}"))).log;
+const responses = (
+  isServed: boolean,
+): string => `const { entries } = JSON.parse(readFileSync(join(folder, "${OWN_FILES.responses}"))).log;
 const answer = (route, method, url) => {
   const alike = entries.filter(({ request, response }) => response.status !== 101 && request.method === method && request.url.split("?")[0] === url.split("?")[0]);
   const best = alike.some(({ request }) => request.url === url) ? alike.filter(({ request }) => request.url === url) : alike;
   const entry = best.find(({ isUsed }) => !isUsed) ?? best.at(-1);
-  if (!entry) return;
+  if (!entry) return${isServed ? " route.continue()" : ""};
   entry.isUsed = true;
   const { status, content } = entry.response;
   const headers = Object.fromEntries(entry.response.headers.map(({ name, value }) => [name, value]));
@@ -59,9 +61,9 @@ const EVENTS = `for (const { request, response } of entries) {
   });
 }`;
 
-/** Statements that need `page`, `folder`, `join` and `readFileSync`. */
-export function replayCode({ exchanges }: Capture, paths: readonly string[]): string {
+/** Statements that need `page`, `folder`, `join` and `readFileSync`. Where the app `isServed`, its server gets all other requests. */
+export function replayCode({ exchanges }: Capture, paths: readonly string[], isServed: boolean): string {
   const left = exchanges.filter(({ path }) => path !== undefined && paths.includes(path));
   const streams = [...(left.some(isSocket) ? [SOCKETS] : []), ...(left.some(isEventStream) ? [EVENTS] : [])];
-  return [RESPONSES, ...(streams.length > 0 ? [WAITS, ...streams] : [])].join("\n");
+  return [responses(isServed), ...(streams.length > 0 ? [WAITS, ...streams] : [])].join("\n");
 }

@@ -91,7 +91,7 @@ const ENTER = `async function enter(field, value) {
 }`;
 
 export function servingOf({ capture, page, files }: Scene, app: RealApp | undefined): string[] {
-  if (page === undefined) return [];
+  if (page === undefined && !app?.replaysApi) return [];
   const here = "dirname(test.info().file)";
   const folder = `const folder = ${app?.folder === undefined ? here : `join(${here}, ${quoted(app.folder)})`};`;
   if (capture)
@@ -100,6 +100,7 @@ export function servingOf({ capture, page, files }: Scene, app: RealApp | undefi
       replayCode(
         capture,
         files.map(({ path }) => path),
+        app?.replaysApi === true,
       ),
     ];
   const file = "const path = join(folder, decodeURIComponent(new URL(route.request().url()).pathname));";
@@ -169,10 +170,12 @@ export const passwordChecks = (steps: readonly Step[]): string[] =>
 /** With an `app`, the test is of that and not of the result, and so passes once the user has mended it. */
 export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string {
   const isServed = app !== undefined && app.folder === undefined;
-  const scene = isServed ? { files: [], page: undefined, recording: stepsOn(app, result) } : result;
+  const scene = isServed
+    ? { ...(app.replaysApi ? result : { files: [] }), page: undefined, recording: stepsOn(app, result) }
+    : result;
   const { recording = { title: "", steps: [] }, capture, page } = scene;
   // Playwright does not route the request that a redirect leads to.
-  const redirected = capture?.exchanges.find(({ path }) => path === page)?.url;
+  const redirected = page && capture?.exchanges.find(({ path }) => path === page)?.url;
   const fragment = /#.*/.exec(capture?.address ?? "")?.[0] ?? "";
   const address = redirected ? redirected + fragment : page === undefined ? undefined : HOME + urlPathOf(page);
   const steps = playableSteps(address === undefined ? recording : movedTo(recording, address));
@@ -189,7 +192,7 @@ export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string
   const [fixture, body] = spec.test.dispute ? ["playwright", comparison(scene, spec)] : ["page", check(spec)];
   const imports = [
     ...(capture ? ['import { readFileSync } from "node:fs";\n'] : []),
-    ...(page === undefined ? [] : ['import { dirname, join } from "node:path";\n']),
+    ...(page === undefined && !capture ? [] : ['import { dirname, join } from "node:path";\n']),
     ...(isLogged(spec) ? ['import { format } from "node:util";\n'] : []),
   ].join("");
   const parts = [

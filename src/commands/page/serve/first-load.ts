@@ -12,7 +12,7 @@ import { isInPackage } from "../../../inputs/packages.js";
 import { type Reads, readsOf } from "../../reduce/project/reads.js";
 import { type LiveLoad, type LivePage, loginOf, recordLive } from "../capture/live.js";
 import { ownAmong } from "./api.js";
-import { hasStarted, noStart, serveOnce, visitAt } from "./serving.js";
+import { hasStarted, NotServed, serveOnce, visitAt } from "./serving.js";
 
 /** It is kept in the journal. */
 export interface FirstLoad {
@@ -71,7 +71,7 @@ export async function loadFirst(
           const report = await visitAt(server, routing, [visit, request], signal);
           return { report, own: ownAmong(report.recorded, server.ports, server.calls) };
         });
-        if (!hasStarted(result)) throw noStart(service, result);
+        if (!hasStarted(result)) throw new NotServed(service, result);
         visited = result;
         return run;
       },

@@ -1,6 +1,6 @@
 // Whether a visit of an app shows the bug, with nothing else newly wrong.
 import type { VisitReport } from "../../../executors/browser/scene.js";
-import { type Failure, otherFailures, sameAs } from "../../../failures/page.js";
+import { type Failure, sameAs } from "../../../failures/page.js";
 import type { PageRequest, PageTest } from "../../../oracles/page-test.js";
 import type { Outcome } from "../../../search/search.js";
 import { isHandedOn } from "./api.js";
@@ -12,6 +12,17 @@ export interface Sighting {
   readonly calls: readonly string[];
 }
 
+/** How Vue, Svelte and others mark a warning about the app. */
+const WARNING = /warn|svelte\.dev\/e\//i;
+const QUOTED = /"[^"]*"|'[^']*'|`[^`]*`|<[^>]*>/g;
+const TELLING_WORDS = 4;
+
+/** The kind of an error or a warning. Edits rename what it speaks of, so only its first few plain words count. */
+function complaintIn({ kind, message }: Failure): string[] {
+  if (kind !== "exception" && kind !== "console" && !(kind === "log" && WARNING.test(message))) return [];
+  return [(message.replace(QUOTED, "").match(/[a-z]+/gi) ?? []).slice(0, TELLING_WORDS).join(" ")];
+}
+
 export function judgeOf(
   test: PageTest,
   first: FirstLoad,
@@ -20,9 +31,7 @@ export function judgeOf(
 ): (sighting: Sighting) => Outcome {
   const { kept } = test;
   const isKept = (failure: Failure): boolean => kept !== undefined && sameAs({ kept, filter: request })(failure);
-  // Edits rename what messages speak of, so only their number is compared.
-  const othersAmong = (failures: readonly Failure[]): number =>
-    otherFailures(failures.filter((it) => !isKept(it))).length;
+  const known = new Set(first.load.failures.flatMap(complaintIn));
   const thrower = request.match ? null : (first.throwers[first.load.failures.findIndex(isKept)] ?? null);
   return ({ report, calls }) => {
     const served = [report, report.rival].flatMap((each) => each?.served ?? []);
@@ -32,7 +41,8 @@ export function judgeOf(
     const [failure] = report.failures.filter(isKept);
     const isMoved = thrower !== null && failure !== undefined && throwerOf(failure, report.thrown) !== thrower;
     const needsApi = served.some(({ isData, url }) => isData && isHandedOn(url, calls));
-    const isFlawed = isGuarded && othersAmong(report.failures) > othersAmong(first.load.failures);
+    const isFlawed =
+      isGuarded && report.failures.some((it) => !isKept(it) && complaintIn(it).some((kind) => !known.has(kind)));
     return isMoved || needsApi || isFlawed ? "unknown" : "shows";
   };
 }

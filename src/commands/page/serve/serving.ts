@@ -20,8 +20,11 @@ export function serviceAt(site: Site, line: string, address: string): { service:
   return { service: { line, address, folder }, site: { ...site, writable: [...site.writable, folder] } };
 }
 
-export const noStart = ({ address }: Service, { why, log }: NoStart): UserError =>
-  new UserError(`--serve does not serve ${address}: ${why}.${log && ` It printed:\n${indent(log)}`}`);
+export class NotServed extends UserError {
+  constructor({ address }: Service, { why, log }: NoStart) {
+    super(`--serve does not serve ${address}: ${why}.${log && ` It printed:\n${indent(log)}`}`);
+  }
+}
 
 export const hasStarted = <Result extends object>(result: Result | NoStart): result is Result => !("why" in result);
 
@@ -39,12 +42,17 @@ export async function visitAt(
   }
 }
 
+export interface Used<Result> {
+  readonly result: Result | NoStart;
+  readonly run: Run;
+}
+
 /** Starts a server for one use. Its run then tells what it has opened. */
 export async function serveOnce<Result>(
   [service, start, program]: readonly [Service, Starter, Program?],
   signal: AbortSignal,
   use: (server: DevServer) => Promise<Result>,
-): Promise<{ readonly result: Result | NoStart; readonly run: Run }> {
+): Promise<Used<Result>> {
   const server = new DevServer(service, start, program);
   try {
     const why = await server.ready(FIRST_START_SECONDS, signal);

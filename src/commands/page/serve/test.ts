@@ -15,7 +15,7 @@ import type { Candidate } from "../../reduce/candidate.js";
 import { type Api, staticKeysOf } from "./api.js";
 import { type App, isResponseIn } from "./app.js";
 import type { Sighting } from "./judge.js";
-import { hasStarted, noStart, visitAt } from "./serving.js";
+import { hasStarted, NotServed, visitAt } from "./serving.js";
 
 export interface Stage {
   readonly site: Site;
@@ -58,10 +58,6 @@ export class AppTest {
     );
   }
 
-  starterFor(app: App): Starter {
-    return (program, limits) => this.run(app, program, limits);
-  }
-
   /** One visit of a server that holds the app. */
   async sight(server: DevServer, app: App, request: VisitRequest, signal: AbortSignal): Promise<Sighting> {
     const { api, visit, headers, tolerated } = this.stage;
@@ -71,17 +67,11 @@ export class AppTest {
     return { report, calls: server.calls.slice(earlier) };
   }
 
-  /** Nothing, if the app's server does not start. */
-  async visit(app: App, request: VisitRequest, signal: AbortSignal): Promise<Sighting | undefined> {
-    const seen = await this.#see(app, request, false, signal);
-    return hasStarted(seen) ? seen : undefined;
-  }
-
-  /** For the original, whose server has to start. */
+  /** They fail where the app's server does not start. */
   visitsOf(app: App): Visit {
     return async (request, signal) => {
       const seen = await this.#see(app, request, false, signal);
-      if (!hasStarted(seen)) throw noStart(this.stage.service, seen);
+      if (!hasStarted(seen)) throw new NotServed(this.stage.service, seen);
       return seen.report;
     };
   }
@@ -112,7 +102,8 @@ export class AppTest {
     isSpent = (_: Seen): boolean => false,
   ): Promise<Seen | NoStart> {
     const setUp = digest(hashOf(app.sources.filter(this.stage.isSetUp)), ...(app.hides ?? []));
-    const load = { start: this.starterFor(app), files: this.#filesOf(app), setUp };
+    const start: Starter = (program, limits) => this.run(app, program, limits);
+    const load = { start, files: this.#filesOf(app), setUp };
     return this.#servers.lend(load, isCold, signal, async ({ server, files }) => {
       const sighting = await this.sight(server, app, request, signal);
       const { served = [], failures } = sighting.report;
