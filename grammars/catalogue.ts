@@ -164,6 +164,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["drop-unlinked-names", "dropping ids and classes that nothing names"],
     ["drop-text", "dropping text", "`<p>one</p>` → `<p></p>`"],
     ["drop-blocks", "dropping the blocks and expressions of a component", "`{#if a}<b />{/if}` → `<b />`"],
+    ["unbind-properties", "dropping the expressions of a component's properties", "`<a :b=\"c\">` → `<a b>`"],
     ["drop-attributes", "dropping attributes", "`<p id=\"a\">` → `<p>`"],
     ["drop-end-tags", "dropping end tags", "`<p><b></b></p>` → `<p><b>`"],
     ["drop-tags", "dropping tags", "`<p><b>a</b></p>` → `<b>a</b>`"],

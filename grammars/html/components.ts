@@ -89,3 +89,19 @@ export const dropBlocks: Pass = {
       });
   },
 };
+
+/** The name of a property that is bound to an expression, in Vue's form or Svelte's. */
+const BOUND = /^(?:(?:v-bind)?:([\w-]+)\s*=|([\w-]+)\s*=\s*\{)/;
+
+/** `<a :open="b > 1">` → `<a open>`, which is true for a flag and an empty string for any other property. */
+export const unbindProperties: Pass = {
+  name: "unbind-properties",
+  on: ["attribute"],
+  chance: 0.4,
+  effect: "rewritten",
+  offers: (attribute, draft) => {
+    const [, vue, svelte] = (isComponent(draft.sourceAt(attribute.start)) && BOUND.exec(draft.textOf(attribute))) || [];
+    const name = vue ?? svelte;
+    return name === undefined ? [] : [{ edit: [replace(attribute, name)] }];
+  },
+};

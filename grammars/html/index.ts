@@ -1,5 +1,5 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
-import { dropBlocks, unclosedIn } from "./components.js";
+import { dropBlocks, unbindProperties, unclosedIn } from "./components.js";
 import { dropUnlinkedNames, dropUnmatchedRules } from "./links.js";
 import {
   dropAttributes,
@@ -42,6 +42,7 @@ export const HTML: LanguageDefinition = {
     dropUnlinkedNames,
     dropText,
     dropBlocks,
+    unbindProperties,
     dropAttributes,
     dropEndTags,
     mergeScripts,

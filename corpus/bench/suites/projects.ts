@@ -1,10 +1,9 @@
 // First tries on whole projects with natural bugs, each judged as the tool's maintainer would judge it.
 import { readdirSync, readFileSync } from "node:fs";
-import { cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { filesUnder } from "../../../src/inputs/files.js";
+import { install, makeProject, takeResult } from "../first-tries.js";
 import { ENVIRONMENT, inScratch, sizeOf } from "../measure.js";
 import { suiteCommand } from "../options.js";
 import { COMMAND } from "../reducers.js";
@@ -24,10 +23,6 @@ interface Project {
 }
 
 const FOLDER = fileURLToPath(new URL("../../../../corpus/projects/", import.meta.url));
-const INSTALL = ["install", "--prefix", ".", "--silent", "--no-audit", "--no-fund", "--legacy-peer-deps"];
-
-const install = (cwd: string, packages: readonly string[] = []): Promise<unknown> =>
-  execa("npm", [...INSTALL, ...packages], { cwd });
 
 async function outcomeIn(cwd: string, [tool, ...args]: Project["command"]): Promise<{ failed: boolean; all: string }> {
   return execa(tool, args, { cwd, env: ENVIRONMENT, stdin: "ignore", all: true, reject: false });
@@ -49,15 +44,10 @@ async function faultOf(result: string, project: Project, text: string): Promise<
 function firstTry(name: string): Promise<string[]> {
   const project: Project = JSON.parse(readFileSync(join(FOLDER, name, "case.json"), "utf8"));
   return inScratch(async (scratch) => {
-    const [cwd, result] = [join(scratch, "project"), join(scratch, "result")];
-    await mkdir(cwd);
-    await execa(join(FOLDER, name, "make"), { cwd });
-    await install(cwd, project.packages);
+    const cwd = await makeProject(scratch, join(FOLDER, name), project.packages);
     const words = [COMMAND, "--json", "--jobs", "1", "--max-runs", `${project.runs}`, "--", ...project.command];
     const { runs, stopReason } = JSON.parse((await execa(process.execPath, words, { cwd, env: ENVIRONMENT })).stdout);
-    await cp(join(cwd, "reduced"), result, { recursive: true });
-    const files = filesUnder(result).filter((path) => path !== "README.md");
-    const text = files.map((path) => readFileSync(join(result, path), "utf8")).join("\n");
+    const { result, text } = await takeResult(scratch, cwd);
     const fault = stopReason === "done" ? await faultOf(result, project, text) : "unfinished";
     const label = project.isHeldOut ? `${name} (held out)` : name;
     return [label, count(sizeOf(Buffer.from(text))), count(runs), fault === undefined ? "yes" : `no: ${fault}`];

@@ -1,5 +1,6 @@
 // The search for a small app: its steps, and then its files. Those are sliced where the app's own code throws.
 import { ODD_MARKUP } from "../../../../grammars/html/components.js";
+import { PAGE_LANGUAGE } from "../../../../grammars/page/media-types.js";
 import { failureInWords } from "../../../failures/page.js";
 import type { PageTest } from "../../../oracles/page-test.js";
 import { ifTaken, inTurn, mapSearch } from "../../../search/compose.js";
@@ -30,7 +31,14 @@ const BLIND = ["cut-bytes", "slide-windows", "trim-tokens"];
 function planFor(job: Job, { framing }: Setting): Plan {
   const { inputs } = framing;
   const plan = { ...planOf(job.options), ...projectPlan(job.call, inputs, ownPathsOf(job.options)), ...framing.plan };
-  return { ...plan, isGuarded: job.options.guard !== false, skippedPasses: [...ODD_MARKUP, ...BLIND] };
+  // The page that starts an app is as good as a setting.
+  const pages = inputs.sources.filter(({ language }) => language === PAGE_LANGUAGE).map(({ path }) => path);
+  return {
+    ...plan,
+    configurationFiles: [...(plan.configurationFiles ?? []), ...pages],
+    isGuarded: job.options.guard !== false,
+    skippedPasses: [...ODD_MARKUP, ...BLIND],
+  };
 }
 
 /** The server's settings are no part of what leads to the failure. They are cut afterwards, like those of any tool. */
