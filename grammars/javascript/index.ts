@@ -27,6 +27,7 @@ import {
   unwrapCallbacks,
   unwrapPatterns,
 } from "./indirection.js";
+import { inlineComponents, plainElements, unwrapElements } from "./jsx.js";
 import { freeProperties, inlineProperties, mergeClasses, selectItems, unwrapClasses } from "./members.js";
 import { skipBarrels } from "./modules/barrels.js";
 import { JS_MODULES } from "./modules/index.js";
@@ -120,6 +121,9 @@ export const JAVASCRIPT: LanguageDefinition = {
     foldConstants,
     spellPatterns,
     plainDeclarations,
+    unwrapElements,
+    plainElements,
+    inlineComponents,
     unwrapAsync,
     unwrapClasses,
     mergeClasses,

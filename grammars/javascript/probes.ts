@@ -89,11 +89,16 @@ function isFollowed(node: Node, draft: Draft): boolean {
   return (isStored || parent?.type === "return_statement") && (isCompound(node) || isLiteral(node));
 }
 
-/** A runner moves these to the top of the file by their shape, before any recorder. */
-const isHoistedMock = (node: Node, draft: Draft): boolean =>
-  isCall(node) && /^(?:jest|vi)\.(?:mock|unmock|hoisted)$/.test(draft.textOf(child(node, "function")));
+/** A test runner or Vue's compiler knows these by their shape, and moves them to where no recorder is. */
+const MOVED = /^(?:(?:jest|vi)\.(?:mock|unmock|hoisted)|define(?:Props|Emits|Model|Options|Slots)|withDefaults)$/;
+/** Svelte's compiler takes these only as the whole value of a variable. */
+const RUNE = /^\$(?:state|derived|props|bindable|effect|inspect)(?:\.\w+)?$/;
+
+const calls = (callee: RegExp, node: Node, draft: Draft): boolean =>
+  isCall(node) && callee.test(draft.textOf(child(node, "function")));
 
 function probesAt(node: Node, draft: Draft): Probe[] {
+  if (calls(RUNE, node, draft)) return [];
   const gives = (givesValue(node, draft) && isValue(node)) || (draft.settings.followsValues && isFollowed(node, draft));
   const isEntered = isGuarded(node) || (gives === true && isCall(node));
   return [...statementProbes(node), ...expressionProbes(node, isEntered ? HIT : undefined, gives ? GIVING : undefined)];
@@ -105,7 +110,7 @@ function probes(root: Node, draft: Draft): Probe[] {
   if (root.parent?.field === "value") return found;
   walk(root, (node) => {
     if (!node.named || isComment(node) || node.type === ERROR || (!isBlock(node) && isMisread(node))) return false;
-    if (isStatic(node) || isHoistedMock(node, draft)) return false;
+    if (isStatic(node) || calls(MOVED, node, draft)) return false;
     if (node !== root) found.push(...probesAt(node, draft));
     return true;
   });

@@ -28,6 +28,7 @@ export interface Plan
     | "isExecuted"
     | "mustPrint"
     | "skippedPasses"
+    | "leastWorth"
   > {
   readonly strategy: StrategyName;
   readonly keepNames: boolean;

@@ -34,6 +34,8 @@ export interface Settings {
   readonly configurationFiles?: readonly string[];
   /** Configuration loses whole settings, and is not cut any finer. That would take many runs, and only make it odd. */
   readonly keepsSettingsWhole?: boolean;
+  /** Where runs are dear, an edit is tried only if it is expected to gain this many units. */
+  readonly leastWorth?: number;
   /** The paths of the files that the test names. */
   readonly entries?: readonly string[] | undefined;
   /** Whether a file may move to a path. Without this, all stay where they are. */

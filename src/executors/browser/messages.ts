@@ -10,6 +10,9 @@ const UNREAD_OBJECT = /JSHandle@(?:object|array)|\[object \w+\]/;
 /** React ends a warning with the components around the fault, of which the plain elements have no place. */
 const COMPONENT_STACK = /\n +at [\s\S]*/;
 
+/** Svelte ends an exception with them. */
+const SVELTE_STACK = /\n+\tin [\s\S]*/;
+
 /** A stack's places change as the page is cut, so a message ends where its stack begins. */
 const withoutStack = (message: string): string => message.replace(/\n.*(?::\d+:\d+|<anonymous>)\)?(?:\n[\s\S]*)?$/, "");
 
@@ -27,7 +30,7 @@ export function thrownInWords(thrown: unknown, object: string | undefined, famil
   if (family === "firefox") return [FIREFOX_EXCEPTION.test(thrown.message) ? "exception" : "remark", thrown.message];
   const text = thrown.name === "DOMException" ? thrown.message : String(thrown);
   // What another host's script throws comes only as the console's line.
-  return ["exception", withoutStack(text.replace(/^Error: Uncaught /, ""))];
+  return ["exception", withoutStack(text.replace(/^Error: Uncaught /, "").replace(SVELTE_STACK, ""))];
 }
 
 export const framesOf = (stack: string): string | undefined => stack.match(/(?<=^ +)at .*/gm)?.join("\n");

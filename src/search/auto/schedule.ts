@@ -13,6 +13,9 @@ const LEAST_SHARE = 0.002;
 /** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
 const SWEEP_LIMIT = 4000;
 
+/** A last try holds about this share as often as the same edit would on text of which nothing is known. */
+const LAST_TRY_SHARE = 0.2;
+
 /** A queue that took this little effort is simply made anew after a success. */
 const CHEAP_EFFORT = 400;
 /** Of a dearer one, a move is carried over for each this much effort, up to a bound past which moves are too stale. */
@@ -24,20 +27,25 @@ export interface Turn extends Estimate {
   readonly rank: Rank;
 }
 
-function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model): Rank | undefined {
-  const worth = chance * gainOf(move, marks.ruler);
-  if (hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size) {
+function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model, leastWorth: number): Rank | undefined {
+  const gain = gainOf(move, marks.ruler);
+  const worth = chance * gain;
+  const isHopeful = hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size;
+  if (isHopeful && !(leastWorth > 0 && worth < leastWorth)) {
     return { stage: stageOf(move.pass, worth, marks.size), doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
   // Those that have waited longest go first, so that a success does not start the sweep all over.
-  return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT ? { stage: "sweep", worth: lastHope } : undefined;
+  const isWorthIt = leastWorth === 0 || LAST_TRY_SHARE * lastHope * gain >= leastWorth;
+  return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT && isWorthIt
+    ? { stage: "sweep", worth: lastHope }
+    : undefined;
 }
 
 /** Takes the best move off the queue, down to `floor`. A move's place there is only a bound until it has been estimated. */
 export function nextTurn(queue: MoveQueue, model: Model, floor?: Rank): Turn | undefined {
   for (let move = queue.next(floor); move; move = queue.next(floor)) {
     const guess = estimate(move, queue.draft, model);
-    const rank = rankOf(guess, model);
+    const rank = rankOf(guess, model, queue.draft.settings.leastWorth ?? 0);
     if (!rank) continue;
     if (queue.isBest(rank, floor)) return { ...guess, rank };
     queue.add(rank, move);

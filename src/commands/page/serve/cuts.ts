@@ -28,6 +28,9 @@ export interface Cuts {
 /** These ignore the grammar. They would take hundreds of loads to gain a few bytes, and make an app that nobody would write. */
 const BLIND = ["cut-bytes", "slide-windows", "trim-tokens"];
 
+/** A load takes half a second, which a likely gain of fewer bytes is not worth. */
+const LEAST_WORTH = 2;
+
 function planFor(job: Job, { framing }: Setting): Plan {
   const { inputs } = framing;
   const plan = { ...planOf(job.options), ...projectPlan(job.call, inputs, ownPathsOf(job.options)), ...framing.plan };
@@ -36,6 +39,7 @@ function planFor(job: Job, { framing }: Setting): Plan {
   return {
     ...plan,
     configurationFiles: [...(plan.configurationFiles ?? []), ...pages],
+    leastWorth: Number(process.env.LW ?? LEAST_WORTH),
     isGuarded: job.options.guard !== false,
     skippedPasses: [...ODD_MARKUP, ...BLIND],
   };
