@@ -131,6 +131,12 @@ function isForeign({ parent, field }: Node): boolean {
   return parent?.type === "namespace_export" || (parent?.type === "nested_type_identifier" && field === "name");
 }
 
+/** In JSX, a name that starts with a small letter is an element's, and any other a variable's. */
+const isTagName = ({ parent, field }: Node): boolean => field === "name" && parent?.type.startsWith("jsx_") === true;
+
+const withComponentName = (binding: Binding): Binding =>
+  binding.uses.some(isTagName) ? { ...binding, keepsName: true } : binding;
+
 /** What gives a property its value, if `name` is the property there: a member of an object or a class, or an assignment. */
 function propertyDefinitionOf(name: Node): Node | undefined {
   const parent = name.parent as Node;
@@ -156,7 +162,7 @@ function propertyDefinitionOf(name: Node): Node | undefined {
 function meet(node: Node, scope: Scope, binder: Binder): void {
   const name = binder.text.slice(node.start, node.end);
   if (isVariable(node)) {
-    if (isForeign(node)) return;
+    if (isForeign(node) || (isTagName(node) && /^[a-z]/.test(name))) return;
     const site = declared(node, scope);
     if (site)
       binder.declare(site.home, name, site.kind ?? "variable", { name: node, whole: site.whole, value: site.value });
@@ -182,7 +188,10 @@ function withRedundancy(binding: Binding): Binding {
 
 /** Variables are resolved by scope, and followed through imports. */
 export function bind(context: BindContext): Binding[] {
-  const [bindings, [first]] = [context.resolve({ opensScope, meet }).map(withRedundancy), context.roots];
+  const [bindings, [first]] = [
+    context.resolve({ opensScope, meet }).map(withRedundancy).map(withComponentName),
+    context.roots,
+  ];
   if (!first) return bindings;
   const project = projectAround(first, JS_MODULES, context);
   return [...withMarkupUses(linked(bindings, project), project), ...moduleBindings(JS_MODULES, context)];

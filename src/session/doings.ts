@@ -57,6 +57,8 @@ const OTHERS: Readonly<Record<string, string>> = {
   "inline files": "moving files into the page",
   "inline responses": "moving responses into the page",
   "leave the origin": "trying the page without its server",
+  "own-data": "making the API's responses static files",
+  "name the element": "finding the element by its name",
   "restore names": "giving variables your names again",
 };
 

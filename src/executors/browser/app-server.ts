@@ -20,6 +20,8 @@ export class AppServer implements Responder {
   readonly served: Served[] = [];
   /** Aborts once the candidate is known not to compile. */
   readonly broken = new AbortController();
+  /** How many requests for data the page has made, to any server. */
+  dataRequests = 0;
   private begun = 0;
   private open = 0;
 
@@ -38,7 +40,9 @@ export class AppServer implements Responder {
   }
 
   async respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!this.isOwn(url, request, roleOf(request, url) === "data")) return this.other.respond(url, request, response);
+    const isData = roleOf(request, url) === "data";
+    if (isData) this.dataRequests++;
+    if (!this.isOwn(url, request, isData)) return this.other.respond(url, request, response);
     this.begun++;
     this.open++;
     await new Promise<void>((done) => {

@@ -144,7 +144,9 @@ export interface VisitReport {
   readonly passwords: readonly string[];
   /** The responses of a live visit. */
   readonly recorded: readonly Recorded[];
+  /** Only where there is an `App`. */
   readonly served?: readonly Served[] | undefined;
+  readonly dataRequests?: number | undefined;
   readonly rival?: VisitReport | undefined;
 }
 

@@ -206,5 +206,6 @@ export async function visit(
     passwords: [...passwords],
     recorded: relay?.finish() ?? [],
     served: app?.served,
+    dataRequests: app?.dataRequests,
   };
 }

@@ -14,7 +14,7 @@ const LEAST_SHARE = 0.002;
 const SWEEP_LIMIT = 4000;
 
 /** A last try holds about this share as often as the same edit would on text of which nothing is known. */
-const LAST_TRY_SHARE = 0.2;
+const LAST_TRY_SHARE = 0.08;
 
 /** A queue that took this little effort is simply made anew after a success. */
 const CHEAP_EFFORT = 400;

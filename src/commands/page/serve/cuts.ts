@@ -1,6 +1,7 @@
 // The search for a small app: its steps, and then its files. Those are sliced where the app's own code throws.
 import { ODD_MARKUP } from "../../../../grammars/html/components.js";
 import { PAGE_LANGUAGE } from "../../../../grammars/page/media-types.js";
+import { hasActions } from "../../../executors/browser/recording.js";
 import { failureInWords } from "../../../failures/page.js";
 import type { PageTest } from "../../../oracles/page-test.js";
 import { ifTaken, inTurn, mapSearch } from "../../../search/compose.js";
@@ -25,8 +26,8 @@ export interface Cuts {
   readonly slicer: Slicer | undefined;
 }
 
-/** These ignore the grammar. They would take hundreds of loads to gain a few bytes, and make an app that nobody would write. */
-const BLIND = ["cut-bytes", "slide-windows", "trim-tokens"];
+/** These would take hundreds of loads to gain a few bytes, and make an app that nobody would write. */
+const FINICKY = ["cut-bytes", "slide-windows", "trim-tokens", "shorten-words", "drop-semicolons"];
 
 /** A load takes half a second, which a likely gain of fewer bytes is not worth. */
 const LEAST_WORTH = 2;
@@ -39,9 +40,9 @@ function planFor(job: Job, { framing }: Setting): Plan {
   return {
     ...plan,
     configurationFiles: [...(plan.configurationFiles ?? []), ...pages],
-    leastWorth: Number(process.env.LW ?? LEAST_WORTH),
+    leastWorth: LEAST_WORTH,
     isGuarded: job.options.guard !== false,
-    skippedPasses: [...ODD_MARKUP, ...BLIND],
+    skippedPasses: [...ODD_MARKUP, ...FINICKY],
   };
 }
 
@@ -92,8 +93,10 @@ export async function loadCuts(job: Job, setting: Setting, test: PageTest): Prom
       (app) => nameSubject(app, test),
       cutSteps,
       onApp(framing.around(onSources(cutText), slicer !== undefined)),
-      // A slice's steps stay the fewest on the real app.
-      ...(slicer ? [] : [ifTaken(cutSteps, onApp(onSources(cutText)))]),
+      // A slice's steps stay the fewest on the real app. In another result, a step that goes may free what it has clicked.
+      ...(slicer
+        ? []
+        : [ifTaken(cutSteps, (app) => (hasActions(app.recording) ? onApp(onSources(cutText))(app) : []))]),
       (app) => makeStatic(app, capture),
     ),
     layOut: layOut && ((app) => ({ ...app, sources: layOut(app.sources) })),

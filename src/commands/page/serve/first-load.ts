@@ -23,6 +23,7 @@ export interface FirstLoad {
   readonly own: readonly string[];
   /** The requests for code that it has refused. */
   readonly refused: readonly string[];
+  readonly dataRequests: number;
   /** Who has thrown each of the load's failures. */
   readonly throwers: readonly (string | null)[];
 }
@@ -86,6 +87,7 @@ export async function loadFirst(
       origins: [...new Set([service, ...own].map((each) => new URL("url" in each ? each.url : each.address).origin))],
       own: own.map(({ method, url }) => requestKey(method, url)),
       refused: [...refusedPages, ...(report.served ?? []).flatMap(({ key, isRefused }) => (isRefused ? key : []))],
+      dataRequests: report.dataRequests ?? 0,
       throwers: report.failures.map((failure) => throwerOf(failure, report.thrown)),
     };
     // A journal need not hold what the project's own code answers, but for the page.

@@ -16,6 +16,8 @@ export interface Sighting {
 const WARNING = /warn|svelte\.dev\/e\//i;
 const QUOTED = /"[^"]*"|'[^']*'|`[^`]*`|<[^>]*>/g;
 const TELLING_WORDS = 4;
+/** A request that has lost its effect or its condition is made again each time that the page renders. */
+const SPARE_REQUESTS = 2;
 
 /** The kind of an error or a warning. Edits rename what it speaks of, so only its first few plain words count. */
 function complaintIn({ kind, message }: Failure): string[] {
@@ -43,6 +45,7 @@ export function judgeOf(
     const needsApi = served.some(({ isData, url }) => isData && isHandedOn(url, calls));
     const isFlawed =
       isGuarded && report.failures.some((it) => !isKept(it) && complaintIn(it).some((kind) => !known.has(kind)));
-    return isMoved || needsApi || isFlawed ? "unknown" : "shows";
+    const isLooping = isGuarded && (report.dataRequests ?? 0) > 2 * first.dataRequests + SPARE_REQUESTS;
+    return isMoved || needsApi || isFlawed || isLooping ? "unknown" : "shows";
   };
 }

@@ -60,7 +60,14 @@ export async function learnApp(
   return {
     test,
     async oracle(app, signal) {
-      const outcome = await apps.outcomeOf(app, test.quick(sceneIn(app)), judge, signal);
+      const quick = test.quick(sceneIn(app));
+      // With readings a visit goes on past the failure, and so shows what else is wrong.
+      const outcome = await apps.outcomeOf(
+        app,
+        { ...quick, options: { readings: [], ...quick.options } },
+        judge,
+        signal,
+      );
       return outcome === "shows" && !(await isAllowed(app, signal)) ? "unknown" : outcome;
     },
     trace: {

@@ -38,3 +38,11 @@ export function* dropUnread(from: Candidate, seen: Seen | undefined): Search<Can
     if (sources.length > 0) yield { candidate, pass: DROP_UNREAD, chance: UNREAD_CHANCE, ifShows: () => [] };
   }
 }
+
+/** A file that has been emptied gains too little to be tried among the others. */
+export function* dropNoLongerRead(from: Candidate, reads: Reads, top: string): Search<Candidate> {
+  const isUnread = unreadTest(reads, top);
+  const sources = from.sources.filter((source) => !isUnread(source) || isManifest(source));
+  if (sources.length > 0 && sources.length < from.sources.length)
+    yield { candidate: { ...from, sources }, pass: DROP_UNREAD, chance: UNREAD_CHANCE, ifShows: () => [] };
+}

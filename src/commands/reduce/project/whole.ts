@@ -7,6 +7,7 @@ import { maskFor } from "../../../report/mask.js";
 import type { Summary } from "../../../report/summary.js";
 import { shellLine } from "../../../report/text.js";
 import { inTurn, mapSearch } from "../../../search/compose.js";
+import type { Strategy } from "../../../search/search.js";
 import { toolVersions } from "../../../session/versions.js";
 import { secretsOfCall } from "../../../store/call-secrets.js";
 import { withPackageLine } from "../../blame/line.js";
@@ -25,7 +26,7 @@ import { projectFiles, type Reproduction } from "./result.js";
 import { rolesOf } from "./roles.js";
 import { compilersOf, setUpFor } from "./set-up.js";
 import { takeIn } from "./take-in.js";
-import { dropUnread } from "./unread.js";
+import { dropNoLongerRead, dropUnread } from "./unread.js";
 
 const UNSEEN =
   "Warning: this system does not tell what a run reads, so no dependency is reduced, and the result names all that the project does.";
@@ -50,7 +51,8 @@ export async function projectFraming(
   const { engine, site } = lab;
   const { call, output } = job;
   const top = job.inputs.layout.base;
-  const reads = seen && { ...seen, opened: [...seen.opened, ...given.map((path) => join(top, path))] };
+  const withGiven = (of: Reads): Reads => ({ ...of, opened: [...of.opened, ...given.map((path) => join(top, path))] });
+  const reads = seen && withGiven(seen);
   const offered = offeredTo(top, job.inputs.sources);
   const declared = job.inputs.sources
     .filter(isManifest)
@@ -102,6 +104,12 @@ export async function projectFraming(
       commands,
     }).then((summary) => withPackageLine(summary, call, output.path, parts.failing ?? needs[0]));
 
+  const finish = (now: Reads): Strategy<Candidate> =>
+    inTurn(
+      (from) => dropNoLongerRead(from, now, top),
+      (from) => cutPackages(from, now, parts, offered, top),
+    );
+
   const { plan, drivers } = rolesOf(inputs, words, reads);
   const isRepeated = reads?.written.some((path) => isWithin(top, path)) ?? false;
   return {
@@ -117,7 +125,7 @@ export async function projectFraming(
         moveOutOfPackages,
         cutManifests,
         (from) => (isSlice ? [] : blankFileNames(from, [...words, ...given])),
-        (from) => (offered.length > 0 ? withReads(from, (now) => cutPackages(from, now, parts, offered, top)) : []),
+        (from) => (offered.length > 0 ? withReads(from, (now) => finish(withGiven(now))(from)) : []),
       ),
     informants: (run, seconds) => ({ [READS]: readsInformant(call, run, watchedFor(job), seconds) }),
     result: { files, hides, conclude },
