@@ -97,8 +97,13 @@ const RUNE = /^\$(?:state|derived|props|bindable|effect|inspect)(?:\.\w+)?$/;
 const calls = (callee: RegExp, node: Node, draft: Draft): boolean =>
   isCall(node) && callee.test(draft.textOf(child(node, "function")));
 
+/** The parser reads `await (a).b()` as a call of a function named `await`. A probe around that would await too little. */
+const isPartOfAwaited = (node: Node, draft: Draft): boolean =>
+  (node.field === "object" || node.field === "function") &&
+  /^await\s*\(/.test(draft.text.slice(node.start, node.start + 8));
+
 function probesAt(node: Node, draft: Draft): Probe[] {
-  if (calls(RUNE, node, draft)) return [];
+  if (calls(RUNE, node, draft) || isPartOfAwaited(node, draft)) return [];
   const gives = (givesValue(node, draft) && isValue(node)) || (draft.settings.followsValues && isFollowed(node, draft));
   const isEntered = isGuarded(node) || (gives === true && isCall(node));
   return [...statementProbes(node), ...expressionProbes(node, isEntered ? HIT : undefined, gives ? GIVING : undefined)];

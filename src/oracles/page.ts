@@ -115,7 +115,7 @@ export async function learnPage(
     isOutdated: ({ kept, version, wording }) =>
       kept.kind === "crash"
         ? version !== SIGNATURE_VERSION || wording !== WORDING
-        : wording !== WORDING && kept.message.includes("%"),
+        : wording !== WORDING && /[%\n]/.test(kept.message),
     isStricter: (stored, learned) => stored.kept.message !== learned.kept.message,
   });
   const { kept } = baseline;

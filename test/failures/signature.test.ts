@@ -14,6 +14,14 @@ function learn(line, files = {}) {
   return signatureOf({ ...run, signal: run.signal ?? undefined } as never, { names });
 }
 
+test.each([
+  ["input.css", undefined],
+  ["input.js", "exception"],
+])("an error with %s on top of its stack is raised by the input: %s", (name, raised) => {
+  const tool = `const error = new Error("bad"); error.stack = error.stack.replace("\\n", "\\n    at ${name}:1:1\\n"); throw error;`;
+  expect(learn("$NODE tool.cjs", { "tool.cjs": tool, [name]: "a" })?.raised).toBe(raised);
+});
+
 const clang = ["clang", "clang-14"].find(has);
 
 describe("on the output of real tools", () => {

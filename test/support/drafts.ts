@@ -1,4 +1,4 @@
-import { GRAMMARS } from "../../grammars/index.js";
+import { GRAMMARS, languageOf } from "../../grammars/index.js";
 import { priorOf } from "../../src/search/auto/model.js";
 import { MoveQueue } from "../../src/search/auto/queue.js";
 import { Draft } from "../../src/syntax/draft.js";
@@ -11,7 +11,7 @@ import { sourceOf } from "../../src/text/source.js";
 export async function draftOf(language: string, content: string | Record<string, string>) {
   const files = typeof content === "string" ? { input: content } : content;
   const sources = Object.entries(files).map(([path, text]) =>
-    sourceOf(path, Buffer.from(text), path.endsWith(".json") ? "json" : language),
+    sourceOf(path, Buffer.from(text), /\.(?:json|vue|svelte)$/.test(path) ? languageOf(path) : language),
   );
   return new Draft(sources, { languages: await loadGrammars(sources, GRAMMARS), keepNames: false, keepFiles: [] });
 }

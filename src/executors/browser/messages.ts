@@ -10,11 +10,12 @@ const UNREAD_OBJECT = /JSHandle@(?:object|array)|\[object \w+\]/;
 /** React ends a warning with the components around the fault, of which the plain elements have no place. */
 const COMPONENT_STACK = /\n +at [\s\S]*/;
 
-/** Svelte ends an exception with them. */
-const SVELTE_STACK = /\n+\tin [\s\S]*/;
+/** Svelte ends an exception with them, and React a mismatch with a tree of the elements around it. */
+const COMPONENT_TREE = /\n+\tin [\s\S]*|\n\n[-+> ] +(?:\.\.\.\n|<[A-Za-z])[\s\S]*/;
 
 /** A stack's places change as the page is cut, so a message ends where its stack begins. */
-const withoutStack = (message: string): string => message.replace(/\n.*(?::\d+:\d+|<anonymous>)\)?(?:\n[\s\S]*)?$/, "");
+const withoutStack = (message: string): string =>
+  message.replace(COMPONENT_TREE, "").replace(/\n.*(?::\d+:\d+|<anonymous>)\)?(?:\n[\s\S]*)?$/, "");
 
 /** A thrown object that is no `Error`, by its first few plain properties. Puppeteer would call each one "Object". */
 export function objectInWords(thrown: Protocol.Runtime.RemoteObject | undefined): string | undefined {
@@ -30,7 +31,7 @@ export function thrownInWords(thrown: unknown, object: string | undefined, famil
   if (family === "firefox") return [FIREFOX_EXCEPTION.test(thrown.message) ? "exception" : "remark", thrown.message];
   const text = thrown.name === "DOMException" ? thrown.message : String(thrown);
   // What another host's script throws comes only as the console's line.
-  return ["exception", withoutStack(text.replace(/^Error: Uncaught /, "").replace(SVELTE_STACK, ""))];
+  return ["exception", withoutStack(text.replace(/^Error: Uncaught /, ""))];
 }
 
 export const framesOf = (stack: string): string | undefined => stack.match(/(?<=^ +)at .*/gm)?.join("\n");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "../../failures/run.js";
 import { ifPossible } from "../../inputs/paths.js";
-import { duration, shellQuote } from "../../report/text.js";
+import { duration, plainOutput, shellQuote } from "../../report/text.js";
 import { type Ports, portOf, requestTo } from "../browser/upstream.js";
 import type { Limits } from "../process/launch.js";
 import { remove } from "../process/remove.js";
@@ -39,6 +39,8 @@ const POLL_MS = 10;
 /** A command may open other ports first, as for an API of its own, but the page's follows within this time. */
 const OTHER_PORT_MS = 15_000;
 const LINES_OF_LOG = 30;
+/** A server opens no window, and does not tell its makers of each start. */
+const UNATTENDED = { BROWSER: "none", DO_NOT_TRACK: "1", NEXT_TELEMETRY_DISABLED: "1", ASTRO_TELEMETRY_DISABLED: "1" };
 
 /**
  * The shell says where it is, and waits until Coppice listens for what the server opens. Its input never ends, since some
@@ -78,9 +80,8 @@ export class DevServer {
   ) {
     this.#folder = fs.mkdtempSync(join(service.folder, "server"));
     this.#wasTaken = isTaken(service.address);
-    const NODE_OPTIONS = `${program.env?.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""} ${preloadIn(this.#folder)}`;
-    // Dev servers agree on this variable for opening no window.
-    const env = { ...program.env, NODE_OPTIONS, BROWSER: "none" };
+    const preload = preloadIn(this.#folder, program.env?.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? "");
+    const env = { ...program.env, ...preload, ...UNATTENDED };
     this.#run = start(
       { ...program, kind: "shell", line: lineFor(service.line, this.#folder), env },
       { seconds: Number.POSITIVE_INFINITY, signal: this.#stopper.signal },
@@ -106,7 +107,7 @@ export class DevServer {
   /** The end of what it has printed. */
   get log(): string {
     const text = ifPossible(() => fs.readFileSync(join(this.#folder, "log"), "utf8")) ?? "";
-    return text.trimEnd().split("\n").slice(-LINES_OF_LOG).join("\n");
+    return plainOutput(text).trimEnd().split("\n").slice(-LINES_OF_LOG).join("\n");
   }
 
   /** Nothing, if no answer comes. */

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { ifPossible, namesIn } from "../../inputs/paths.js";
 
 const [SCRIPT, CALLS] = ["ports.cjs", "calls"];
+const OTHERS = "COPPICE_REQUIRED";
+const REQUIRE = /(?<=^|\s)(?:--require|-r)[ =](?:"([^"]*)"|(\S+))/g;
 
 /**
  * Each Node process of a server starts with this. A listener gets a free port of the loopback address, which a file with
@@ -47,12 +49,19 @@ const note = ({ request, socket = request.socket }) => {
   try { if (outward.has(socket)) fs.appendFileSync(fileOf("${CALLS}"), request.path + "\n"); } catch {}
 };
 for (const channel of ["http.client.request.start", "undici:client:sendHeaders"]) subscribe(channel, note);
+const others = (process.env.${OTHERS} ?? "").split("\n").filter(Boolean);
+for (const other of others) require(require.resolve(other, { paths: [process.cwd()] }));
 `;
 
-/** Makes a folder hold one server's ports. Returns the word for Node that has the server use it. */
-export function preloadIn(folder: string): string {
+/** Makes a folder hold one server's ports, and gives the variables with which the server uses it. */
+export function preloadIn(folder: string, nodeOptions: string): Record<string, string> {
   fs.writeFileSync(join(folder, SCRIPT), PRELOAD);
-  return `--require "${join(folder, SCRIPT)}"`;
+  // Next makes one path of two `--require`s, so this script loads the others.
+  const others = Array.from(nodeOptions.matchAll(REQUIRE), ([, quoted, bare]) => quoted ?? bare);
+  return {
+    NODE_OPTIONS: `${nodeOptions.replace(REQUIRE, "")} --require "${join(folder, SCRIPT)}"`,
+    [OTHERS]: others.join("\n"),
+  };
 }
 
 const textIn = (folder: string, name: string): string =>

@@ -15,6 +15,8 @@ const SWEEP_LIMIT = 4000;
 
 /** A last try holds about this share as often as the same edit would on text of which nothing is known. */
 const LAST_TRY_SHARE = 0.08;
+/** A removal is about this likely while nothing speaks against it. */
+const TIDYING_CHANCE = 0.3;
 
 /** A queue that took this little effort is simply made anew after a success. */
 const CHEAP_EFFORT = 400;
@@ -31,7 +33,9 @@ function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model, le
   const gain = gainOf(move, marks.ruler);
   const worth = chance * gain;
   const isHopeful = hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size;
-  if (isHopeful && !(leastWorth > 0 && worth < leastWorth)) {
+  // A stray statement or property puzzles a reader, however short it is.
+  const isTidying = move.pass.effect === "pruned" && chance >= TIDYING_CHANCE;
+  if (isHopeful && (leastWorth === 0 || worth >= leastWorth || isTidying)) {
     return { stage: stageOf(move.pass, worth, marks.size), doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
   // Those that have waited longest go first, so that a success does not start the sweep all over.

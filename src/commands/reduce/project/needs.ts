@@ -4,6 +4,7 @@ import {
   closureOf,
   dependenciesOf,
   distinct,
+  fieldOf,
   hasRoot,
   isInPackage,
   type Offered,
@@ -50,6 +51,16 @@ export function rootsAmong(used: readonly Package[], sources: Sources, failing: 
   const covered = closureOf(named);
   const roots = [...named, ...used.filter((each) => !hasRoot(covered, each))];
   return roots.filter(({ name }, index) => roots.findIndex((other) => other.name === name) === index);
+}
+
+/** npm installs the newest release of a peer that is not named, and gives up if that wants another of a pinned package. */
+export function boundPeersOf(needs: readonly Package[]): Package[] {
+  const peersOf = (each: Package): Package[] =>
+    dependenciesOf(each, ["peerDependencies"]).filter(
+      ({ name }) => fieldOf(fieldOf(each.manifest, "peerDependenciesMeta"), name).optional !== true,
+    );
+  const unnamed = distinct(needs.flatMap(peersOf)).filter((peer) => !hasRoot(needs, peer));
+  return unnamed.filter((peer) => peersOf(peer).some((other) => hasRoot(needs, other)));
 }
 
 /** Hides all packages but those that the run used, and then each of those that the bug does without. */

@@ -16,7 +16,7 @@ import { fenced } from "../../../report/markdown.js";
 import { isSecretFile, type Mask } from "../../../report/secrets.js";
 import { type OutputFile, type Source, type Sources, sourceOf } from "../../../text/source.js";
 import { filtered, isManifest, manifestIn, withManifest } from "./manifests.js";
-import { isWorkspace } from "./needs.js";
+import { boundPeersOf, isWorkspace } from "./needs.js";
 import { REQUIREMENTS, type SetUp, setUpSteps } from "./set-up.js";
 
 export interface Reproduction {
@@ -61,7 +61,7 @@ export function dependenciesIn({ sources, needs, top }: Reproduction): Record<st
   const specOf = (each: Package): string | undefined =>
     isWorkspace(each, top) ? `file:${relative(top, each.root)}` : pinOf(each);
   const specs = [
-    ...needs.map((each) => [each.name, specOf(each)]),
+    ...[...needs, ...boundPeersOf(needs)].map((each) => [each.name, specOf(each)]),
     ...vendoredIn(sources).map(({ name }) => [name, `file:${VENDOR}/${name}`]),
   ];
   return Object.fromEntries(specs.filter(([, spec]) => spec !== undefined).sort());
