@@ -51,6 +51,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
   ],
   "Variables and values": [
     ["drop-with-uses", "dropping declarations with their uses", "`int a; f() { a = 1; g(a); }` → `f() { g(0); }`"],
+    ["drop-stages", "dropping a stage of a chain", "`a.b(c).d()` → `a.d()`"],
     ["drop-with-dependants", "dropping declarations with the code that needs them", "`let a = 1; let b = a + 1; g(b); h();` → `h();`"],
     ["inline-variables", "inlining variables", "`var a = b + 1; f(a);` → `f(b + 1);`"],
     ["propagate-values", "moving values to where they are read", "`a = b; a = a + 1;` → `a = b + 1;`"],

@@ -1,11 +1,11 @@
 // Rewrites of functions and lambdas with their calls.
 import { type Pass, type Proposal, REWRITE_REACH } from "../../src/passes/pass.js";
-import { editOf, remove, type Splice } from "../../src/text/edit.js";
+import { editOf, type Splice } from "../../src/text/edit.js";
 import { argumentTexts } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, writing } from "./edits.js";
 import { isSelected, type Parameter, parametersOf, spellingOf, takesType } from "./forms.js";
-import { lambdaAt, lambdasOf } from "./lambdas.js";
+import { lambdasOf } from "./lambdas.js";
 import { argumentsFor, substituted, substitution } from "./substitution.js";
 import { fixing, isUsed, plainArgument } from "./templates.js";
 import { isIn, isName, type Range, type Tokens } from "./tokens.js";
@@ -241,36 +241,5 @@ export const inlineCalls: Pass = {
       ];
     });
     return [...named, ...lambdas];
-  },
-};
-
-/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`: what a function does with a lambda is mostly to call it. */
-export const callLambdas: Pass = {
-  name: "call-lambdas",
-  on: ["call_expression"],
-  chance: 0.6,
-  effect: "unwrapped",
-  offers: (call, draft) => {
-    const { tokens } = unitOf(draft);
-    const items = tokens.items(tokens.before(tokens.indexAt(call.end)));
-    return items.flatMap((item): Proposal[] => {
-      const lambda = lambdaAt(tokens, item.from);
-      if (lambda?.to !== item.to) return [];
-      const own = parametersOf(tokens, lambda.parameters);
-      const others = items.filter((other) => other !== item).map((other) => tokens.textOf(other));
-      const ways = {
-        others,
-        zeros: own.map(() => "0"),
-        made: own.map((each) => (tokens.find(each, "auto") === undefined ? "{}" : "0")),
-      };
-      const { start, end } = tokens.span(item);
-      return Object.entries(ways).map(([variant, texts]) => ({
-        edit: editOf([
-          remove({ start: call.start, end: start }),
-          { start: end, end: call.end, text: `(${texts.join(", ")})` },
-        ]),
-        variant,
-      }));
-    });
   },
 };

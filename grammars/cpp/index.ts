@@ -1,8 +1,10 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merge-names.js";
+import { dropStages } from "../shared/stages.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
-import { callLambdas, dropParameters, inlineCalls } from "./calls.js";
+import { callLambdas } from "./call-lambdas.js";
+import { dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { unwrapLoops } from "./loops.js";
 import { makeLambdas } from "./make-lambdas.js";
@@ -79,6 +81,7 @@ export const CPP: LanguageDefinition = {
     mergeBases,
     liftMembers,
     callLambdas,
+    dropStages,
     unwrapLoops,
     inlineCalls,
     dropParameters,

@@ -7,7 +7,15 @@ import type { Span } from "../../src/text/spans.js";
 import { NESTED } from "./nested.js";
 
 /** What a browser puts up with, and the author of an app would not write. */
-export const ODD_MARKUP = ["drop-end-tags", "drop-tags", "drop-quotes", "plain-tags", "move-last", "inline-reads"];
+export const ODD_MARKUP = [
+  "drop-end-tags",
+  "drop-tags",
+  "drop-quotes",
+  "plain-tags",
+  "move-last",
+  "inline-reads",
+  "inline-styles",
+];
 
 export const isComponent = ({ path }: Pick<Source, "path">): boolean => /\.(?:vue|svelte)$/i.test(path);
 

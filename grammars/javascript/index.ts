@@ -10,6 +10,7 @@ import { inlineFunctions } from "../shared/inlining.js";
 import { dropParameters } from "../shared/parameters.js";
 import { retainersOf } from "../shared/retained.js";
 import { moveCalls } from "../shared/sinks.js";
+import { dropStages } from "../shared/stages.js";
 import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
 import { carveFunctions } from "../traced/carve-functions.js";
 import { TRACED_PASSES } from "../traced/index.js";
@@ -121,6 +122,7 @@ export const JAVASCRIPT: LanguageDefinition = {
     foldConstants,
     spellPatterns,
     plainDeclarations,
+    dropStages,
     unwrapElements,
     plainElements,
     inlineComponents,

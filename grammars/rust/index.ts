@@ -14,6 +14,7 @@ import { mergeNames } from "../shared/merge-names.js";
 import { dissolveWrappers, dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
+import { dropStages } from "../shared/stages.js";
 import { typedTracedPasses } from "../traced/typed.js";
 import { withAttributes } from "./attributes.js";
 import { disguise } from "./disguise.js";
@@ -125,6 +126,7 @@ export const RUST: LanguageDefinition = {
     ...typeRewrites("u8"),
     localsToParameters(["function_item"], (name, type) => `${name}: ${type}`),
     inlineUses,
+    dropStages,
     dropWithDependants,
     dropMembers(RUST_RECORDS),
     repeatItems,

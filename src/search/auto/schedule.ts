@@ -13,10 +13,9 @@ const LEAST_SHARE = 0.002;
 /** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
 const SWEEP_LIMIT = 4000;
 
-/** A last try holds about this share as often as the same edit would on text of which nothing is known. */
-const LAST_TRY_SHARE = 0.08;
 /** A removal is about this likely while nothing speaks against it. */
 const TIDYING_CHANCE = 0.3;
+const LIKELY = 0.5;
 
 /** A queue that took this little effort is simply made anew after a success. */
 const CHEAP_EFFORT = 400;
@@ -30,16 +29,17 @@ export interface Turn extends Estimate {
 }
 
 function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model, leastWorth: number): Rank | undefined {
-  const gain = gainOf(move, marks.ruler);
-  const worth = chance * gain;
+  const worth = chance * gainOf(move, marks.ruler);
   const isHopeful = hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size;
   // A stray statement or property puzzles a reader, however short it is.
   const isTidying = move.pass.effect === "pruned" && chance >= TIDYING_CHANCE;
   if (isHopeful && (leastWorth === 0 || worth >= leastWorth || isTidying)) {
     return { stage: stageOf(move.pass, worth, marks.size), doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
+  // Of all last tries, those that hold are mostly removals, likely rewrites, and edits that free a declaration.
+  const { pass, retained = 0 } = move;
+  const isWorthIt = leastWorth === 0 || pass.effect === "pruned" || pass.chance >= LIKELY || retained > 0;
   // Those that have waited longest go first, so that a success does not start the sweep all over.
-  const isWorthIt = leastWorth === 0 || LAST_TRY_SHARE * lastHope * gain >= leastWorth;
   return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT && isWorthIt
     ? { stage: "sweep", worth: lastHope }
     : undefined;

@@ -30,7 +30,7 @@ export interface Cuts {
 const FINICKY = ["cut-bytes", "slide-windows", "trim-tokens", "shorten-words", "drop-semicolons"];
 
 /** A load takes half a second, which a likely gain of fewer bytes is not worth. */
-const LEAST_WORTH = 2;
+const LEAST_WORTH = 3;
 
 function planFor(job: Job, { framing }: Setting): Plan {
   const { inputs } = framing;

@@ -14,6 +14,8 @@ export interface Sighting {
 
 /** How Vue, Svelte and others mark a warning about the app. */
 const WARNING = /warn|svelte\.dev\/e\//i;
+/** A property has to lose its declaration or its value first, so one of those two warnings must pass. */
+const SPARE_PROPERTY = /Extraneous non-/;
 const QUOTED = /"[^"]*"|'[^']*'|`[^`]*`|<[^>]*>/g;
 const TELLING_WORDS = 4;
 /** A request that has lost its effect or its condition is made again each time that the page renders. */
@@ -22,6 +24,7 @@ const SPARE_REQUESTS = 2;
 /** The kind of an error or a warning. Edits rename what it speaks of, so only its first few plain words count. */
 function complaintIn({ kind, message }: Failure): string[] {
   if (kind !== "exception" && kind !== "console" && !(kind === "log" && WARNING.test(message))) return [];
+  if (SPARE_PROPERTY.test(message)) return [];
   return [(message.replace(QUOTED, "").match(/[a-z]+/gi) ?? []).slice(0, TELLING_WORDS).join(" ")];
 }
 

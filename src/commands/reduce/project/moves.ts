@@ -13,7 +13,7 @@ import { isManifest, withoutEmptyPackages } from "./manifests.js";
 const QUOTED_PATH = /(?<=["'`])~?[\w@.][\w@./+-]*(?=["'`])/g;
 /** Names that every project has, and that tools look for. */
 export const CUSTOMARY =
-  /^(?:src|lib|apps?|packages|tests?|__tests__|spec|public|static|pages|routes|components|styles|dist|main|index|build|mod|setup|__init__|__main__|conftest|.|.*config.*|package|node_modules|Makefile|CMakeLists|Cargo|go|pyproject|cmd|)$/i;
+  /^(?:src|lib|apps?|packages|tests?|__tests__|spec|public|static|pages|routes|views|components|styles|dist|main|index|build|mod|setup|__init__|__main__|conftest|.|.*config.*|package|node_modules|Makefile|CMakeLists|Cargo|go|pyproject|cmd|)$/i;
 const OWN_FILES = "own-files";
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 /** More files than this are not a result that anyone will read by its names. */
