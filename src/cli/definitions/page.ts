@@ -12,7 +12,7 @@ import {
 
 const EXAMPLES = `
 Examples:
-  coppice page http://localhost:5173/ --serve 'npm run dev'   reduce an app's own source to a small project
+  coppice page URL --serve 'npm run dev'                reduce an app's own source to a small project
   coppice page http://localhost:3000/                   record the page once, and keep the way that it fails
   coppice page app.har --actions steps.json             replay a DevTools Recorder file, and reduce it too
   coppice page trace.zip                                shorten the Playwright test that left this trace
