@@ -1,8 +1,13 @@
 // Puts a linked file's content where its address was.
 
+import type { Draft } from "../../src/syntax/draft.js";
 import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
-import { bytesOf, edited, readableText, type Source } from "../../src/text/source.js";
-import { contains, type Span } from "../../src/text/spans.js";
+import { bytesOf, edited, readableText, type Source, type Sources } from "../../src/text/source.js";
+import { contains, lengthOf, type Span } from "../../src/text/spans.js";
+import { JS_MODULES } from "../javascript/modules/index.js";
+import { mergeAsObjects } from "../javascript/modules/merge.js";
+import { projectAround } from "../modules/project.js";
+import { codeIn } from "./code.js";
 import { type Element, elementsOf } from "./elements.js";
 import type { Link } from "./links.js";
 import { mediaTypeOf } from "./media-types.js";
@@ -10,12 +15,10 @@ import { mediaTypeOf } from "./media-types.js";
 /** One way to inline `guest` at a link of `host`. Nothing, where it does not apply. */
 export type Inliner = (host: Source, link: Link, guest: Source) => readonly Splice[] | undefined;
 
+export type DraftOf = (sources: Sources) => Draft;
+
+const GUEST = "./guest.js";
 const CSS_IMPORT = /@import\s*(?:url\([^)]*\)|"[^"]*"|'[^']*')([^;<]*);?/gi;
-const JS_IMPORT = /\b(import|export)\b\s*(?:([\w$*{][\w$\s,*{}]*?)\s*from\s*)?(?:"[^"\n]*"|'[^'\n]*');?/g;
-const DEFAULT_EXPORT = /\bexport\s+default\b/;
-const EXPORT_LIST = /\bexport\s*\{([^}]*)\}(?!\s*from\b);?/g;
-const EXPORT_KEYWORD = /\bexport\s+(?=(?:async|function|class|const|let|var)\b)/g;
-const EXPORTED_NAME = /\bexport\s+(?:async\s+)?(?:function|class|const|let|var)\b[\s*]*([\w$]+)/g;
 
 /** The guest's text in the units of the host's, without a byte order mark. */
 export function textFor(host: Source, guest: Source): string {
@@ -35,33 +38,6 @@ function statementAround(text: string, inner: Span, pattern: RegExp): (Span & { 
   })).find((span) => contains(span, inner));
 }
 
-/** The pairs of a list such as `a as b, c`: a and b, c and c. */
-const aliasesOf = (list = ""): [string, string][] =>
-  Array.from(list.matchAll(/([\w$]+)(?:\s+as\s+([\w$]+))?/g), ([, name = "", alias]) => [name, alias ?? name]);
-
-/** A module's text as statements of the module that imports `names` from it. */
-function mergedModule(text: string, names: string): string {
-  const listed = Array.from(text.matchAll(EXPORT_LIST)).flatMap(([, list]) => aliasesOf(list));
-  const imported = aliasesOf(/\{(.*)\}/s.exec(names)?.[1]);
-  const first = /^[\w$]+/.exec(names)?.[0];
-  if (first) imported.push(["default", first]);
-  const defaultName = imported.find(([name]) => name === "default")?.[1];
-  const bindings = imported.map(([name, alias]) => {
-    const own = listed.find(([, exported]) => exported === name)?.[0] ?? name;
-    return own === alias || own === "default" ? "" : `const ${alias}=${own};`;
-  });
-  const namespace = /\*\s*as\s+([\w$]+)/.exec(names)?.[1];
-  if (namespace) {
-    const declared = Array.from(text.matchAll(EXPORTED_NAME), ([, name]) => name);
-    bindings.push(`const ${namespace}={${[...declared, ...listed.map(([own, name]) => `${name}:${own}`)]}};`);
-  }
-  const body = text
-    .replace(DEFAULT_EXPORT, () => (defaultName ? `const ${defaultName}=` : "void "))
-    .replace(EXPORT_LIST, "")
-    .replace(EXPORT_KEYWORD, "");
-  return `${body}\n;${bindings.join("")}`;
-}
-
 function intoElement(element: Element, language: string | undefined, text: string): Splice[] | undefined {
   const [source, media] = [element.attributes.get("src"), element.attributes.get("media")];
   if (element.name === "script" && source) return [remove(source), replace(element.content, enclosed(text))];
@@ -72,20 +48,37 @@ function intoElement(element: Element, language: string | undefined, text: strin
   return [replace(element, `<style${media ? ` media="${media.value}"` : ""}>${enclosed(text)}</style>`)];
 }
 
-/** `<script src=a.js></script>` becomes `<script>TEXT</script>`; so too stylesheets, frames and imports. */
+/** `<script src=a.js></script>` becomes `<script>TEXT</script>`; so too stylesheets, frames and `@import`s. */
 const asText: Inliner = (host, { element, span, language }, guest) => {
   const text = textFor(host, guest);
   if (element) return intoElement(element, language, text);
   const rule = language === "css" && statementAround(host.text, span, CSS_IMPORT);
-  if (rule) {
-    const media = rule.parts[1]?.trim();
-    return [replace(rule, enclosed(media ? `@media ${media}{${text}}` : text))];
-  }
-  const statement = guest.language === "js" && statementAround(host.text, span, JS_IMPORT);
-  if (!statement) return undefined;
-  const [, keyword, names = ""] = statement.parts;
-  return [replace(statement, enclosed(keyword === "export" ? `${text}\n;` : mergedModule(text, names)))];
+  if (!rule) return undefined;
+  const media = rule.parts[1]?.trim();
+  return [replace(rule, enclosed(media ? `@media ${media}{${text}}` : text))];
 };
+
+/** A module goes into the script that imports it. The two are a project of their own, since only a browser knows addresses. */
+const asMergedModule =
+  (draftOf: DraftOf): Inliner =>
+  (host, { span, element }, guest) => {
+    const script = codeIn(host, "js").find((code) => contains(code, span));
+    if (!script || element || guest.language !== "js") return undefined;
+    const text = host.text.slice(script.start, span.start) + GUEST + host.text.slice(span.end, script.end);
+    const like = { ...host, language: "js", history: undefined };
+    const draft = draftOf([
+      { ...like, path: "host.js", text },
+      { ...like, path: GUEST.slice(2), text: textFor(host, guest) },
+    ]);
+    const project = projectAround(draft.root, JS_MODULES, draft);
+    const [only] = project.imports;
+    const edit = only && !draft.isOutlined ? mergeAsObjects([only.target], only.from, project, draft) : undefined;
+    const inHost = (at: number): number =>
+      script.start + at + (script.start + at > span.start ? lengthOf(span) - GUEST.length : 0);
+    return edit?.map((splice) =>
+      replace({ start: inHost(splice.start), end: inHost(splice.end) }, enclosed(splice.text)),
+    );
+  };
 
 /** An inline script cannot be deferred, so a deferred one moves to the end of the page. */
 const asLastScript: Inliner = (host, { element }, guest) =>
@@ -107,9 +100,9 @@ export function dataUrlOf(file: Source): string {
 const asDataUrl: Inliner = (_host, { span }, guest) => [replace(span, dataUrlOf(guest))];
 
 /** The ways to inline a file that leave it open to its grammar's cuts. */
-export const TEXT_INLINERS: readonly Inliner[] = [asText, asLastScript];
+export const textInliners = (draftOf: DraftOf): Inliner[] => [asText, asMergedModule(draftOf), asLastScript];
 /** All ways to inline a file, the most readable first. */
-export const INLINERS: readonly Inliner[] = [...TEXT_INLINERS, asDataUrl];
+export const allInliners = (draftOf: DraftOf): Inliner[] => [...textInliners(draftOf), asDataUrl];
 
 /** Drops `integrity` attributes, with which a browser refuses any cut in the file that they guard. */
 export function withoutIntegrity(source: Source): Source {

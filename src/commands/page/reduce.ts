@@ -9,7 +9,7 @@ import { proofOf } from "../../oracles/proof.js";
 import { listing } from "../../report/listing.js";
 import { inTurn } from "../../search/compose.js";
 import type { Oracle, Strategy } from "../../search/search.js";
-import { loadLayout, loadStrategy, type Plan } from "../../search/strategies.js";
+import { loadDrafts, loadLayout, loadStrategy, type Plan } from "../../search/strategies.js";
 import type { Session } from "../../session/session.js";
 import { digest, hashOf } from "../../text/digest.js";
 import { cutActions } from "./cut-actions.js";
@@ -67,6 +67,8 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
   const layOut = strategy ? undefined : await loadLayout(original.files, plan, GRAMMARS);
+  // Modules are merged under any strategy.
+  const draftOf = await loadDrafts(original.files, { ...plan, strategy: "auto" }, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
     ? "the browsers differ in that way on an empty page too, so there is nothing to keep. Make --measure stricter."
@@ -81,7 +83,8 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     files: result.files,
     restore: result.restore,
     size: result.size,
-    search: original.page === undefined ? cutActions : (strategy ?? inTurn(pageStrategy(cutText, test), finish)),
+    search:
+      original.page === undefined ? cutActions : (strategy ?? inTurn(pageStrategy(cutText, draftOf, test), finish)),
     informants: isAlive ? informantsOf(visit, test) : {},
     layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,

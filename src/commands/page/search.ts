@@ -1,6 +1,6 @@
 // What is tried on a page, and in what order. The cuts inside files are the reducer's own.
 
-import { INLINERS, TEXT_INLINERS } from "../../../grammars/page/inline.js";
+import { allInliners, type DraftOf, textInliners } from "../../../grammars/page/inline.js";
 import { hasScript, isData } from "../../../grammars/page/media-types.js";
 import { spoilsLayout } from "../../../grammars/page/screen.js";
 import { hasActions } from "../../executors/browser/recording.js";
@@ -69,7 +69,7 @@ type Kept = Pick<PageTest, "kept" | "dispute">;
  * leave no app to reduce. Then the actions and the page are cut by turns, until a smaller page lets no more of the
  * actions go.
  */
-export function pageStrategy(cutText: Strategy<Sources>, test: Kept): Strategy<Scene> {
+export function pageStrategy(cutText: Strategy<Sources>, draftOf: DraftOf, test: Kept): Strategy<Scene> {
   const { kept, dispute } = test;
   const isAlive = !kept || !isFatal(kept);
   const isThrown = (kept?.kind === "exception" || kept?.kind === "console") && !kept.printing;
@@ -81,7 +81,7 @@ export function pageStrategy(cutText: Strategy<Sources>, test: Kept): Strategy<S
       )
     : nothing;
   const leaveIfAlone = when(({ files }) => files.length === 1, leaveOrigin);
-  const inlineText: Strategy<Scene> = (scene) => inlineFiles(scene, TEXT_INLINERS);
+  const inlineText: Strategy<Scene> = (scene) => inlineFiles(scene, textInliners(draftOf));
   const cutInside = cuttingInRounds(cutText, sweep, test);
   const cutFiles = inTurn(
     dropFiles,
@@ -93,7 +93,7 @@ export function pageStrategy(cutText: Strategy<Sources>, test: Kept): Strategy<S
     leaveIfAlone,
     alternate(
       cutInside,
-      inTurn(inlineResponses, (scene) => inlineFiles(scene, INLINERS), leaveOrigin),
+      inTurn(inlineResponses, (scene) => inlineFiles(scene, allInliners(draftOf)), leaveOrigin),
     ),
   );
   const cutAll = inTurn(cutActions, alternate(cutFiles, cutActions));

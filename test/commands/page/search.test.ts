@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { GRAMMARS } from "../../../grammars/index.js";
 import { cutActions } from "../../../src/commands/page/cut-actions.js";
 import { pageStrategy } from "../../../src/commands/page/search.js";
 import { drive } from "../../../src/engine/drive.js";
@@ -7,11 +8,14 @@ import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { Scene } from "../../../src/executors/browser/scene.js";
 import { traced } from "../../../src/report/lineage.js";
 import { shownWithSurvivors } from "../../../src/report/listing.js";
+import { loadDrafts } from "../../../src/search/strategies.js";
 import { click, recordingOf, sourcesOf } from "../../support/browsers.js";
+
+const draftOf = await loadDrafts(sourcesOf({ "a.js": "" }), { strategy: "auto", keepNames: false }, GRAMMARS);
 
 async function reduced(start: Scene, shows: (scene: Scene) => boolean) {
   let [best, runs] = [start, 0];
-  const strategy = start.page === undefined ? cutActions : pageStrategy(() => [], { kept: undefined });
+  const strategy = start.page === undefined ? cutActions : pageStrategy(() => [], draftOf, { kept: undefined });
   await drive(strategy(start), {
     jobs: () => 1,
     judge: async ({ candidate }) => (shows(candidate) ? "shows" : "gone"),
@@ -90,17 +94,17 @@ test.each([
   ],
   [
     {
-      "a.html": '<script type=module>import f, { g as h } from "./b.js"</script>',
+      "a.html": '<script type=module>import f, { g as h } from "/b.js"; let g = f(h)</script>',
       "b.js": "export let g;export default 1",
     },
-    "<script type=module>let g;const f= 1\n;const h=g;</script>",
+    "<script type=module>let a;var b = 1\nlet g = b(a)</script>",
   ],
   [
     {
-      "a.html": '<script type=module>import * as b from "./b.js"</script>',
+      "a.html": '<script type=module>import * as b from "./b.js"; use(b)</script>',
       "b.js": "export async function f(){};let g;export { g as h }",
     },
-    "<script type=module>async function f(){};let g;\n;const b={f,h:g};</script>",
+    "<script type=module>async function f(){};let g;\nvar a = {f: f, h: g};\nuse(a)</script>",
   ],
 ])("inlines %j", async (files, page) => {
   expect((await inlined(files)).texts).toEqual([page]);
