@@ -136,6 +136,8 @@ export async function visit(
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
     for (const step of playableSteps(recording)) {
+      // A person waits until an app has come to life. A server that has just started takes its time over that.
+      if (app && app.served.length > 0) await rest();
       const problem = await watcher.attempt(() => perform(step), patience.target + patience.step);
       if (problem === undefined) continue;
       const number = recording.steps.indexOf(step) + 1 - added;
