@@ -1,4 +1,5 @@
 // Rewrites that keep one thing that a script did, and drop all that led up to it and all that came after.
+
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
@@ -9,6 +10,7 @@ import { isParenthesized } from "../shared/logic.js";
 import { codeStartOf } from "../shared/probes.js";
 import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
 import { carvedCall, carvedOperation, isOperation, operandsOf, type Turn } from "./carving.js";
+import { SCRIPTS } from "./languages.js";
 
 const scriptOf = (node: Node): Node => closest(node, ({ type }) => type === "program") ?? node;
 
@@ -23,7 +25,7 @@ const LAST_CALLS = 3;
 export const carveCalls: Pass = tracedPass({ name: "carve-calls", chance: 0.5, effect: "rewritten" }, (draft) => {
   const end = liveIn(draft).reduce((time, { seen }) => Math.max(time, seen.last), 0);
   const unfinished = liveIn(draft)
-    .filter(({ node }) => node.language === "js" && isCall(node))
+    .filter(({ node }) => SCRIPTS.includes(node.language) && isCall(node))
     .flatMap(({ node, seen }) => {
       const begun = liveWithin(node, draft).reduce((time, each) => Math.max(time, each.seen.last), 0);
       return seen.samples.length === 0 || (begun === end && seen.last < end) ? [{ node, begun }] : [];
@@ -121,6 +123,6 @@ export const carveOperations: Pass = tracedPass(
   { name: "carve-operations", chance: 0.4, effect: "rewritten" },
   (draft) => {
     const print = printerOf(draft);
-    return print ? draft.rootsOf("js").flatMap((script) => operationCarvings(script, print, draft)) : [];
+    return print ? draft.rootsOf(...SCRIPTS).flatMap((script) => operationCarvings(script, print, draft)) : [];
   },
 );

@@ -1,4 +1,5 @@
 // Rewrites of constants and statements.
+
 import { createContext, runInContext } from "node:vm";
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
@@ -7,6 +8,7 @@ import { editOf, replace } from "../../src/text/edit.js";
 import { lengthOf, outermost } from "../../src/text/spans.js";
 import { argumentsOf, isStatement, isTight } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
+import { SCRIPTS } from "./languages.js";
 
 /** Only literals, operators and these words are ever evaluated, so no code of the input can run. */
 const HARMLESS_WORDS = new Set(
@@ -126,7 +128,7 @@ export const flattenConditions: Pass = {
   },
 };
 
-const isScript = ({ language }: Node): boolean => ["js", "ts", "tsx"].includes(language);
+const isScript = ({ language }: Node): boolean => SCRIPTS.includes(language);
 
 /** `a(); b();` → `a()⏎b()`. Edits are safer with semicolons, so they go last. */
 export const dropSemicolons: Pass = {

@@ -1,10 +1,12 @@
 // Calls a failing function directly, so that all code on the way to it can go.
+
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
+import { SCRIPTS } from "../javascript/languages.js";
 import { argumentsOf, isAssignment, isCall, isSelection } from "../shared/expressions.js";
 import { perDraft } from "../shared/per-draft.js";
 import { UNSPELLED } from "../shared/probes.js";
@@ -35,7 +37,10 @@ function ownerOf(node: Node | undefined): Node | undefined {
 /** For each variable, the statements at the top that assign to it or to a part of it, as `A.prototype.f = …` does. */
 const assignmentsIn = perDraft((draft) => {
   const assignments = new Map<Binding | undefined, Node[]>();
-  for (const statement of draft.rootsOf("js").flatMap(namedChildren).filter(ofType("expression_statement"))) {
+  for (const statement of draft
+    .rootsOf(...SCRIPTS)
+    .flatMap(namedChildren)
+    .filter(ofType("expression_statement"))) {
     const [first] = statement.children;
     const binding = isAssignment(first) ? draft.names.of(ownerOf(child(first, "left"))) : undefined;
     if (binding && !assignments.get(binding)?.push(statement)) assignments.set(binding, [statement]);

@@ -7,6 +7,7 @@ import { JAVASCRIPT } from "../javascript/index.js";
 import { disguising } from "../shared/disguises.js";
 import { typeRewrites } from "../shared/generics.js";
 import { mergeNames } from "../shared/merge-names.js";
+import { TS_PROBING } from "./probes.js";
 import { dropSignatureParameters } from "./signatures.js";
 import { dropModifiers, stripTypes } from "./strip.js";
 
@@ -83,8 +84,7 @@ export const TYPESCRIPT: LanguageDefinition = {
   disguise: disguising(TS_DISGUISES),
   flawsIn: undefined,
   spacing,
-  // The probes have no types, so a compiler that checks them would refuse the file.
-  probing: undefined,
+  probing: TS_PROBING,
   passes: [
     ...(JAVASCRIPT.passes ?? []),
     stripTypes,

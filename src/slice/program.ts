@@ -1,5 +1,4 @@
 // The files that are being sliced, as the steps of a slice see them.
-import { withTracedTypeScript } from "../../grammars/slice/probing.js";
 import type { Registry } from "../passes/definition.js";
 import { type Instrumented, instrumented } from "../passes/instrument.js";
 import { TRACE } from "../search/auto/tracing.js";
@@ -30,7 +29,7 @@ export async function loadSlicer(sources: Sources, criterion: Criterion, registr
   const { fixedFiles, entries, keepFiles = [] } = criterion;
   const languages = await loadGrammars(sources, registry);
   const settings = { languages, keepNames: true, keepFiles, fixedFiles, entries, followsValues: true };
-  return { ...criterion, settings, registry: withTracedTypeScript(registry) };
+  return { ...criterion, settings, registry };
 }
 
 export class Program {

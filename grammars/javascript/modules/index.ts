@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { isInstalled } from "../../modules/packages.js";
 import type { ModuleSystem } from "../../modules/project.js";
+import { SCRIPTS } from "../languages.js";
 import { importFinder } from "./interface.js";
-import { LANGUAGES, mergeAsObjects, mergeAsSelfImport } from "./merge.js";
+import { mergeAsObjects, mergeAsSelfImport } from "./merge.js";
 import { manifestEntriesOf, repoint } from "./resolve.js";
 
 export const JS_MODULES: ModuleSystem = {
-  languages: LANGUAGES,
+  languages: SCRIPTS,
   importFinder,
   entriesOf: (project) => [
     ...manifestEntriesOf(project),

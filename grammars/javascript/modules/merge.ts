@@ -6,6 +6,7 @@ import { type Edit, editOf, insert, remove, replace, type Splice } from "../../.
 import { contains, holds, outermost } from "../../../src/text/spans.js";
 import { bodyOf } from "../../modules/clashes.js";
 import type { Import, Merge, Module, Project } from "../../modules/project.js";
+import { SCRIPTS } from "../languages.js";
 import { Bundle, type Member } from "./bundle.js";
 import { interfaceOf, isImportOrExport, memberOf, NAMESPACE, namesOf } from "./interface.js";
 import { isDeclarationFile, repoint } from "./resolve.js";
@@ -91,8 +92,6 @@ function commonSplices(module: Module, bundle: Bundle): Splice[] {
   ];
 }
 
-export const LANGUAGES = ["js", "ts", "tsx"];
-
 /** For each module whose namespace is asked for, the statements that stand for it. Nothing if there can be none. */
 type NamespaceWriter = (namespaces: ReadonlyMap<Module, Member[]>, bundle: Bundle) => Map<Module, string> | undefined;
 
@@ -106,7 +105,7 @@ function merge(
   const isData = ({ source }: Module): boolean => source.language === "json";
   const suits = (module: Module): boolean =>
     isData(module) ||
-    (LANGUAGES.includes(module.root.language) && (module.root.language === "js" || host.root.language !== "js"));
+    (SCRIPTS.includes(module.root.language) && (module.root.language === "js" || host.root.language !== "js"));
   if (!modules.every(suits)) return undefined;
   const bundle = new Bundle(modules, host, project, draft);
   // The names that come through an `export *` from outside could not be imported under it.

@@ -1,0 +1,2 @@
+/** JavaScript, and the languages that have its nodes and its passes. */
+export const SCRIPTS: readonly string[] = ["js", "ts", "tsx"];
