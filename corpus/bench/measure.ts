@@ -98,30 +98,42 @@ async function linesOf(path: string): Promise<string[]> {
   return (await readFile(path, "utf8")).split("\n").slice(0, -1);
 }
 
+/** A test as a script in a folder, which counts and times its own runs. */
+export interface CountedTest {
+  readonly script: string;
+  /** What a reducer's environment needs for that. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  read(): Promise<{ runs: number; testSeconds: number; notes: string[] }>;
+}
+
+export async function countedTest(folder: string, test: string): Promise<CountedTest> {
+  const [script, log, notes] = [join(folder, "test.sh"), join(folder, "runs.log"), join(folder, "notes.log")];
+  await writeFile(script, countingScript(test, log), { mode: 0o755 });
+  await Promise.all([writeFile(log, ""), writeFile(notes, "")]);
+  return {
+    script,
+    env: { ...ENVIRONMENT, NOTES: notes, COPPICE_WRITABLE: `${log}:${notes}` },
+    read: async () => ({ ...tally(await linesOf(log)), notes: await linesOf(notes) }),
+  };
+}
+
 /** Runs `PROGRAM ARG... TEST FILE`, which must reduce FILE in place. A limit of 0 seconds is none. */
 export function measure(program: string, args: readonly string[], job: Job, limit = 0): Promise<Measurement> {
   return inScratch(async (cwd) => {
-    const [script, log, notes] = [join(cwd, "test.sh"), join(cwd, "runs.log"), join(cwd, "notes.log")];
-    await writeFile(script, countingScript(job.test, log), { mode: 0o755 });
+    const { script, env, read } = await countedTest(cwd, job.test);
     const path = join(cwd, job.file);
-    await Promise.all([job.fill?.(path) ?? writeFile(path, job.input), writeFile(log, ""), writeFile(notes, "")]);
+    await (job.fill?.(path) ?? writeFile(path, job.input));
 
     const { failed, timedOut, durationMs, shortMessage, stdout, stderr } = await execa(
       program,
       [...args, script, job.file],
-      {
-        cwd,
-        env: { ...ENVIRONMENT, NOTES: notes, COPPICE_WRITABLE: `${log}:${notes}` },
-        stdin: "ignore",
-        timeout: limit * 1000,
-        reject: false,
-      },
+      { cwd, env, stdin: "ignore", timeout: limit * 1000, reject: false },
     );
     if (failed && !timedOut) throw new Error(`${shortMessage}\n${stderr.slice(-2000)}`);
 
     const contents = job.fill ? await contentsOf(path) : [await readFile(path)];
     const result = Buffer.concat(contents);
-    const { runs, testSeconds } = tally(await linesOf(log));
+    const { runs, testSeconds, notes } = await read();
     const seconds = durationMs / 1000;
     return {
       result,
@@ -131,7 +143,7 @@ export function measure(program: string, args: readonly string[], job: Job, limi
       runs,
       seconds,
       ownSeconds: seconds - testSeconds,
-      notes: await linesOf(notes),
+      notes,
       stdout,
       stderr,
     };

@@ -14,18 +14,22 @@ export interface CoppiceRun extends Measurement {
 }
 
 export const COMMAND = fileURLToPath(new URL("../../src/cli/main.js", import.meta.url));
-const usage = new URL("usage.js", import.meta.url).href;
+/** Node's options that make a process tell what it has used. */
+export const TELLING_USAGE = ["--import", new URL("usage.js", import.meta.url).href];
+
+export function usageIn(stderr: string): Pick<CoppiceRun, "peakMegabytes" | "cpuSeconds"> {
+  const [, kibibytes, microseconds] = /^usage: (\d+) KiB, (\d+) us$/m.exec(stderr) ?? [];
+  return { peakMegabytes: (Number(kibibytes) * 1024) / 1e6, cpuSeconds: Number(microseconds) / 1e6 };
+}
 
 /** Runs with one job unless `options` say otherwise. A result that has lost the bug is an error. */
 export async function runCoppice(job: Job, options: readonly string[] = [], limit = 0): Promise<CoppiceRun> {
-  const args = ["--import", usage, COMMAND, "--in-place", "--json", "--jobs", "1", ...options];
+  const args = [...TELLING_USAGE, COMMAND, "--in-place", "--json", "--jobs", "1", ...options];
   const run = await measure(process.execPath, args, job, limit);
   if (!run.showsBug) throw new Error(`Coppice's result for ${job.file} does not show the bug`);
-  const [, kibibytes, microseconds] = /^usage: (\d+) KiB, (\d+) us$/m.exec(run.stderr) ?? [];
   // A run that had to be killed at the limit prints nothing.
   const { stopReason, passes = {} } = JSON.parse(run.stdout || "{}");
-  const [peakMegabytes, cpuSeconds] = [(Number(kibibytes) * 1024) / 1e6, Number(microseconds) / 1e6];
-  return { ...run, peakMegabytes, cpuSeconds, stopReason, passes };
+  return { ...run, ...usageIn(run.stderr), stopReason, passes };
 }
 
 /** Debian's reducers, by the name of the package and its program. They take the same options. */
