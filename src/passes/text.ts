@@ -145,7 +145,14 @@ function* bracketPairs(trees: readonly TokenTree[]): Generator<Offer> {
   }
 }
 
-/** `new a.b(c);` → `a(c)`: cuts a few tokens in a row, or a pair of brackets, for what no rule names. */
+const QUOTED = /"[^"\n]*"|'[^'\n]*'/g;
+
+const withoutQuotes = ({ start, end }: Span): Offer => ({
+  edit: editOf([remove({ start, end: start + 1 }), remove({ start: end - 1, end })]),
+  variant: "quotes",
+});
+
+/** `new a.b(c);` → `a(c)`: cuts a few tokens in a row, or a pair of brackets or quotes, for what no rule names. */
 export const slideWindows: Pass = {
   name: "slide-windows",
   on: [FILE],
@@ -157,6 +164,7 @@ export const slideWindows: Pass = {
     for (const span of free.filter((part) => lengthOf(part) <= WINDOW_LIMIT)) {
       const tokens = tokensOf(span, draft, TOKEN);
       yield* bracketPairs(tokenTreesOf(tokens, draft.text));
+      yield* tokensOf(span, draft, QUOTED).map(withoutQuotes);
       for (const [index, { start }] of tokens.entries()) {
         for (const [more, { end }] of tokens.slice(index, index + WIDEST_WINDOW).entries()) {
           yield { edit: [remove({ start, end })], variant: `${more + 1} wide`, boost: 1 / (1 + more) };

@@ -18,6 +18,8 @@ export interface HalvingOptions<Item> {
   readonly someNeeded?: boolean;
   /** Stop after one round of halving, without the sweeps that make the result 1-minimal. */
   readonly oneRound?: boolean;
+  /** Stop once this many tries have failed. */
+  readonly patience?: number;
 }
 
 /** Later items tend to need earlier ones, so a later half goes a little more often. */
@@ -47,7 +49,9 @@ export function halve<Item>(items: readonly Item[], options: HalvingOptions<Item
     kept: readonly Item[],
     chunks: readonly Chunk<Item>[],
     stale: readonly Item[],
+    patience: number,
   ): Search<readonly Item[]> {
+    let left = patience;
     const queue = [...chunks];
     const untried = new Set(stale);
     for (let chunk = queue.shift(); chunk; chunk = queue.shift()) {
@@ -55,7 +59,9 @@ export function halve<Item>(items: readonly Item[], options: HalvingOptions<Item
         const dropped = new Set(chunk.items);
         const candidate = kept.filter((item) => !dropped.has(item));
         const later = queue.map((other) => (other === chunk.twin ? { ...other, needed: true } : other));
-        yield { candidate, pass, chance: chanceOf(chunk), ifShows: () => run(candidate, later, candidate) };
+        const ifShows = run.bind(undefined, candidate, later, candidate, left);
+        yield { candidate, pass, chance: chanceOf(chunk), ifShows };
+        if (--left === 0) return;
         if (chunk.items.length === 1) untried.delete(chunk.items[0] as Item);
       }
       if (chunk.items.length < 2) continue;
@@ -68,8 +74,13 @@ export function halve<Item>(items: readonly Item[], options: HalvingOptions<Item
       }
     }
     if (options.oneRound || untried.size === 0 || (options.someNeeded && kept.length === 1)) return;
-    yield* run(kept, Array.from(untried, (item) => ({ items: [item], needed: false })).reverse(), []);
+    yield* run(kept, Array.from(untried, (item) => ({ items: [item], needed: false })).reverse(), [], left);
   }
 
-  return run(items, items.length > 0 ? [{ items, needed: options.someNeeded ?? false }] : [], []);
+  return run(
+    items,
+    items.length > 0 ? [{ items, needed: options.someNeeded ?? false }] : [],
+    [],
+    options.patience ?? Number.POSITIVE_INFINITY,
+  );
 }

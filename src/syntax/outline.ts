@@ -48,7 +48,7 @@ function scan(text: string, opaque: RegExp | undefined, least: number): Group {
 
 function endsItem(text: string, at: number, mark: string): boolean {
   if (mark === "\n") return /[;}>]\r?\n$/.test(text.slice(Math.max(0, at - 3), at));
-  return mark === ";" || (mark === "," && /[}\]]/.test(text.charAt(at - 2)));
+  return mark === ";" || (mark === "," && /[)}\]]/.test(text.charAt(at - 2)));
 }
 
 /** The middle of a long piece, in even slices. Its ends stay, since they hold the quotes. */

@@ -16,6 +16,7 @@ import { MoveQueue } from "./queue.js";
 import { type Group, roundFrom } from "./rounds.js";
 import { nextTurn, shortlistOf, type Turn } from "./schedule.js";
 import { candidateOf, draftOf, editIn, type State, withFailures, withSuccesses } from "./state.js";
+import { strideFrom } from "./strides.js";
 import { afterTrace, NEVER_TRACED, TRACE, wantsTrace } from "./tracing.js";
 
 /** Up to this size a candidate is parsed before it is run, to refuse new syntax errors. Blind cuts are checked for longer. */
@@ -28,6 +29,9 @@ const LEAST_COARSE_SHARE = 0.05;
 const DETOUR_BUDGET = 6;
 /** Edits at different places that each hold nearly always hold together. */
 const MERGE_CHANCE = 0.9;
+
+/** A test that turns down this many tries at a layout minds white space all over, and to find each place is not worth the runs. */
+const LAYOUT_PATIENCE = 16;
 
 /** Most tests find a module wherever it lies. */
 const FLATTEN_CHANCE = 0.7;
@@ -43,7 +47,7 @@ function isChecked({ pass, faulty }: Move, { text, settings }: Draft): boolean {
 /** As much of a readable layout as the test agrees to. It stands outside the order, so nothing comes after it. */
 function tidy(draft: Draft): Search<Sources> {
   const splices = layout(draft);
-  return mapSearch(halve(splices, { pass: "layout", oneRound: true }), (left) => {
+  return mapSearch(halve(splices, { pass: "layout", oneRound: true, patience: LAYOUT_PATIENCE }), (left) => {
     const unmade = new Set(left);
     return draft.print(splices.filter((splice) => !unmade.has(splice)));
   });
@@ -71,11 +75,12 @@ const trialOf = (candidate: Sources, { turns, chance }: Group): Trial<Sources> =
   chance,
 });
 
-/** One group, whose draft is `next`. An edit that grows the draft starts a detour. */
-function attempt(state: State, group: Group, next: Draft, grows: boolean): Step<Sources> {
-  const trial = trialOf(next.sources, group);
+/** Groups in one candidate, whose draft is `next`. An edit that grows the draft starts a detour. */
+function attempt(state: State, groups: readonly Group[], next: Draft, grows: boolean): Step<Sources> {
+  const chance = groups.reduce((product, group) => product * group.chance, 1);
+  const trial = { ...trialOf(next.sources, groups[0] as Group), chance };
   const sizeToBeat = grows ? state.model.marks.size : state.sizeToBeat;
-  const ifShows = (): Search<Sources> => explore(withSuccesses({ ...state, sizeToBeat }, [group], next));
+  const ifShows = (): Search<Sources> => explore(withSuccesses({ ...state, sizeToBeat }, groups, next));
   if (grows) return { kind: "detour", ...trial, budget: DETOUR_BUDGET, ifShows };
   const isProvisional =
     sizeToBeat !== undefined && rulerOf(next)({ start: 0, end: next.text.length }).end >= sizeToBeat;
@@ -188,19 +193,23 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     const isRepairable = turn.move.repair !== undefined && turn.rank.stage === "bulk";
     const isAlone = sizeToBeat !== undefined || grows(turn.move) || isRepairable;
     const joins = (other: Turn): boolean => !grows(other.move) && admits(other);
-    const groups = isAlone
+    const apart = isAlone
       ? [{ turns: [turn], chance: turn.chance } as const]
-      : (roundFrom(turn, queue, state.model, joins) ?? [withLikes(turn, queue, state.model, joins)]);
-    const [group, ...others] = groups as [Group, ...Group[]];
-    if (others.length > 0) yield round({ ...state, carried: undefined }, groups);
+      : roundFrom(turn, queue, state.model, joins);
+    const groups =
+      apart ?? strideFrom(withLikes(turn, queue, state.model, joins), state.streak, queue, state.model, joins);
+    const isStride = !apart && groups.length > 1;
+    if (apart && apart.length > 1) yield round({ ...state, carried: undefined }, groups);
     else {
-      const next = (group.turns.length === 1 && drafts.get(turn.move)) || draftOf(state, groups);
-      yield attempt({ ...state, carried: shortlistOf(queue, state.model, carried) }, group, next, grows(turn.move));
+      const next = (!isStride && groups[0]?.turns.length === 1 && drafts.get(turn.move)) || draftOf(state, groups);
+      yield attempt({ ...state, carried: shortlistOf(queue, state.model, carried) }, groups, next, grows(turn.move));
     }
-    [state, refused] = [withFailures(state, groups), 0];
+    // The cuts of a stride have nothing in common, so its failure says nothing of any one of them.
+    [state, refused] = [withFailures(state, isStride ? [] : groups), 0];
     if (isRepairable) return yield complaint(state, turn.move, candidateOf(draft, groups));
-    // Siblings that failed together may still hold apart.
-    for (const { turns } of groups) if (turns.length > 1) for (const { rank, move } of turns) queue.add(rank, move);
+    // Edits that failed together may still hold apart.
+    for (const { turns } of groups)
+      if (isStride || turns.length > 1) for (const { rank, move } of turns) queue.add(rank, move);
   }
   if (carried) yield* explore({ ...state, carried: undefined });
   else if (draft.isDerived) yield* explore({ ...state, draft: draft.reparsed() });
@@ -216,5 +225,5 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
 export function* auto(start: Draft, registry: Registry): Search<Sources> {
   const held = configurationOf(start, registry);
   const draft = held.length > 0 ? holding(start, held) : start;
-  yield* explore({ registry, draft, model: priorOf(draft), tracing: NEVER_TRACED });
+  yield* explore({ registry, draft, model: priorOf(draft), tracing: NEVER_TRACED, streak: 0 });
 }

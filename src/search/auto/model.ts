@@ -39,6 +39,8 @@ const LEAST_LIKELIHOOD = 0.01;
 const MOST_SWEPT_MARKS = 3;
 /** A mark that is this sure counts as showing that its text is needed. */
 const SURE = 0.5;
+/** An edit that takes a part of a mark is suspect if that alone makes it this likely to fail. */
+const LEAST_RISK = 0.25;
 /** A change within this many units of a failed edit makes it worth another try, and leaves this much of its freshness. */
 const NEAR_CHANGE = { distance: 2, freshness: 0.7 };
 /** A mark in many places is forgotten once smaller ones account for all but this share of it. */
@@ -59,6 +61,8 @@ const SIBLING_PRIOR_WEIGHT = 0.05;
 const LONGEST_SHAPE = 200;
 /** After this many siblings have failed and none has held, the others are taken to fail too. */
 const HOPELESS_SIBLINGS = 6;
+/** All renamings of one kind are siblings. They start in bulk, where one name spoils many, so more have to fail. */
+const HOPELESS_RENAMINGS = 10;
 
 /** What a failed edit says of its text. */
 interface Belief {
@@ -103,6 +107,8 @@ export interface Estimate {
   readonly kin: string;
   /** Its siblings change text of the same shape, and not merely text that is as long. */
   readonly hasShape: boolean;
+  /** The mark that lowers its chance the most, of those that it takes a good part of, but not all. */
+  readonly suspect: Span | undefined;
   readonly traits: readonly Trait[];
   /** What a failure would make believed. */
   readonly ifFailed: Belief;
@@ -125,6 +131,7 @@ interface Evidence {
   /** How many marks that lie apart from each other show that it takes needed text. */
   readonly needed: number;
   readonly refused: boolean;
+  readonly suspect: Estimate["suspect"];
 }
 
 const retryChance = (freshness: number): number => SECOND_CHANCE * (1 - freshness);
@@ -142,12 +149,15 @@ function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<
   const extent = marks.extentOf(edit);
   let [likelihood, freshness, refused] = [1, -1, false];
   const covered: Span[] = [];
+  let [suspect, mostRisk]: [Span | undefined, number] = [undefined, LEAST_RISK];
   for (const { extent: marked, belief } of marks.around(extent)) {
     const shared = belief.family === family ? sharedBy(extent, marked) : 0;
     if (shared === 0) continue;
     const strength = belief.strength * (1 - retryChance(belief.freshness));
     if (shared < marked.length) {
-      likelihood *= 1 - (strength * belief.unexplained * shared) / marked.length;
+      const risk = (strength * belief.unexplained * shared) / marked.length;
+      if (risk > mostRisk) [suspect, mostRisk] = [marked, risk];
+      likelihood *= 1 - risk;
       continue;
     }
     likelihood *= 1 - strength;
@@ -164,6 +174,7 @@ function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<
         novelty: 1,
         needed,
         refused,
+        suspect,
       }
     : {
         likelihood: Math.min(likelihood, retryChance(freshness)),
@@ -171,6 +182,7 @@ function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<
         novelty: 1 - freshness,
         refused,
         needed,
+        suspect,
       };
 }
 
@@ -196,7 +208,9 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
   // An edit that no longer leaves a name dangling is a new edit.
   const signature = `${takesAway(pass) ? edit.map(({ text }) => text.trim()).join("") : ""} ${dangling}`;
-  const { likelihood, precedent, novelty, refused, needed } = evidenceOn(edit, family, signature, marks);
+  const { likelihood, precedent, novelty, refused, needed, ...evidence } = evidenceOn(edit, family, signature, marks);
+  // Other edits spare the heart of their text, so its share of a mark says little.
+  const suspect = pass.effect === "pruned" ? evidence.suspect : undefined;
 
   const flaws = dangling.map((kind) => ({
     name: `dangling ${kind}`,
@@ -212,9 +226,11 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
     ...(precedent ? [{ name: precedent, weight: PRIOR_WEIGHT.precedent }] : []),
   ];
   const shape = shapeOf(edit, draft.text);
-  const kin = `${kind} ${precedent} ${dangling} ${shape}`;
+  const isRenaming = move.renames !== undefined;
+  const kin = isRenaming ? family : `${kind} ${precedent} ${dangling} ${shape} ${suspect === undefined}`;
   const { held = 0, failed = 0 } = siblings.get(kin) ?? {};
-  const outlook = held === 0 && failed >= HOPELESS_SIBLINGS ? SIBLING_PRIOR_WEIGHT / failed : 1;
+  const outlook =
+    held === 0 && failed >= (isRenaming ? HOPELESS_RENAMINGS : HOPELESS_SIBLINGS) ? SIBLING_PRIOR_WEIGHT / failed : 1;
 
   const unneeded = Math.min(MOST_CHANCE, pass.chance * boost * likelihood);
   const learned = habits.reduce((product, habit) => product * liftOf(traits, habit), unneeded);
@@ -235,17 +251,27 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
     refused,
     dangling,
     kin,
-    hasShape: shape !== "",
+    hasShape: shape !== "" && !isRenaming,
+    suspect,
     traits: [...flaws, ...habits],
     ifFailed: { family, signature, strength, unexplained: 1, freshness: 1, refused: false },
   };
 }
 
-/** How many of an edit's siblings have had an outcome, and how likely that makes each of the others to hold. */
-export function siblingsOf({ kin, chance }: Estimate, { siblings }: Model): { tried: number; chance: number } {
+interface Siblings {
+  /** How many have had an outcome. */
+  readonly tried: number;
+  /** How likely that makes each of the others to hold. */
+  readonly chance: number;
+  /** How many more may fail before the others are taken to fail too. */
+  readonly patience: number;
+}
+
+export function siblingsOf({ kin, chance }: Estimate, { siblings }: Model): Siblings {
   const { held = 0, failed = 0 } = siblings.get(kin) ?? {};
   return {
     tried: held + failed,
+    patience: held === 0 ? HOPELESS_SIBLINGS - failed : Number.POSITIVE_INFINITY,
     chance: (held + SIBLING_PRIOR_WEIGHT * chance) / (held + failed + SIBLING_PRIOR_WEIGHT),
   };
 }
@@ -266,6 +292,16 @@ export function neededAmong<Part extends Span>(parts: readonly Part[], family: s
     if (part) needed.add(part);
   }
   return needed;
+}
+
+/** Where the marks begin and end that say that a span holds something needed, and that no smaller ones account for. */
+export function edgesWithin(span: Span, family: string, { marks }: Model): number[] {
+  const { start, end } = marks.ruler(span);
+  return marks
+    .around({ start, end })
+    .filter((mark) => showsNeed(mark, family) && mark.belief.unexplained >= SURE)
+    .flatMap(({ extent }) => [extent.start, extent.end])
+    .filter((edge) => start < edge && edge < end);
 }
 
 /** Each of the marks that lie apart from each other shows a place of its own that must stay. */

@@ -12,9 +12,9 @@ import {
 } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import { findAll, type Node } from "../../syntax/tree.js";
-import { holds, lengthOf, type Span, totalLength } from "../../text/spans.js";
+import { firstEndingAfter, holds, lengthOf, type Span, totalLength } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
-import { type Model, neededAmong, shapeOf } from "./model.js";
+import { edgesWithin, type Model, neededAmong, shapeOf } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
 import { retentionOf } from "./retention.js";
 
@@ -55,6 +55,10 @@ const UNITS_PER_EFFORT = 250;
 /** Like edits are looked for among so many, and in text that is at most so many times as long as the first's. */
 const MOST_LIKE_PLACES = 3000;
 const LIKE_LENGTH = 4;
+
+/** A list of this many parts is halved at the edge of a mark, if one lies within this share of it from the middle. */
+const LEAST_ALIGNED = 4;
+const EDGE_REACH = 0.4;
 
 /** The edits that a draft offers, the most promising first. Nodes and lists are opened only when their turn may have come. */
 export class MoveQueue {
@@ -224,6 +228,21 @@ export class MoveQueue {
     return worth;
   }
 
+  /** Where to halve some parts: at the edge of a mark if one is near enough, so that a half tells of one place only. */
+  #cutOf(parts: readonly Span[], weights: readonly number[], family: string): number {
+    const { ruler } = this.model.marks;
+    const middle = middleOf(weights);
+    if (family !== REMOVAL || parts.length < LEAST_ALIGNED) return middle;
+    const edges = edgesWithin({ start: (parts[0] as Span).start, end: (parts.at(-1) as Span).end }, family, this.model);
+    const measured = edges.length > 0 ? parts.map(ruler) : [];
+    const cuts = edges.map((edge) => firstEndingAfter(measured, edge)).filter((cut) => cut > 0 && cut < parts.length);
+    const nearest = cuts.reduce(
+      (a, b) => (Math.abs(b - middle) < Math.abs(a - middle) ? b : a),
+      Number.POSITIVE_INFINITY,
+    );
+    return Math.abs(nearest - middle) <= EDGE_REACH * parts.length ? nearest : middle;
+  }
+
   /** Parts that are known to be needed are tried alone, so that they do not spoil every chunk. */
   #choose(choice: Choice, pass: Pass, subject: string): void {
     const family = familyOf(pass, choice.variant);
@@ -249,7 +268,7 @@ export class MoveQueue {
           const gain = Math.max(1, proposed);
           const free = family === REMOVAL && !choice.isClosed ? this.draft.names.dispensable(chosen) : chosen;
           if (free.length > 0 && free.length < chosen.length) propose(free);
-          const cut = middleOf(weights);
+          const cut = this.#cutOf(chosen, weights, family);
           chunk(chosen.slice(0, cut), gain / 2);
           chunk(chosen.slice(cut), gain / 2);
         },

@@ -74,13 +74,20 @@ export function roundFrom(
   const groups: { turns: [Turn, ...Turn[]]; chance: number }[] = [];
   const byKin = new Map<string, typeof groups>();
   const waiting: Turn[] = [];
+  const probed = new Set<Span | undefined>();
   const place = (turn: Turn): void => {
-    const { tried, chance } = siblingsOf(turn, model);
+    const { tried, chance, patience } = siblingsOf(turn, model);
     const kin = byKin.get(turn.kin) ?? [];
     const last = kin.at(-1);
-    const joins = last !== undefined && tried > 0 && chance ** (last.turns.length + 1) >= EVEN_ODDS;
-    if (turn.move.renames || !claims.claim(turn.move.edit)) return void waiting.push(turn);
-    if (!joins && kin.length > TRIALS_PER_TRIED_SIBLING * tried && !turn.move.isBulk) return void waiting.push(turn);
+    const joins = last !== undefined && !turn.suspect && tried > 0 && chance ** (last.turns.length + 1) >= EVEN_ODDS;
+    // What comes of one cut in a mark all but settles the rest of it.
+    const isSecond = turn.suspect !== undefined && probed.has(turn.suspect);
+    if (turn.move.renames || isSecond || !claims.claim(turn.move.edit)) return void waiting.push(turn);
+    probed.add(turn.suspect);
+    const isAhead =
+      kin.length > Math.min(TRIALS_PER_TRIED_SIBLING * tried, Math.max(0, patience - 1)) &&
+      (turn.hasShape || !turn.move.isBulk);
+    if (!joins && isAhead) return void waiting.push(turn);
     if (turn !== first && !admits(turn)) return;
     if (joins) {
       last.turns.push(turn);

@@ -15,6 +15,8 @@ export interface State {
   readonly draft: Draft;
   readonly model: Model;
   readonly tracing: Tracing;
+  /** How many trials in a row have held. */
+  readonly streak: number;
   /** The moves to try before the passes are asked again. */
   readonly carried?: Shortlist | undefined;
   /** On a detour that has not paid yet, the size of the draft that it left. */
@@ -69,6 +71,7 @@ export const withFailures = (state: State, groups: readonly Group[]): State => (
     groups.map(({ turns }) => turns),
   ),
   tracing: afterTrials(state.tracing, groups.length, false),
+  streak: 0,
 });
 
 /** The state at `next`, the draft that the groups make together. */
@@ -86,6 +89,7 @@ export function withSuccesses(state: State, groups: readonly Group[], next: Draf
     ...state,
     draft: next,
     model,
+    streak: state.streak + 1,
     tracing: afterTrials(state.tracing, 0, frees),
     // What has been freed is on no list yet.
     carried:
