@@ -103,11 +103,15 @@ export class Flakiness<Candidate> {
   async isSteady(): Promise<boolean> {
     const { best } = this.trail;
     const suspects: Known<Candidate>[] = [];
-    for (const suspect of this.rejected.toSorted((a, b) => b.chance - a.chance)) {
+    const likeliest = this.rejected.toSorted((a, b) => b.chance - a.chance);
+    for (const suspect of likeliest) {
       if (suspects.length === SUSPECTS) break;
       if (this.task.covers?.(suspect.candidate, suspect.sequel.at(-1) ?? best.candidate)) suspects.push(suspect);
     }
-    const runs = [best, ...suspects].map((known) => this.shows(known));
+    // A search may also take long to make good a miss.
+    const late =
+      suspects.length === 0 && likeliest.find(({ candidate }) => this.task.covers?.(candidate, best.candidate));
+    const runs = [best, ...(late ? [late] : suspects)].map((known) => this.shows(known));
     await Promise.allSettled(runs);
     const [bestShows, ...others] = await Promise.all(runs);
     // The last run is alone, so that no other can sway it.

@@ -1,6 +1,7 @@
 // One reduction from start to end: the search, the checks of the test around it, and going on from an earlier call.
 import type { Outcome, Question, Trial } from "../search/search.js";
 import { digest } from "../text/digest.js";
+import type { OutputFile } from "../text/source.js";
 import { Cache } from "./cache.js";
 import { drive } from "./drive.js";
 import { type Engine, Stopped } from "./engine.js";
@@ -27,12 +28,18 @@ const RESUMED = "resumed";
 /** A replay needs a run that the earlier call did not make, so that call searched another way. */
 class Diverged extends Error {}
 
+/** The user has made the result smaller than the search has. */
+class Overtaken extends Error {}
+
 class Reduction<Candidate> {
   readonly trail: Trail<Candidate>;
   private readonly cache: Cache<Candidate>;
   private readonly flakiness: Flakiness<Candidate>;
   private readonly longStreaks = new Set(LONG_STREAKS);
   private readonly known = new WeakMap<Trial<Candidate>, Known<Candidate>>();
+  /** The paths that a result may have. */
+  private readonly paths: readonly string[];
+  private readonly refusedEdits = new Set<string>();
 
   constructor(
     private readonly host: Host,
@@ -41,6 +48,7 @@ class Reduction<Candidate> {
     this.cache = new Cache(host.engine, task.oracle);
     this.trail = new Trail(task, host.results, host.progress);
     this.flakiness = new Flakiness(host.engine, task, this.cache, this.trail);
+    this.paths = (task.restore && task.files?.(task.original).map(({ path }) => path)) ?? [];
     this.cache.assume(this.trail.original.hash);
   }
 
@@ -115,6 +123,8 @@ class Reduction<Candidate> {
     let streak = 0;
     const onOutcome = async (trial: Trial<Candidate>, outcome: Outcome, isInRound: boolean): Promise<void> => {
       if (await isNeedless) return;
+      // This comes first, since a new result would take the edit's place.
+      if (!retries && !host.results.isCatchingUp && (await this.takeUpEdit())) throw new Overtaken();
       this.hear(trial, outcome, isInRound);
       if (!trial.isRefused) streak = outcome === "shows" ? 0 : streak + 1;
       if (!retries && this.longStreaks.delete(streak)) checks.add(this.flakiness.missesBest());
@@ -136,30 +146,59 @@ class Reduction<Candidate> {
     if (host.results.isCatchingUp && !checks.isHalted) throw new Diverged();
   }
 
-  /** Leaves a replay that has diverged, for the result that the earlier call saved, if that can be read and holds. */
-  private async goOnFromEarlier(): Promise<void> {
-    const { host, task, trail } = this;
-    const paths = task.files?.(task.original).map(({ path }) => path) ?? [];
-    const files = task.restore && host.results.earlier(paths);
-    const earlier = files && task.restore && trail.know(task.restore(files));
-    const holds = earlier && (this.cache.tally(earlier.hash).shows > 0 || (await this.flakiness.shows(earlier)));
-    host.results.stopCatchingUp(holds ? files : undefined);
-    if (!holds) return trail.save();
-    host.engine.say("The stopped run searched in another order. Going on from its result.");
-    trail.keep(earlier, RESUMED);
+  /** The candidate that some saved files are of, if the task can tell. */
+  private restored(files: readonly OutputFile[] | undefined): Known<Candidate> | undefined {
+    return files && this.task.restore && this.trail.know(this.task.restore(files));
   }
 
-  /** Goes on from a result that the user has made smaller by hand, if it still shows the bug. */
-  private async takeUpEdit(): Promise<void> {
+  private async holds(known: Known<Candidate>): Promise<boolean> {
+    return this.cache.tally(known.hash).shows > 0 || this.flakiness.shows(known);
+  }
+
+  /** Begins the search anew from the result that the earlier call saved, if that can be read and holds. */
+  private async goOnFromEarlier(reason: string): Promise<boolean> {
+    const { host, trail } = this;
+    const files = host.results.earlier(this.paths);
+    const earlier = this.restored(files);
+    if (!earlier || !(await this.holds(earlier))) return false;
+    host.results.startAnew(files);
+    host.engine.say(`${reason} Going on from its result.`);
+    trail.keep(earlier, RESUMED);
+    return true;
+  }
+
+  /** Begins the search anew from a result that the user has made smaller by hand, if it still shows the bug. */
+  private async takeUpEdit(): Promise<boolean> {
     const { host, task, trail } = this;
-    const paths = task.files?.(task.original).map(({ path }) => path) ?? [];
-    const files = host.results.isCatchingUp ? task.restore && host.results.edited(paths) : undefined;
-    const edited = files && task.restore && trail.know(task.restore(files));
-    if (!edited || edited.size >= (host.results.size ?? 0)) return;
-    if (!(await this.flakiness.shows(edited))) return host.engine.say("Your edit of the result does not show the bug.");
-    host.results.stopCatchingUp(files, true);
+    const files = task.restore && host.results.edited(this.paths);
+    const edited = this.restored(files);
+    if (!edited || edited.size >= (host.results.size ?? 0) || this.refusedEdits.has(edited.hash)) return false;
+    if (!(await this.holds(edited))) {
+      this.refusedEdits.add(edited.hash);
+      host.engine.say("Your edit of the result does not show the bug.");
+      return false;
+    }
+    host.results.startAnew(files);
     host.engine.say("Going on from your edit of the result.");
     trail.keep(edited, RESUMED);
+    return true;
+  }
+
+  /** Spares a resumed call as much of its replay as it can, or should. */
+  private async skipAhead(): Promise<void> {
+    const { results, engine } = this.host;
+    if (!results.isCatchingUp || (await this.takeUpEdit())) return;
+    // Only a replay brings back the evidence on a flaky test.
+    if (
+      results.isFarBehind &&
+      !engine.isFlaky &&
+      (await this.goOnFromEarlier("The stopped run is too long to replay."))
+    )
+      return;
+    const start = this.restored(results.start);
+    if (!start || !(await this.holds(start))) return;
+    results.skipToStart();
+    this.trail.keep(start, RESUMED);
   }
 
   private async search(retries: boolean, veto = Promise.resolve(false)): Promise<void> {
@@ -167,8 +206,11 @@ class Reduction<Candidate> {
       try {
         return await this.searchOnce(retries, veto);
       } catch (error) {
+        if (error instanceof Overtaken) continue;
         if (!(error instanceof Diverged)) throw error;
-        await this.goOnFromEarlier();
+        if (await this.goOnFromEarlier("The stopped run searched in another order.")) continue;
+        this.host.results.startAnew(undefined);
+        this.trail.save();
       }
     }
   }
@@ -208,7 +250,7 @@ class Reduction<Candidate> {
   async run(): Promise<void> {
     const { host, task, trail, flakiness } = this;
     try {
-      await this.takeUpEdit();
+      await this.skipAhead();
       const acceptsEmpty = this.acceptsEmpty();
       if (!host.engine.isFlaky) await this.search(false, acceptsEmpty);
       if ((await acceptsEmpty) && task.empty) await flakiness.refuseUselessTest(task.empty);

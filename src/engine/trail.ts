@@ -16,12 +16,18 @@ export interface ResultStore {
   save(hash: string, size: number, files: () => readonly OutputFile[]): void;
   /** Writes another form of the last result, which a resumed call does not have to reach. */
   touchUp(size: number, files: () => readonly OutputFile[]): void;
+  /** To replay the earlier call would keep the user waiting. */
+  readonly isFarBehind: boolean;
+  /** Where the earlier call's search began, if that was not the original. */
+  readonly start: readonly OutputFile[] | undefined;
   /** Those of the paths that the earlier call's result has, if it is as that call left it. */
   earlier(paths: readonly string[]): readonly OutputFile[] | undefined;
-  /** Those of the paths that the earlier call's result has, if the user has changed it since. */
+  /** Those of the paths that the result has, if the user has changed it, and it may now be smaller. */
   edited(paths: readonly string[]): readonly OutputFile[] | undefined;
-  /** The search will not reach the earlier result. It goes on from those files, or without them leaves it aside. */
-  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined, isEdited?: boolean): void;
+  /** The replay goes on from `start`. */
+  skipToStart(): void;
+  /** Nothing more is replayed. The search begins anew from those files, or without them leaves the earlier result aside. */
+  startAnew(from: readonly OutputFile[] | undefined): void;
 }
 
 /** Hears of each gain. */

@@ -15,7 +15,7 @@ export interface OtherCrash {
   readonly path: string;
 }
 
-/** The result that a resumed call went on from. The one on disk moves on, so the journal keeps a copy. */
+/** The result that a search began anew from. The one on disk moves on, so the journal keeps a copy. */
 interface Start {
   readonly files: readonly (readonly [path: string, base64: string])[];
   /** How many results had been saved before it. */
@@ -28,6 +28,15 @@ interface Placed extends OutputFile {
 }
 
 const START = "start";
+
+/**
+ * A replay works through each result that was saved, and each run costs it as much as so many more bytes. The most is
+ * about two seconds of work.
+ */
+const REPLAY = { perRun: 2000, most: 1_000_000 };
+
+/** A result of more files is not looked at after every run. */
+const MOST_WATCHED = 300;
 
 /** Beyond this many, the signatures are varying with the input, and more would be noise. */
 const MOST_OTHER_CRASHES = 20;
@@ -47,10 +56,12 @@ export class Results implements ResultStore {
   private readonly dropped = new Set<string>();
   private readonly edits: Edits | undefined;
   private replayed = 0;
+  /** How many results this call has added to the journal. */
+  private added = 0;
   /** The result on disk is not this search's to replace. */
   private isForeign = false;
-  /** Where an earlier resumed call started, until this one has got there too. */
-  private start: Start | undefined;
+  /** Where an earlier call began anew, until this one has got there too. */
+  private noted: Start | undefined;
 
   constructor(
     private readonly output: Output | undefined,
@@ -59,7 +70,7 @@ export class Results implements ResultStore {
     private readonly say: (text: string) => void,
   ) {
     this.otherCrashes = [...((journal.notes.get("other crashes") as OtherCrash[] | undefined) ?? [])];
-    this.start = journal.notes.get(START) as Start | undefined;
+    this.noted = journal.notes.get(START) as Start | undefined;
     this.size = journal.saved.at(-1)?.size;
     const isKnown = (path: string, content: string | undefined): boolean =>
       isOwnFile(path) || content === this.onDisk?.get(resolve(path)) || this.isOurs(content);
@@ -70,6 +81,17 @@ export class Results implements ResultStore {
     return this.replayed < this.journal.saved.length;
   }
 
+  get isFarBehind(): boolean {
+    const { curve, earlierRuns } = this.journal;
+    const [first, ...later] = curve.slice(this.noted?.saved ?? 0);
+    if (!first || later.length === 0) return false;
+    return later.reduce((work, [, size]) => work + size, REPLAY.perRun * (earlierRuns - first[0])) > REPLAY.most;
+  }
+
+  get start(): readonly OutputFile[] | undefined {
+    return this.noted?.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
+  }
+
   save(hash: string, size: number, files: () => readonly OutputFile[]): void {
     const isKnown = this.journal.saved[this.replayed]?.hash === hash;
     if (isKnown) this.replayed++;
@@ -77,6 +99,7 @@ export class Results implements ResultStore {
     if (this.output) this.write(this.output, files());
     else this.journal.start();
     if (!isKnown) this.journal.add("saved", hash, size);
+    this.added += Number(!isKnown);
     this.size = size;
   }
 
@@ -98,27 +121,42 @@ export class Results implements ResultStore {
     );
   }
 
+  private areOurs(files: readonly OutputFile[]): boolean {
+    return files.every(({ bytes }) => this.isOurs(digest(bytes)));
+  }
+
   earlier(paths: readonly string[]): readonly OutputFile[] | undefined {
-    if (this.start) return this.start.files.map(([path, base64]) => ({ path, bytes: Buffer.from(base64, "base64") }));
     const files = this.found(paths);
-    return files.length > 0 && files.every(({ bytes }) => this.isOurs(digest(bytes))) ? files : undefined;
+    return files.length > 0 && this.areOurs(files) ? files : undefined;
+  }
+
+  /** This is asked after every run, so it reads no file. */
+  private get hasShrunk(): boolean {
+    const { latest = [] } = this;
+    const isShorter = ({ path, bytes }: Placed): boolean => (statOf(path)?.size ?? 0) < bytes.length;
+    return latest.length <= MOST_WATCHED && latest.some(isShorter);
   }
 
   edited(paths: readonly string[]): readonly OutputFile[] | undefined {
-    const files = this.found(paths);
-    if (files.every(({ bytes }) => this.isOurs(digest(bytes)))) return undefined;
-    return files;
+    const files = this.isCatchingUp || this.hasShrunk ? this.found(paths) : [];
+    return this.areOurs(files) ? undefined : files;
   }
 
-  stopCatchingUp(goingOnFrom: readonly OutputFile[] | undefined, isEdited = false): void {
-    const [journal, start] = [this.journal, isEdited ? undefined : this.start];
-    this.start = undefined;
-    this.isForeign = goingOnFrom === undefined;
-    // What was found since that start is replayed in its turn.
-    this.replayed = goingOnFrom && start ? start.saved : journal.saved.length;
-    if (!goingOnFrom || start) return;
-    const files = goingOnFrom.map(({ path, bytes }) => [path, Buffer.from(bytes).toString("base64")] as const);
-    journal.note(START, { files, saved: this.replayed } satisfies Start);
+  skipToStart(): void {
+    this.replayed = this.noted?.saved ?? 0;
+    this.noted = undefined;
+  }
+
+  startAnew(from: readonly OutputFile[] | undefined): void {
+    const { journal, output } = this;
+    this.noted = undefined;
+    this.isForeign = from === undefined;
+    this.replayed = journal.saved.length;
+    if (!from) return;
+    // Once it has been saved as a result, an edit would no longer be known for the user's.
+    if (output && this.onDisk) for (const { path } of from) this.edits?.guard(output.placeOf(path), () => {});
+    const files = from.map(({ path, bytes }) => [path, Buffer.from(bytes).toString("base64")] as const);
+    journal.note(START, { files, saved: this.replayed + this.added } satisfies Start);
   }
 
   private claim(output: Output): Contents {

@@ -16,6 +16,8 @@ export function nonBlankLength(text: string, start = 0, end = text.length): numb
  * then by text. Every step of a search descends in it, so every search ends.
  */
 export function shrinks(text: string, edit: Edit): boolean {
+  // A mere cut needs no count of what it takes, which may be megabytes.
+  if (edit.every((splice) => splice.text === "")) return edit.some((splice) => lengthOf(splice) > 0);
   let [nonBlank, length] = [0, 0];
   for (const splice of edit) {
     nonBlank += nonBlankLength(splice.text) - nonBlankLength(text, splice.start, splice.end);
