@@ -45,7 +45,12 @@ import { traceRunner } from "./trace.js";
 
 const LARGE_INPUT = 200_000;
 
+/** The V8 of Node 20. Later ones decide otherwise what to optimise, and complain of this one's flag. */
+const HAS_INTERRUPT_BUDGET = process.versions.v8.startsWith("11.3.");
+
 function tuneEngineFor(inputBytes: number): void {
+  // Most of a search's code is only briefly hot, and to optimise all that takes a third of Coppice's CPU time.
+  if (HAS_INTERRUPT_BUDGET) setFlagsFromString("--interrupt-budget=600000");
   // Each kept edit leaves a tree behind, and V8 would let the heap grow fourfold before it collects them.
   if (inputBytes > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=50");
   // On a small input, V8's inlining compiler takes more of the cores from the tests than its code wins back.
