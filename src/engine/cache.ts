@@ -14,6 +14,8 @@ export class Cache<Candidate> {
   constructor(
     private readonly engine: Engine,
     private readonly oracle: Oracle<Candidate>,
+    /** It judges where there is no doubt. */
+    private readonly quickOracle = oracle,
   ) {}
 
   tally(hash: string): Tally {
@@ -80,7 +82,8 @@ export class Cache<Candidate> {
       if (holds === undefined) return undefined;
       return holds ? "shows" : tally.runs > tally.shows + tally.unknowns ? "gone" : "unknown";
     };
-    return this.until(hash, decided, () => this.sample(candidate, hash, pass, signal), signal);
+    const oracle = doubt ? this.oracle : this.quickOracle;
+    return this.until(hash, decided, () => this.sample(candidate, hash, pass, signal, oracle), signal);
   }
 
   /** The fact under the key, which `ask` finds out if nobody has yet. */

@@ -45,7 +45,7 @@ class Reduction<Candidate> {
     private readonly host: Host,
     private readonly task: Task<Candidate>,
   ) {
-    this.cache = new Cache(host.engine, task.oracle);
+    this.cache = new Cache(host.engine, task.oracle, task.quickOracle);
     this.trail = new Trail(task, host.results, host.progress);
     this.flakiness = new Flakiness(host.engine, task, this.cache, this.trail);
     this.paths = (task.restore && task.files?.(task.original).map(({ path }) => path)) ?? [];

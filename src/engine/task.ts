@@ -24,6 +24,11 @@ export interface Task<Candidate> {
   readonly search: Strategy<Candidate>;
   /** One run of the test. */
   readonly oracle: Oracle<Candidate>;
+  /**
+   * A quicker way to the same outcome, for the candidates of a search. The checks and the confirmation use `oracle`. If
+   * they contradict this one, the test counts as flaky, and this one is not used again.
+   */
+  readonly quickOracle?: Oracle<Candidate> | undefined;
   /** Takes the place of `oracle` in the last run, which confirms a result that is saved. */
   readonly lastOracle?: Oracle<Candidate> | undefined;
   /** By topic. A question that has none gets an empty answer. */

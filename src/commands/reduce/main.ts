@@ -39,6 +39,7 @@ import { grammarNotices, projectPlan } from "./project/plan.js";
 import { unreadFraming } from "./project/reads.js";
 import { reproducer } from "./reproducer.js";
 import { byPrinting, PRINTS_INSTEAD, RIGHT_OUTPUT, rightOutput } from "./self-checks.js";
+import { quickOracleFor } from "./shortcut.js";
 import { slicingFor } from "./slice.js";
 import { STAND_ALONE, standAlone, standAloneNotice } from "./stand-alone.js";
 import { traceRunner } from "./trace.js";
@@ -168,11 +169,15 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     usesTest: true,
     answer: traceRunner(session.engine, { call, line: options.run, run, seconds, hastySeconds: test.hastySeconds }),
   };
+  // A worker has its own PATH and packages, and fewer arguments may leave npm with other work.
+  const mayCutShort = !session.site.workers && !options.reduceArgs;
+  const quickOracle = mayCutShort ? await quickOracleFor(session.engine, oracle, original, inputs) : undefined;
   const best = await reduce<Candidate>(session, {
     original,
     // A slice drives no tool, so only undefined behaviour is left to guard it from.
     search: slicing && !isExecuted ? whole : guard.over(test.hastySeconds ? hastily(whole) : whole),
     oracle,
+    quickOracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
     onBest,
     informants: {
