@@ -308,6 +308,12 @@ export function edgesWithin(span: Span, family: string, { marks }: Model): numbe
 export const neededPlaces = ({ marks }: Model): number =>
   mostApart(marks.all.filter((mark) => showsNeed(mark, REMOVAL)).map(({ extent }) => extent));
 
+/** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
+const LEAST_PLACES = 12;
+
+/** Whether much must stay. */
+export const isScattered = (model: Model): boolean => neededPlaces(model) >= LEAST_PLACES;
+
 /** The model with the outcomes of some trials counted. Each trial is of one edit, or of siblings together. */
 function counted(model: Model, trials: readonly (readonly Estimate[])[], held: boolean): Model {
   const [traits, siblings] = [new Map(model.traits), new Map(model.siblings)];

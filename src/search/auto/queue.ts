@@ -14,7 +14,7 @@ import type { Draft } from "../../syntax/draft.js";
 import { findAll, type Node } from "../../syntax/tree.js";
 import { firstEndingAfter, holds, lengthOf, type Span, totalLength } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
-import { edgesWithin, type Model, neededAmong, shapeOf } from "./model.js";
+import { edgesWithin, isScattered, type Model, neededAmong, shapeOf } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
 import { retentionOf } from "./retention.js";
 
@@ -70,6 +70,7 @@ export class MoveQueue {
   #serial = 0;
   #effort = 0;
   #hasRetainers = false;
+  #isScattered: boolean | undefined;
   #retainedBy: (spans: readonly Span[]) => number = () => 0;
   #spared: { readonly covers: (span: Span) => boolean; readonly entries: Entry[] } | undefined;
 
@@ -228,11 +229,13 @@ export class MoveQueue {
     return worth;
   }
 
-  /** Where to halve some parts: at the edge of a mark if one is near enough, so that a half tells of one place only. */
+  /** Where to halve some parts. Where much must stay, that is at the edge of a mark, so that a half tells of one place only. */
   #cutOf(parts: readonly Span[], weights: readonly number[], family: string): number {
     const { ruler } = this.model.marks;
     const middle = middleOf(weights);
     if (family !== REMOVAL || parts.length < LEAST_ALIGNED) return middle;
+    this.#isScattered ??= isScattered(this.model);
+    if (!this.#isScattered) return middle;
     const edges = edgesWithin({ start: (parts[0] as Span).start, end: (parts.at(-1) as Span).end }, family, this.model);
     const measured = edges.length > 0 ? parts.map(ruler) : [];
     const cuts = edges.map((edge) => firstEndingAfter(measured, edge)).filter((cut) => cut > 0 && cut < parts.length);

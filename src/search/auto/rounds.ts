@@ -1,12 +1,10 @@
 // Where much must stay, edits at different places say little about each other. So they are tried side by side on one
 // base, and those that hold are merged. A round depends on the outcomes so far, never on the number of jobs.
 import { holds, lengthWithin, type Span } from "../../text/spans.js";
-import { type Model, neededPlaces, siblingsOf } from "./model.js";
+import { isScattered, type Model, neededPlaces, siblingsOf } from "./model.js";
 import type { MoveQueue } from "./queue.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
-/** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
-const LEAST_PLACES = 12;
 /** Both halves of each place's surroundings can be tried at once. */
 const TRIALS_PER_PLACE = 2;
 /**
@@ -29,10 +27,7 @@ export interface Group {
 }
 
 /** How many trials a round may have. */
-function widthOf(model: Model): number {
-  const places = neededPlaces(model);
-  return places < LEAST_PLACES ? 1 : TRIALS_PER_PLACE * places;
-}
+const widthOf = (model: Model): number => (isScattered(model) ? TRIALS_PER_PLACE * neededPlaces(model) : 1);
 
 /** The text that the edits of a round change. */
 export class Claims {
@@ -84,10 +79,10 @@ export function roundFrom(
     const isSecond = turn.suspect !== undefined && probed.has(turn.suspect);
     if (turn.move.renames || isSecond || !claims.claim(turn.move.edit)) return void waiting.push(turn);
     probed.add(turn.suspect);
-    const isAhead =
-      kin.length > Math.min(TRIALS_PER_TRIED_SIBLING * tried, Math.max(0, patience - 1)) &&
-      (turn.hasShape || !turn.move.isBulk);
-    if (!joins && isAhead) return void waiting.push(turn);
+    const room = Math.min(TRIALS_PER_TRIED_SIBLING * tried, Math.max(0, patience - 1));
+    // Cuts in bulk differ too much for one to speak for the others, unless they are mere runs of characters.
+    const isAlike = !turn.move.isBulk || turn.rank.stage === "lexical";
+    if (!joins && kin.length > room && isAlike) return void waiting.push(turn);
     if (turn !== first && !admits(turn)) return;
     if (joins) {
       last.turns.push(turn);

@@ -6,7 +6,7 @@ import { Claims, type Group } from "./rounds.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
 /** After this many trials in a row have held, each further one doubles the cuts that go together. */
-const LEAST_STREAK = 2;
+const LEAST_STREAK = 4;
 const MOST_CUTS = 32;
 /** In a smaller draft the order of the cuts decides how small the result gets. */
 const LEAST_SIZE = 1000;
