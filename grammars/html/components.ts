@@ -29,12 +29,18 @@ const spellingsOf = (word: string): string[] => {
   return [...word.split("-"), word.replace(/^\$/, ""), camel, camel.replace(/^\w/, (letter) => letter.toUpperCase())];
 };
 
+/** The leaves of a component's markup that may hold code. */
+export const expressionsIn = (document: Node, text: string): Node[] =>
+  findAll(document, ({ language, children }) => language === "html" && children.length === 0).filter(
+    ({ type, parent, start, end }) =>
+      parent?.type !== "end_tag" && (type !== "text" || text.slice(start, end).includes("{")),
+  );
+
 /** The places in a component's markup that may use a name, by that name. */
 export function mentionsIn(document: Node, text: string): Map<string, Node[]> {
   const mentions = new Map<string, Node[]>();
-  for (const leaf of findAll(document, ({ language, children }) => language === "html" && children.length === 0)) {
+  for (const leaf of expressionsIn(document, text)) {
     const written = text.slice(leaf.start, leaf.end);
-    if (leaf.parent?.type === "end_tag" || (leaf.type === "text" && !written.includes("{"))) continue;
     for (const name of new Set((written.match(/(?<![\w$.])[\w$-]+|(?<=\.\.\.)[\w$]+/g) ?? []).flatMap(spellingsOf)))
       mentions.set(name, [...(mentions.get(name) ?? []), leaf]);
   }

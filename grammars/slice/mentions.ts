@@ -2,7 +2,20 @@
 import { posix } from "node:path";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { indexHolding } from "../../src/text/spans.js";
-import { isAnyAssignment, isClass, isDotted, isFunction, isImport, isMapping, isString, nameOf } from "./roles.js";
+import { expressionsIn, isComponent } from "../html/components.js";
+import {
+  bare,
+  isAnyAssignment,
+  isClass,
+  isDotted,
+  isFunction,
+  isImport,
+  isMapping,
+  isReturn,
+  isString,
+  nameOf,
+  subjectOf,
+} from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
 
 /** That a part which stays reads a property of this name. */
@@ -16,6 +29,7 @@ const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/,
 /** A longer string is text, and names nothing. */
 const LONGEST_NAMING = 200;
 const IMPORTED = /\b(?:from|import)\s*\(?["']([^"'\n]+)["']/g;
+const isHandedOver = ofType("arguments", "export_statement");
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
 
@@ -84,6 +98,38 @@ function addMembers(rules: Rules): void {
   }
 }
 
+/** The object that a function gives back, or the value itself. */
+const givenBy = (node: Node | undefined): Node[] =>
+  (node && isFunction(node) ? [child(node, "body"), ...findAll(node, isReturn).map(subjectOf)] : [node]).flatMap(
+    (value) => bare(value) ?? [],
+  );
+
+/** The members of the objects that a member holds or makes, at any depth. */
+const innerMembersOf = (member: Node): Node[] =>
+  givenBy(child(member, "value") ?? member)
+    .filter(isMapping)
+    .flatMap(namedChildren)
+    .flatMap((inner) => [inner, ...innerMembersOf(inner)]);
+
+/** A library may make one object of all the groups in its options, as of a store's `state`, `getters` and `actions`. */
+function addOptions(rules: Rules): void {
+  const { draft, parts } = rules;
+  for (const group of parts.all.filter(({ parent }) => isMapping(parent) && isHandedOver(parent?.parent)))
+    for (const member of innerMembersOf(group))
+      rules.add(
+        [propertyFact(unquoted(draft.textOf(nameOf(member) ?? member))), rules.stays(group.parent)],
+        rules.stays(member),
+      );
+}
+
+/** No parser has read the code in a component's markup, so each of its words may be a property. */
+function addMarkup(rules: Rules): void {
+  const { draft } = rules;
+  for (const file of draft.root.children.filter(({ start }) => isComponent(draft.sourceAt(start))))
+    for (const leaf of expressionsIn(file, draft.text))
+      for (const word of draft.textOf(leaf).match(/[\w$]+/g) ?? []) rules.add([rules.stays(leaf)], propertyFact(word));
+}
+
 /** An element stays if a string names it. So does a file, and a library keeps the files that it imports. */
 function addOutside(rules: Rules): void {
   const { draft, parts } = rules;
@@ -111,6 +157,5 @@ export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
     for (const fact of factsOf(node, rules)) rules.add([rules.stays(node)], fact);
-  addMembers(rules);
-  addOutside(rules);
+  for (const add of [addMembers, addOptions, addMarkup, addOutside]) add(rules);
 }

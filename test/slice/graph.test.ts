@@ -55,6 +55,24 @@ cart.add(1);
 spare.add(2); GONE
 check(cart.count()); ROOT`,
   },
+  "the options of a store, by what a component's markup reads": {
+    "store.js": `export const useNotes = defineStore("notes", {
+  state: () => ({ notes: [], selected: 0 }),
+  getters: {
+    current: (state) => state.notes[state.selected],
+    total: (state) => state.notes.length, GONE
+  },
+  actions: { toggle() { this.dark = !this.dark; } }, GONE
+});`,
+    "Detail.vue": `<script setup>
+import { useNotes } from "./store.js";
+const store = useNotes();
+</script>
+<template>
+  <h2>{{ store.current.title }}</h2> ROOT
+  <p>{{ store.total }}</p> GONE
+</template>`,
+  },
   "a guard that throws, where the test wants that": {
     "a.js": `function parse(text) {
   if (text === "") throw new Error("empty");
