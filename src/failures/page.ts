@@ -122,3 +122,7 @@ export function listing(heading: string, lines: readonly string[]): string[] {
   const more = lines.length > MOST_LISTED ? [`and ${count(lines.length - MOST_LISTED, "other")}`] : [];
   return lines.length === 0 ? [] : [heading, ...[...lines.slice(0, MOST_LISTED), ...more].map((line) => indent(line))];
 }
+
+/** Whether a framework has stopped an endless loop of updates. */
+export const isRunaway = ({ message }: Pick<Failure, "message">): boolean =>
+  /\b(?:too many|maximum|infinite)\b.{0,20}(?:update|render|loop)|update.depth/i.test(message);

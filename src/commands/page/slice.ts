@@ -32,7 +32,10 @@ export interface PageSlicing {
 }
 
 /** Who has raised the failure, or why the result is to be the smallest page. */
-type Kind = { readonly raiser: "user" | "library" } | { readonly reason: string };
+export type Kind = { readonly raiser: "user" | "library" } | { readonly reason: string };
+
+export const noticeOf = (kind: Kind): string =>
+  "reason" in kind ? smallestNotice(kind.reason) : kind.raiser === "user" ? SLICE_NOTICE : LIBRARY_NOTICE;
 
 export const ASSERTION = /^Assertion failed|^AssertionError/;
 
@@ -73,7 +76,7 @@ export async function slicingFor(
     const reason = reasonForSmallest(options, test);
     return reason ? { reason } : kindAt(JSON.parse((await ask(TOPICS.stack, original)) ?? "[]"), original, test, maps);
   });
-  engine.say("reason" in kind ? smallestNotice(kind.reason) : kind.raiser === "user" ? SLICE_NOTICE : LIBRARY_NOTICE);
+  engine.say(noticeOf(kind));
   if ("reason" in kind || !kept) return undefined;
 
   const criterion = {

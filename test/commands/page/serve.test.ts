@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { throwerIn } from "../../../grammars/page/stacks.js";
 import { isHandedOn } from "../../../src/commands/page/serve/api.js";
 import { thrownInWords } from "../../../src/executors/browser/messages.js";
+import { isRunaway } from "../../../src/failures/page.js";
 import { click, installed, otherHost, recordingOf } from "../../support/browsers.js";
 import { scratch } from "../../support/cli.js";
 
@@ -35,6 +36,17 @@ test.each([
   ["No price\n\n\tin {expression}\n\tin App.svelte\n", "No price"],
 ])("the app's own components are no part of the message %j", (message, kept) => {
   expect(thrownInWords(new Error(message), undefined, "chromium")).toEqual(["exception", `Error: ${kept}`]);
+});
+
+test.each([
+  ["Maximum update depth exceeded.", true],
+  ["Error: Too many re-renders.", true],
+  ["Maximum recursive updates exceeded in component <App>.", true],
+  ["Svelte error: effect_update_depth_exceeded", true],
+  ["RangeError: Maximum call stack size exceeded", false],
+  ["Encountered two children with the same key", false],
+])("whether %j tells of an endless update", (message, isEndless) => {
+  expect(isRunaway({ message })).toBe(isEndless);
 });
 
 test("a request was handed on if the server has asked for the end of its path, with its query", () => {

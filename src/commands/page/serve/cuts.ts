@@ -76,10 +76,10 @@ function* nameSubject(app: App, { dispute }: PageTest): Search<App> {
 }
 
 export async function loadCuts(job: Job, setting: Setting, test: PageTest): Promise<Cuts> {
-  const { framing, reason, stage } = setting;
+  const { framing, kind, stage } = setting;
   const [{ sources, registry }, { capture }, plan] = [stage.inputs, stage.api, planFor(job, setting)];
   const [cutText, slicer] =
-    reason === undefined && test.kept
+    "raiser" in kind && test.kept
       ? await slicing(setting, plan, test.kept)
       : [await loadStrategy(sources, plan, registry)];
   const layOut = slicer ? undefined : await loadLayout(sources, plan, registry);

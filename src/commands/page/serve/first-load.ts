@@ -32,7 +32,7 @@ export const OWN_CODE = "your own code";
 
 /** `OWN_CODE`, or else the function of a library that has thrown a failure. */
 export function throwerOf({ kind, message }: Failure, thrown: readonly Stack[]): string | null {
-  const frame = kind === "exception" ? throwerIn(thrown, message) : undefined;
+  const frame = kind === "exception" || kind === "console" ? throwerIn(thrown, message) : undefined;
   // Bundlers number the names that clash, and V8 puts the receiver's class first.
   return frame ? (isInstalledSource(frame.address) ? frame.name.replace(/^.*\.|[$\d]+$/g, "") : OWN_CODE) : null;
 }

@@ -9,7 +9,7 @@ import { MANIFEST, PACKAGES } from "../../../inputs/packages.js";
 import { realPath } from "../../../inputs/paths.js";
 import { UserError } from "../../../report/errors.js";
 import { listing } from "../../../report/listing.js";
-import { SLICE_NOTICE, smallestNotice, withSlice } from "../../../report/slice.js";
+import { withSlice } from "../../../report/slice.js";
 import type { Summary } from "../../../report/summary.js";
 import { TRACE } from "../../../search/auto/tracing.js";
 import { runSession } from "../../../session/run.js";
@@ -21,6 +21,7 @@ import { prepare } from "../../reduce/job.js";
 import { identityOf, type PageCall } from "../call.js";
 import { addressOf, type LivePage } from "../capture/live.js";
 import { Passwords } from "../passwords.js";
+import { noticeOf } from "../slice.js";
 import { openVisits } from "../visits.js";
 import { type App, cachesIn, hashOfApp, sceneOf } from "./app.js";
 import { loadCuts } from "./cuts.js";
@@ -40,7 +41,7 @@ async function reduceServed(session: Session, call: AppCall): Promise<Summary> {
   const passwords = new Passwords(recording);
   const { visit, names } = openVisits(session, setups, options, passwords);
   const setting = await setStage(session, call, visit);
-  const { stage, framing, reason } = setting;
+  const { stage, framing, kind } = setting;
   const [{ capture }, { sources }, { result }] = [stage.api, stage.inputs, framing];
   const apps = new AppTest(stage);
   session.cleanups.push(() => apps.close());
@@ -51,7 +52,7 @@ async function reduceServed(session: Session, call: AppCall): Promise<Summary> {
   const browsers = await engine.once("browsers", async () => [...names]);
   const failure = session.findings.failure ?? "";
   const spec = { test, request, title: failure, browsers: setups.map(({ family }) => family) };
-  engine.say(reason ? smallestNotice(reason) : SLICE_NOTICE);
+  engine.say(noticeOf(kind));
   const { search, layOut, slicer } = await loadCuts(call.job, setting, test);
   const best = await reduce<App>(session, {
     original: { ...given, recording: passwords.hide(sceneOf(given, capture)).recording },
@@ -79,7 +80,11 @@ async function reduceServed(session: Session, call: AppCall): Promise<Summary> {
       slicer,
       { originals: sources, result: best.sources },
       {
-        trace: (probed) => engine.runIfAllowed((signal) => trace.answer({ ...best, sources: probed }, signal), TRACE),
+        // The value on which a library fails is not seen, since it has no probes.
+        trace: async (probed) =>
+          "raiser" in kind && kind.raiser === "user"
+            ? engine.runIfAllowed((signal) => trace.answer({ ...best, sources: probed }, signal), TRACE)
+            : undefined,
         judge: (switched) => engine.runIfAllowed((signal) => oracle({ ...best, sources: switched }, signal)),
       },
     ));

@@ -3,7 +3,7 @@
 import type { Visit } from "../../../executors/browser/scene.js";
 import { fileRunner, NO_INPUTS } from "../../../executors/process/file-runner.js";
 import type { Starter } from "../../../executors/server/dev-server.js";
-import { choose } from "../../../failures/page.js";
+import { choose, isRunaway } from "../../../failures/page.js";
 import { firstVisitOptions } from "../../../oracles/page-test.js";
 import { count } from "../../../report/text.js";
 import type { Session } from "../../../session/session.js";
@@ -12,7 +12,7 @@ import type { ProjectFraming } from "../../reduce/project/framing.js";
 import { projectFraming, watchedFor } from "../../reduce/project/whole.js";
 import type { PageCall } from "../call.js";
 import { addressOf, type LivePage, loginOf } from "../capture/live.js";
-import { reasonForSmallest } from "../slice.js";
+import { type Kind, reasonForSmallest } from "../slice.js";
 import { apiOf } from "./api.js";
 import { setUpTest } from "./app.js";
 import { type FirstLoad, loadFirst, OWN_CODE } from "./first-load.js";
@@ -29,14 +29,16 @@ export interface Setting {
   readonly stage: Stage;
   readonly first: FirstLoad;
   readonly framing: ProjectFraming;
-  /** Why the result is to be the smallest app. Nothing for a slice. */
-  readonly reason: string | undefined;
+  readonly kind: Kind;
 }
 
-function reasonIn({ load, throwers }: FirstLoad, { options, request, setups }: PageCall): string | undefined {
+function kindOf({ load, throwers }: FirstLoad, { options, request, setups }: PageCall): Kind {
   const kept = setups[1] ? undefined : choose(load.failures, request);
-  const isRaised = kept !== undefined && throwers[load.failures.indexOf(kept)] === OWN_CODE;
-  return reasonForSmallest(options, { kept }) ?? (isRaised ? undefined : "your own code does not raise this failure");
+  const reason = reasonForSmallest(options, { kept });
+  if (reason || !kept) return { reason: reason ?? "" };
+  if (throwers[load.failures.indexOf(kept)] === OWN_CODE) return { raiser: "user" };
+  // Almost any cut of a condition makes a loop anew, so the smallest app would have another cause.
+  return isRunaway(kept) ? { raiser: "library" } : { reason: "a library raises this failure" };
 }
 
 export async function setStage(session: Session, appCall: AppCall, visit: Visit): Promise<Setting> {
@@ -60,11 +62,11 @@ export async function setStage(session: Session, appCall: AppCall, visit: Visit)
   const { length: recorded } = api.capture.exchanges;
   if (recorded > 0) engine.say(`Recorded ${count(recorded, "response")} of other servers, which are not asked again.`);
 
-  const reason = reasonIn(first, appCall);
+  const kind = kindOf(first, appCall);
   const framing = await projectFraming(
     { ...session, site },
     { ...job, inputs: { ...job.inputs, sources: [...job.inputs.sources, ...api.files] } },
-    first.reads && { ...first.reads, isRaised: reason === undefined },
+    first.reads && { ...first.reads, isRaised: "raiser" in kind },
     api.files.map(({ path }) => path),
   );
   const stage: Stage = {
@@ -79,5 +81,5 @@ export async function setStage(session: Session, appCall: AppCall, visit: Visit)
     hides: (candidate) => [...leftOut, ...framing.result.hides(candidate)],
     isSetUp: setUpTest(framing.inputs, first.reads?.executed ?? []),
   };
-  return { stage, first, framing, reason };
+  return { stage, first, framing, kind };
 }
