@@ -6,7 +6,7 @@ import { holds, type Span } from "../../src/text/spans.js";
 import { callOf, isCall, isSelection, isStatement } from "../shared/expressions.js";
 import { liveIn, type Observed } from "../traced/observed.js";
 import { unquoted } from "./mentions.js";
-import { calleeOf, hostOf, isFunction, isIndexed, isReturn, nameOf } from "./roles.js";
+import { calleeOf, hostOf, isFunction, isIndexed, isReturn, nameOf, OBSERVER } from "./roles.js";
 
 /** The values of about the last two statements. */
 const LAST_VALUES = 12;
@@ -67,8 +67,15 @@ function makerOf({ sample: { literal, time } }: Given, draft: Draft, libraries: 
   return stored.length === 1 ? stored[0] : givers.at(-1);
 }
 
-/** The value that the failure is about, and the expression that made it. `message` is the failure in words. Nothing where no value stands out. */
-export function originIn(draft: Draft, message: string, libraries: readonly Span[]): Origin | undefined {
+const isInCheck = (node: Node, draft: Draft): boolean =>
+  OBSERVER.test(/^[\w.]*/.exec(draft.textOf(closest(node, isStatement)))?.[0] ?? "");
+
+/** The value that a failure is about, and the expression that made it. Nothing where no value stands out. */
+export function originIn(
+  draft: Draft,
+  { failure: message, isAssertion }: { failure: string; isAssertion: boolean },
+  libraries: readonly Span[],
+): Origin | undefined {
   const values = lastValuesOf(draft);
   const failing = closest(values[0]?.node, isStatement);
   const said = new Set(message.match(/[\w.-]+/g));
@@ -77,6 +84,8 @@ export function originIn(draft: Draft, message: string, libraries: readonly Span
     const [made, text] = [makerOf(given, draft, libraries) ?? node, unquoted(sample.literal)];
     const isSaid = said.has(text) || (/\W/.test(text) && message.includes(text));
     const isBlamed = message.includes(` ${draft.textOf(node)}.`) || (NOTHING.test(text) && message.includes(text));
+    // An assertion tells both its values, and the one that it makes itself is the expected one.
+    if (isAssertion && (!isSaid || isInCheck(made, draft))) return [];
     const signs = [
       isSaid,
       isBlamed,

@@ -88,7 +88,7 @@ export async function explain(
   const isBuilt = (path: string): boolean => originals.some((file) => file.path === path && locators?.(file));
   const probed = program.probed();
   const draft = program.tracedBy(probed, (probed && (await inquiry.trace(probed.sources))) ?? "");
-  const origin = originIn(draft, slicer.failure, program.libraries);
+  const origin = originIn(draft, slicer, program.libraries);
   const made = origin && lineAt(origin.made.start);
   const decisive: Line[] = [];
   // Any guard that is switched keeps a program from throwing, so that would tell nothing.

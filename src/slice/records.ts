@@ -42,8 +42,9 @@ function dropper(tables: readonly Table[], { draft, libraries }: Program, clues:
   for (const [{ records }, index] of holders)
     for (const record of records)
       for (const value of values.get(record) ?? []) index.set(value, (index.get(value) ?? new Set()).add(record));
+  // Nothing looks up a row that is a test of its own.
   const namedIn = (table: Table, names: readonly string[]): Span[] =>
-    names.flatMap((name) => {
+    (table.holdsTests ? [] : names).flatMap((name) => {
       const holding = holders.get(table)?.get(name);
       return holding && holding.size <= MOST_NAMED ? [...holding] : [];
     });

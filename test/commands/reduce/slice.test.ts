@@ -59,6 +59,20 @@ for order in db["orders"]:
   expect(passes(path("reduced"), "python3", "main.py")).toBe(true);
 });
 
+test("of a table of tests only the failing row stays, and its expected value is not called the bad one", async () => {
+  const text = `const assert = require("assert");
+const each = (rows, check) => rows.forEach((row) => check(...row));
+const price = (plan, days) => ({ euros: days * plan.length });
+each([["pro", 1, 3], ["free", 2, 8], ["pro", 5, 16]], (plan, days, euros) => {
+  assert.deepStrictEqual(price(plan, days), { euros });
+});
+`;
+  const { run, read } = scratch({ "a.js": text });
+  const { stdout } = await run(["a.js", "--json", "--", "node", "a.js"]);
+  expect(read("a.reduced.js")).toContain('each([["pro", 5, 16]],');
+  expect(JSON.parse(stdout).origin).toEqual({ file: "a.js", line: 3, value: "15" });
+});
+
 test("a long slice keeps the branch that makes the test pass, and not the others", async () => {
   const branches = Array.from({ length: 15 }, (_, n) => `  if (n === ${n + 10}) {\n    return ${n};\n  }\n`).join("");
   const text = `function price(n) {\n${branches}  return -1;\n}\nrequire("assert").strictEqual(price("17"), 7);\n`;

@@ -116,7 +116,7 @@ function readmeOf(project: Reproduction, { commands, failure, howToSee, tools, m
   const parts = [
     "# Reproduction",
     fenced(stepsOf(project, commands).join("\n"), "sh"),
-    howToSee === undefined ? "The failure, with numbers and file names left out:" : `${howToSee}\n\nThe failure:`,
+    howToSee === undefined ? "The failure, in short:" : `${howToSee}\n\nThe failure:`,
     fenced(failure),
     "Versions:",
     versions.map((version) => `- ${version}`).join("\n"),
