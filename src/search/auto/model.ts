@@ -15,7 +15,7 @@ import type { Effect } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import type { Edit } from "../../text/edit.js";
 import { nonBlankLength } from "../../text/order.js";
-import { indexHolding, type Span } from "../../text/spans.js";
+import type { Span } from "../../text/spans.js";
 import { isNear, type Mark, Marks, sharedBy } from "./marks.js";
 import { familyOf, type Move, REMOVAL, takesAway } from "./moves.js";
 
@@ -38,7 +38,7 @@ const LEAST_LIKELIHOOD = 0.01;
 /** An edit that takes more needed places than this is seldom worth a last try. */
 const MOST_SWEPT_MARKS = 3;
 /** A mark that is this sure counts as showing that its text is needed. */
-const SURE = 0.5;
+export const SURE = 0.5;
 /** An edit that takes a part of a mark is suspect if that alone makes it this likely to fail. */
 const LEAST_RISK = 0.25;
 /** A change within this many units of a failed edit makes it worth another try, and leaves this much of its freshness. */
@@ -46,7 +46,7 @@ const NEAR_CHANGE = { distance: 2, freshness: 0.7 };
 /** A mark in many places is forgotten once smaller ones account for all but this share of it. */
 const LEAST_UNEXPLAINED = 0.1;
 /** A mark is forgotten once an edit has replaced all of its text but this much: it was not needed after all. */
-const REMNANT = 2;
+export const REMNANT = 2;
 
 /** Before any run, how likely a test is to put up with a name that is not declared, and with a syntax error. */
 const TOLERANCE = { dangling: 0.4, syntax: 0.15 };
@@ -65,7 +65,7 @@ const HOPELESS_SIBLINGS = 6;
 const HOPELESS_RENAMINGS = 10;
 
 /** What a failed edit says of its text. */
-interface Belief {
+export interface Belief {
   readonly family: string;
   /** Tells apart edits that change the same text. */
   readonly signature: string;
@@ -137,7 +137,7 @@ interface Evidence {
 const retryChance = (freshness: number): number => SECOND_CHANCE * (1 - freshness);
 
 /** The most of some spans that do not overlap. */
-function mostApart(spans: readonly Span[]): number {
+export function mostApart(spans: readonly Span[]): number {
   let [count, reached] = [0, 0];
   for (const { start, end } of spans.toSorted((a, b) => a.end - b.end)) {
     if (start >= reached) [count, reached] = [count + 1, end];
@@ -275,44 +275,6 @@ export function siblingsOf({ kin, chance }: Estimate, { siblings }: Model): Sibl
     chance: (held + SIBLING_PRIOR_WEIGHT * chance) / (held + failed + SIBLING_PRIOR_WEIGHT),
   };
 }
-
-const showsNeed = ({ belief }: Mark<Belief>, family: string): boolean =>
-  belief.family === family && belief.strength >= SURE;
-
-/** Of parts in text order, those that hold all of a mark. */
-export function neededAmong<Part extends Span>(parts: readonly Part[], family: string, { marks }: Model): Set<Part> {
-  const measured = parts.map(marks.ruler);
-  const needed = new Set<Part>();
-  for (const mark of marks.around({ start: measured[0]?.start ?? 0, end: measured.at(-1)?.end ?? 0 })) {
-    if (!showsNeed(mark, family)) continue;
-    const { start, end, length } = mark.extent;
-    // A part's separator goes with it, so a mark may reach a little past the part.
-    const slack = length > REMNANT ? 1 : 0;
-    const part = parts[indexHolding(measured, { start: start + slack, end: end - slack })];
-    if (part) needed.add(part);
-  }
-  return needed;
-}
-
-/** Where the marks begin and end that say that a span holds something needed, and that no smaller ones account for. */
-export function edgesWithin(span: Span, family: string, { marks }: Model): number[] {
-  const { start, end } = marks.ruler(span);
-  return marks
-    .around({ start, end })
-    .filter((mark) => showsNeed(mark, family) && mark.belief.unexplained >= SURE)
-    .flatMap(({ extent }) => [extent.start, extent.end])
-    .filter((edge) => start < edge && edge < end);
-}
-
-/** Each of the marks that lie apart from each other shows a place of its own that must stay. */
-export const neededPlaces = ({ marks }: Model): number =>
-  mostApart(marks.all.filter((mark) => showsNeed(mark, REMOVAL)).map(({ extent }) => extent));
-
-/** With fewer places known to be needed, each outcome changes what is best to try next, so edits go one by one. */
-const LEAST_PLACES = 12;
-
-/** Whether much must stay. */
-export const isScattered = (model: Model): boolean => neededPlaces(model) >= LEAST_PLACES;
 
 /** The model with the outcomes of some trials counted. Each trial is of one edit, or of siblings together. */
 function counted(model: Model, trials: readonly (readonly Estimate[])[], held: boolean): Model {

@@ -14,8 +14,9 @@ import type { Draft } from "../../syntax/draft.js";
 import { findAll, type Node } from "../../syntax/tree.js";
 import { firstEndingAfter, holds, lengthOf, type Span, totalLength } from "../../text/spans.js";
 import { middleOf } from "../halve.js";
-import { edgesWithin, isScattered, type Model, neededAmong, shapeOf } from "./model.js";
+import { type Model, shapeOf } from "./model.js";
 import { familyOf, gainOf, type Move, moveOf, REMOVAL, stageOf, takesAway } from "./moves.js";
+import { edgesWithin, neededAmong, scatteredPlaces } from "./needs.js";
 import { retentionOf } from "./retention.js";
 
 export interface Rank {
@@ -234,7 +235,7 @@ export class MoveQueue {
     const { ruler } = this.model.marks;
     const middle = middleOf(weights);
     if (family !== REMOVAL || parts.length < LEAST_ALIGNED) return middle;
-    this.#isScattered ??= isScattered(this.model);
+    this.#isScattered ??= scatteredPlaces(this.model) !== undefined;
     if (!this.#isScattered) return middle;
     const edges = edgesWithin({ start: (parts[0] as Span).start, end: (parts.at(-1) as Span).end }, family, this.model);
     const measured = edges.length > 0 ? parts.map(ruler) : [];

@@ -1,7 +1,8 @@
 // Where much must stay, edits at different places say little about each other. So they are tried side by side on one
 // base, and those that hold are merged. A round depends on the outcomes so far, never on the number of jobs.
 import { holds, lengthWithin, type Span } from "../../text/spans.js";
-import { isScattered, type Model, neededPlaces, siblingsOf } from "./model.js";
+import { type Model, siblingsOf } from "./model.js";
+import { scatteredPlaces } from "./needs.js";
 import type { MoveQueue } from "./queue.js";
 import { nextTurn, type Turn } from "./schedule.js";
 
@@ -25,9 +26,6 @@ export interface Group {
   readonly turns: readonly [Turn, ...Turn[]];
   readonly chance: number;
 }
-
-/** How many trials a round may have. */
-const widthOf = (model: Model): number => (isScattered(model) ? TRIALS_PER_PLACE * neededPlaces(model) : 1);
 
 /** The text that the edits of a round change. */
 export class Claims {
@@ -62,9 +60,10 @@ export function roundFrom(
   model: Model,
   admits: (turn: Turn) => boolean,
 ): Group[] | undefined {
-  const width = Math.min(widthOf(model), first.move.retained ? RETAINING_WIDTH : Number.POSITIVE_INFINITY);
   // Fresh names are the same for each renaming.
-  if (width === 1 || first.move.renames) return undefined;
+  const places = first.move.renames ? undefined : scatteredPlaces(model);
+  if (places === undefined) return undefined;
+  const width = Math.min(TRIALS_PER_PLACE * places, first.move.retained ? RETAINING_WIDTH : Number.POSITIVE_INFINITY);
   const claims = new Claims(model.marks.ruler);
   const groups: { turns: [Turn, ...Turn[]]; chance: number }[] = [];
   const byKin = new Map<string, typeof groups>();
