@@ -1,7 +1,8 @@
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { languageOf } from "../../grammars/index.js";
 import { findBrowser } from "../../src/executors/browser/find.js";
 import { sourceOf } from "../../src/text/source.js";
@@ -33,3 +34,11 @@ export async function otherHost(body = "", type = "text/html") {
 
 export const click = (selector: string) => ({ type: "click", selectors: [[selector]], offsetX: 2, offsetY: 2 });
 export const recordingOf = (...steps: object[]) => JSON.stringify({ title: "bug", steps });
+
+/** The text of every file in the folder, hidden ones included, with the bodies in a journal decoded. */
+export function allWritten({ list, read, path }, ...inputs: string[]) {
+  const names = list().filter((name) => !inputs.includes(name) && statSync(path(name)).isFile());
+  // No secret would be found in no files.
+  expect(names).not.toEqual([]);
+  return names.map((name) => read(name).replace(/"body":"(.*?)"/g, (_, body) => atob(body))).join("\n");
+}

@@ -1,18 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { chromiumHarOf, firefoxHarOf, inBrowser, mhtmlOf } from "../../../corpus/bench/pages/archives.js";
-import { click, installed, otherHost, recordingOf } from "../../support/browsers.js";
+import { allWritten, click, installed, otherHost, recordingOf } from "../../support/browsers.js";
 import { scratch } from "../../support/cli.js";
 import { SECRETS, SHOP_FAILURE, shop } from "../../support/shop.js";
 
 const QUICK = ["--jobs", "1", "--wait", "0", "--json"];
 /** The shop fails four requests after its load. */
 const PATIENT = ["--jobs", "1", "--wait", "1.5", "--json"];
-/** The text of every file in the folder, hidden ones included, with the bodies in a journal decoded. */
-const allWritten = ({ list, read, exists }, ...inputs: string[]) =>
-  list()
-    .filter((name) => !inputs.includes(name) && !exists(`${name}/.`))
-    .map((name) => read(name).replace(/"body":"(.*?)"/g, (_, body) => atob(body)))
-    .join("\n");
 
 describe.skipIf(!installed("chromium"))("in Chromium", () => {
   test("an app behind a login is loaded once, keeps its secrets, and resumes with its server off", async () => {
