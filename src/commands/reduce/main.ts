@@ -29,7 +29,7 @@ import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from
 import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
-import { executionIn, guardOf, unguarded } from "./guard/guard.js";
+import { executionOf, guardOf, unguarded } from "./guard/guard.js";
 import { hastily } from "./hangs.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
@@ -74,7 +74,6 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   const command = call.program.kind === "command" ? call.program.argv : [];
   const original: Candidate = { sources, argv: call.rival && options.reduceArgs ? comparedFlags(call) : command };
   const isGuarded = options.guard !== false && call.program.kind !== "script";
-  const execution = isGuarded ? executionIn(call, inputs) : undefined;
   const files = (candidate: Candidate): OutputFile[] => filesOf(candidate.sources, modes);
   // What `--run` reads has to be in a run's folder, like what a requirement reads.
   const programs = {
@@ -91,6 +90,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       { ...programFor(call, program, candidate), hides: result?.hides(candidate) },
       limits,
     );
+  const execution = isGuarded ? await executionOf(session.engine, { call, inputs, original, run }) : undefined;
   const guard = isGuarded
     ? guardOf(session.engine, { call, inputs, original, execution, control: framing.control, run })
     : unguarded(run);

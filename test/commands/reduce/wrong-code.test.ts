@@ -34,6 +34,16 @@ describe.skipIf(!has("gcc"))("C that is executed", () => {
     expect(box.read("a.reduced.c")).not.toMatch(/168|\*/);
   }, 120_000);
 
+  test.skipIf(!has("make"))("is checked when make builds it, with the makefile's flags", async () => {
+    const box = scratch({
+      "a.c": '#include <stdio.h>\nint main(void) { char c = 200; int n = WIDE; printf("%d %d", c, 1 << n); }\n',
+      Makefile: "prog: a.o\n\t@gcc a.o -o prog\na.o: a.c\n\t@gcc -DWIDE=40 $(SIGN) -c a.c\n",
+    });
+    const [good, bad] = ["signed", "unsigned"].map((sign) => `make -s SIGN=-f${sign}-char >/dev/null 2>&1 && ./prog`);
+    const { stderr } = await box.run(["a.c", "--max-runs", "3", ...comparing(good, bad)]);
+    expect(stderr).toMatch(/^Warning: the input has undefined behaviour.*\n.*shift exponent 40/);
+  });
+
   test("a sanitizer's report on the input comes first", async () => {
     const box = scratch({
       "a.c": '#include <stdio.h>\nint main(void) { char c = 200; int n = 40; printf("%d %d", c, 1 << n); }\n',

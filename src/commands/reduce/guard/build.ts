@@ -16,6 +16,14 @@ export interface Build {
 /** With one of these, a compiler's call makes no program. */
 const STOPS_EARLY = /^(?:-[cSE]|-fsyntax-only|--emit.*|--version)$/;
 
+/** make then prints all its commands, also for what is up to date, and runs none. */
+const DRY_RUN = "nB";
+
+/** What each call of make would do, as shell code. */
+export type Recipes = Readonly<Record<string, string>>;
+
+const simpleCommands = (code: string): string[] => code.replaceAll("\\\n", "").split(/&&|\|\||[\n;]/);
+
 /** The simple commands of a program and of the scripts that it names, each as its shell code. */
 function linesOf(program: Program): string[] {
   if (program.kind === "script") return [];
@@ -24,9 +32,22 @@ function linesOf(program: Program): string[] {
     .flatMap(commandsIn)
     .flatMap((words) => words.slice(0, 2))
     .filter((word) => statOf(word)?.isFile() && (word.endsWith(".sh") || isScript(word)));
-  return [...given, ...new Set(scripts.map(scriptText))].flatMap((code) =>
-    code.replaceAll("\\\n", "").split(/&&|\|\||[\n;]/),
-  );
+  return [...given, ...new Set(scripts.map(scriptText))].flatMap(simpleCommands);
+}
+
+/** A line's call of make, less where its output goes. */
+const makeCallIn = (line: string): string | undefined =>
+  /^[\s(]*((?:\w+=\S*\s+)*g?make(?!\S).*?)(?:\s\d)?(?:&?>|[|)]|$)/.exec(line)?.[1];
+
+/** Asks make what a program's calls of it would do. `printedBy` runs a program where the test runs. */
+export async function recipesOf(program: Program, printedBy: (asked: Program) => Promise<string>): Promise<Recipes> {
+  const lines = linesOf(program);
+  // After a `cd`, a makefile of the current folder is not the one that the program reads.
+  const moved = lines.findIndex((line) => /^[\s(]*cd\s/.test(line));
+  const recipes: Record<string, string> = {};
+  for (const line of new Set(lines.slice(0, moved < 0 ? undefined : moved).flatMap((each) => makeCallIn(each) ?? [])))
+    recipes[line] = await printedBy({ kind: "shell", line, env: { MAKEFLAGS: DRY_RUN } });
+  return recipes;
 }
 
 const unquoted = (word: string): string => normalize(word.replace(/["']/g, ""));
@@ -49,10 +70,11 @@ function restAfter(line: string, isProduct: IsProduct): string | undefined {
 }
 
 /** How a program builds its input. Nothing unless it runs the result too. */
-export function buildIn(program: Program, { compiler }: Inspection): Build | undefined {
+export function buildIn(program: Program, { compiler }: Inspection, recipes: Recipes = {}): Build | undefined {
   const words: string[] = [];
   let isProduct: IsProduct = () => false;
-  for (const line of linesOf(program)) {
+  const lines = linesOf(program).flatMap((line) => simpleCommands(recipes[makeCallIn(line) ?? ""] ?? line));
+  for (const line of lines) {
     const [command = []] = commandsIn(line).filter((each) => each.length > 0);
     const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.[a-z]+$/.test(word));
     // A script may call its compiler by a variable.

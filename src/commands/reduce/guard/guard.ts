@@ -6,6 +6,7 @@ import { asArgument } from "../../../executors/process/words.js";
 import type { Run } from "../../../failures/run.js";
 import type { Inputs } from "../../../inputs/files.js";
 import { realPath, statOf } from "../../../inputs/paths.js";
+import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
 import type { Inspection } from "../../../passes/inspection.js";
 import { withBases } from "../../../search/compose.js";
 import type { Strategy } from "../../../search/search.js";
@@ -14,7 +15,7 @@ import { cureChecks } from "../../blame/hold.js";
 import { type Candidate, programFor } from "../candidate.js";
 import { PREPROCESS } from "../preprocess.js";
 import { STAND_ALONE } from "../stand-alone.js";
-import { type Build, buildIn } from "./build.js";
+import { type Build, buildIn, type Recipes, recipesOf } from "./build.js";
 import { addsFlaw, type Check, remembered } from "./check.js";
 import { type Control, controlCheck } from "./control.js";
 import { appointInspectors, type Inspected, OTHER_OUTPUT } from "./inspect.js";
@@ -27,11 +28,30 @@ export interface Execution {
   readonly build: Build;
 }
 
-export function executionIn({ program, rival }: TestSpec, { sources, registry }: Inputs): Execution | undefined {
+export function executionIn(
+  { program, rival }: TestSpec,
+  { sources, registry }: Inputs,
+  recipes?: Recipes,
+): Execution | undefined {
   const { inspection } =
     registry.find(({ name, inspection }) => inspection && sources.some(({ language }) => language === name)) ?? {};
-  const build = inspection && (buildIn(program, inspection) ?? (rival && buildIn(rival, inspection)));
+  const build = inspection && (buildIn(program, inspection, recipes) ?? (rival && buildIn(rival, inspection)));
   return inspection && build && { inspection, build };
+}
+
+/** Like `executionIn`, but where the first command of `--compare` builds by make, make is asked how. */
+export async function executionOf(
+  engine: Engine,
+  { call, inputs, original, run }: Pick<Guarded, "call" | "inputs" | "original" | "run">,
+): Promise<Execution | undefined> {
+  const spelled = executionIn(call, inputs);
+  if (spelled || !call.rival) return spelled;
+  const limits = { seconds: FIRST_RUN_SECONDS, memory: call.maxMemory, signal: engine.signal };
+  return executionIn(
+    call,
+    inputs,
+    await recipesOf(call.program, async (asked) => (await run(original, asked, limits)).stdout),
+  );
 }
 
 /** The files that a build compiles: those that it names, whether inputs or not, and all inputs if it names none. */
@@ -93,7 +113,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
       async (candidate, signal) =>
         seen.get(program)?.get(candidate) ?? anew(program)(candidate, signal);
     const good = asSeen(call.program);
-    const executionOf = (candidate: Candidate, whole: Execution): Execution =>
+    const executionFor = (candidate: Candidate, whole: Execution): Execution =>
       candidate.argv === original.argv
         ? whole
         : { ...whole, build: buildIn(programFor(call, call.program, candidate), whole.inspection) ?? whole.build };
@@ -103,7 +123,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
           engine,
           original,
           inspection: execution.inspection,
-          buildOf: (candidate) => executionOf(candidate, execution).build,
+          buildOf: (candidate) => executionFor(candidate, execution).build,
           unitsOf: (candidate) => unitsOf(candidate, execution, inputs),
           run: runWithin,
           rightOutput: call.rival && (async (candidate, signal) => (await good(candidate, signal)).stdout),
