@@ -3,6 +3,8 @@
 import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { endianness } from "node:os";
+import { execa } from "execa";
+import { UserError } from "../../report/errors.js";
 
 /** Linux lists each TCP socket here, with its user. */
 const TABLE = "/proc/net/tcp";
@@ -35,10 +37,22 @@ async function userOf(local: string, remote: string): Promise<string | undefined
   return undefined;
 }
 
-/** Makes the check that a connection to `port` is from the user who listens there. There is none without the table. */
-export async function ownUserCheck(port: number): Promise<((socket: Socket) => Promise<boolean>) | undefined> {
+/** Whether `lsof` lists a connection from one port to another among this user's. */
+export async function isListedAsOwn(from: number | undefined, to: number): Promise<boolean> {
+  const words = ["-nPw", "-Fn", "-a", `-u${process.geteuid?.()}`, `-iTCP@127.0.0.1:${from}`];
+  // It ends with a failing status where it finds nothing.
+  const { stdout, code } = await execa("lsof", words, { reject: false });
+  if (code === "ENOENT")
+    throw new UserError("lsof is needed to keep other users of this machine from the page's proxy.");
+  return stdout.split("\n").includes(`n127.0.0.1:${from}->127.0.0.1:${to}`);
+}
+
+/** Makes the check that a connection to `port` is from the user who listens there. */
+export async function ownUserCheck(port: number): Promise<(socket: Socket) => Promise<boolean>> {
   const own = await userOf(endAt(port), NO_PEER);
-  if (own === undefined) return undefined;
-  return async ({ remoteAddress, remotePort }) =>
-    remoteAddress === "127.0.0.1" && (await userOf(endAt(remotePort), endAt(port))) === own;
+  const isOwn = async (from: number | undefined): Promise<boolean> =>
+    own === undefined ? isListedAsOwn(from, port) : (await userOf(endAt(from), endAt(port))) === own;
+  // A missing `lsof` is told now, and not by a page that fails to load.
+  if (own === undefined) await isOwn(port);
+  return async ({ remoteAddress, remotePort }) => remoteAddress === "127.0.0.1" && isOwn(remotePort);
 }

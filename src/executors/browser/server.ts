@@ -95,7 +95,7 @@ export async function openLoopback(): Promise<Loopback> {
   /** Other users of the machine can connect too. Each connection is looked up once, and only if it has to be. */
   const admit = async (socket: Socket, stream: Duplex | ServerResponse, url?: string): Promise<void> => {
     // Only the browser has been told a candidate's random name.
-    if (!isOwnUser || (address !== undefined && url?.startsWith(address))) return;
+    if (address !== undefined && url?.startsWith(address)) return;
     if (!admissions.has(socket)) admissions.set(socket, isOwnUser(socket));
     opening.add(stream);
     const isAdmitted = await admissions.get(socket);

@@ -1,10 +1,14 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { launch } from "../../../src/executors/browser/launch.js";
+import { isListedAsOwn } from "../../../src/executors/browser/peers.js";
 import { openLoopback } from "../../../src/executors/browser/server.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
 import { installed } from "../../support/browsers.js";
+import { has } from "../../support/cli.js";
 import { IS_ROOT } from "../../support/workers.js";
 
 const NOBODY = 65534;
@@ -43,6 +47,16 @@ test.skipIf(!IS_ROOT).each([
   });
   expect(await heardBy(0, loopback.port, messages)).toContain("the capture");
   expect(await heardBy(NOBODY, loopback.port, messages)).toBe("");
+});
+
+test.skipIf(!IS_ROOT || !has("lsof"))("lsof tells a connection of this user's from another's", async () => {
+  const server = createServer(async (socket) => {
+    socket.end(`${await isListedAsOwn(socket.remotePort, port)}`);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const { port } = server.address();
+  expect([await heardBy(0, port, ["?"]), await heardBy(NOBODY, port, ["?"])]).toEqual(["true", "false"]);
 });
 
 const firefox = installed("firefox");
