@@ -1,6 +1,7 @@
 // Only the browser gets the passwords that steps type. The search, and so all that is written, has placeholders.
 import { type Selector, type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import type { Recorded } from "../../executors/browser/exchanges.js";
+import { keyingsIn, stepFor, strokesOf } from "../../executors/browser/keys.js";
 import { PLACEHOLDER, passwordMask, placeholderOf, variablesIn } from "../../executors/browser/passwords.js";
 import { callOf } from "../../executors/browser/playwright/steps.js";
 import type { Scene, Visit, VisitReport } from "../../executors/browser/scene.js";
@@ -13,12 +14,23 @@ export const A_PASSWORD = "<password>";
 /** The keys under which a step has what is typed, or what a field is expected to hold. */
 const TYPED = /^(?:value|string)$/;
 
-/** What a step types, if that is no placeholder, and the selectors of its field. */
-function typingOf(step: Step): { readonly value: string; readonly selectors: readonly Selector[] }[] {
-  const call = callOf(step);
-  const { value, selectors } =
-    step.type === StepType.Change ? step : { value: call?.value, selectors: [call?.selector ?? ""] };
-  return value && variablesIn(value).length === 0 ? [{ value, selectors }] : [];
+interface Typing {
+  /** The place of the step, or of the first of those that press its keys. */
+  readonly at: number;
+  readonly value: string;
+  readonly selectors: readonly Selector[];
+}
+
+/** What a recording types, other than placeholders. */
+function typingsIn(recording: UserFlow | undefined): Typing[] {
+  const steps = recording?.steps ?? [];
+  const keyings = new Map(keyingsIn(steps).map((keying) => [keying.steps[0], keying]));
+  return steps.flatMap((step, at) => {
+    const own = keyings.get(step) ?? callOf(step);
+    const { value, selectors } =
+      step.type === StepType.Change ? step : { value: own?.value, selectors: [own?.selector ?? ""] };
+    return value && variablesIn(value).length === 0 ? [{ at, value, selectors }] : [];
+  });
 }
 
 /** Only the last name in a selector is the field's own. That of a form around it says nothing. */
@@ -28,8 +40,7 @@ const namesPassword = (selector: string): boolean =>
 
 /** What a recording types into fields that go by a password's name. */
 export const namedPasswords = (recording: UserFlow | undefined): string[] =>
-  (recording?.steps ?? [])
-    .flatMap(typingOf)
+  typingsIn(recording)
     .filter(({ selectors }) => selectors.some((parts) => namesPassword([parts].flat().at(-1) ?? "")))
     .map(({ value }) => value);
 
@@ -51,6 +62,15 @@ function without(password: string, placeholder: string, step: Step): Step {
   });
 }
 
+/** The steps, with one that types the placeholder wherever they press the password's keys. */
+function withoutKeys(password: string, placeholder: string, steps: readonly Step[]): Step[] {
+  const keyings = keyingsIn(steps).filter(({ value }) => value === password);
+  return steps.flatMap((step) => {
+    const keying = keyings.find((each) => each.steps.includes(step));
+    return keying ? (step === keying.steps[0] ? stepFor(keying, placeholder) : []) : step;
+  });
+}
+
 export class Passwords {
   /** Each password, by its placeholder. */
   private readonly hidden = new Map<string, string>();
@@ -69,14 +89,12 @@ export class Passwords {
 
   /** The places of the steps that are known by now to type a password. A journal may keep them. */
   get steps(): number[] {
-    return (this.recording?.steps ?? []).flatMap((step, at) =>
-      typingOf(step).some(({ value }) => this.known.has(value)) ? at : [],
-    );
+    return typingsIn(this.recording).flatMap(({ at, value }) => (this.known.has(value) ? at : []));
   }
 
   /** Gives a placeholder to what the steps at these places type. */
   assign(places: readonly number[]): void {
-    for (const { value } of (this.recording?.steps ?? []).filter((_, at) => places.includes(at)).flatMap(typingOf)) {
+    for (const { value } of typingsIn(this.recording).filter(({ at }) => places.includes(at))) {
       let number = 1;
       while ((this.hidden.get(placeholderOf(number)) ?? value) !== value) number++;
       this.hidden.set(placeholderOf(number), value);
@@ -87,8 +105,10 @@ export class Passwords {
   /** The scene with placeholders. */
   hide(scene: Scene): Scene {
     if (!scene.recording) return scene;
-    const steps = scene.recording.steps.map((step) =>
-      [...this.hidden].reduce((done, [placeholder, password]) => without(password, placeholder, done), step),
+    const steps = [...this.hidden].reduce(
+      (done, [placeholder, password]) =>
+        withoutKeys(password, placeholder, done).map((step) => without(password, placeholder, step)),
+      scene.recording.steps,
     );
     return { ...scene, recording: { ...scene.recording, steps } };
   }
@@ -99,7 +119,11 @@ export class Passwords {
         const password = this.hidden.get(placeholder) ?? placeholder;
         return TYPED.test(key) ? password : asFormValue(password);
       });
-    return JSON.parse(JSON.stringify(recording), (key, value) =>
+    const steps = recording.steps.flatMap((step) => {
+      const password = step.type === StepType.KeyDown ? this.hidden.get(step.key) : undefined;
+      return password === undefined ? step : strokesOf(step, password);
+    });
+    return JSON.parse(JSON.stringify({ ...recording, steps }), (key, value) =>
       typeof value === "string" ? reveal(key, value) : value,
     );
   }
@@ -143,7 +167,7 @@ export class Passwords {
   }
 
   private isTyped(text: string): boolean {
-    return this.recording?.steps.flatMap(typingOf).some(({ value }) => value === text) ?? false;
+    return typingsIn(this.recording).some(({ value }) => value === text);
   }
 }
 

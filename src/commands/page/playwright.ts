@@ -63,7 +63,7 @@ export function codeOf(step: Step): string {
     case StepType.Change:
       return `enter(${element}, ${typed(step.value)})`;
     case StepType.KeyDown:
-      return `${tab}.keyboard.down(${quoted(step.key)})`;
+      return `${tab}.keyboard.${variablesIn(step.key).length > 0 ? "type" : "down"}(${typed(step.key)})`;
     case StepType.KeyUp:
       return `${tab}.keyboard.up(${quoted(step.key)})`;
     case StepType.Scroll:

@@ -1,6 +1,7 @@
 // Chrome DevTools Recorder files: reading them, and telling their steps in words.
 import { parse, parseStep, type Step, StepType, type UserFlow } from "@puppeteer/replay";
 import { reasonOf, UserError } from "../../report/errors.js";
+import { variablesIn } from "./passwords.js";
 import { testStepCode } from "./playwright/code.js";
 import { isWellFormed, type TestStep, useOf } from "./playwright/steps.js";
 
@@ -133,7 +134,7 @@ export function stepInWords(step: Step): string {
     case StepType.Change:
       return step.value === "" ? `Clear ${element}` : `Type ${JSON.stringify(step.value)} into ${element}`;
     case StepType.KeyDown:
-      return `Press the ${step.key} key`;
+      return variablesIn(step.key).length > 0 ? `Type ${JSON.stringify(step.key)}` : `Press the ${step.key} key`;
     case StepType.KeyUp:
       return `Release the ${step.key} key`;
     case StepType.Scroll:

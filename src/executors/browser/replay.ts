@@ -43,6 +43,12 @@ async function isPasswordField(frame: Frame, [selector]: readonly Selector[]): P
   return asked.catch(() => false);
 }
 
+/** Whether keys go into a password field, in any frame. */
+export async function isInPasswordField(page: Page): Promise<boolean> {
+  const answers = await Promise.all(page.frames().map((frame) => isPasswordField(frame, ["pierce/input:focus"])));
+  return answers.includes(true);
+}
+
 /** The frame that a step is played in, which may be in a pop-up. */
 async function frameOf(page: Page, { target = "main", frame: path = [] }: StepWithFrame): Promise<Frame | undefined> {
   const frames =

@@ -11,14 +11,15 @@ import { choose, isFatal } from "../../failures/page.js";
 import { reasonOf } from "../../report/errors.js";
 import { bytesOf, type Sources } from "../../text/source.js";
 import { AppServer } from "./app-server.js";
+import { keyingsIn } from "./keys.js";
 import type { Running } from "./launch.js";
 import { passwordMask } from "./passwords.js";
 import { TestPlayer } from "./playwright/player.js";
-import { asTestStep, failedExpectOf } from "./playwright/steps.js";
+import { asTestStep, callOf, failedExpectOf } from "./playwright/steps.js";
 import { watchExpect } from "./playwright/watch.js";
 import { movedTo, playableSteps, stepInWords } from "./recording.js";
 import { Relay } from "./relay.js";
-import { playStep } from "./replay.js";
+import { isInPasswordField, playStep } from "./replay.js";
 import type { Answer, Reading, Scene, VisitOptions, VisitReport } from "./scene.js";
 import { SceneServer } from "./scene-server.js";
 import { type Responder, withoutOrigin } from "./server.js";
@@ -125,20 +126,23 @@ export async function visit(
       await watcher.attempt(() => comeToRest(page, responder, quietFrames));
     } while (isAwaited());
   };
-  const perform = async (step: Step): Promise<void> => {
+  /** `keyed` is the text to which the step adds a key. */
+  const perform = async (step: Step, keyed = callOf(step)?.value): Promise<void> => {
     if (step.type === StepType.EmulateNetworkConditions) return emulateNetwork(running, page, server, step);
     // A load that takes too long is a hang, as it is without a recording.
     const allowed = step.type === StepType.Navigate ? { ...patience, step: LONGEST_TIMER_MS } : patience;
     const [own, onPassword] = [asTestStep(step), (typed: string): number => passwords.push(typed)];
     const waited = await (own ? player.play(own, allowed, onPassword) : playStep(page, step, allowed, onPassword));
     longestWait = Math.max(longestWait, waited);
+    if (keyed !== undefined && !passwords.includes(keyed) && (await isInPasswordField(page))) onPassword(keyed);
   };
   const play = async (recording: UserFlow): Promise<void> => {
     const added = recording.steps.length - (scene.recording?.steps.length ?? 0);
+    const keyed = new Map(keyingsIn(recording.steps).flatMap(({ steps, value }) => steps.map((step) => [step, value])));
     for (const step of playableSteps(recording)) {
       // A person waits until an app has come to life. A server that has just started takes its time over that.
       if (app && app.served.length > 0) await rest();
-      const problem = await watcher.attempt(() => perform(step), patience.target + patience.step);
+      const problem = await watcher.attempt(() => perform(step, keyed.get(step)), patience.target + patience.step);
       if (problem === undefined) continue;
       const number = recording.steps.indexOf(step) + 1 - added;
       obstacle = withoutOrigin(`step ${number} (${stepInWords(step)}) cannot be played: ${problem}`);

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { click, installed, recordingOf } from "../../support/browsers.js";
+import { keyingsIn } from "../../../src/executors/browser/keys.js";
+import { allWritten, click, installed, recordingOf } from "../../support/browsers.js";
 import { scratch } from "../../support/cli.js";
 
 const PASSWORD = "made up/Pa55";
@@ -15,7 +16,7 @@ const LOGIN = [
 ];
 
 /** A site that fails once it has been given the password, and repeats that in its address and its message. */
-async function site() {
+async function site(login = LOGIN) {
   const server = createServer(({ url = "" }, response) => {
     const given = new URL(url, "http://site").searchParams.get("b");
     const page = given === PASSWORD ? `<script>throw new Error("no orders for ${given}")</script>` : FORM;
@@ -27,15 +28,22 @@ async function site() {
   const lands = [{ type: "navigation", url: `${url}in?${new URLSearchParams({ a: "ann", b: PASSWORD })}` }];
   return {
     url,
-    steps: recordingOf({ type: "navigate", url }, ...LOGIN, { ...click("button"), assertedEvents: lands }),
+    steps: recordingOf({ type: "navigate", url }, ...login, { ...click("button"), assertedEvents: lands }),
   };
 }
 
-const written = ({ list, read, exists }: ReturnType<typeof scratch>) =>
-  list()
-    .filter((name) => name !== "steps.json" && !exists(`${name}/.`))
-    .map((name) => read(name).replace(/"body":"(.*?)"/g, (_, body) => atob(body)))
-    .join("\n");
+const written = (box: ReturnType<typeof scratch>) => allWritten(box, "steps.json");
+
+test.each([
+  ["+a +b -a -b", ["ab"]],
+  ["+Shift +KeyA -KeyA -Shift +KeyB +Digit1 +Space", ["Ab1 "]],
+  ["+a +Tab +b +Enter", ["a", "b"]],
+  ["+Control +a -a -Control +b", ["b"]],
+  ["+ArrowLeft +Backspace -x", []],
+])("the keys %s type %j", (strokes, texts) => {
+  const steps = strokes.split(" ").map((it) => ({ type: it[0] === "+" ? "keyDown" : "keyUp", key: it.slice(1) }));
+  expect(keyingsIn(steps).map(({ value }) => value)).toEqual(texts);
+});
 
 describe.skipIf(!installed("chromium"))("a password that a step types", () => {
   test("is in nothing that is written, and the result takes it from the environment", async () => {
@@ -55,6 +63,37 @@ describe.skipIf(!installed("chromium"))("a password that a step types", () => {
     const again = ["page", "--actions", "reduced/actions.json", "--wait", "0", "--max-runs", "1", "-o", "again"];
     expect(await box.run(again)).toMatchObject({ status: 2, stderr: expect.stringContaining("COPPICE_PASSWORD") });
     expect((await box.run(again, { COPPICE_PASSWORD: PASSWORD })).status).toBe(0);
+  });
+
+  test.for(["chromium", "firefox"])("key by key in %s becomes one step, which replays", async (name, { skip }) => {
+    skip(!installed(name));
+    const keys = [..."mx", "Backspace", ...PASSWORD.slice(1)].flatMap((key) => [
+      { type: "keyDown", key },
+      { type: "keyUp", key },
+    ]);
+    const box = scratch({ "steps.json": (await site([LOGIN[0], click("#b"), ...keys])).steps });
+    const call = ["page", "--browser", name, "--wait", "0", "--max-runs", "2"];
+    const { stdout, stderr } = await box.run([...call, "--actions", "steps.json", ...QUICK]);
+    expect(JSON.parse(stdout).failure).toContain("no orders for <password>");
+    expect(written(box) + stdout + stderr).not.toMatch(/Pa55|the . key/);
+    expect(box.read("reduced/actions.json").match(/"key": .*/g)).toEqual([expect.stringContaining("COPPICE_PASSWORD")]);
+    expect(box.read("reduced/bug.spec.js")).toContain("keyboard.type(process.env.COPPICE_PASSWORD)");
+
+    const again = [...call, "--actions", "reduced/actions.json", "-o", "again"];
+    expect((await box.run(again, { COPPICE_PASSWORD: PASSWORD })).status).toBe(0);
+  });
+
+  test.for([
+    ["keyboard.type", [{ method: "keyboard.type", value: PASSWORD }]],
+    ["keyboard.press", Array.from(PASSWORD, (key) => ({ method: "keyboard.press", args: [key] }))],
+    ["press", Array.from(PASSWORD, (key) => ({ selector: "#b", method: "press", args: [key] }))],
+  ])("by Playwright's %s is not written either", async ([, calls]) => {
+    const typing = calls.map((parameters) => ({ type: "customStep", name: "playwright call", parameters }));
+    const box = scratch({ "steps.json": (await site([LOGIN[0], click("#b"), ...typing])).steps });
+    const { stdout } = await box.run(["page", "--actions", "steps.json", "--wait", "0", "--max-runs", "2", ...QUICK]);
+    expect(JSON.parse(stdout).failure).toContain("no orders for <password>");
+    expect(written(box)).toContain("(process.env.COPPICE_PASSWORD)");
+    expect(written(box)).not.toMatch(/Pa55|"P"/);
   });
 
   test.for(["chromium", "firefox"])(
