@@ -15,7 +15,10 @@ export interface Ownership {
 
 /** The frames above the input's own functions, which come and go as it is reduced, less any place that may move. */
 export function toolFrames(frames: readonly Frame[], { names, moves }: Ownership): Frame[] {
-  const inputAt = frames.findIndex(({ file }) => isInputFile(file, names));
+  // In a bundle, the function of a module is named by the module's path.
+  const inputAt = frames.findIndex(
+    ({ file, name }) => isInputFile(file, names) || (name.startsWith("./") && isInputFile(name, names)),
+  );
   return frames
     .slice(0, inputAt < 0 ? undefined : inputAt)
     .map((frame) => ({ ...frame, name: normalize(frame.name, []), label: moves?.(frame.file) ? "" : frame.label }));

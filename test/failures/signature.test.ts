@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { blend, normalize, sameWords } from "../../src/failures/normalize.js";
+import { toolFrames } from "../../src/failures/ownership.js";
 import { signatureOf } from "../../src/failures/signature.js";
 import { has, scratch } from "../support/cli.js";
 
@@ -166,4 +167,14 @@ describe("normalize", () => {
     expect(sameWords(blended, "job 'u1' hung")).toBe(false);
     expect(blend("job died", "job hung")).toBeUndefined();
   });
+});
+
+test("a bundle's function that is named by an input's path is the input's, and no part of the failure", () => {
+  const frames = ["check", "./src/a.js", "__webpack_require__"].map((name) => ({
+    name,
+    file: "dist/main.js",
+    label: "",
+  }));
+  expect(toolFrames(frames, { names: ["src/a.js"] }).map(({ name }) => name)).toEqual(["check"]);
+  expect(toolFrames(frames, { names: ["src/b.js"] })).toHaveLength(3);
 });
