@@ -12,6 +12,7 @@ import { bounded } from "./bounded.js";
 import { endByStatus, endOfProcess } from "./deaths.js";
 import type { Build } from "./find.js";
 import { objectInWords } from "./messages.js";
+import { openPrivateNetwork, type PrivateNetwork } from "./network/private.js";
 import { copyProfile } from "./profile.js";
 import { type Loopback, openLoopback } from "./server.js";
 
@@ -69,7 +70,7 @@ function chromiumOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOpti
   const args = [
     ...(needsNoSandbox(setup) ? ["--no-sandbox"] : []),
     `--proxy-server=127.0.0.1:${port}`,
-    `--proxy-bypass-list=${["<-loopback>", ownHosts, ...setup.allowedHosts].join(";")}`,
+    `--proxy-bypass-list=<-loopback>;${ownHosts}`,
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     // Errors only: the console is read through the protocol.
@@ -90,7 +91,7 @@ function firefoxOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOptio
     "network.proxy.http_port": port,
     "network.proxy.ssl": "127.0.0.1",
     "network.proxy.ssl_port": port,
-    "network.proxy.no_proxies_on": [ownHosts, ...setup.allowedHosts].join(","),
+    "network.proxy.no_proxies_on": ownHosts,
     "network.proxy.allow_hijacking_localhost": true,
     "network.proxy.allow_bypass": false,
     "network.proxy.failover_direct": false,
@@ -101,6 +102,11 @@ function firefoxOptions(setup: Setup, { port, ownHosts }: Loopback): LaunchOptio
     "media.peerconnection.ice.proxy_only": true,
   };
   return { browser: "firefox", args: [...setup.flags], extraPrefsFirefox };
+}
+
+function within({ prefix, controlPort }: PrivateNetwork, options: LaunchOptions, words: string[]): LaunchOptions {
+  const args = ["-c", 'exec "$@"', "coppice-browser", ...prefix, options.executablePath ?? "", ...words];
+  return { ...options, executablePath: "/bin/sh", args, ignoreDefaultArgs: true, debuggingPort: controlPort };
 }
 
 /** Calls `meet` with the process that starts with `folder` in its arguments. Puppeteer only shows it once it is ready. */
@@ -164,7 +170,8 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
   await mkdir(folder);
   const profile = join(folder, "profile");
   if (purpose.profile !== undefined) await copyProfile(purpose.profile, profile, setup.family);
-  const loopback = await openLoopback();
+  const loopback = await openLoopback(setup.allowedHosts);
+  const network = setup.family === "firefox" ? await openPrivateNetwork(folder, loopback.port) : undefined;
   let stderr = "";
   const takeStderr = (): string => {
     const taken = plainOutput(stderr);
@@ -182,11 +189,12 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
   });
   const close = async (): Promise<void> => {
     loopback.close();
+    network?.close();
     await end();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   const start = async (): Promise<Running> => {
-    const browser = await puppeteer.launch({
+    const options: LaunchOptions = {
       ...(setup.family === "firefox" ? firefoxOptions : chromiumOptions)(setup, loopback),
       executablePath: setup.path,
       userDataDir: profile,
@@ -204,7 +212,10 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
-    });
+    };
+    const browser = await puppeteer.launch(
+      network ? within(network, options, puppeteer.defaultArgs(options)) : options,
+    );
     const [heard, name] = [await listenTo(browser, setup.family), await nameOf(browser, setup)];
     return { browser, family: setup.family, name, folder, loopback, takeStderr, ...heard, close };
   };

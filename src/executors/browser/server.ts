@@ -5,7 +5,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { createSecureContext, type SecureContext, TLSSocket } from "node:tls";
-import { ownUserCheck } from "./peers.js";
+import { ESTABLISHED, isAllowed, passRequest, passTunnel } from "./network/allowed.js";
+import { ownUserCheck } from "./network/peers.js";
 
 /** Browsers resolve all names under `localhost` to loopback themselves, and count them as secure. */
 const DOMAIN = "coppice.localhost";
@@ -47,7 +48,7 @@ async function makeCertificate(): Promise<SecureContext> {
 
 /** What a browser sends through a tunnel, decrypted if it is TLS. */
 async function insideOf(tunnel: Duplex): Promise<Duplex> {
-  tunnel.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+  tunnel.write(ESTABLISHED);
   await once(tunnel, "readable");
   const start: Buffer | null = tunnel.read();
   if (start) tunnel.unshift(start);
@@ -77,7 +78,7 @@ function addressOf(request: IncomingMessage): string | undefined {
   return URL.canParse(whole) ? new URL(whole).href : undefined;
 }
 
-export async function openLoopback(): Promise<Loopback> {
+export async function openLoopback(allowedHosts: readonly string[] = []): Promise<Loopback> {
   let current: Responder | undefined;
   const waiting = new Set<Duplex | ServerResponse>();
   const opening = new Set<Duplex | ServerResponse>();
@@ -116,13 +117,16 @@ export async function openLoopback(): Promise<Loopback> {
         .catch(() => stream.destroy());
   };
   server.on("request", (request, response) =>
-    hand(request, response, (responder, url) => responder.respond(url, request, response)),
+    hand(request, response, (responder, url) =>
+      isAllowed(allowedHosts, url) ? passRequest(url, request, response) : responder.respond(url, request, response),
+    ),
   );
   server.on("upgrade", (request, socket) => hand(request, socket, (responder, url) => responder.upgrade(url, request)));
-  server.on("connect", async ({ socket }, tunnel) => {
+  server.on("connect", async ({ socket, url }, tunnel) => {
     track(tunnel);
     try {
       await admit(socket, tunnel);
+      if (isAllowed(allowedHosts, `https://${url}`)) return await passTunnel(`https://${url}`, tunnel);
       opening.add(tunnel.on("close", () => opening.delete(tunnel)));
       const inside = await insideOf(tunnel);
       admissions.set(inside, Promise.resolve(true));

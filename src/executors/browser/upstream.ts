@@ -19,16 +19,19 @@ export function portOf(url: string): string {
 export const realPortOf = (url: string, ports: Ports): number | undefined =>
   isLoopback(url) ? ports[portOf(url)] : undefined;
 
+/** Browsers resolve the names under `localhost` themselves, and the system may not. */
+export const hostnameToAsk = (url: string): string =>
+  new URL(url).hostname.replace(/^\[|\]$/g, "").replace(/.*\.localhost$/, "localhost");
+
 export function requestTo(url: string, options: http.RequestOptions, ports: Ports = {}): http.ClientRequest {
-  const { hostname, host, protocol } = new URL(url);
+  const { host, protocol } = new URL(url);
   const port = realPortOf(url, ports);
   return (protocol === "https:" ? https : http).request(url, {
     agent: false,
     ...options,
     headers: { ...options.headers, host },
     rejectUnauthorized: !isLoopback(url),
-    // Browsers resolve these names themselves, and the system may not.
-    ...(hostname.endsWith(".localhost") && { hostname: "localhost" }),
+    hostname: hostnameToAsk(url),
     ...(port !== undefined && port !== Number(portOf(url)) && { hostname: "127.0.0.1", port }),
   });
 }

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "../../failures/run.js";
 import { ifPossible } from "../../inputs/paths.js";
 import { duration, plainOutput, shellQuote } from "../../report/text.js";
-import { type Ports, portOf, requestTo } from "../browser/upstream.js";
+import { hostnameToAsk, type Ports, portOf, requestTo } from "../browser/upstream.js";
 import type { Limits } from "../process/launch.js";
 import { remove } from "../process/remove.js";
 import type { Program } from "../process/test-spec.js";
@@ -57,7 +57,7 @@ function lineFor(line: string, folder: string): string {
 
 const isTaken = (address: string): Promise<boolean> =>
   new Promise((resolve) => {
-    const host = new URL(address).hostname.replace(/^\[|\]$/g, "").replace(/.*\.localhost$/, "localhost");
+    const host = hostnameToAsk(address);
     const socket = connect({ host, port: Number(portOf(address)) }, () => resolve(Boolean(socket.destroy())));
     socket.on("error", () => resolve(false));
   });

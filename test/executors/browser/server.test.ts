@@ -1,10 +1,13 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
+import { readlinkSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { launch } from "../../../src/executors/browser/launch.js";
-import { isListedAsOwn } from "../../../src/executors/browser/peers.js";
+import { isAllowed } from "../../../src/executors/browser/network/allowed.js";
+import { isListedAsOwn } from "../../../src/executors/browser/network/peers.js";
 import { openLoopback } from "../../../src/executors/browser/server.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
 import { installed } from "../../support/browsers.js";
@@ -61,17 +64,51 @@ test.skipIf(!IS_ROOT || !has("lsof"))("lsof tells a connection of this user's fr
 
 const firefox = installed("firefox");
 
-test.skipIf(!IS_ROOT || !firefox)("Firefox's control port gives another user no session", async () => {
-  const owner = { scratch: new Scratch(), signal: new AbortController().signal };
-  const running = await launch({ ...(firefox as NonNullable<typeof firefox>), flags: [], allowedHosts: [] }, {}, owner);
-  onTestFinished(() => running.close().then(() => owner.scratch.close()));
-  const answerTo = (method: string, params: object) =>
-    printedAs(
-      NOBODY,
-      `const socket = new WebSocket("${running.browser.wsEndpoint()}");
-      socket.onopen = () => socket.send('${JSON.stringify({ id: 1, method, params })}');
-      socket.onmessage = ({ data }) => process.stdout.write(data, () => process.exit());`,
+test.skipIf(!IS_ROOT || !firefox)(
+  "another user reaches neither Firefox's control port nor the gate to it",
+  async () => {
+    const owner = { scratch: new Scratch(), signal: new AbortController().signal };
+    const running = await launch(
+      { ...(firefox as NonNullable<typeof firefox>), flags: [], allowedHosts: [] },
+      {},
+      owner,
     );
-  expect(await answerTo("session.new", { capabilities: {} })).toContain("session not created");
-  expect(await answerTo("browsingContext.getTree", {})).toContain("invalid session id");
+    onTestFinished(() => running.close().then(() => owner.scratch.close()));
+    const { host, port } = new URL(running.browser.wsEndpoint());
+    const asked = [head("GET /", `Host: ${host}`)];
+    expect(await heardBy(0, Number(port), asked)).toContain("HTTP/1.1");
+    expect(await heardBy(NOBODY, Number(port), asked)).toBe("");
+    expect(readlinkSync(`/proc/${running.browser.process()?.pid}/ns/net`)).not.toBe(readlinkSync("/proc/self/ns/net"));
+  },
+);
+
+test.each([
+  ["example.com", "https://example.com:8443/", true],
+  ["Example.com", "http://example.com/", true],
+  ["example.com", "http://a.example.com/", false],
+  ["example.com", "http://exampleXcom/", false],
+  ["example.com", "http://example.com.test/", false],
+  ["*.example.com", "http://a.b.example.com/", true],
+  ["*.example.com", "http://notexample.com/", false],
+  ["localhost:3000", "http://localhost:3000/", true],
+  ["localhost:3000", "http://localhost:30001/", false],
+  ["localhost:443", "https://localhost/", true],
+  ["[::1]:80", "http://[::1]/", true],
+])("--allow-host %s with %s: %s", (host, url, expected) => {
+  expect(isAllowed([host], url)).toBe(expected);
+});
+
+test.each(["a request", "a tunnel"])("%s to an allowed host is handed on, for the proxy's own user", async (kind) => {
+  const server = createHttpServer((_, response) => response.end("from afar"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const host = `127.0.0.1:${server.address().port}`;
+  const loopback = await openLoopback([host]);
+  onTestFinished(() => [loopback, server].forEach((each) => void each.close()));
+  loopback.serve({ activity: 0, pending: 0, respond: async (_url, _request, response) => void response.end("ours") });
+  const messages =
+    kind === "a tunnel"
+      ? [head(`CONNECT ${host}`), head("GET /", ...AS_PAGE)]
+      : [head(`GET http://${host}/`, ...AS_PAGE, "Connection: close"), ""];
+  expect(await heardBy(process.getuid(), loopback.port, messages)).toContain("from afar");
+  if (IS_ROOT) expect(await heardBy(NOBODY, loopback.port, messages)).toBe("");
 });

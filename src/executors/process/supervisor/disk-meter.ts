@@ -15,6 +15,8 @@ function roomAt(path: string): number {
   return blocks === 0 ? Number.POSITIVE_INFINITY : bsize * (process.getuid?.() === 0 ? bfree : bavail);
 }
 
+export const noRoom = (): Error => Object.assign(new Error("no room"), { code: "ENOSPC", syscall: "write" });
+
 export const isFull = (path: string): boolean => roomAt(path) < LEAST_ROOM;
 
 function bytesSince(since: number, path: string): number {
@@ -36,7 +38,7 @@ export class DiskMeter {
     allowance = Number.POSITIVE_INFINITY,
   ) {
     this.#room = roomAt(scratch);
-    if (this.#room < LEAST_ROOM) throw Object.assign(new Error("no room"), { code: "ENOSPC", syscall: "write" });
+    if (this.#room < LEAST_ROOM) throw noRoom();
     this.#limit = Math.min(allowance, Math.max(this.#room / 2, this.#room - RESERVE));
   }
 

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
 import type { Run } from "../../../failures/run.js";
 import { EXIT, reasonOf, UserError } from "../../../report/errors.js";
+import { AS_SAME_USER } from "../view/mount-calls.js";
 import { type Ability, errorOf, type Order, type Reply, type Request } from "./messages.js";
 
 /** These are meant for Coppice or for the tests, and would only slow the supervisor or disturb it. */
@@ -16,7 +17,7 @@ const OVERDUE_SECONDS = 5;
  * Whoever may not mount gets that right in a user namespace, and stays the same user there. A process that has threads
  * cannot enter one, so util-linux's `unshare` does that before Node starts. The last word tells the supervisor.
  */
-const STARTER = `as_user='unshare --user --map-current-user --keep-caps'
+const STARTER = `as_user='unshare ${AS_SAME_USER.join(" ")}'
 if [ "$COPPICE_CONFINEMENT" = off ]; then exec "$@" off
 elif unshare --mount true || ! $as_user --mount true; then exec "$@" plain
 else exec $as_user "$@" user

@@ -12,7 +12,7 @@ import { elders, familyOf } from "../process-table.js";
 import { remove } from "../remove.js";
 import type { Confiner, Entered } from "../view/confiner.js";
 import type { Store } from "../view/mounting.js";
-import { DiskMeter, isFull } from "./disk-meter.js";
+import { DiskMeter, isFull, noRoom } from "./disk-meter.js";
 import { ending } from "./ending.js";
 import type { Order } from "./messages.js";
 import { listenForReads } from "./reads.js";
@@ -112,7 +112,8 @@ export async function carryOut(order: Order, means: Means, stop: AbortSignal): P
   const [stdout = "", stderr = ""] = outputs.map(({ text }) =>
     text.replaceAll(tmp, "$TMPDIR").replaceAll(root ?? cwd, root === undefined ? "." : ""),
   );
-  // A run that had no room says nothing of its candidate, whoever took the room.
+  // A run whose room another has taken says nothing of its candidate, and is made again.
+  if (!end.exceeded && isFull(folder) && !meter.isOver) throw noRoom();
   const lacksRoom = [folder, ...(entered ? [entered.store] : [])].some(isFull);
   return {
     ...end,

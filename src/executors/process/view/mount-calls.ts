@@ -14,6 +14,9 @@ const [PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL] = [47, 4];
 /** Older C libraries have no function for these. The numbers are the same on every processor that Node runs on. */
 const NUMBERS = { openTree: 428, moveMount: 429, mountSetattr: 442 };
 
+/** With these, util-linux's `unshare` gives the right to make namespaces to a user who lacks it, as the same user. */
+export const AS_SAME_USER = ["--user", "--map-current-user", "--keep-caps"];
+
 const unshare = systemCall<[number]>("int unshare(int)");
 const setns = systemCall<[number, number]>("int setns(int, int)");
 const prctl = systemCall<[number, number, 0, 0, 0]>("int prctl(int, ulong, ulong, ulong, ulong)");

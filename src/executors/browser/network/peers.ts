@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { endianness } from "node:os";
 import { execa } from "execa";
-import { UserError } from "../../report/errors.js";
+import { UserError } from "../../../report/errors.js";
 
 /** Linux lists each TCP socket here, with its user. */
 const TABLE = "/proc/net/tcp";
