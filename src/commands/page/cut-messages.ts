@@ -1,7 +1,7 @@
 // Fewer messages in a WebSocket or an event stream.
 import type { Exchange } from "../../executors/browser/exchanges.js";
 import type { Scene } from "../../executors/browser/scene.js";
-import { isEventStream, isSocket, itemSpans } from "../../executors/browser/streams/format.js";
+import { isEventStream, isSocket, isWait, itemSpans } from "../../executors/browser/streams/format.js";
 import { inTurn, mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
 import type { Strategy } from "../../search/search.js";
@@ -20,18 +20,22 @@ function keeping(kept: readonly Span[], items: readonly Span[]): Edit {
 }
 
 const cutting =
-  (stream: Exchange): Strategy<Scene> =>
+  (stream: Exchange, cutsWaits: boolean): Strategy<Scene> =>
   (scene) => {
     const file = scene.files.find(({ path }) => path === stream.path);
     if (!file) return [];
     const items = itemSpans(stream, file.text);
-    return mapSearch(halve(items, { pass: "drop messages" }), (kept) => {
+    const open = new Set(items.filter(({ start, end }) => isWait(file.text.slice(start, end)) === cutsWaits));
+    return mapSearch(halve([...open], { pass: "drop messages" }), (chosen) => {
+      const stays = new Set(chosen);
+      const kept = items.filter((item) => stays.has(item) || !open.has(item));
       const cut = edited(file, keeping(kept, items));
       return { ...scene, files: scene.files.map((other) => (other === file ? cut : other)) };
     });
   };
 
+/** Without a wait, the bug may show only by a lucky order of arrival. So the messages are judged while all waits hold. */
 export const cutMessages: Strategy<Scene> = (scene) => {
   const streams = (scene.capture?.exchanges ?? []).filter((it) => isSocket(it) || isEventStream(it));
-  return inTurn(...streams.map(cutting))(scene);
+  return inTurn(...[false, true].flatMap((cutsWaits) => streams.map((stream) => cutting(stream, cutsWaits))))(scene);
 };

@@ -63,6 +63,9 @@ export function socketResponse(items: readonly Item[], protocol: string | undefi
 /** In an event stream a wait is a comment, which a browser ignores. */
 export const waitComment = (name: string): string => `: after ${name}\n\n`;
 
+/** Whether the text of an item, of either kind of stream, is a wait. */
+export const isWait = (text: string): boolean => /^(?:\{\s*"after"|: after )/.test(text);
+
 export const endsEvent = (text: string): boolean => /\n\r?\n$/.test(text);
 
 export function itemsIn(response: Stream, body: Buffer): Item[] {
