@@ -25,6 +25,7 @@ const GCC = words("-fno-diagnostics-show-caret -pipe -fstrict-aliasing -Wstrict-
 const UNDEFINED = "undefined,float-cast-overflow";
 /** Output that depends on an uninitialised local then differs from that of a plain build. */
 const FILLED = "-ftrivial-auto-var-init=pattern";
+const BUILT_CODE = /\.(?:a|o|so(?:\.\d+)*)$/;
 /** gold links a sanitizer's runtime in half the time. */
 const LINKERS = [["-fuse-ld=gold"], []];
 
@@ -61,8 +62,11 @@ const inspectors: Inspection["inspectors"] = (units, flags, installed) => {
   const memory = ways(clangs, "warnings, MSan, UBSan", [...CLANG, `-fsanitize=memory,${UNDEFINED}`]);
   const together = ways(gccs, "types across files", ["-flto", "-Wlto-type-mismatch", "-Wodr"]);
   return [
-    // MSan takes all that an uninstrumented C++ library writes for uninitialised.
-    [...memory.map((each) => ({ ...each, mayErr: isCpp })), ...ways(clangs, "warnings", CLANG)],
+    // MSan takes all that uninstrumented code writes for uninitialised, as that of the C++ library or of an object.
+    [
+      ...memory.map((each) => ({ ...each, mayErr: isCpp || flags.some((flag) => BUILT_CODE.test(flag)) })),
+      ...ways(clangs, "warnings", CLANG),
+    ],
     [
       ...ways(gccs, withAddresses, [...GCC, addresses, FILLED]),
       ...ways(gccs, withAddresses, [...GCC, addresses]),
@@ -78,13 +82,13 @@ const FLAG_WITH_VALUE = /^-(?:[IDU]|include|isystem|iquote|idirafter|imacros)$/;
 /** The flags that say what a program means. Those that say how to optimise it may be what the bug needs. */
 const FLAG =
   /^-(?:[IDU].|i(?:system|quote|dirafter).|std=|ansi$|pthread$|m(?!llvm)|f(?:no-)?(?:wrapv|strict-aliasing|strict-overflow|(?:un)?signed-char|short-enums|common|permissive|exceptions|rtti|openmp|builtin|gnu89-inline|ms-extensions)$)/;
-const LIBRARY = /^-[lL].|^-Wl,-rpath|\.(?:a|so)$/;
+const LIBRARY = /^-[lL].|^-Wl,-rpath/;
 
 const flagsIn: Inspection["flagsIn"] = (given) => ({
   flags: given.filter(
     (word, at) => FLAG.test(word) || [word, given[at - 1] ?? ""].some((one) => FLAG_WITH_VALUE.test(one)),
   ),
-  libraries: [...given.filter((word) => LIBRARY.test(word)), "-lm"],
+  libraries: [...given.filter((word) => LIBRARY.test(word) || BUILT_CODE.test(word)), "-lm"],
 });
 
 /** clang says this of `int main() {}`, which is standard. A call that passes such a function arguments has its own warning. */

@@ -72,7 +72,7 @@ const SEARCHES: Readonly<Record<StrategyName, (draft: Draft, registry: Registry)
 
 /** Loads the grammars that the files need, and returns what makes a draft of them, or of a reduced form of them. */
 export async function loadDrafts(sources: Sources, plan: Plan, registry: Registry): Promise<(files: Sources) => Draft> {
-  const languages = await loadGrammars(plan.strategy === "ddmin" ? [] : sources, registry);
+  const languages = await loadGrammars(plan.strategy === "ddmin" && !plan.isGuarded ? [] : sources, registry);
   const settings = { keepFiles: [], ...plan, languages };
   return (files) => new Draft(files, settings);
 }

@@ -4,7 +4,7 @@ import { filesOf, type Inputs } from "../../inputs/files.js";
 import { realPath } from "../../inputs/paths.js";
 import { loadDrafts } from "../../search/strategies.js";
 import { bytesOf, type OutputFile, readableText, type Source, type Sources } from "../../text/source.js";
-import type { Execution } from "../reduce/guard/guard.js";
+import type { Execution } from "../reduce/guard/execution.js";
 import type { Compiler } from "./compilers/index.js";
 import { flagsOf, type Invocation, plain, type Setting } from "./invocation.js";
 import { harnessOf, headerOf, type TestCase } from "./regression-test.js";

@@ -20,7 +20,7 @@ import { hashOf } from "../../text/digest.js";
 import { byteSize, type OutputFile } from "../../text/source.js";
 import { isInstalledOrBuilt } from "../reduce/as-they-are.js";
 import type { Candidate } from "../reduce/candidate.js";
-import { type Execution, executionIn, unitsOf } from "../reduce/guard/guard.js";
+import { type Execution, executionIn, unitsOf } from "../reduce/guard/execution.js";
 import { appointInspectors } from "../reduce/guard/inspect.js";
 import { reportOnInput } from "../reduce/guard/notices.js";
 import { ANY_COMPILER, identify } from "./compilers/index.js";

@@ -29,7 +29,8 @@ import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from
 import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
-import { executionOf, guardOf, unguarded } from "./guard/guard.js";
+import { executionOf, withoutChatter } from "./guard/execution.js";
+import { guardOf, unguarded } from "./guard/guard.js";
 import { hastily } from "./hangs.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
@@ -91,8 +92,9 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       limits,
     );
   const execution = isGuarded ? await executionOf(session.engine, { call, inputs, original, run }) : undefined;
+  const runQuietly = withoutChatter({ call, run }, execution?.starts);
   const guard = isGuarded
-    ? guardOf(session.engine, { call, inputs, original, execution, control: framing.control, run })
+    ? guardOf(session.engine, { call, inputs, original, execution, control: framing.control, run: runQuietly })
     : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
@@ -184,7 +186,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       ...framing.informants?.(run, seconds),
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
       [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
-      [RIGHT_OUTPUT]: rightOutput(call, run, seconds),
+      [RIGHT_OUTPUT]: rightOutput(call, runQuietly, seconds),
       [COMPLAINT]: complaints(compiler),
       [TRACE]: trace,
     },

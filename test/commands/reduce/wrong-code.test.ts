@@ -10,7 +10,7 @@ const BY_SIGN = comparing("gcc -w -fsigned-char {} && ./a.out", "gcc -w -funsign
 
 test.each([
   ["gcc -O0 -DN=1 {} -o good && ./good 3 <in", { words: ["-O0", "-DN=1", "{}", "-o"], rest: " 3 <in" }],
-  ["cc -m32 -c a.c; cc a.o && timeout 5 ./a.out", { words: ["-m32", "-c", "a.c", "a.o"], rest: "" }],
+  ["cc -m32 -c a.c; cc a.o && timeout 5 ./a.out", { words: ["-m32", "-c", "a.c"], rest: "" }],
   ["tcc -run a.c", { words: ["-run", "a.c"], rest: "" }],
   ["gcc -S a.c -o a.s && cat ./a.s", undefined],
   ["clang-format a.c", undefined],
@@ -34,14 +34,36 @@ describe.skipIf(!has("gcc"))("C that is executed", () => {
     expect(box.read("a.reduced.c")).not.toMatch(/168|\*/);
   }, 120_000);
 
-  test.skipIf(!has("make"))("is checked when make builds it, with the makefile's flags", async () => {
-    const box = scratch({
-      "a.c": '#include <stdio.h>\nint main(void) { char c = 200; int n = WIDE; printf("%d %d", c, 1 << n); }\n',
-      Makefile: "prog: a.o\n\t@gcc a.o -o prog\na.o: a.c\n\t@gcc -DWIDE=40 $(SIGN) -c a.c\n",
-    });
-    const [good, bad] = ["signed", "unsigned"].map((sign) => `make -s SIGN=-f${sign}-char >/dev/null 2>&1 && ./prog`);
-    const { stderr } = await box.run(["a.c", "--max-runs", "3", ...comparing(good, bad)]);
+  const project = {
+    "src/a.c":
+      '#include <stdio.h>\n#include "made.h"\nint wide(void);\n' +
+      'int main(int n, char **v) { char c = 200; printf("%d %d\\n", c, 1 << (wide() + MADE + n + getchar() - 48)); }\n',
+    "src/b.c": "int wide(void) { return WIDE; }\n",
+    "src/digit": "5",
+    "src/Makefile": [
+      "run: prog\n\t./prog x <digit",
+      "prog: a.o libb.a\n\tgcc a.o -L. -lb -o prog",
+      "a.o: a.c\n\techo '#define MADE 3' >made.h\n\tgcc $(SIGN) -c a.c",
+      "libb.a: b.c\n\tgcc -DWIDE=30 -c b.c\n\tar rc libb.a b.o\n",
+    ].join("\n"),
+  };
+  const byMake = (good: string, bad: string) =>
+    comparing(...[good, bad].map((sign) => `cd src && make SIGN=-f${sign}-char`));
+
+  test.skipIf(!has("make"))("is checked as a build tool builds and runs it", async () => {
+    const limited = ["src/a.c", "--max-runs", "6", "--json", ...byMake("signed", "unsigned")];
+    const box = scratch(project);
+    const { stderr, stdout } = await box.run(limited);
+    // The generated header cannot be pasted in, and the search goes on without that.
+    expect(JSON.parse(stdout).stopReason).toBe("max-runs");
+    expect(box.read("src/a.reduced.c")).toMatch(/char c[\s\S]*printf/);
+    // The exponent adds up a flag of a library's unit, a generated header, an argument and the standard input.
     expect(stderr).toMatch(/^Warning: the input has undefined behaviour.*\n.*shift exponent 40/);
+  });
+
+  test.skipIf(!has("make"))("shows no bug by what a build tool prints", async () => {
+    const { status, stderr } = await scratch(project).run(["src/a.c", ...byMake("signed", "no-unsigned")]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("even for a program that does nothing")]);
   });
 
   test("a sanitizer's report on the input comes first", async () => {

@@ -1,9 +1,10 @@
 // Reads from a test's shell code how it builds the input, and whether it then runs what it has built.
-import { basename, normalize } from "node:path";
+import { basename, normalize, parse } from "node:path";
 import type { Program } from "../../../executors/process/test-spec.js";
 import { isScript, statOf } from "../../../inputs/paths.js";
 import { scriptText } from "../../../oracles/explain-process.js";
 import type { Inspection } from "../../../passes/inspection.js";
+import { shellQuote } from "../../../report/text.js";
 import { commandsIn } from "../compiler-call.js";
 
 export interface Build {
@@ -11,16 +12,20 @@ export interface Build {
   readonly words: readonly string[];
   /** The shell code after the built program's name: its arguments, redirections and pipes. */
   readonly rest: string;
+  /** If a run was watched: the folder that the program ran in, and its path from there. */
+  readonly place?: { readonly folder: string; readonly program: string };
+}
+
+export const isWatched = ({ place }: Build): boolean => place !== undefined;
+
+/** The shell code that runs a program as the test runs the one that it builds. */
+export function startOf({ rest, place }: Omit<Build, "words">, program: string): string {
+  const folder = place && shellQuote(place.folder);
+  return `${folder ? `mkdir -p ${folder} && cd ${folder} && ` : ""}${program}${rest}`;
 }
 
 /** With one of these, a compiler's call makes no program. */
 const STOPS_EARLY = /^(?:-[cSE]|-fsyntax-only|--emit.*|--version)$/;
-
-/** make then prints all its commands, also for what is up to date, and runs none. */
-const DRY_RUN = "nB";
-
-/** What each call of make would do, as shell code. */
-export type Recipes = Readonly<Record<string, string>>;
 
 const simpleCommands = (code: string): string[] => code.replaceAll("\\\n", "").split(/&&|\|\||[\n;]/);
 
@@ -35,22 +40,18 @@ function linesOf(program: Program): string[] {
   return [...given, ...new Set(scripts.map(scriptText))].flatMap(simpleCommands);
 }
 
-/** A line's call of make, less where its output goes. */
-const makeCallIn = (line: string): string | undefined =>
-  /^[\s(]*((?:\w+=\S*\s+)*g?make(?!\S).*?)(?:\s\d)?(?:&?>|[|)]|$)/.exec(line)?.[1];
-
-/** Asks make what a program's calls of it would do. `printedBy` runs a program where the test runs. */
-export async function recipesOf(program: Program, printedBy: (asked: Program) => Promise<string>): Promise<Recipes> {
-  const lines = linesOf(program);
-  // After a `cd`, a makefile of the current folder is not the one that the program reads.
-  const moved = lines.findIndex((line) => /^[\s(]*cd\s/.test(line));
-  const recipes: Record<string, string> = {};
-  for (const line of new Set(lines.slice(0, moved < 0 ? undefined : moved).flatMap((each) => makeCallIn(each) ?? [])))
-    recipes[line] = await printedBy({ kind: "shell", line, env: { MAKEFLAGS: DRY_RUN } });
-  return recipes;
-}
+export const isCompiler = (word: string, { compiler }: Inspection): boolean =>
+  compiler.test(basename(word)) && !/^-|=|\.[a-z]+$/.test(word);
 
 const unquoted = (word: string): string => normalize(word.replace(/["']/g, ""));
+
+/** The files that a compiler's call may write. Without `-o` they are named after its sources, or are a.out. */
+export function outputsOf(words: readonly string[], { isUnit }: Inspection): string[] {
+  const named = words.filter((_, at) => words[at - 1] === "-o");
+  const stems = words.filter(isUnit).map((unit) => parse(unit).name);
+  if (named.length > 0) return named;
+  return words.includes("-c") ? stems.map((stem) => `${stem}.o`) : ["a.out", ...stems.slice(0, 1)];
+}
 
 type IsProduct = (word: string) => boolean;
 
@@ -70,22 +71,34 @@ function restAfter(line: string, isProduct: IsProduct): string | undefined {
 }
 
 /** How a program builds its input. Nothing unless it runs the result too. */
-export function buildIn(program: Program, { compiler }: Inspection, recipes: Recipes = {}): Build | undefined {
-  const words: string[] = [];
+export function buildIn(program: Program, inspection: Inspection): Build | undefined {
+  const [words, made]: [string[], string[]] = [[], []];
   let isProduct: IsProduct = () => false;
-  const lines = linesOf(program).flatMap((line) => simpleCommands(recipes[makeCallIn(line) ?? ""] ?? line));
-  for (const line of lines) {
+  for (const line of linesOf(program)) {
     const [command = []] = commandsIn(line).filter((each) => each.length > 0);
-    const at = command.findIndex((word) => compiler.test(basename(word)) && !/^-|=|\.[a-z]+$/.test(word));
+    const at = command.findIndex((word) => isCompiler(word, inspection));
     // A script may call its compiler by a variable.
     const isCall = at >= 0 || /^\s*"?\$.*\s-o\s/.test(line);
     const rest = restAfter(line.replace(/\s-o\s*\S+/, ""), isProduct);
     if (rest !== undefined) return { words, rest };
     if (!isCall) continue;
     const own = command.slice(at + 1).filter((_, index, all) => all[index - 1] !== "-o");
-    words.push(...own);
+    // `{}` stands for a file whose object has a name that the code does not show.
+    const isMade = (word: string): boolean => made.includes(word) || (made.includes("{}") && word.endsWith(".o"));
+    words.push(...own.filter((word) => !isMade(word)));
+    made.push(...outputsOf(command, inspection), ...(own.includes("-c") ? own.filter((word) => word === "{}") : []));
     if (own.includes("-run")) return { words, rest: "" };
     if (!own.some((word) => STOPS_EARLY.test(word))) isProduct = productOf(line);
   }
   return undefined;
+}
+
+/** Whether a program's own words tell all about its build: each command is a compiler's, or runs what that has made. */
+export function isSpelledOut(program: Program, inspection: Inspection): boolean {
+  const code = program.kind === "shell" ? program.line : program.kind === "command" ? program.argv.join(" ") : "";
+  const commands = commandsIn(code.replace(/\d?>&\d/g, "")).filter((words) => words.length > 0);
+  const others = commands.filter((words) => !words.some((word) => isCompiler(word, inspection)));
+  // With these, the shell decides what the compiler is given.
+  if (others.length === commands.length || /[$`*]|(?:^|[\s(])cd\s/.test(code)) return false;
+  return others.length === 0 || (others.length === 1 && buildIn(program, inspection) !== undefined);
 }

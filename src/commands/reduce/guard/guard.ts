@@ -1,74 +1,19 @@
-// Holds a reduction to programs that behave: none may have a kind of flaw that tools do not find in its base.
-import { join } from "node:path";
 import type { Engine } from "../../../engine/engine.js";
-import type { Program, Runner, TestSpec } from "../../../executors/process/test-spec.js";
-import { asArgument } from "../../../executors/process/words.js";
+import type { Program, Runner } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
-import type { Inputs } from "../../../inputs/files.js";
-import { realPath, statOf } from "../../../inputs/paths.js";
-import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
-import type { Inspection } from "../../../passes/inspection.js";
 import { withBases } from "../../../search/compose.js";
 import type { Strategy } from "../../../search/search.js";
-import type { Sources } from "../../../text/source.js";
 import { cureChecks } from "../../blame/hold.js";
 import { type Candidate, programFor } from "../candidate.js";
 import { PREPROCESS } from "../preprocess.js";
 import { STAND_ALONE } from "../stand-alone.js";
-import { type Build, buildIn, type Recipes, recipesOf } from "./build.js";
+import { buildIn, isWatched } from "./build.js";
 import { addsFlaw, type Check, remembered } from "./check.js";
 import { type Control, controlCheck } from "./control.js";
+import { type Execution, type Tested, unitsOf } from "./execution.js";
 import { appointInspectors, type Inspected, OTHER_OUTPUT } from "./inspect.js";
 import { inspectionNotices, remainingFlaws, UNSTEADY } from "./notices.js";
 import { errorCodes, type RunOf, readability, steadiness } from "./outputs.js";
-
-/** The test builds the input and runs it. */
-export interface Execution {
-  readonly inspection: Inspection;
-  readonly build: Build;
-}
-
-export function executionIn(
-  { program, rival }: TestSpec,
-  { sources, registry }: Inputs,
-  recipes?: Recipes,
-): Execution | undefined {
-  const { inspection } =
-    registry.find(({ name, inspection }) => inspection && sources.some(({ language }) => language === name)) ?? {};
-  const build = inspection && (buildIn(program, inspection, recipes) ?? (rival && buildIn(rival, inspection)));
-  return inspection && build && { inspection, build };
-}
-
-/** Like `executionIn`, but where the first command of `--compare` builds by make, make is asked how. */
-export async function executionOf(
-  engine: Engine,
-  { call, inputs, original, run }: Pick<Guarded, "call" | "inputs" | "original" | "run">,
-): Promise<Execution | undefined> {
-  const spelled = executionIn(call, inputs);
-  if (spelled || !call.rival) return spelled;
-  const limits = { seconds: FIRST_RUN_SECONDS, memory: call.maxMemory, signal: engine.signal };
-  return executionIn(
-    call,
-    inputs,
-    await recipesOf(call.program, async (asked) => (await run(original, asked, limits)).stdout),
-  );
-}
-
-/** The files that a build compiles: those that it names, whether inputs or not, and all inputs if it names none. */
-export function unitsOf({ sources }: Candidate, { inspection, build }: Execution, inputs: Inputs): Sources {
-  const { layout, registry } = inputs;
-  const named = build.words.filter((word) => inspection.isUnit(word) && statOf(word)).map(realPath);
-  const placed = sources
-    .filter(({ language }) => registry.find(({ name }) => name === language)?.inspection === inspection)
-    .map((source) => ({ ...source, path: join(layout.base, source.path) }))
-    .filter(({ path }) => inputs.sources.length === 1 || inspection.isUnit(path));
-  const takesAll = build.words.includes("{}") || named.length === 0;
-  const own = placed.filter(({ path }) => takesAll || named.includes(path));
-  const others = [...new Set(named)].filter((path) => !layout.paths.includes(path));
-  return [...own, ...others.flatMap((path) => placed.slice(0, 1).map((like) => ({ ...like, path, text: "" })))].map(
-    (unit) => ({ ...unit, path: asArgument(unit.path) }),
-  );
-}
 
 export interface Guard {
   /** Takes the place of the test's runner, so that the checks can read the test's own runs. */
@@ -80,13 +25,9 @@ export interface Guard {
   readonly review: (best: Candidate) => Promise<void>;
 }
 
-export interface Guarded {
-  readonly call: TestSpec;
-  readonly inputs: Inputs;
-  readonly original: Candidate;
+export interface Guarded extends Tested {
   readonly execution: Execution | undefined;
   readonly control: Control | undefined;
-  readonly run: Runner<Candidate>;
 }
 
 export const unguarded = (run: Runner<Candidate>): Guard => ({
@@ -114,7 +55,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
         seen.get(program)?.get(candidate) ?? anew(program)(candidate, signal);
     const good = asSeen(call.program);
     const executionFor = (candidate: Candidate, whole: Execution): Execution =>
-      candidate.argv === original.argv
+      candidate.argv === original.argv || isWatched(whole.build)
         ? whole
         : { ...whole, build: buildIn(programFor(call, call.program, candidate), whole.inspection) ?? whole.build };
     const appointed = !execution
@@ -127,10 +68,14 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
           unitsOf: (candidate) => unitsOf(candidate, execution, inputs),
           run: runWithin,
           rightOutput: call.rival && (async (candidate, signal) => (await good(candidate, signal)).stdout),
+          command: (candidate) => programFor(call, call.program, candidate),
         });
     for (const notice of inspectionNotices(appointed)) engine.say(notice);
     if (execution && call.rival)
-      checks.push(...(await cureChecks(engine, { call, original, run, seconds, good, bad: asSeen(call.rival) })));
+      checks.push(
+        ...(await cureChecks(engine, { call, original, run, seconds, good, bad: asSeen(call.rival) })),
+        remembered(engine, "steadily wrong", steadiness(asSeen(call.rival), anew(call.rival))),
+      );
     if (call.rival) checks.push(remembered(engine, "readable", readability(good, asSeen(call.rival))));
     const codes = remembered(
       engine,

@@ -1,7 +1,7 @@
 // Builds and runs a candidate under warnings and sanitizers.
 import { delimiter } from "node:path";
 import type { Engine } from "../../../engine/engine.js";
-import type { Program } from "../../../executors/process/test-spec.js";
+import { argvOf, type Program } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
 import { endingOf, succeeded } from "../../../failures/signature.js";
 import { ifPossible, namesIn } from "../../../inputs/paths.js";
@@ -12,7 +12,7 @@ import { digest } from "../../../text/digest.js";
 import { groupBy } from "../../../text/groups.js";
 import type { Sources } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
-import type { Build } from "./build.js";
+import { type Build, isWatched, startOf } from "./build.js";
 import { type Check, type Findings, remembered } from "./check.js";
 
 /** A program that the test builds and runs. */
@@ -24,6 +24,8 @@ export interface Inspected {
   /** The files that the compiler is given, with their paths from the current folder. */
   readonly unitsOf: (candidate: Candidate) => Sources;
   readonly run: (candidate: Candidate, program: Program, seconds: number, signal: AbortSignal) => Promise<Run>;
+  /** The test's own command, which makes any files that a watched build generates. */
+  readonly command?: (candidate: Candidate) => Program;
   /** What a right build prints, where the test has one. */
   readonly rightOutput: ((candidate: Candidate, signal: AbortSignal) => Promise<string>) | undefined;
 }
@@ -51,16 +53,26 @@ export const OTHER_OUTPUT = "other output than the first command's";
 const MOST_TRIED_ON_INPUT = 2;
 
 /** The programs on the PATH whose names match. The system's default comes first, and then the newest. */
-function installed(pattern: RegExp): string[] {
+export function installed(pattern: RegExp): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = new Set(folders.flatMap((folder) => ifPossible(() => namesIn(folder)) ?? []));
   const versionOf = (name: string): number => Number(/\d+$/.exec(name)?.[0] ?? Number.MAX_SAFE_INTEGER);
   return [...names].filter((name) => pattern.test(name)).sort((a, b) => versionOf(b) - versionOf(a));
 }
 
-function programOf({ argv, isStatic }: Inspector, words: readonly string[], before: string, rest: string): Program {
-  const build = `${before}${shellLine([...argv, ...words])} -o ${PRODUCT} >&2 && echo ${shellQuote(BUILT)} >&2`;
-  return { kind: "shell", line: isStatic ? build : `${build} && ${PRODUCT}${rest}`, env: ENVIRONMENT };
+const compilation = ({ argv }: Inspector, words: readonly string[]): string =>
+  `${shellLine([...argv, ...words])} -o ${PRODUCT} >&2`;
+
+/** Builds the product by the shell code `compile`, and runs it as the test runs its own. */
+function programOf({ isStatic }: Inspector, compile: string, build: Omit<Build, "words">): Program {
+  const built = `${compile} && echo ${shellQuote(BUILT)} >&2`;
+  return { kind: "shell", line: isStatic ? built : `${built} && ${startOf(build, PRODUCT)}`, env: ENVIRONMENT };
+}
+
+/** A build that fails may lack a header or a unit that the test generates, so it has a second try after the test. */
+function withGenerated(compile: string, test: Program): string {
+  const line = test.kind === "shell" ? test.line : shellLine(argvOf(test, ["{}"]));
+  return `{ ${compile} || { (\n${line}\n) >/dev/null 2>&1; ${compile}; }; }`;
 }
 
 /** A second warning of one kind is a kind of its own, so that one which the input has excuses no others. */
@@ -75,11 +87,13 @@ async function inspect(
   signal: AbortSignal,
 ): Promise<Findings> {
   const { inspection, rightOutput } = subject;
-  const { words, rest } = subject.buildOf(candidate);
-  const { flags, libraries } = inspection.flagsIn(words);
+  const build = subject.buildOf(candidate);
+  const { flags, libraries } = inspection.flagsIn(build.words);
   const units = subject.unitsOf(candidate);
   const given = [...(inspector.optionsFor?.(units) ?? []), ...flags, ...inspection.operands(units), ...libraries];
-  const run = await subject.run(candidate, programOf(inspector, given, "", rest), limit, signal);
+  const [once, test] = [compilation(inspector, given), isWatched(build) && subject.command?.(candidate)];
+  const program = programOf(inspector, test ? withGenerated(once, test) : once, build);
+  const run = await subject.run(candidate, program, limit, signal);
   const { seconds } = run;
   const [building = "", running] = run.stderr.split(BUILT);
   if (running === undefined) return { kinds: ["an error in the build"], isBlind: true, seconds };
@@ -105,7 +119,8 @@ async function works(subject: Inspected, inspector: Inspector): Promise<boolean>
   const { engine, inspection, original } = subject;
   const { flags } = inspection.flagsIn(subject.buildOf(original).words);
   const operands = inspection.operands([{ path: "-", language: subject.unitsOf(original)[0]?.language }]);
-  const program = programOf(inspector, [...flags, ...operands], `echo ${shellQuote(inspection.sample)} | `, "");
+  const compile = `echo ${shellQuote(inspection.sample)} | ${compilation(inspector, [...flags, ...operands])}`;
+  const program = programOf(inspector, compile, { rest: "" });
   return engine.once(`works ${digest(...inspector.argv)}`, async () =>
     succeeded(await subject.run(original, program, FIRST_RUN_SECONDS, engine.signal)),
   );
@@ -134,7 +149,7 @@ async function appoint(subject: Inspected, choices: readonly Inspector[]): Promi
 /** An inspector for each check that the input needs, or nothing for one that no installed compiler can make. */
 export async function appointInspectors(subject: Inspected): Promise<(Appointed | undefined)[]> {
   const { inspection, original } = subject;
-  const { flags } = inspection.flagsIn(subject.buildOf(original).words);
-  const wanted = inspection.inspectors(subject.unitsOf(original), flags, installed);
+  const { flags, libraries } = inspection.flagsIn(subject.buildOf(original).words);
+  const wanted = inspection.inspectors(subject.unitsOf(original), [...flags, ...libraries], installed);
   return Promise.all(wanted.map((choices) => appoint(subject, choices)));
 }

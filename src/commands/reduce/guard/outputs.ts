@@ -26,12 +26,16 @@ export const readability =
     };
   };
 
-/** Two commands differ for no fault of theirs on a program that prints an address, the time or a random number. */
+/**
+ * Two commands differ for no fault of theirs on a program that prints an address, the time or a random number. And wrong
+ * code that prints what happens to lie in memory may print the right thing on its reader's machine.
+ */
 export const steadiness =
-  (good: RunOf, goodAgain: RunOf): Check =>
+  (seen: RunOf, again: RunOf): Check =>
   async (candidate, signal) => {
-    const [first, second] = [await good(candidate, signal), await goodAgain(candidate, signal)];
-    return { kinds: first.stdout === second.stdout ? [] : ["output that differs from run to run"] };
+    const first = await seen(candidate, signal);
+    const isSteady = !succeeded(first) || first.stdout === (await again(candidate, signal)).stdout;
+    return { kinds: isSteady ? [] : ["output that differs from run to run"] };
   };
 
 /** Nearly every bold cut of a larger program draws another error, which a later cut takes away again. */
