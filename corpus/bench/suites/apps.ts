@@ -67,10 +67,14 @@ function firstTry(name: string): Promise<string[]> {
     const api = app.api === undefined ? undefined : execa(process.execPath, [app.api], { cwd, reject: false });
     const { stdout, stderr } = await call(cwd, app, app.runs).finally(() => api?.kill());
     if (stdout === "") throw new Error(stderr);
-    const { runs, seconds, stopReason } = JSON.parse(stdout);
+    const { runs, seconds, warm, stopReason } = JSON.parse(stdout);
     const { result, text } = await takeResult(scratch, cwd);
     const fault = stopReason === "done" ? await faultOf(result, app, text) : "unfinished";
-    const figures = [count(sizeOf(Buffer.from(text))), count(runs), (seconds / runs).toFixed(2)];
+    const figures = [
+      count(sizeOf(Buffer.from(text))),
+      count(runs),
+      ...[warm.seconds / warm.runs, seconds / runs].map((each) => each.toFixed(2)),
+    ];
     return [name, ...figures, fault === undefined ? "yes" : `no: ${fault}`];
   });
 }
@@ -81,5 +85,5 @@ export async function run(args: readonly string[]): Promise<void> {
     .parse(args, { from: "user" });
   const rows: string[][] = [];
   for (const name of command.processedArgs[0]) rows.push(await firstTry(name));
-  console.log(markdownTable(["app", "bytes", "runs", "a run (s)", "can be sent"], rows));
+  console.log(markdownTable(["app", "bytes", "runs", "a warm run (s)", "any run (s)", "can be sent"], rows));
 }

@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import { pairsOf } from "./exchanges.js";
-import { isHotReload } from "./hot-reload.js";
+import { isForOverlay, isHotReload } from "./hot-reload.js";
 import type { App, Served } from "./scene.js";
 import { roleOf } from "./scene-server.js";
 import type { Responder } from "./server.js";
@@ -11,6 +11,7 @@ import { realPortOf, requestTo } from "./upstream.js";
 /** The headers by which a development server tells a page from a script, and a stylesheet from its module. */
 const TELLING = /^(?:accept|sec-fetch-dest)$/;
 const CODE = /^(?:document|iframe|script|style|worker|sharedworker)$/;
+const NO_CONTENT = 204;
 /** Vite's answer for a package that it is bundling anew. */
 export const OUTDATED = 504;
 
@@ -40,6 +41,7 @@ export class AppServer implements Responder {
   }
 
   async respond(url: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (isForOverlay(url)) return void response.writeHead(NO_CONTENT).end();
     const isData = roleOf(request, url) === "data";
     if (isData) this.dataRequests++;
     if (!this.isOwn(url, request, isData)) return this.other.respond(url, request, response);

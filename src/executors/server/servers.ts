@@ -34,6 +34,8 @@ const START = { multiple: 3, more: 2 };
 const MOST_MISSES = 3;
 
 export class Servers {
+  /** The runs that needed no start of a server, and their time with that of the change of files. */
+  readonly warmRuns = { runs: 0, seconds: 0 };
   /** The last to be used is the last. */
   readonly #idle: Warm[] = [];
   readonly #all = new Set<Lent>();
@@ -56,12 +58,18 @@ export class Servers {
     use: (lent: Lent) => Promise<{ readonly result: Result; readonly isSpent: boolean }>,
   ): Promise<Result | NoStart> {
     const work = async (): Promise<Result | NoStart> => {
-      const lent = (!isCold && (await this.#warm(load))) || (await this.#cold(load, signal));
+      const started = performance.now();
+      const warm = !isCold && (await this.#warm(load));
+      const lent = warm || (await this.#cold(load, signal));
       if ("why" in lent) return lent;
       let isKept = false;
       try {
         const { result, isSpent } = await use(lent);
         isKept = !isSpent;
+        if (warm) {
+          this.warmRuns.runs++;
+          this.warmRuns.seconds += (performance.now() - started) / 1000;
+        }
         return result;
       } finally {
         if (isKept) this.#idle.push(lent);

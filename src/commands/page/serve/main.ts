@@ -103,7 +103,7 @@ async function reduceServed(session: Session, call: AppCall): Promise<Summary> {
     tools: browsers,
     secrets: passwords.values.filter(isDistinctive),
     result: [...(concluded.result ?? []), { path: "steps", text: numbered(steps) }],
-    json: { ...concluded.json, browser: setups[0].path, differsFrom: setups[1]?.path, steps },
+    json: { ...concluded.json, browser: setups[0].path, differsFrom: setups[1]?.path, steps, warm: apps.warmRuns },
   };
   return explanation ? withSlice(summary, explanation) : summary;
 }

@@ -90,6 +90,10 @@ export class AppTest {
     return hasStarted(seen) ? judge(seen) : "gone";
   }
 
+  get warmRuns(): Readonly<Servers["warmRuns"]> {
+    return this.#servers.warmRuns;
+  }
+
   close(): Promise<void> {
     return this.#servers.close();
   }
