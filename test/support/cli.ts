@@ -20,13 +20,17 @@ export async function until(condition: () => unknown) {
 /**
  * A scratch folder with these files in it, removed when the test ends. A file that starts with `#!` is executable.
  * The built command runs there with a `TMPDIR` of its own (`tmp`), and `$NOTES` names a folder for scripts to write in.
- * Root may give the id of another `user`, who then owns the files and makes the calls.
+ * Root may give the id of another `user`, who then owns the files and makes the calls. A call that outlives its test
+ * gives `atEnd`, which takes each step of cleaning up.
  */
-export function scratch(files: Record<string, string | Uint8Array> = {}, { user = undefined, env: usual = {} } = {}) {
+export function scratch(
+  files: Record<string, string | Uint8Array> = {},
+  { user = undefined, env: usual = {}, atEnd = onTestFinished } = {},
+) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "coppice-test-")));
   const [dir, tmp, notes] = [join(root, "work"), join(root, "tmp"), join(root, "notes")];
   for (const folder of [dir, tmp, notes]) fs.mkdirSync(folder);
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  atEnd(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
 
   const path = (name: string) => join(dir, name);
   const write = (name: string, content: string | Uint8Array) => {
@@ -54,7 +58,7 @@ export function scratch(files: Record<string, string | Uint8Array> = {}, { user 
       },
       stdio: ["ignore", "pipe", "pipe"],
     });
-    onTestFinished(() => void child.kill());
+    atEnd(() => void child.kill());
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text) => {

@@ -49,9 +49,14 @@ async function whenThereIsRoom(site: Site, start: Start, limits: Limits): Promis
   throw noRoom(site);
 }
 
+/** npm writes these at each start, whatever it is asked to do. */
+const NEVER_MISSED = /\/_(?:logs\/[^/]*-debug-\d+\.log|update-notifier-last-checked)$/;
+
 function tellOf({ sayOnce }: Site, project: readonly string[], run: Run): void {
   for (const warning of run.warnings ?? []) sayOnce(warning, `Warning: ${warning}`);
-  const written = (run.written ?? []).filter((path) => !project.some((folder) => isWithin(folder, path)));
+  const written = (run.written ?? []).filter(
+    (path) => !NEVER_MISSED.test(path) && !project.some((folder) => isWithin(folder, path)),
+  );
   // A folder of logs or a cache is named once.
   const outside = groupBy(written, dirname).flatMap((paths) =>
     paths.length > MOST_NAMED ? `${dirname(paths[0] ?? "")}/` : paths,

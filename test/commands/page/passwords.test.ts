@@ -6,7 +6,7 @@ import { keyingsIn } from "../../../src/executors/browser/keys.js";
 import { allWritten, click, installed, recordingOf } from "../../support/browsers.js";
 import { scratch } from "../../support/cli.js";
 
-const PASSWORD = "made up/Pa55";
+const PASSWORD = "m u/Pa55";
 const QUICK = ["--jobs", "1", "--json", "--report", "r.html", "--report-original"];
 /** Nothing but its type tells that the field is for a password. */
 const FORM = "<form action=/in><input id=a name=a><input id=b name=b type=password><button>Go</button></form>";
@@ -72,14 +72,14 @@ describe.skipIf(!installed("chromium"))("a password that a step types", () => {
       { type: "keyUp", key },
     ]);
     const box = scratch({ "steps.json": (await site([LOGIN[0], click("#b"), ...keys])).steps });
-    const call = ["page", "--browser", name, "--wait", "0", "--max-runs", "2"];
-    const { stdout, stderr } = await box.run([...call, "--actions", "steps.json", ...QUICK]);
+    const call = ["page", "--browser", name, "--wait", "0", "--max-runs"];
+    const { stdout, stderr } = await box.run([...call, "2", "--actions", "steps.json", ...QUICK]);
     expect(JSON.parse(stdout).failure).toContain("no orders for <password>");
     expect(written(box) + stdout + stderr).not.toMatch(/Pa55|the . key/);
     expect(box.read("reduced/actions.json").match(/"key": .*/g)).toEqual([expect.stringContaining("COPPICE_PASSWORD")]);
     expect(box.read("reduced/bug.spec.js")).toContain("keyboard.type(process.env.COPPICE_PASSWORD)");
 
-    const again = [...call, "--actions", "reduced/actions.json", "-o", "again"];
+    const again = [...call, "1", "--actions", "reduced/actions.json", "-o", "again"];
     expect((await box.run(again, { COPPICE_PASSWORD: PASSWORD })).status).toBe(0);
   });
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { MAIN, scratch, until } from "../../support/cli.js";
 import { filler, HAS_NEEDLE, haystack, script } from "../../support/needle.js";
 import { stillRunning } from "../../support/processes.js";
@@ -14,6 +14,18 @@ const CALL = ["--lang", "lines", "--json", "./t", "in.txt"];
 const via = (...prefixes: string[]) => prefixes.flatMap((prefix) => ["--via", prefix]);
 /** A prefix that comes up only once another's worker has run the test. */
 const LATE = 'until [ -s "$NOTES/runs" ]; do sleep 0.02; done; env';
+
+/** This call waits for half a minute, so it goes on beside the other tests. The last one looks at it. */
+let silent: { box: ReturnType<typeof scratch>; ended: Promise<{ stderr: string }> };
+beforeAll(() => {
+  const cleanups: (() => void)[] = [];
+  const files = { "in.txt": haystack(2), t: script(`[ $n = 4 ] && kill -STOP $PPID\n${HAS_NEEDLE}`) };
+  const box = scratch(files, { atEnd: (cleanup) => cleanups.unshift(cleanup) });
+  silent = { box, ended: box.run([...CALL, "-j", "1", "--timeout", "2", ...via("env")], ENV) };
+  return () => {
+    for (const cleanup of cleanups) cleanup();
+  };
+});
 
 test("workers make every run, behind a banner, and are accounted for", async () => {
   const { run, read, note, tmp } = scratch({
@@ -161,13 +173,6 @@ grep -q pin "$1" && ${HAS_NEEDLE}`;
   expect(new Set(far.note("seen").split("\n"))).toEqual(new Set(near.note("seen").split("\n")));
 });
 
-test("a worker whose run cannot be ended goes silent, and is replaced", async () => {
-  const { run, read } = scratch({ "in.txt": haystack(2), t: script(`[ $n = 4 ] && kill -STOP $PPID\n${HAS_NEEDLE}`) });
-  const { stderr } = await run([...CALL, "-j", "1", "--timeout", "2", ...via("env")], ENV);
-  expect(stderr).toMatch(/Worker 1 .* is lost.* silent/);
-  expect(read("in.reduced.txt")).toBe("needle\n");
-});
-
 test("Ctrl-C does not wait for a worker that has stopped, and leaves no test running", async () => {
   const body = `[ $n = 5 ] && { echo $WORKER >>"$NOTES/ids"; echo $$ >>"$NOTES/ids"; kill -STOP $WORKER; touch "$NOTES/stopped"; exec sleep 1000; }\n${HAS_NEEDLE}`;
   const { start, note, notes } = scratch({ "in.txt": haystack(), t: script(body) });
@@ -176,4 +181,9 @@ test("Ctrl-C does not wait for a worker that has stopped, and leaves no test run
   child.kill("SIGINT");
   expect((await ended).status).toBe(130);
   await until(() => stillRunning(note("ids")).length === 0);
+});
+
+test("a worker whose run cannot be ended goes silent, and is replaced", async () => {
+  expect((await silent.ended).stderr).toMatch(/Worker 1 .* is lost.* silent/);
+  expect(silent.box.read("in.reduced.txt")).toBe("needle\n");
 });
