@@ -68,9 +68,10 @@ describe.skipIf(!has("gcc"))("C that is executed", () => {
 
   test("a sanitizer's report on the input comes first", async () => {
     const box = scratch({
-      "a.c": '#include <stdio.h>\nint main(void) { char c = 200; int n = 40; printf("%d %d", c, 1 << n); }\n',
+      "a.c": '#include <stdio.h>\nint main(void) { char c = 200; printf("%d %d", c, 1 << getchar()); }\n',
     });
-    const { stderr } = await box.run(["a.c", "--max-runs", "3", ...BY_SIGN]);
+    const fed = BY_SIGN.map((word) => word.replace("./a.out", "printf '\\50' | ./a.out"));
+    const { stderr } = await box.run(["a.c", "--max-runs", "3", ...fed]);
     expect(stderr).toMatch(/^Warning: the input has undefined behaviour.*\n.*shift exponent 40/);
   });
 });

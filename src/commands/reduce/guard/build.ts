@@ -12,8 +12,8 @@ export interface Build {
   readonly words: readonly string[];
   /** The shell code after the built program's name: its arguments, redirections and pipes. */
   readonly rest: string;
-  /** If a run was watched: the folder that the program ran in, and its path from there. */
-  readonly place?: { readonly folder: string; readonly program: string };
+  /** If a run was watched: the folder that the program ran in, its path from there, and the pipe that fed it. */
+  readonly place?: { readonly folder: string; readonly program: string; readonly feed: string };
 }
 
 export const isWatched = ({ place }: Build): boolean => place !== undefined;
@@ -21,7 +21,7 @@ export const isWatched = ({ place }: Build): boolean => place !== undefined;
 /** The shell code that runs a program as the test runs the one that it builds. */
 export function startOf({ rest, place }: Omit<Build, "words">, program: string): string {
   const folder = place && shellQuote(place.folder);
-  return `${folder ? `mkdir -p ${folder} && cd ${folder} && ` : ""}${program}${rest}`;
+  return `${folder ? `mkdir -p ${folder} && cd ${folder} && ` : ""}${place?.feed ?? ""}${program}${rest}`;
 }
 
 /** With one of these, a compiler's call makes no program. */
@@ -68,6 +68,18 @@ function restAfter(line: string, isProduct: IsProduct): string | undefined {
   const rest = starts && line.slice(starts.index + starts[0].length);
   // Variables, and the end of a subshell or of a quotation, mean nothing outside their script.
   return rest && /[$()]/.test(rest) ? "" : rest;
+}
+
+/** The start of the last pipeline in some shell code that runs a program, as `echo 5 | `, or else nothing. */
+export function feedIn(codes: readonly string[], program: string): string {
+  const lines = codes.flatMap((line) => linesOf({ kind: "shell", line }));
+  const feeds = lines.flatMap((line) => {
+    const stages = line.split("|");
+    const at = stages.findIndex((stage) => stage.split(/\s/).some((word) => unquoted(word) === normalize(program)));
+    return at > 0 ? `${stages.slice(0, at).join("|").trim()} | ` : [];
+  });
+  // Variables and subshells mean nothing outside their script.
+  return feeds.findLast((feed) => !/[$()]/.test(feed)) ?? "";
 }
 
 /** How a program builds its input. Nothing unless it runs the result too. */

@@ -14,7 +14,7 @@ import { shellQuote } from "../../../report/text.js";
 import type { Sources } from "../../../text/source.js";
 import { type Candidate, programFor } from "../candidate.js";
 import { type Build, buildIn, isSpelledOut, isWatched, startOf } from "./build.js";
-import { printedIn, withProgramAlone } from "./chatter.js";
+import { lacksProgram, printedIn, withProgramAlone } from "./chatter.js";
 import { installed } from "./inspect.js";
 import { startsIn, watched } from "./starts.js";
 import { buildAmong } from "./watched-build.js";
@@ -72,8 +72,10 @@ async function startsToCompare(
   if (starts.length < programs.length) return undefined;
   const runs = await Promise.all(programs.map((each, at) => runOn(original, withProgramAlone(each, starts[at] ?? ""))));
   const [good, bad] = runs.map(printedIn);
-  if (good?.own === good?.whole && bad?.own === bad?.whole) return undefined;
-  if (good?.own !== bad?.own || !runs.every(succeeded)) return starts;
+  const isApart = !runs.some(lacksProgram);
+  if (isApart && good?.own === good?.whole && bad?.own === bad?.whole) return undefined;
+  if (isApart && (good?.own !== bad?.own || !runs.every(succeeded))) return starts;
+  if (!runs.every(succeeded)) return undefined;
   // The program may speak through a file or its status, which the command then prints.
   const [first, second] = await Promise.all(programs.map((each) => runOn(blank, each)));
   if (first?.stdout !== second?.stdout) throw new UserError(CHATTER);
@@ -91,14 +93,18 @@ export async function executionOf(
   const [compiler] = installed(C_COMPILER);
   // Without `--compare`, only an inspector has a use for the build.
   if (!compiler || (!call.rival && inspection.inspectors(inputs.sources, [], installed).length === 0)) return spelled;
-  const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory, signal: engine.signal };
-  const runOn: RunOn = (candidate, program) => run(candidate, program, limits);
-  const buildOf = async (program: Program): Promise<Build | undefined> =>
-    buildAmong(startsIn(await runOn(original, watched(program, compiler))), inspection, inputs.layout.paths);
+  const within =
+    (seconds: number): RunOn =>
+    (candidate, program) =>
+      run(candidate, program, { seconds, memory: call.maxMemory, signal: engine.signal });
+  const buildOf = (seen: Run): Build | undefined => buildAmong(startsIn(seen), inspection, inputs.layout.paths);
   const { build = spelled?.build, starts } = await engine.once("watched build", async () => {
-    const builds = await Promise.all(programs.map(buildOf));
-    const starts =
-      call.rival && (await startsToCompare(programs, builds, [original, idle(original, inspection)], runOn));
+    const first = await within(engine.timeout ?? FIRST_RUN_SECONDS)(original, watched(call.program, compiler));
+    if (!call.rival) return { build: buildOf(first) };
+    // The second program may hang.
+    const runOn = within(engine.timeoutAfter(first.seconds));
+    const builds = [first, await runOn(original, watched(call.rival, compiler))].map(buildOf);
+    const starts = await startsToCompare(programs, builds, [original, idle(original, inspection)], runOn);
     return { build: builds[0] ?? builds[1], starts };
   });
   return build && { inspection, build, starts };

@@ -5,7 +5,7 @@ import { realPath } from "../../../inputs/paths.js";
 import type { Inspection } from "../../../passes/inspection.js";
 import { shellLine, shellQuote } from "../../../report/text.js";
 import { rebased } from "../command-from/rebase.js";
-import { type Build, isCompiler, outputsOf } from "./build.js";
+import { type Build, feedIn, isCompiler, outputsOf } from "./build.js";
 import type { Start } from "./starts.js";
 
 const ARCHIVER = /(?:^|-)ar(?:-\d+)?$/;
@@ -67,6 +67,7 @@ export function buildAmong(
 ): Build | undefined {
   const makers = new Map<string, Step>();
   const builds: Build[] = [];
+  const codes = starts.flatMap(({ argv: [, option, code] }) => (option === "-c" && code) || []);
   for (const start of starts) {
     const { executable, argv, stdin, folder } = start;
     const maker = makers.get(realPath(executable));
@@ -74,7 +75,8 @@ export function buildAmong(
     if (step) for (const output of step.outputs) makers.set(output, step);
     if (!maker) continue;
     const rest = ` ${shellLine(argv.slice(1))}${stdin ? ` <${shellQuote(relative(folder, stdin))}` : ""}`.trimEnd();
-    const place = { folder: asArgument(folder), program: `./${relative(folder, executable)}` };
+    const program = `./${relative(folder, executable)}`;
+    const place = { folder: asArgument(folder), program, feed: stdin ? "" : feedIn(codes, program) };
     builds.push({ words: flattened(maker, makers), rest, place });
   }
   const hasInput = ({ words }: Build): boolean => words.some((word) => inputs.includes(realPath(word)));
