@@ -45,6 +45,12 @@ const isParameterList = ofType("formal_parameters", "parameters", "lambda_parame
 export const isParameter = (binding: Binding | undefined): boolean =>
   binding?.declarations.some(({ name }) => name.field === "parameter" || closest(name, isParameterList)) === true;
 
+/** The name in `this[NAME]`, which stands for a property as a symbol does. */
+export function ownKeyOf(selection: Node, draft: Draft): Node | undefined {
+  const key = isIndexed(selection) ? namedChildren(selection).at(-1) : undefined;
+  return key?.type === "identifier" && SELF.test(draft.textOf(subjectOf(selection))) ? key : undefined;
+}
+
 export class Accesses {
   /** The functions of the draft, by the name that calls them. A constructor goes by its class's. */
   readonly functions: ReadonlyMap<string, readonly Node[]>;
@@ -120,6 +126,15 @@ export class Accesses {
     return host.type !== FILE && (!isLocal || (isParameter(root) && kind !== "value"));
   }
 
+  /** The parameter that a variable starts as another name for, as one does that walks down into it. */
+  #parameterBehind(variable: Binding | undefined): Binding | undefined {
+    const declarator = variable?.declarations[0]?.name.parent;
+    const first = isParameter(variable)
+      ? undefined
+      : this.variableOf(child(declarator, "value") ?? child(declarator, "right"));
+    return isParameter(first) && !SELF.test(first?.name ?? "") ? first : undefined;
+  }
+
   /** The writes of `node` to what `place` stands for, or where it `mutates`, to the value there. */
   #writesTo(place: Node | undefined, node: Node, mutates: boolean): Write[] {
     let [inner, property, isInside] = [bare(place), "", mutates || place?.type === "pointer_expression"];
@@ -131,7 +146,7 @@ export class Accesses {
         return target ? { node, target, kind: "value", root: target } : [];
       });
     for (; isDotted(inner) || isIndexed(inner); inner = subjectOf(inner)) {
-      if (isDotted(inner)) property ||= this.draft.textOf(lastNameOf(inner));
+      property ||= this.draft.textOf(isDotted(inner) ? lastNameOf(inner) : ownKeyOf(inner as Node, this.draft));
       isInside = true;
     }
     const root = this.variableOf(inner);
@@ -140,9 +155,11 @@ export class Accesses {
     const value = isAnyAssignment(node) ? child(node, "right") : undefined;
     const isMethod = isFunction(value) || this.isFunctionName(value) || isAnyAssignment(value);
     const changesRoot = root && !SELF.test(root.name) && !(property && (isMethod || this.isForeign(root)));
+    const given = isInside ? this.#parameterBehind(root) : undefined;
     return [
       ...(property ? [{ node, target: property, kind, root } as const] : []),
       ...(changesRoot ? [{ node, target: root, kind, root } as const] : []),
+      ...(changesRoot && given ? [{ node, target: given, kind, root: given } as const] : []),
     ];
   }
 

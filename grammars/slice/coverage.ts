@@ -1,7 +1,7 @@
 // What a trace says of a draft's code: when it first ran, or in which stretch that never ran it lies.
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
-import { child, closest, FILE, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
@@ -11,17 +11,29 @@ export interface Omission {
   readonly kind: "function" | "branch" | "rest";
   /** Its first statement. */
   readonly first: Node;
+  /** The stretch that it is a branch of, if its condition never ran either. */
+  readonly outer: Omission | undefined;
+}
+
+/** The whole stretch that an omission lies in, within its own function. */
+export function outermostOf(omission: Omission): Omission {
+  let whole = omission;
+  while (whole.outer) whole = whole.outer;
+  return whole;
 }
 
 const NOTHING = /^(?:undefined|null|None|NULL|)$/;
 
 export class Coverage {
   readonly #omissions = new Map<Node, Omission>();
-  readonly #byNode = new Map<Node, Omission | undefined>();
+  readonly #byStatement = new Map<Node, Omission>();
   readonly #trace: Trace | undefined;
 
-  constructor({ trace }: Draft) {
+  constructor({ trace, root }: Draft) {
     this.#trace = trace;
+    // The outer come first, so each finds the one that it lies in.
+    for (const statement of trace ? findAll(root, (node) => node.named && this.#seen(node)?.hits === 0) : [])
+      this.#byStatement.set(statement, this.#omissionFrom(statement));
   }
 
   #seen(node: Node): Observation | undefined {
@@ -39,22 +51,24 @@ export class Coverage {
     const isEntered = block !== statement && this.#opening(block)?.hits !== 0;
     const kind = isEntered ? "rest" : block.field === "body" && isFunction(block.parent) ? "function" : "branch";
     const node = kind === "function" ? (block.parent as Node) : block;
+    const known = this.#omissions.get(node);
+    if (known) return known;
     const first = namedChildren(block).find((inner) => block !== statement && this.#seen(inner)?.hits === 0);
-    if (!this.#omissions.has(node)) this.#omissions.set(node, { node, kind, first: first ?? statement });
-    return this.#omissions.get(node) as Omission;
+    const around = kind === "branch" ? this.#statementAt(block.parent) : undefined;
+    const omission = { node, kind, first: first ?? statement, outer: around && this.#byStatement.get(around) } as const;
+    this.#omissions.set(node, omission);
+    return omission;
   }
 
-  /** The stretch that a node lies in, within its own function. Nothing if it ran, or if nothing is known. */
+  /** The innermost statement with a probe that a node is, or lies in. */
+  #statementAt(node: Node | undefined): Node | undefined {
+    return closest(node, (outer) => this.#seen(outer) !== undefined);
+  }
+
+  /** The innermost stretch that a node lies in. Nothing if it ran, or if nothing is known. */
   omissionAt(node: Node): Omission | undefined {
-    if (!this.#trace || this.#byNode.has(node)) return this.#byNode.get(node);
-    let outermost: Node | undefined;
-    closest(node, (outer) => {
-      const seen = this.#seen(outer);
-      if (seen?.hits === 0) outermost = outer;
-      return (seen?.hits ?? 0) > 0 || (outer !== node && isFunction(outer) && outermost !== undefined);
-    });
-    this.#byNode.set(node, outermost && this.#omissionFrom(outermost));
-    return this.#byNode.get(node);
+    const statement = this.#trace && this.#statementAt(node);
+    return statement && this.#byStatement.get(statement);
   }
 
   /** The body of a function, if it was never entered. */
@@ -84,7 +98,7 @@ export class Coverage {
 
   /** When the code at a node first ran. What has no probe around it counts as there from the start. */
   timeOf(node: Node): number {
-    const probed = closest(node, (outer) => outer.type === FILE || this.#seen(outer) !== undefined);
-    return (probed && this.#seen(probed)?.first) ?? -1;
+    const statement = this.#statementAt(node);
+    return (statement && this.#seen(statement)?.first) ?? -1;
   }
 }

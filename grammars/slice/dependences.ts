@@ -13,6 +13,8 @@ import { type Rule, Rules } from "./rules.js";
 
 export interface Dependences {
   readonly parts: Parts;
+  readonly coverage: Coverage;
+  readonly accesses: Accesses;
   readonly rules: readonly Rule[];
   /** The parts in the order that they first ran, and then the `idle` ones: comments, and what never ran. */
   readonly active: readonly Node[];
@@ -46,10 +48,12 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   );
   return {
     parts,
+    coverage,
+    accesses,
     rules: rules.all,
     active: parts.all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
     idle: parts.all.filter((part) => timeOf(part) === Infinity),
-    omissions: [...rules.omissions],
+    omissions: [...rules.gates.keys()],
     isCutOff: (omission) =>
       omission.kind === "function"
         ? interrupted.has(accesses.calledNameOf(omission.node))

@@ -1,8 +1,10 @@
 // Dependences by name, where no scope links the two ends: members, exports, elements and files.
 import { posix } from "node:path";
+import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { indexHolding } from "../../src/text/spans.js";
 import { expressionsIn, isComponent } from "../html/components.js";
+import { ownKeyOf } from "./accesses.js";
 import {
   bare,
   isAnyAssignment,
@@ -21,7 +23,7 @@ import type { Fact, Rules } from "./rules.js";
 /** That a part which stays reads a property of this name. */
 export const propertyFact = (name: string): Fact => `.${name}`;
 /** That one holds this string, in any letter case. */
-const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
+export const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
 /** That one of its strings has this word, as a selector has an id. */
 const wordFact = (word: string): Fact => `#${word}`;
 const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/, ""))}`;
@@ -33,9 +35,9 @@ const isHandedOver = ofType("arguments", "export_statement");
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
 
-function readsProperty(node: Node): boolean {
+function readsProperty(node: Node, draft: Draft): boolean {
   const { parent, field, type } = node;
-  if (isDotted(parent) && namedChildren(parent).at(-1) === node) {
+  if (parent && (isDotted(parent) ? namedChildren(parent).at(-1) : ownKeyOf(parent, draft)) === node) {
     const assignment = parent?.field === "left" ? parent.parent : undefined;
     return !isAnyAssignment(assignment) || assignment?.type.startsWith("augmented") === true;
   }
@@ -52,9 +54,11 @@ function factsOf(node: Node, { draft }: Rules): Fact[] {
   // A key that is worked out names a member as well as one that is written.
   const keys =
     node.field === "index" || node.field === "subscript" ? draft.trace?.ofExpression(node)?.samples : undefined;
-  if (keys) return keys.flatMap(({ literal }) => (literal ? stringFact(unquoted(literal)) : []));
+  const worked = keys?.flatMap(({ literal }) => (literal ? stringFact(unquoted(literal)) : []));
   const text = draft.textOf(node);
-  if (readsProperty(node) || (node.type === "dotted_name" && closest(node, isImport))) return [propertyFact(text)];
+  if (readsProperty(node, draft) || (node.type === "dotted_name" && closest(node, isImport)))
+    return [propertyFact(text), ...(worked ?? [])];
+  if (worked) return worked;
   if (!isString(node) || (node.field === "key" && node.parent?.type === "pair")) return [];
   const content = unquoted(text);
   return [stringFact(content), fileFact(content), ...wordsIn(content).map(wordFact)];

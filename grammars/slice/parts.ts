@@ -47,6 +47,14 @@ function hasLooseMembers(mapping: Node, draft: Draft): boolean {
   return members.length > LONGEST_READ_WHOLE || (mapping.type === "object" && (isExported || holdsCode));
 }
 
+/** Whether a node is a field of a record that has a line for each. It stays with its record, unless the slice is too long. */
+export function isListedField(node: Node, draft: Draft): boolean {
+  const { parent } = node;
+  if (!parent || !isMapping(parent) || /spread|splat|comment/.test(node.type) || !isCode(node)) return false;
+  const startsLine = /\n[ \t]*$/.test(draft.text.slice(parent.start, node.start));
+  return startsLine && !hasLooseMembers(parent, draft) && !compiledMarkupAmong(parent, draft);
+}
+
 const isMarkup = ofType("jsx_element", "jsx_self_closing_element", "jsx_expression");
 
 /** What JSX is compiled to: the properties of an element, with its children among them or after them. */
@@ -75,7 +83,10 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
       !/^(?:hash_bang_line|preproc_include|package_(?:clause|declaration)|attribute_item|decorator)$/.test(type);
   const markup = compiledMarkupAmong(parent, draft);
   if (markup) return markup;
-  if (isMapping(parent)) return hasLooseMembers(parent, draft) ? ({ type }) => !/spread|splat/.test(type) : () => false;
+  if (isMapping(parent))
+    return hasLooseMembers(parent, draft)
+      ? ({ type }) => !/spread|splat/.test(type)
+      : (node) => isListedField(node, draft);
   const isOneOfSeveral = namedChildren(parent).length > 1;
   switch (parent.type) {
     case "lexical_declaration":

@@ -2,7 +2,7 @@
 import type { Draft } from "../../src/syntax/draft.js";
 import { FILE, type Node } from "../../src/syntax/tree.js";
 import type { Accesses } from "./accesses.js";
-import type { Coverage, Omission } from "./coverage.js";
+import { type Coverage, type Omission, outermostOf } from "./coverage.js";
 import type { Parts } from "./parts.js";
 import { hostOf } from "./roles.js";
 
@@ -17,7 +17,8 @@ export interface Rule {
 /** What rules are made from, and where they are collected. */
 export class Rules {
   readonly all: Rule[] = [];
-  readonly omissions = new Set<Omission>();
+  /** For each omission that a rule waits for, the fact that it is admitted, and all that it lies in. */
+  readonly gates = new Map<Omission, Fact>();
   readonly draft: Draft;
 
   constructor(
@@ -41,8 +42,13 @@ export class Rules {
 
   /** That an omission may be kept. */
   admitted(omission: Omission | undefined): Fact | undefined {
-    if (omission) this.omissions.add(omission);
-    return omission;
+    const fresh: Omission[] = [];
+    for (let each = omission; each && !this.gates.has(each); each = each.outer) fresh.unshift(each);
+    for (const each of fresh) {
+      this.gates.set(each, {});
+      this.add([each, each.outer && this.gates.get(each.outer)], this.gates.get(each));
+    }
+    return omission && this.gates.get(omission);
   }
 
   /** Keeps the part around a node, given some premises, and given that it ran or is admitted. */
@@ -54,7 +60,9 @@ export class Rules {
   keepInHost(premises: readonly Fact[], node: Node): void {
     const host = hostOf(node);
     const isEntry = host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
+    const omission = this.coverage.omissionAt(node);
     // What follows the failure in a script or a test cannot have led to it.
-    if (!isEntry || this.coverage.omissionAt(node)?.kind !== "rest") this.keep([...premises, this.stays(host)], node);
+    if (!(isEntry && omission && outermostOf(omission).kind === "rest"))
+      this.keep([...premises, this.stays(host)], node);
   }
 }

@@ -3,39 +3,49 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, insert, moverOf, remove } from "../../src/text/edit.js";
 import { holds, type Span } from "../../src/text/spans.js";
+import { isConditional } from "../shared/logic.js";
 import { Coverage } from "./coverage.js";
 import { isClause, isCode, isSequence } from "./roles.js";
 
 export interface Switch {
   readonly condition: Node;
+  /** It is switched only at one of the times that it runs. */
+  readonly isForOneTurn: boolean;
   readonly edit: Edit;
   /** Leads back from the switched text. */
   readonly undo: Edit;
 }
 
-const firstIn = (branch: Node | undefined): Node | undefined => {
+const isChoice = ofType("if_statement", "if_expression", "elif_clause");
+
+export const firstIn = (branch: Node | undefined): Node | undefined => {
   const inner = isClause(branch) ? (child(branch, "consequence") ?? namedChildren(branch).at(-1)) : branch;
   return isSequence(inner) ? namedChildren(inner)[0] : inner;
 };
 
-function switchOf(condition: Node): Switch {
-  const [opening, closing] = [condition.language === "python" ? "(not (" : "(!(", "))"];
+/** The text before and after a condition that makes it go the other way, each time or the `turn`th time alone. */
+function wrappingOf({ language }: Node, turn: number | undefined): readonly [string, string] {
+  if (turn === undefined) return [language === "python" ? "(not (" : "(!(", "))"];
+  return language === "python"
+    ? ["((not (", `)) == (next(globals().setdefault("_coppice_turns", __import__("itertools").count(1))) == ${turn}))`]
+    : ["(!(", `) === ((globalThis.coppice$turns = -~globalThis.coppice$turns) === ${turn}))`];
+}
+
+function switchOf(condition: Node, turn?: number): Switch {
+  const [opening, closing] = wrappingOf(condition, turn);
   const edit = [insert(condition.start, opening), insert(condition.end, closing)];
   const { start, end } = moverOf(edit)(condition);
   const undo = [
     remove({ start: start - opening.length, end: start }),
     remove({ start: end, end: end + closing.length }),
   ];
-  return { condition, edit, undo };
+  return { condition, isForOneTurn: turn !== undefined, edit, undo };
 }
 
 /** The conditions that ran, and that kept the run from some code. */
 export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const coverage = new Coverage(draft);
-  const choices = findAll(
-    draft.root,
-    (node) => isCode(node) && ofType("if_statement", "if_expression", "elif_clause")(node),
-  );
+  const choices = findAll(draft.root, (node) => isCode(node) && isChoice(node));
   return choices.flatMap((choice) => {
     const condition = child(choice, "condition");
     if (!condition || holds(libraries, choice) || coverage.omissionAt(choice)) return [];
@@ -46,4 +56,26 @@ export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     const isOmitted = (way: Node | undefined): boolean => Boolean(way && coverage.omissionAt(way));
     return ways.map(firstIn).some(isOmitted) ? switchOf(condition) : [];
   });
+}
+
+/** A condition that ran more often than this is in a loop, where one turn seldom decides. */
+const MOST_TURNS = 8;
+const countsTurns = ({ language }: Node): boolean => /^(?:[jt]sx?|python)$/.test(language);
+
+/** Switches for one turn of any condition that ran, in a statement or in an expression. The rarest come first. */
+export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
+  const choices = findAll(draft.root, (node) => countsTurns(node) && (isChoice(node) || isConditional(node)));
+  const counted = choices.flatMap((choice) => {
+    // Python has it between the two values.
+    const condition = child(choice, "condition") ?? namedChildren(choice)[1];
+    const hits =
+      draft.trace?.ofStatement(closest(choice, (node) => Boolean(draft.trace?.ofStatement(node))))?.hits ?? 0;
+    return condition && hits <= MOST_TURNS && !holds(libraries, choice) ? { condition, hits } : [];
+  });
+  // Hits are rounded down to a power of two.
+  return counted
+    .sort((a, b) => a.hits - b.hits)
+    .flatMap(({ condition, hits }) =>
+      Array.from({ length: 2 * hits - 1 }, (_, index) => switchOf(condition, hits === 1 ? undefined : index + 1)),
+    );
 }

@@ -6,7 +6,7 @@ import { holds, type Span } from "../../src/text/spans.js";
 import { callOf, isCall, isSelection, isStatement } from "../shared/expressions.js";
 import { liveIn, type Observed } from "../traced/observed.js";
 import { unquoted } from "./mentions.js";
-import { calleeOf, hostOf, isFunction, isIndexed, isReturn, nameOf, OBSERVER } from "./roles.js";
+import { CHECK, calleeOf, hostOf, isCode, isFunction, isIndexed, isReturn, nameOf, OBSERVER } from "./roles.js";
 
 /** The values of about the last two statements. */
 const LAST_VALUES = 12;
@@ -69,6 +69,12 @@ function makerOf({ sample: { literal, time } }: Given, draft: Draft, libraries: 
 
 const isInCheck = (node: Node, draft: Draft): boolean =>
   OBSERVER.test(/^[\w.]*/.exec(draft.textOf(closest(node, isStatement)))?.[0] ?? "");
+
+/** Whether the user's own code expects a value. */
+export const hasCheck = (draft: Draft, libraries: readonly Span[]): boolean =>
+  findAll(draft.root, (node) => isCode(node) && isStatement(node) && !holds(libraries, node)).some((statement) =>
+    CHECK.test(draft.textOf(statement)),
+  );
 
 /** The value that a failure is about, and the expression that made it. Nothing where no value stands out. */
 export function originIn(

@@ -15,6 +15,7 @@ const OTHERS: Readonly<Record<string, string>> = {
   layout: "dropping white space",
   hdd: "removing parts",
   slice: "dropping lines that do not lead to the failure",
+  "trim the slice": "dropping lines that change nothing",
   "switch a condition": "turning a condition the other way",
   "drop records": "dropping records of the data",
   preprocess: "preprocessing",

@@ -4,13 +4,15 @@ import { type Dependences, dependencesOf } from "../../grammars/slice/dependence
 import { isCode } from "../../grammars/slice/roles.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import type { Draft } from "../syntax/draft.js";
-import type { Node } from "../syntax/tree.js";
+import { findAll, type Node } from "../syntax/tree.js";
 import { type Edit, editOf, remove } from "../text/edit.js";
 import { closureUnder } from "./closure.js";
 import type { Program } from "./program.js";
 
 /** A longer line, as in a bundle, takes as long to read as several. */
 const LINE_WIDTH = 120;
+/** What fills a screen. Up to this length a slice gets code that may matter, and beyond it loses code that may not. */
+export const ROOM = 60;
 
 export class Graph {
   readonly dependences: Dependences;
@@ -27,14 +29,20 @@ export class Graph {
     this.#locked = this.dependences.parts.all.filter((part) => draft.isLocked(part));
   }
 
-  closureOf(roots: readonly Node[], admitted: readonly Omission[]): ReadonlySet<Fact> {
-    return this.#close([...this.#locked, ...roots, ...admitted]);
+  /** What some roots depend on, less the `barred` parts and what only those need. */
+  closureOf(roots: readonly Node[], admitted: readonly Omission[], barred: readonly Node[] = []): ReadonlySet<Fact> {
+    const inner = barred.flatMap((part) => findAll(part, (node) => this.dependences.parts.has(node)));
+    return this.#close([...this.#locked, ...roots, ...admitted], new Set(inner));
+  }
+
+  /** The edit that leaves the parts among some facts. */
+  keeping(facts: ReadonlySet<Fact>): Edit {
+    return this.dependences.parts.keeping((part) => facts.has(part));
   }
 
   /** The edit that leaves the slice of some roots. Of the code that never ran, it has what lies in the `admitted`. */
   slice(roots: readonly Node[], admitted: readonly Omission[]): Edit {
-    const facts = this.closureOf(roots, admitted);
-    return this.dependences.parts.keeping((part) => facts.has(part));
+    return this.keeping(this.closureOf(roots, admitted));
   }
 
   /** How many lines of the user's own code an edit leaves. */

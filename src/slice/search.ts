@@ -1,5 +1,6 @@
 // The search for a slice. The graph says what a part depends on, and the test which parts the failure starts from.
 import type { Omission } from "../../grammars/slice/coverage.js";
+import { hasCheck } from "../../grammars/slice/values.js";
 import { binaryReduction } from "../search/binary.js";
 import type { Search, Strategy } from "../search/search.js";
 import type { Node } from "../syntax/tree.js";
@@ -8,8 +9,10 @@ import type { Sources } from "../text/source.js";
 import type { Span } from "../text/spans.js";
 import { Graph } from "./graph.js";
 import { chooseOmissions } from "./omissions.js";
+import { type Past, pastOf } from "./past.js";
 import { Program, type Slicer } from "./program.js";
 import { dropRecords } from "./records.js";
+import { trim } from "./trim.js";
 
 const PASS = "slice";
 const REVIEW_CHANCE = 0.1;
@@ -67,12 +70,26 @@ const moved = (spans: readonly Span[], edit: Edit): Span[] =>
   spans.map(moverOf(edit)).filter(({ start, end }) => start < end);
 
 /** Now that only the failing test runs, and only on the records that matter, its trace tells which branches it took. */
-const finish = (program: Program, places: readonly Span[]): Search<Sources> =>
+const finish = (program: Program, places: readonly Span[], past: Past): Search<Sources> =>
   program.traced((draft) => {
     const graph = new Graph(program, draft);
     const known = places.map((place) => graph.dependences.parts.at(place));
-    return chooseOmissions(graph, known, (admitted) => new Roots(graph, admitted, () => []).find(known));
+    return chooseOmissions(graph, known, past, (choice) => {
+      const decisive = choice.witnesses.map(({ condition }) => graph.dependences.parts.at(condition));
+      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past)).find([
+        ...known,
+        ...decisive,
+      ]);
+    });
   });
+
+/** A program that throws inside a check has an expected value too, which the mended slice must give. */
+function withExpectation(program: Program): Program {
+  const { slicer, sources, draft, libraries } = program;
+  return !slicer.isAssertion && hasCheck(draft, libraries)
+    ? new Program({ ...slicer, isAssertion: true }, sources)
+    : program;
+}
 
 /** Only deletes, so each line that stays is the user's own. Its files keep a history, which tells where each line was. */
 export const sliceStrategy =
@@ -85,9 +102,11 @@ export const sliceStrategy =
     return whole.traced((draft) => {
       const graph = new Graph(whole, draft);
       return new Roots(graph, graph.dependences.omissions, (roots, edit) => {
-        const program = whole.after(edit);
+        const program = withExpectation(whole.after(edit));
         return program.traced((own) =>
-          dropRecords(program, own, (left, cut) => finish(left, moved(moved(roots, edit), cut))),
+          dropRecords(program, own, (left, cut) =>
+            finish(left, moved(moved(roots, edit), cut), pastOf(graph, [edit, cut])),
+          ),
         );
       }).find([]);
     });

@@ -1,0 +1,85 @@
+// The parts that the rules keep to be safe, and that a run may show to be spare.
+import type { Draft } from "../../src/syntax/draft.js";
+import { child, closest, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { remove, type Splice } from "../../src/text/edit.js";
+import { contains } from "../../src/text/spans.js";
+import type { Coverage } from "./coverage.js";
+import { propertyFact, stringFact, unquoted } from "./mentions.js";
+import { isGlued, isListedField, type Parts } from "./parts.js";
+import { CHECK, isAnyAssignment, isClause, isCode, isDotted, isFunction, lastNameOf, nameOf } from "./roles.js";
+import type { Fact } from "./rules.js";
+import { firstIn } from "./switches.js";
+
+/** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
+const PLUMBING =
+  /^(?:Object\.defineProperty\(exports, *["']__esModule|(?:module\.)?exports[\w.]* *= *(?:void 0|exports\.))/;
+
+export class Spares {
+  readonly #draft: Draft;
+
+  /** `kept` is what stays so far. */
+  constructor(
+    private readonly parts: Parts,
+    private readonly coverage: Coverage,
+    private readonly kept: ReadonlySet<Fact>,
+  ) {
+    this.#draft = parts.draft;
+  }
+
+  #isEmptied(node: Node): boolean {
+    return !findAll(node, (inner) => inner !== node && this.parts.has(inner)).some((part) => this.kept.has(part));
+  }
+
+  #isEntered(declared: Node): boolean {
+    return isFunction(declared) && !this.coverage.omissionAt(declared) && !this.coverage.omissionOf(declared);
+  }
+
+  /** A function that was never entered, and of which only the head is left. */
+  isShell(part: Node): boolean {
+    const code = [part, child(part, "value"), child(part, "definition"), child(part.children[0], "right")].find(
+      isFunction,
+    );
+    return code !== undefined && this.coverage.omissionOf(code) !== undefined && this.#isEmptied(code);
+  }
+
+  /** Only a run that uses a module shows which way it is loaded. */
+  isPlumbing(part: Node): boolean {
+    const file = part.parent?.parent;
+    if (file?.type !== FILE || !PLUMBING.test(this.#draft.textOf(part))) return false;
+    const functions = findAll(file, isFunction);
+    return functions.length === 0 || functions.some((each) => this.#isEntered(each));
+  }
+
+  /** A field that only code which has gone reads by its name. One that nothing ever read may be misspelt, and the bug. */
+  isLeftOver(part: Node, mentions: ReadonlySet<Fact>): boolean {
+    const draft = this.#draft;
+    const [assignment] = part.type === "expression_statement" ? part.children.filter(isAnyAssignment) : [];
+    const target = child(assignment, "left");
+    const key = isDotted(target) ? lastNameOf(target) : isListedField(part, draft) ? (nameOf(part) ?? part) : undefined;
+    if (!key || closest(part, (outer) => this.parts.has(outer) && CHECK.test(draft.textOf(outer)))) return false;
+    const name = unquoted(draft.textOf(key));
+    return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
+  }
+
+  /** Whether a part can go without what holds it. */
+  isLoose(part: Node): boolean {
+    return isCode(part) && !isGlued(part) && !this.parts.isInLibrary(part);
+  }
+
+  /** Cuts the arms in the middle of a chain of conditions that were never taken, and in which nothing is left. */
+  idleArms(needed: readonly Node[]): Splice[] {
+    return this.parts.all.flatMap((clause) => {
+      if (!isClause(clause) || !this.kept.has(clause)) return [];
+      const choice = child(clause, "condition") ? clause : namedChildren(clause)[0];
+      const [condition, body] = [child(choice, "condition"), child(choice, "consequence")];
+      const later = choice === clause ? namedChildren(clause.parent) : namedChildren(choice);
+      const next = later.find((other) => isClause(other) && other.start > clause.start && this.kept.has(other));
+      const first = firstIn(body);
+      if (!condition || !body || !next || !first || first === body || needed.some((node) => contains(condition, node)))
+        return [];
+      return this.coverage.omissionAt(first) && this.#isEmptied(body)
+        ? remove({ start: clause.start, end: next.start })
+        : [];
+    });
+  }
+}

@@ -1,0 +1,27 @@
+// The code that may be at fault where a condition has gone the wrong way.
+import { closest, findAll, type Node } from "../../src/syntax/tree.js";
+import { isCall, isStatement } from "../shared/expressions.js";
+import { type Accesses, isParameter } from "./accesses.js";
+import { hostOf, isFunction } from "./roles.js";
+
+/** A condition, the functions that it calls, and the writes in its own function that its values may come from. */
+export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
+  const host = hostOf(condition);
+  const found = new Set([condition]);
+  for (const suspect of found)
+    for (const name of findAll(suspect, ({ type }) => type === "identifier")) {
+      const variable = accesses.variableOf(name);
+      const declared = isParameter(variable) ? [] : (variable?.declarations ?? []).map(({ name }) => name);
+      const written = accesses.writes.filter(({ target }) => target === variable).map(({ node }) => node);
+      for (const place of [...declared, ...written]) {
+        const write = closest(place, (node) => isFunction(node) || isStatement(node));
+        // The head of a loop would bring its whole body.
+        if (write && hostOf(write) === host)
+          found.add(write.children.some(({ field }) => field === "body") ? place : write);
+      }
+    }
+  const called = findAll(condition, isCall).flatMap(
+    (call) => accesses.functions.get(accesses.calleeNameOf(call)) ?? [],
+  );
+  return [...found, ...called];
+}

@@ -1,0 +1,59 @@
+// Looks for runs that stand in for the mended program's: those in which one switched condition makes the test pass.
+import { type Switch, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
+import type { Search } from "../search/search.js";
+import type { Trace } from "../syntax/trace.js";
+import { type Edit, editOf } from "../text/edit.js";
+import type { Sources } from "../text/source.js";
+import type { Graph } from "./graph.js";
+import type { Program } from "./program.js";
+
+/** Each takes a run. */
+const MOST = { switches: 60, turns: 80 };
+const SWITCH = "switch a condition";
+
+export interface Witness extends Switch {
+  /** What ran, by the places of the text without the switch. */
+  readonly run: Trace | undefined;
+}
+
+type Next = (witnesses: readonly Witness[]) => Search<Sources>;
+
+function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Witness[], next: Next): Search<Sources> {
+  const { program } = graph;
+  for (const [index, each] of switches.entries()) {
+    const rest = switches.slice(index + 1);
+    const ifGone = (): Search<Sources> =>
+      program.after(each.edit).traced(({ trace }) => {
+        const others = rest.filter(({ condition }) => condition !== each.condition);
+        return tryEach(graph, others, [...found, { ...each, run: trace?.after(each.undo) }], next);
+      });
+    const ifShows = (): Search<Sources> => tryEach(graph, rest, found, next);
+    yield { candidate: program.print(each.edit), pass: SWITCH, chance: 0.3, isProvisional: true, ifShows, ifGone };
+  }
+  yield* next(found);
+}
+
+/** Single turns cost more runs, so they are tried only where no condition will do as a whole. */
+export function findWitnesses(graph: Graph, next: Next): Search<Sources> {
+  const { draft, program } = graph;
+  // Any guard that is switched keeps a program from throwing, so that would tell nothing.
+  if (!program.slicer.isAssertion) return next([]);
+  return tryEach(graph, switchesIn(draft, program.libraries).slice(0, MOST.switches), [], (found) =>
+    found.length > 0 ? next(found) : tryEach(graph, turnsIn(draft, program.libraries).slice(0, MOST.turns), [], next),
+  );
+}
+
+/** Asks whether the test still passes with each of some witnesses, after an edit. */
+export function* allPass(
+  program: Program,
+  edit: Edit,
+  [witness, ...rest]: readonly Witness[],
+  ifSo: () => Search<Sources>,
+  otherwise: () => Search<Sources>,
+): Search<Sources> {
+  if (!witness) return yield* ifSo();
+  const candidate = program.print(editOf([...edit, ...witness.edit]));
+  const ifGone = (): Search<Sources> => allPass(program, edit, rest, ifSo, otherwise);
+  yield { candidate, pass: SWITCH, chance: 0.1, isProvisional: true, ifShows: otherwise, ifGone };
+  yield* otherwise();
+}
