@@ -70,12 +70,14 @@ function addConstruction(rules: Rules): void {
     const isField = node.type === "assignment" && child(node, "type") && isClass(node.parent?.parent?.parent);
     const name = isFunction(node) ? draft.textOf(nameOf(node)) : "";
     const owner = isField || name ? rules.stays(closest(node, isClass)) : undefined;
-    const isCalled = IMPLICIT_METHOD.test(name) && (CONSTRUCTOR.test(name) || !coverage.omissionOf(node));
-    if (owner && (isField || isCalled)) rules.add([owner], rules.stays(node));
+    if (!owner || !(isField || IMPLICIT_METHOD.test(name))) continue;
+    const omission = isField || CONSTRUCTOR.test(name) ? undefined : coverage.omissionOf(node);
+    rules.add([owner, rules.admitted(omission)], rules.stays(node));
   }
   for (const call of rules.accesses.calls) {
     const method = /^super(?:\(\)\.__init__)?$/.test(draft.textOf(subjectOf(call))) && closest(call, isFunction);
-    if (method) rules.add([rules.stays(closest(method, isClass))], rules.stays(call));
+    if (method && CONSTRUCTOR.test(draft.textOf(nameOf(method))))
+      rules.add([rules.stays(closest(method, isClass))], rules.stays(call));
   }
 }
 

@@ -8,7 +8,7 @@ import { Coverage, type Omission } from "./coverage.js";
 import { addData } from "./data.js";
 import { addMentions } from "./mentions.js";
 import { Parts } from "./parts.js";
-import { isCode, isInline } from "./roles.js";
+import { IMPLICIT_METHOD, isCode, isInline } from "./roles.js";
 import { type Rule, Rules } from "./rules.js";
 
 export interface Dependences {
@@ -24,6 +24,8 @@ export interface Dependences {
   readonly isCutOff: (omission: Omission) => boolean;
   /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
   readonly isOnlyPassed: (omission: Omission) => boolean;
+  /** Whether an omission is a method that only the language calls, so that no text tells if a mended program would. */
+  readonly isImplicit: (omission: Omission) => boolean;
 }
 
 /** The draft's trace, if it has one, tells what ran. */
@@ -58,6 +60,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
       omission.kind === "function"
         ? interrupted.has(accesses.calledNameOf(omission.node))
         : coverage.isCutOff(omission, draft),
+    isImplicit: ({ kind, node }) => kind === "function" && IMPLICIT_METHOD.test(accesses.calledNameOf(node)),
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
   };

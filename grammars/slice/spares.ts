@@ -6,7 +6,18 @@ import { contains } from "../../src/text/spans.js";
 import type { Coverage } from "./coverage.js";
 import { propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isGlued, isListedField, type Parts } from "./parts.js";
-import { CHECK, isAnyAssignment, isClause, isCode, isDotted, isFunction, lastNameOf, nameOf } from "./roles.js";
+import {
+  CHECK,
+  isAnyAssignment,
+  isClause,
+  isCode,
+  isDotted,
+  isFunction,
+  isReturn,
+  lastNameOf,
+  nameOf,
+  subjectOf,
+} from "./roles.js";
 import type { Fact } from "./rules.js";
 import { firstIn } from "./switches.js";
 
@@ -61,9 +72,10 @@ export class Spares {
     return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
   }
 
-  /** Whether a part can go without what holds it. */
+  /** Whether a part can go without what holds it. A function that has lost its value could be right only by chance. */
   isLoose(part: Node): boolean {
-    return isCode(part) && !isGlued(part) && !this.parts.isInLibrary(part);
+    const givesValue = isReturn(part) && subjectOf(part) !== undefined;
+    return isCode(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
   }
 
   /** Cuts the arms in the middle of a chain of conditions that were never taken, and in which nothing is left. */

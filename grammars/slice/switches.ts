@@ -1,7 +1,7 @@
 // Predicate switching, after Zhang, Gupta and Gupta: a condition that always went one way is made to go the other.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { type Edit, insert, moverOf, remove } from "../../src/text/edit.js";
+import { type Edit, insert, remove } from "../../src/text/edit.js";
 import { holds, type Span } from "../../src/text/spans.js";
 import { isConditional } from "../shared/logic.js";
 import { Coverage } from "./coverage.js";
@@ -34,7 +34,7 @@ function wrappingOf({ language }: Node, turn: number | undefined): readonly [str
 function switchOf(condition: Node, turn?: number): Switch {
   const [opening, closing] = wrappingOf(condition, turn);
   const edit = [insert(condition.start, opening), insert(condition.end, closing)];
-  const { start, end } = moverOf(edit)(condition);
+  const [start, end] = [condition.start + opening.length, condition.end + opening.length];
   const undo = [
     remove({ start: start - opening.length, end: start }),
     remove({ start: end, end: end + closing.length }),

@@ -28,30 +28,61 @@ function isPassedBy(run: Trace | undefined, omission: Omission): boolean {
   return !ranIn(run, omission) && Boolean(run?.ofStatement(choice)?.hits);
 }
 
-/** Where no run passes: what the failure has cut off, and then more for as long as there is room. */
+/** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
+function filled(
+  linesWith: (admitted: readonly Omission[]) => number,
+  sure: readonly Omission[],
+  ranked: readonly Omission[],
+  roomFor: (omission: Omission) => number,
+): Omission[] {
+  const admitted = [...sure];
+  for (const omission of ranked) if (linesWith([...admitted, omission]) <= roomFor(omission)) admitted.push(omission);
+  return admitted;
+}
+
+/** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
 function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], { run, hasThrown }: Past): Omission[] {
+  const { isCutOff, isOnlyPassed } = graph.dependences;
   const linesWith = (admitted: readonly Omission[]): number => graph.linesAfter(graph.slice(roots, admitted));
   // An inner branch counts only once what it lies in is admitted.
-  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : graph.dependences.isCutOff(each)));
+  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
   const least = linesWith(sure);
-  const ranked = all
-    .filter((omission) => !sure.includes(omission))
-    .map((omission) => ({ omission, lines: linesWith([...sure, omission]), isUsed: ranIn(run, omission) }))
-    .sort((a, b) => Number(b.isUsed) - Number(a.isUsed) || a.lines - b.lines);
-  const admitted = [...sure];
-  let current = least;
-  // What would add nothing yet must wait, or it would make its outer branch dearer.
-  for (const round of [0, 1])
-    for (const { omission, lines, isUsed } of ranked) {
-      if (admitted.includes(omission) || (round === 0 && omission.outer && lines === least)) continue;
-      const room = hasThrown && (isUsed || !graph.program.slicer.isAssertion) && least > ROOM ? GROWTH * least : ROOM;
-      if (lines > room || current > room) continue;
-      const after = linesWith([...admitted, omission]);
-      if (after > room) continue;
-      admitted.push(omission);
-      current = after;
-    }
-  return admitted;
+  const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
+  const mayGrow = (omission: Omission): boolean =>
+    hasThrown && least > ROOM && (isUsed(omission) || !graph.program.slicer.isAssertion);
+  const roomFor = (omission: Omission): number => (mayGrow(omission) ? GROWTH * least : ROOM);
+  const costed = all
+    .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
+    .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
+    .filter(({ omission, lines }) => lines <= roomFor(omission))
+    // An inner branch that adds nothing yet comes last, or it would make its outer one dearer.
+    .map(({ omission, lines }) => ({ omission, lines, waits: omission.outer !== undefined && lines === least }))
+    .sort(
+      (a, b) =>
+        Number(a.waits) - Number(b.waits) ||
+        Number(isUsed(b.omission)) - Number(isUsed(a.omission)) ||
+        a.lines - b.lines,
+    );
+  return filled(
+    linesWith,
+    sure,
+    costed.map(({ omission }) => omission),
+    roomFor,
+  );
+}
+
+/** What the failure has cut off, and what a run that passes executes. */
+function witnessed({ dependences }: Graph, witnesses: readonly Witness[]): Omission[] {
+  // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
+  const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
+    isForOneTurn ? suspectsOf(condition, dependences.accesses) : [],
+  );
+  return dependences.omissions.filter(
+    (each) =>
+      dependences.isCutOff(each) ||
+      witnesses.some(({ run }) => ranIn(run, each)) ||
+      suspects.some((suspect) => overlaps(suspect, each.node)),
+  );
 }
 
 export function chooseOmissions(
@@ -60,22 +91,16 @@ export function chooseOmissions(
   past: Past,
   next: (choice: Choice) => Search<Sources>,
 ): Search<Sources> {
-  const { program, dependences } = graph;
+  const { omissions, isOnlyPassed, isImplicit } = graph.dependences;
   // No value is expected of a program that throws, so a callback that it never came to call needs no body.
-  const all = dependences.omissions.filter((each) => program.slicer.isAssertion || !dependences.isOnlyPassed(each));
+  const all = omissions.filter(
+    (each) => !isImplicit(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
+  );
   if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
-  return findWitnesses(graph, (witnesses) => {
-    // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
-    const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
-      isForOneTurn ? suspectsOf(condition, dependences.accesses) : [],
-    );
-    const isWanted = (each: Omission): boolean =>
-      dependences.isCutOff(each) ||
-      witnesses.some(({ run }) => ranIn(run, each)) ||
-      suspects.some((suspect) => overlaps(suspect, each.node));
-    return next({
-      admitted: witnesses.length > 0 ? all.filter(isWanted) : guessed(graph, roots, all, past),
+  return findWitnesses(graph, (witnesses) =>
+    next({
+      admitted: witnesses.length > 0 ? witnessed(graph, witnesses) : guessed(graph, roots, all, past),
       witnesses,
-    });
-  });
+    }),
+  );
 }

@@ -32,15 +32,15 @@ class Roots {
     return sources.length > 0 ? sources : undefined;
   };
 
-  /** Parts are tried in the order that they ran, so that each prefix is the start of the real run. */
-  find(settled: readonly Node[]): Search<Sources> {
+  /** Parts are tried in the order that they ran, so that each prefix is the start of the real run. The `pinned` stay, needed or not. */
+  find(settled: readonly Node[], pinned: readonly Node[] = []): Search<Sources> {
     const { active, idle } = this.graph.dependences;
     return binaryReduction([...active, ...idle], {
       pass: PASS,
-      settled,
+      settled: [...pinned, ...settled],
       likelyEnough: active.length,
       candidateOf: this.#candidateOf,
-      next: (roots) => (roots ? this.#review([], roots) : []),
+      next: (roots) => (roots ? this.#review(pinned, roots.slice(pinned.length)) : []),
     });
   }
 
@@ -76,10 +76,7 @@ const finish = (program: Program, places: readonly Span[], past: Past): Search<S
     const known = places.map((place) => graph.dependences.parts.at(place));
     return chooseOmissions(graph, known, past, (choice) => {
       const decisive = choice.witnesses.map(({ condition }) => graph.dependences.parts.at(condition));
-      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past)).find([
-        ...known,
-        ...decisive,
-      ]);
+      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past)).find(known, decisive);
     });
   });
 
