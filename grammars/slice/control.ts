@@ -2,7 +2,7 @@
 import { placesOf } from "../../src/syntax/names.js";
 import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { callOf } from "../shared/expressions.js";
-import { isGlued, isListedField } from "./parts.js";
+import { isGlued } from "./parts.js";
 import {
   CATCHER,
   CONSTRUCTOR,
@@ -32,7 +32,7 @@ function addNesting(rules: Rules): void {
   for (const part of parts.all) {
     const outer = rules.stays(part.parent);
     rules.add([part], outer);
-    if (isGlued(part) || isListedField(part, rules.draft)) rules.add([outer], part);
+    if (isGlued(part) || parts.isField(part)) rules.add([outer], part);
     if (!isClause(part) && !isCase(part)) continue;
     const siblings = namedChildren(part.parent).filter((node) => isClause(node) || isCase(node));
     for (const [back, earlier] of siblings.slice(0, siblings.indexOf(part)).reverse().entries()) {

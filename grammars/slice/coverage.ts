@@ -22,6 +22,9 @@ export function outermostOf(omission: Omission): Omission {
   return whole;
 }
 
+/** Whether another run has come to an omission. */
+export const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);
+
 const NOTHING = /^(?:undefined|null|None|NULL|)$/;
 
 export class Coverage {

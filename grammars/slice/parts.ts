@@ -47,12 +47,11 @@ function hasLooseMembers(mapping: Node, draft: Draft): boolean {
   return members.length > LONGEST_READ_WHOLE || (mapping.type === "object" && (isExported || holdsCode));
 }
 
-/** Whether a node is a field of a record that has a line for each. It stays with its record, unless the slice is too long. */
-export function isListedField(node: Node, draft: Draft): boolean {
-  const { parent } = node;
-  if (!parent || !isMapping(parent) || /spread|splat|comment/.test(node.type) || !isCode(node)) return false;
-  const startsLine = /\n[ \t]*$/.test(draft.text.slice(parent.start, node.start));
-  return startsLine && !hasLooseMembers(parent, draft) && !compiledMarkupAmong(parent, draft);
+const isMember = ({ type }: Node): boolean => !/spread|splat/.test(type);
+
+function startsLine(node: Node, draft: Draft): boolean {
+  const siblings = node.parent?.children ?? [];
+  return draft.text.slice(siblings[siblings.indexOf(node) - 1]?.end, node.start).includes("\n");
 }
 
 const isMarkup = ofType("jsx_element", "jsx_self_closing_element", "jsx_expression");
@@ -73,6 +72,9 @@ function compiledMarkupAmong(parent: Node, draft: Draft): ((node: Node) => boole
   return isProperties ? (node) => node.type !== "spread_element" && !isString(child(node, "value")) : undefined;
 }
 
+const isRecord = (node: Node, draft: Draft): boolean =>
+  isMapping(node) && isCode(node) && !hasLooseMembers(node, draft) && !compiledMarkupAmong(node, draft);
+
 /** Makes the test for the children of a node that are parts. */
 function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   if (parent.type === "stylesheet") return () => true;
@@ -84,9 +86,7 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   const markup = compiledMarkupAmong(parent, draft);
   if (markup) return markup;
   if (isMapping(parent))
-    return hasLooseMembers(parent, draft)
-      ? ({ type }) => !/spread|splat/.test(type)
-      : (node) => isListedField(node, draft);
+    return isRecord(parent, draft) ? (node) => isMember(node) && startsLine(node, draft) : isMember;
   const isOneOfSeveral = namedChildren(parent).length > 1;
   switch (parent.type) {
     case "lexical_declaration":
@@ -142,6 +142,7 @@ export class Parts {
   /** In text order, the outer before the inner. */
   readonly all: readonly Node[];
   readonly #all: ReadonlySet<Node>;
+  readonly #records = new Set<Node | undefined>();
 
   /** What lies in one of the `libraries` has no parts inside it. */
   constructor(
@@ -153,6 +154,7 @@ export class Parts {
     walk(draft.root, (node) => {
       if (found.has(node)) all.push(node);
       if (node.type === ERROR || (found.has(node) && this.isInLibrary(node))) return false;
+      if (isRecord(node, draft)) this.#records.add(node);
       const isPart = node.children.length > 0 ? partsAmong(node, draft) : undefined;
       for (const inner of node.children) if (inner.named && (isComment(inner) || isPart?.(inner))) found.add(inner);
       return true;
@@ -162,6 +164,11 @@ export class Parts {
 
   has(node: Node): boolean {
     return this.#all.has(node);
+  }
+
+  /** Whether a part is a field of a record, on a line of its own. It stays with its record, unless it is trimmed. */
+  isField(part: Node): boolean {
+    return this.#records.has(part.parent) && !isComment(part);
   }
 
   isInLibrary(span: Span): boolean {

@@ -128,7 +128,8 @@ export const MUTATOR =
 export const OBSERVER =
   /^(?:t|console|log(?:ger|ging)?|warnings|System\.(?:out|err))\b|(?:^|\.)(?:assert|expect|should|f?[pP]rint|puts|debug|log$|std(?:out|err)\.)/;
 /** The start of a statement that holds a value to what is expected. */
-export const CHECK = /^(?:await\s+)?(?:\w+\.)*(?:assert|expect)/;
+export const CHECK =
+  /^(?:await\s+)?(?:(?:\w+\.)?assert(?:_eq|Equals|That|True|False)?\b|self\.assert|expect\(.*\)\s*\.)/s;
 /** Calls that want an exception, or take one. */
 export const CATCHER = /throw|raises|rejects|^catch$/i;
 /** Calls that make a test of each record. */

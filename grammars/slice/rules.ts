@@ -1,10 +1,10 @@
 // The form of a slice's dependences: Horn clauses over parts, and over what the parts that stay mention.
 import type { Draft } from "../../src/syntax/draft.js";
-import { FILE, type Node } from "../../src/syntax/tree.js";
+import { closest, FILE, type Node } from "../../src/syntax/tree.js";
 import type { Accesses } from "./accesses.js";
 import { type Coverage, type Omission, outermostOf } from "./coverage.js";
 import type { Parts } from "./parts.js";
-import { hostOf } from "./roles.js";
+import { CONSTRUCTOR, hostOf, isClass, nameOf } from "./roles.js";
 
 /** That a part stays, that an omission may be kept, or something that follows from those. Facts are equal by identity. */
 export type Fact = object | string;
@@ -61,8 +61,10 @@ export class Rules {
     const host = hostOf(node);
     const isEntry = host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
     const omission = this.coverage.omissionAt(node);
+    // Nothing names a constructor, so it stays with its class.
+    const isConstructor = host.type !== FILE && CONSTRUCTOR.test(this.draft.textOf(nameOf(host)));
+    const holder = this.stays((isConstructor && closest(host, isClass)) || host);
     // What follows the failure in a script or a test cannot have led to it.
-    if (!(isEntry && omission && outermostOf(omission).kind === "rest"))
-      this.keep([...premises, this.stays(host)], node);
+    if (!(isEntry && omission && outermostOf(omission).kind === "rest")) this.keep([...premises, holder], node);
   }
 }

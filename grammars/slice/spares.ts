@@ -5,7 +5,7 @@ import { remove, type Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
 import type { Coverage } from "./coverage.js";
 import { propertyFact, stringFact, unquoted } from "./mentions.js";
-import { isGlued, isListedField, type Parts } from "./parts.js";
+import { isGlued, type Parts } from "./parts.js";
 import {
   CHECK,
   isAnyAssignment,
@@ -27,6 +27,8 @@ const PLUMBING =
 
 export class Spares {
   readonly #draft: Draft;
+  /** What declares a name that is used outside it. */
+  readonly #declaring = new Set<Node>();
 
   /** `kept` is what stays so far. */
   constructor(
@@ -35,6 +37,10 @@ export class Spares {
     private readonly kept: ReadonlySet<Fact>,
   ) {
     this.#draft = parts.draft;
+    for (const { declarations, uses } of this.#draft.names.bindings.filter((binding) => kept.has(binding)))
+      for (const use of uses.filter((each) => kept.has(parts.at(each))))
+        for (let node = declarations[0]?.name; node && !contains(node, use); node = node.parent)
+          this.#declaring.add(node);
   }
 
   #isEmptied(node: Node): boolean {
@@ -66,16 +72,16 @@ export class Spares {
     const draft = this.#draft;
     const [assignment] = part.type === "expression_statement" ? part.children.filter(isAnyAssignment) : [];
     const target = child(assignment, "left");
-    const key = isDotted(target) ? lastNameOf(target) : isListedField(part, draft) ? (nameOf(part) ?? part) : undefined;
+    const key = isDotted(target) ? lastNameOf(target) : this.parts.isField(part) ? (nameOf(part) ?? part) : undefined;
     if (!key || closest(part, (outer) => this.parts.has(outer) && CHECK.test(draft.textOf(outer)))) return false;
     const name = unquoted(draft.textOf(key));
     return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
   }
 
-  /** Whether a part can go without what holds it. A function that has lost its value could be right only by chance. */
+  /** Whether a part can go and leave the rest whole. A function that has lost its value could be right only by chance. */
   isLoose(part: Node): boolean {
     const givesValue = isReturn(part) && subjectOf(part) !== undefined;
-    return isCode(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
+    return isCode(part) && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
   }
 
   /** Cuts the arms in the middle of a chain of conditions that were never taken, and in which nothing is left. */

@@ -1,5 +1,5 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
-import type { Omission } from "../../grammars/slice/coverage.js";
+import { type Omission, ranIn } from "../../grammars/slice/coverage.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
@@ -19,8 +19,6 @@ export interface Choice {
   readonly admitted: readonly Omission[];
   readonly witnesses: readonly Witness[];
 }
-
-const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);
 
 /** Whether a run came to the condition of a branch, and never took it. */
 function isPassedBy(run: Trace | undefined, omission: Omission): boolean {
@@ -49,7 +47,9 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
   const least = linesWith(sure);
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   const mayGrow = (omission: Omission): boolean =>
-    hasThrown && least > ROOM && (isUsed(omission) || !graph.program.slicer.isAssertion);
+    hasThrown &&
+    least > ROOM &&
+    (isUsed(omission) || omission.outer !== undefined || !graph.program.slicer.isAssertion);
   const roomFor = (omission: Omission): number => (mayGrow(omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))

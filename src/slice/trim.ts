@@ -1,4 +1,5 @@
 // Takes out of a slice what its rules keep only to be safe. A part goes if nothing that stays then does anything new.
+import { ranIn } from "../../grammars/slice/coverage.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import { Spares } from "../../grammars/slice/spares.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
@@ -7,7 +8,7 @@ import type { Observation } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
 import { type Edit, editOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
-import { contains, overlaps } from "../text/spans.js";
+import { overlaps } from "../text/spans.js";
 import { confirmed } from "./behaviour.js";
 import { type Graph, ROOM } from "./graph.js";
 import type { Choice } from "./omissions.js";
@@ -48,8 +49,13 @@ function candidatesIn({ graph, past, admitted, judges, suspects }: Subject, fact
   if (judges.length === 0 && admitted.some(isCutOff)) return shells;
   const safe = [...shells, ...kept.filter((part) => spares.isPlumbing(part))];
   if (graph.linesAfter(graph.keeping(facts)) <= ROOM) return safe;
-  const cleared = judges.length > 0 ? kept.filter((part) => !suspects.some((suspect) => overlaps(suspect, part))) : [];
-  return [...safe, ...kept.filter((part) => spares.isLeftOver(part, past.mentions)), ...cleared];
+  const isCleared = (part: Node): boolean => {
+    // A run says nothing of code that it does not come to.
+    const omission = coverage.omissionAt(part);
+    const isJudged = judges.some(({ run }) => !omission || ranIn(run, omission));
+    return isJudged && !suspects.some((suspect) => overlaps(suspect, part));
+  };
+  return [...safe, ...kept.filter((part) => spares.isLeftOver(part, past.mentions)), ...kept.filter(isCleared)];
 }
 
 /** Tries an edit: by the witnesses, by what it does, and last by the test. */
@@ -72,26 +78,20 @@ function dropIdleArms(subject: Subject, facts: ReadonlySet<Fact>): Search<Source
   return arms.length > 0 ? attempt(subject, editOf([...graph.keeping(facts), ...arms]), done, done) : [];
 }
 
-/** Whether a part declares a name that is still in use without it. */
-const declaresAny = (part: Node, { draft }: Graph, left: ReadonlySet<Fact>): boolean =>
-  draft.names.bindings.some((binding) => {
-    const [first] = binding.declarations;
-    return first !== undefined && left.has(binding) && contains(part, first.name);
-  });
-
 function cutParts(subject: Subject, barred: readonly Node[], tried: readonly Node[]): Search<Sources> {
   const { graph, roots, admitted } = subject;
   const facts = graph.closureOf(roots, admitted, barred);
-  for (const part of tried.length < MOST_CUTS ? candidatesIn(subject, facts) : []) {
-    const left = tried.includes(part) ? undefined : graph.closureOf(roots, admitted, [...barred, part]);
-    if (!left || declaresAny(part, graph, left)) continue;
-    const goOn =
-      (out: readonly Node[]): Then =>
-      () =>
-        cutParts(subject, out, [...tried, part]);
-    return attempt(subject, graph.keeping(left), goOn([...barred, part]), goOn(barred));
-  }
-  return dropIdleArms(subject, facts);
+  const part =
+    tried.length < MOST_CUTS ? candidatesIn(subject, facts).find((each) => !tried.includes(each)) : undefined;
+  if (!part) return dropIdleArms(subject, facts);
+  const goOn = (out: readonly Node[]): Search<Sources> => cutParts(subject, out, [...tried, part]);
+  const edit = graph.keeping(graph.closureOf(roots, admitted, [...barred, part]));
+  return attempt(
+    subject,
+    edit,
+    () => goOn([...barred, part]),
+    () => goOn(barred),
+  );
 }
 
 export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past: Past): Search<Sources> {

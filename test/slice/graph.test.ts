@@ -116,6 +116,35 @@ fill(found)
 look(found) GONE
 assert found == [2] ROOT`,
   },
+  "a write through another name for a parameter": {
+    "a.js": `function put(target, key) {
+  let holder = target;
+  holder[key] = 1;
+}
+const seen = {};
+put(seen, "a");
+check(seen); ROOT`,
+  },
+  "a property whose key is a symbol": {
+    "a.js": `const SIZE = Symbol();
+const NAME = Symbol(); GONE
+class Box {
+  constructor() {
+    this[SIZE] = 1;
+    this[NAME] = "a"; GONE
+  }
+  size() { return this[SIZE]; }
+}
+check(new Box().size()); ROOT`,
+  },
+  "no method for its call of the parent's, but a constructor": {
+    "a.py": `class Box(Base):
+    def __init__(self):
+        super().__init__()
+    def show(self): GONE
+        return super().show() GONE
+check(Box()) ROOT`,
+  },
   "the element that a string names": {
     "a.html": `<p id="sum"></p>
 <p id="other"></p> GONE

@@ -1,0 +1,126 @@
+// Long slices, of scripts that run in this process. Each must be mended by the fix of its one wrong line.
+import assert from "node:assert";
+import { runInNewContext } from "node:vm";
+import { expect, test } from "vitest";
+import { GRAMMARS } from "../../grammars/index.js";
+import type { Search } from "../../src/search/search.js";
+import { loadSlicer } from "../../src/slice/program.js";
+import { sliceStrategy } from "../../src/slice/search.js";
+import type { Sources } from "../../src/text/source.js";
+import { sourcesOf } from "../support/browsers.js";
+
+function run(text: string): { failure: string; events: string } {
+  let events = "";
+  const log = (line: string) => {
+    events += `${line}\n`;
+  };
+  try {
+    runInNewContext(text, { assert, console: { log } });
+    return { failure: "", events };
+  } catch (error) {
+    return { failure: String(error), events };
+  }
+}
+
+async function sliced(text: string): Promise<string> {
+  const [sources, { failure }] = [sourcesOf({ "a.js": text }), run(text)];
+  const slicer = await loadSlicer(sources, { failure, isAssertion: failure.startsWith("Assertion") }, GRAMMARS);
+  let best = text;
+  const follow = (search: Search<Sources>): Search<Sources> | undefined => {
+    for (const step of search) {
+      if (step.kind === "round" || step.kind === "detour") throw new Error(`A slice takes no ${step.kind}`);
+      const candidate = step.candidate[0]?.text ?? "";
+      const seen = run(candidate);
+      if (step.kind === "question") return step.ifAnswered(seen.events);
+      if (seen.failure === failure && !step.isProvisional) best = candidate;
+      if (seen.failure === failure) return step.ifShows();
+      if (seen.failure === "" && step.ifGone) return step.ifGone();
+    }
+    return undefined;
+  };
+  for (let search = follow(sliceStrategy(slicer)(sources)); search; ) search = follow(search);
+  return best;
+}
+
+const failureOnceFixed = (slice: string, wrong: string, right: string) => run(slice.replace(wrong, right)).failure;
+const lines = (count: number, make: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => make(n)).join("\n");
+/** Lines that no slice can do without, so that it is too long. */
+const BALLAST = `function seven() {\n  return [\n${lines(60, () => "    0 +")}\n    7][0];\n}`;
+
+test("a throw inside a check keeps its records, and the code that a passing run goes on to", async () => {
+  const slice = await sliced(`function label(items) {
+  const names = [];
+  for (const item of items) {
+    const name = item !== null ? item.trim() : String(item);
+${lines(15, (n) => `    if (name === "x${n}") {\n      names.push("y${n}");\n    }`)}
+    if (name === "undefined") {
+      names.push("none");
+    }
+  }
+  return names.join();
+}
+assert.strictEqual(label(["x1", undefined, "x2"]), "y1,none,y2");`);
+  expect(failureOnceFixed(slice, "item !== null", "item")).toBe("");
+  expect(slice.match(/y\d+"\)/g)).toEqual(['y1")', 'y2")', 'y2")']);
+});
+
+test("of the branches that the failure has cut off, those come first that other checks took", async () => {
+  const slice = await sliced(`function price(text) {
+  const match = /^(\\d)(\\w+)$/.exec(text);
+  if (!match) return;
+${lines(30, (n) => `  if (match[2] === "u${n}") {\n    return match[1] * ${n};\n  }`)}
+}
+assert.strictEqual(price("2u28"), 56);
+assert.strictEqual(price("10u28"), 280);`);
+  expect(failureOnceFixed(slice, "(\\d)", "(\\d+)")).toBe("");
+  expect(slice.trim().split("\n").length).toBeLessThanOrEqual(60);
+});
+
+test("a long slice loses what changes nothing, but not where the decisive condition reads it", async () => {
+  const slice = await sliced(`${BALLAST}
+function fee(code) {
+  const rates = {
+    half: 2,
+    other: 3,
+  };
+  let total = seven();
+  total = Math.abs(total);
+  code.trim();
+  if (code === "HALF") {
+    total /= rates.half;
+  }
+  return total;
+}
+assert.strictEqual(fee(" HALF"), 3.5);`);
+  expect(failureOnceFixed(slice, "code.trim()", "code = code.trim()")).toBe("");
+  expect(slice).not.toMatch(/Math\.abs|other/);
+});
+
+test("with no passing run, a long slice loses a field whose readers have gone, and keeps one that may be misspelt", async () => {
+  const slice = await sliced(`${BALLAST}
+const order = {
+  note: "gift",
+  cuont: 2,
+};
+const describe = () => order.note;
+const total = ({ count = 1 }) => count * seven();
+assert.strictEqual(total(order), 14);`);
+  expect(failureOnceFixed(slice, "cuont", "count")).toBe("");
+  expect(slice).not.toContain("note");
+});
+
+test("the empty arms in the middle of a chain go", async () => {
+  const slice = await sliced(`${BALLAST}
+function rate(kind) {
+  if (kind === "a") {
+    return 1;
+  } else if (kind === "b") {
+    return 2;
+  } else if (kind === "c") {
+    return seven() - 1;
+  }
+}
+assert.strictEqual(rate("c"), 8);`);
+  expect(slice).toContain('  if (kind === "a") {\n  } else if (kind === "c") {\n');
+});
