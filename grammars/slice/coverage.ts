@@ -22,7 +22,13 @@ export function outermostOf(omission: Omission): Omission {
   return whole;
 }
 
-/** Whether another run has come to an omission. */
+/** Whether a run has come to the statement that a node is, or lies in. What lies in none is there from the start. */
+export function cameTo(run: Trace | undefined, node: Node | undefined): boolean {
+  const seen = run?.ofStatement(closest(node, (outer) => run.ofStatement(outer) !== undefined));
+  return run !== undefined && seen?.hits !== 0;
+}
+
+/** Whether another run has executed an omission. */
 export const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);
 
 const NOTHING = /^(?:undefined|null|None|NULL|)$/;

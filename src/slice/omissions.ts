@@ -1,9 +1,9 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
-import { type Omission, ranIn } from "../../grammars/slice/coverage.js";
+import { cameTo, type Omission, ranIn } from "../../grammars/slice/coverage.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
-import { closest, type Node } from "../syntax/tree.js";
+import type { Node } from "../syntax/tree.js";
 import type { Sources } from "../text/source.js";
 import { overlaps } from "../text/spans.js";
 import { type Graph, ROOM } from "./graph.js";
@@ -21,10 +21,8 @@ export interface Choice {
 }
 
 /** Whether a run came to the condition of a branch, and never took it. */
-function isPassedBy(run: Trace | undefined, omission: Omission): boolean {
-  const choice = closest(omission.node.parent, (node) => run?.ofStatement(node) !== undefined);
-  return !ranIn(run, omission) && Boolean(run?.ofStatement(choice)?.hits);
-}
+const isPassedBy = (run: Trace | undefined, omission: Omission): boolean =>
+  cameTo(run, omission.node.parent) && !ranIn(run, omission);
 
 /** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
 function filled(

@@ -1,5 +1,5 @@
 // Takes out of a slice what its rules keep only to be safe. A part goes if nothing that stays then does anything new.
-import { ranIn } from "../../grammars/slice/coverage.js";
+import { cameTo } from "../../grammars/slice/coverage.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import { Spares } from "../../grammars/slice/spares.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
@@ -49,12 +49,9 @@ function candidatesIn({ graph, past, admitted, judges, suspects }: Subject, fact
   if (judges.length === 0 && admitted.some(isCutOff)) return shells;
   const safe = [...shells, ...kept.filter((part) => spares.isPlumbing(part))];
   if (graph.linesAfter(graph.keeping(facts)) <= ROOM) return safe;
-  const isCleared = (part: Node): boolean => {
-    // A run says nothing of code that it does not come to.
-    const omission = coverage.omissionAt(part);
-    const isJudged = judges.some(({ run }) => !omission || ranIn(run, omission));
-    return isJudged && !suspects.some((suspect) => overlaps(suspect, part));
-  };
+  // A witness says nothing of code that it does not come to, and the mended program may.
+  const isCleared = (part: Node): boolean =>
+    judges.some(({ run }) => cameTo(run, part)) && !suspects.some((suspect) => overlaps(suspect, part));
   return [...safe, ...kept.filter((part) => spares.isLeftOver(part, past.mentions)), ...kept.filter(isCleared)];
 }
 
