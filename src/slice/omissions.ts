@@ -44,11 +44,9 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
   const least = linesWith(sure);
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
-  const mayGrow = (omission: Omission): boolean =>
-    hasThrown &&
-    least > ROOM &&
-    (isUsed(omission) || omission.outer !== undefined || !graph.program.slicer.isAssertion);
-  const roomFor = (omission: Omission): number => (mayGrow(omission) ? GROWTH * least : ROOM);
+  // A function that nothing calls is not worth more than a screen.
+  const roomFor = (omission: Omission): number =>
+    hasThrown && least > ROOM && !isOnlyPassed(omission) ? GROWTH * least : ROOM;
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
     .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
