@@ -1,65 +1,102 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
-import type { Omission } from "../../grammars/slice/coverage.js";
-import { type Switch, switchesIn } from "../../grammars/slice/switches.js";
+import { cameTo, type Omission, ranIn } from "../../grammars/slice/coverage.js";
+import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
+import type { Trace } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
 import type { Sources } from "../text/source.js";
-import type { Graph } from "./graph.js";
+import { overlaps } from "../text/spans.js";
+import { type Graph, ROOM } from "./graph.js";
+import type { Past } from "./past.js";
+import { findWitnesses, type Witness } from "./witnesses.js";
 
 /** A slice of up to this many lines keeps all that could have changed its values. */
 const SHORT_LINES = 40;
-/**
- * Where no run tells which omissions matter, they may fill a screen. They may double a longer slice of an exception,
- * since that has cut the run short.
- */
-const ROOM = { lines: 60, growth: 2 };
-/** Each takes a run. */
-const MOST_SWITCHES = 60;
-const SWITCH = "switch a condition";
+/** Omissions may double a long slice of an exception, since that has cut the run short. */
+const GROWTH = 2;
 
-type Next = (admitted: readonly Omission[]) => Search<Sources>;
-
-/** Finds the omissions that are run where one switched condition makes the test pass. */
-function* mending(graph: Graph, switches: readonly Switch[], found: readonly Omission[], next: Next): Search<Sources> {
-  const { program, dependences } = graph;
-  for (const [index, { edit, undo }] of switches.entries()) {
-    const goOn = (more: readonly Omission[]): Search<Sources> =>
-      mending(graph, switches.slice(index + 1), [...found, ...more], next);
-    const ifGone = (): Search<Sources> =>
-      program.after(edit).traced(({ trace }) => {
-        const run = trace?.after(undo);
-        return goOn(dependences.omissions.filter(({ first }) => run?.ofStatement(first)?.hits));
-      });
-    const candidate = program.print(edit);
-    yield { candidate, pass: SWITCH, chance: 0.3, isProvisional: true, ifShows: () => goOn([]), ifGone };
-  }
-  yield* next(found);
+export interface Choice {
+  readonly admitted: readonly Omission[];
+  readonly witnesses: readonly Witness[];
 }
 
-/** Adds omissions, the shortest first, for as long as there is room. */
-function filled(graph: Graph, roots: readonly Node[], sure: readonly Omission[], all: readonly Omission[]): Omission[] {
-  const linesWith = (admitted: readonly Omission[]): number => graph.linesAfter(graph.slice(roots, admitted));
-  const least = linesWith(sure);
-  const room = least > ROOM.lines && !graph.program.slicer.isAssertion ? ROOM.growth * least : ROOM.lines;
-  const ranked = all
-    .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
-    .sort((a, b) => a.lines - b.lines);
+/** Whether a run came to the condition of a branch, and never took it. */
+const isPassedBy = (run: Trace | undefined, omission: Omission): boolean =>
+  cameTo(run, omission.node.parent) && !ranIn(run, omission);
+
+/** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
+function filled(
+  linesWith: (admitted: readonly Omission[]) => number,
+  sure: readonly Omission[],
+  ranked: readonly Omission[],
+  roomFor: (omission: Omission) => number,
+): Omission[] {
   const admitted = [...sure];
-  for (const { omission, lines } of ranked)
-    if (lines <= room && linesWith([...admitted, omission]) <= room) admitted.push(omission);
+  for (const omission of ranked) if (linesWith([...admitted, omission]) <= roomFor(omission)) admitted.push(omission);
   return admitted;
 }
 
-export function chooseOmissions(graph: Graph, roots: readonly Node[], next: Next): Search<Sources> {
-  const { program, dependences, draft } = graph;
-  const { isAssertion } = program.slicer;
+/** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
+function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], { run, hasThrown }: Past): Omission[] {
+  const { isCutOff, isOnlyPassed } = graph.dependences;
+  const linesWith = (admitted: readonly Omission[]): number => graph.linesAfter(graph.slice(roots, admitted));
+  // An inner branch counts only once what it lies in is admitted.
+  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
+  const least = linesWith(sure);
+  const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
+  // A function that nothing calls is not worth more than a screen.
+  const roomFor = (omission: Omission): number =>
+    hasThrown && least > ROOM && !isOnlyPassed(omission) ? GROWTH * least : ROOM;
+  const costed = all
+    .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
+    .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
+    .filter(({ omission, lines }) => lines <= roomFor(omission))
+    // An inner branch that adds nothing yet comes last, or it would make its outer one dearer.
+    .map(({ omission, lines }) => ({ omission, lines, waits: omission.outer !== undefined && lines === least }))
+    .sort(
+      (a, b) =>
+        Number(a.waits) - Number(b.waits) ||
+        Number(isUsed(b.omission)) - Number(isUsed(a.omission)) ||
+        a.lines - b.lines,
+    );
+  return filled(
+    linesWith,
+    sure,
+    costed.map(({ omission }) => omission),
+    roomFor,
+  );
+}
+
+/** What the failure has cut off, and what a run that passes executes. */
+function witnessed({ dependences }: Graph, witnesses: readonly Witness[]): Omission[] {
+  // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
+  const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
+    isForOneTurn ? suspectsOf(condition, dependences.accesses) : [],
+  );
+  return dependences.omissions.filter(
+    (each) =>
+      dependences.isCutOff(each) ||
+      witnesses.some(({ run }) => ranIn(run, each)) ||
+      suspects.some((suspect) => overlaps(suspect, each.node)),
+  );
+}
+
+export function chooseOmissions(
+  graph: Graph,
+  roots: readonly Node[],
+  past: Past,
+  next: (choice: Choice) => Search<Sources>,
+): Search<Sources> {
+  const { omissions, isOnlyPassed, isImplicit } = graph.dependences;
   // No value is expected of a program that throws, so a callback that it never came to call needs no body.
-  const all = dependences.omissions.filter((each) => isAssertion || !dependences.isOnlyPassed(each));
-  if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next(all);
-  const cutOff = all.filter(dependences.isCutOff);
-  // Any guard that is switched keeps a program from throwing, so that would tell nothing.
-  const switches = isAssertion ? switchesIn(draft, program.libraries).slice(0, MOST_SWITCHES) : [];
-  return mending(graph, switches, [], (found) =>
-    next(found.length > 0 ? [...found, ...cutOff] : filled(graph, roots, cutOff, all)),
+  const all = omissions.filter(
+    (each) => !isImplicit(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
+  );
+  if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
+  return findWitnesses(graph, (witnesses) =>
+    next({
+      admitted: witnesses.length > 0 ? witnessed(graph, witnesses) : guessed(graph, roots, all, past),
+      witnesses,
+    }),
   );
 }
