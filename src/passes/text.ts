@@ -126,8 +126,7 @@ function bracketedCuts(trees: readonly TokenTree[]): Offer[] {
 /** `"one (two [three]) four"` → `"([three])"`: cuts strings, patterns and text, and keeps their brackets paired. */
 export const shrinkText: Pass = {
   name: "shrink-text",
-  // Most short texts go with the code around them later, so cuts of that code have their turn first.
-  chance: 0.2,
+  chance: 0.5,
   effect: "cut",
   offers: (node, draft) => {
     if (!isProse(node, draft)) return [];
@@ -175,7 +174,7 @@ export const slideWindows: Pass = {
   },
 };
 
-/** A longer token is also cut by halves. A word that is no longer is most often a keyword, and stays whole. */
+/** A token longer than this is also cut by halves. */
 const SHORT_TOKEN = 6;
 
 /** `f(65536, unparsable)` → `f(6, unpars)`: for a bug that needs only a part of a name or a number. */
@@ -191,7 +190,7 @@ export const trimTokens: Pass = {
     if (!isToken || (binding && (draft.settings.keepNames || binding.keepsName || placesOf(binding).length > 1)))
       return [];
     const units = unitsOf(draft.text, "chars", draft.sourceAt(node.start).encoding, node);
-    const counts = units.length > SHORT_TOKEN ? [1, units.length >> 1] : /^\d/.test(draft.textOf(node)) ? [1] : [];
+    const counts = units.length > SHORT_TOKEN ? [1, units.length >> 1] : [1];
     return counts.flatMap((count) =>
       [units.slice(0, count), units.slice(-count)].map((end) => ({ edit: editOf(end.map(remove)) })),
     );

@@ -50,11 +50,8 @@ export const REMNANT = 2;
 
 /** Before any run, how likely a test is to put up with a name that is not declared, and with a syntax error. */
 const TOLERANCE = { dangling: 0.4, syntax: 0.15 };
-/**
- * What each trait's prior weighs, in edits that held. A test minds a flaw always or never, so that prior is light. Much
- * the same holds for the lexical cuts, which ignore the grammar.
- */
-const PRIOR_WEIGHT = { pass: 3, subject: 1.5, precedent: 1, lexical: 0.5, flaw: 0.15 };
+/** What each trait's prior weighs, in edits that held. A test minds a flaw always or never, so that prior is light. */
+const PRIOR_WEIGHT = { pass: 3, subject: 1.5, precedent: 1, flaw: 0.15 };
 /** With each step the earlier outcomes of a trait count this much, since what holds changes as the input shrinks. */
 const FADING = 0.97;
 
@@ -226,7 +223,6 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   const habits: Trait[] = [
     { name: `${pass.name} ${variant}`, weight: PRIOR_WEIGHT.pass },
     { name: kind, weight: PRIOR_WEIGHT.subject },
-    ...(pass.stage === "lexical" ? [{ name: pass.stage, weight: PRIOR_WEIGHT.lexical }] : []),
     ...(precedent ? [{ name: precedent, weight: PRIOR_WEIGHT.precedent }] : []),
   ];
   const shape = shapeOf(edit, draft.text);
