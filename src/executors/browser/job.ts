@@ -66,6 +66,8 @@ class Starter {
 class Job {
   private running: Running | undefined;
   private page: Page | undefined;
+  /** A page that opens while the next candidate is made ready. */
+  private opening: Promise<Page> | undefined;
   private visits = 0;
 
   constructor(
@@ -86,12 +88,17 @@ class Job {
     this.owner.signal.throwIfAborted();
     const isSpent = isCold || report.failures.some(isFatal) || ++this.visits >= VISITS_FOR_EACH_START;
     if (isSpent || !(await this.leave(page, request))) await this.close();
+    else if (!this.page && options.app) {
+      this.opening = openPage(running, false);
+      // The next visit hears why it did not open.
+      this.opening.catch(() => undefined);
+    }
     return report;
   }
 
   async close(): Promise<void> {
     const { running } = this;
-    [this.running, this.page, this.visits] = [undefined, undefined, 0];
+    [this.running, this.page, this.opening, this.visits] = [undefined, undefined, undefined, 0];
     await running?.close();
   }
 
@@ -100,7 +107,9 @@ class Job {
     this.running ??= await this.start();
     const { running } = this;
     try {
-      this.page ??= await bounded(openPage(running, options.live?.profile !== undefined), OPEN_MS, signal);
+      const hasProfile = options.live?.profile !== undefined;
+      this.page ??= await bounded(this.opening ?? openPage(running, hasProfile), OPEN_MS, signal);
+      this.opening = undefined;
       return [running, this.page];
     } catch (error) {
       await this.close();

@@ -185,8 +185,10 @@ export async function visit(
   const expectation = failedExpectOf(scene.recording);
   if (expectation && !obstacle) await watchExpect(player, expectation, watcher, options);
   else if (wait > 0 && !obstacle) {
+    const [before, hadFound] = [responder.activity, watcher.hasFound];
     await linger();
-    await rest();
+    // An app that has asked for nothing and shown nothing meanwhile is still at rest.
+    if (!app || responder.activity !== before || watcher.hasFound !== hadFound) await rest();
   }
   if (condition && !obstacle) await watcher.attempt(() => checkCondition(condition));
   const isPrinted = typeof prints === "boolean" ? prints : choose(watcher.seen, prints.unless) === undefined;

@@ -111,11 +111,14 @@ export class HotFiles {
       const asked = isEachKnown ? left : [...new Set([...left, ...this.#files.keys()])];
       await sleep(POLL_MS);
       const started = performance.now();
-      await Promise.all([
-        isEachKnown || this.server.ask(this.page, signal),
+      const [page] = await Promise.all([
+        isEachKnown ? undefined : this.server.ask(this.page, signal),
         ...asked.map((path) => this.#askFor(path, signal)),
       ]);
       this.#listen();
+      // A file that has gone is never opened again. A server that has read all else anew, and then fails, misses it.
+      const isOnlyGoneLeft = !left.some((path) => this.#files.has(path)) && paths.some((path) => this.#files.has(path));
+      if (isOnlyGoneLeft && page && page.status >= 500) return;
       const rest = left.filter((path) => this.#unnoticed.has(path));
       // A slow answer is the server at work, and counts as one short wait.
       const later = rest.length < left.length ? 0 : waited + POLL_MS + Math.min(performance.now() - started, TOUCH_MS);
