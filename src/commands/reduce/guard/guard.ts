@@ -1,3 +1,4 @@
+// Holds a reduction to programs that behave: none may have a kind of flaw that tools do not find in its base.
 import type { Engine } from "../../../engine/engine.js";
 import type { Program, Runner } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
