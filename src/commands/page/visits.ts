@@ -1,7 +1,6 @@
 // The browsers of one call, here or on its workers.
 import { Browsers } from "../../executors/browser/job.js";
 import { needsNoSandbox } from "../../executors/browser/launch.js";
-import { networkStarter } from "../../executors/browser/network/private.js";
 import { openBrowsers } from "../../executors/browser/on-worker.js";
 import type { Visit } from "../../executors/browser/scene.js";
 import { executorAt } from "../../executors/site.js";
@@ -17,10 +16,6 @@ export interface Visits {
   /** Ends the warm browsers. */
   readonly close: () => Promise<void>;
 }
-
-const OPEN_PORT =
-  "Warning: Firefox can have no network of its own here, so another user of this machine could take it over as it starts. " +
-  "Chromium is safe from that.";
 
 export function openVisits(
   session: Session,
@@ -39,8 +34,6 @@ export function openVisits(
   const visit = passwords.around(async (visitRequest, signal) => {
     // A live page is loaded here, where its login is.
     const isHere = !far || visitRequest.options.live !== undefined;
-    if (isHere && setups.some(({ family }) => family === "firefox") && !(await networkStarter()))
-      session.site.sayOnce("control port", OPEN_PORT);
     const report = await (isHere ? browsers.visit : far.run)(visitRequest, signal);
     for (const { browser } of report.rival ? [report, report.rival] : [report]) names.add(browser);
     return report;

@@ -12,7 +12,7 @@ import { bounded } from "./bounded.js";
 import { endByStatus, endOfProcess } from "./deaths.js";
 import type { Build } from "./find.js";
 import { objectInWords } from "./messages.js";
-import { openPrivateNetwork, type PrivateNetwork } from "./network/private.js";
+import { networkStarter, openPrivateNetwork, type PrivateNetwork } from "./network/private.js";
 import { copyProfile } from "./profile.js";
 import { type Loopback, openLoopback } from "./server.js";
 
@@ -164,6 +164,7 @@ async function nameOf(browser: Browser, { family, path }: Build): Promise<string
 
 /** Starts a browser, by default with an empty profile. */
 export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }: Owner): Promise<Running> {
+  const starter = setup.family === "firefox" ? await networkStarter() : undefined;
   // It takes half a second to load, which a refusal of bad input need not wait for.
   const { default: puppeteer } = await import("puppeteer-core");
   const folder = scratch.newPath("browser");
@@ -171,7 +172,7 @@ export async function launch(setup: Setup, purpose: Purpose, { scratch, signal }
   const profile = join(folder, "profile");
   if (purpose.profile !== undefined) await copyProfile(purpose.profile, profile, setup.family);
   const loopback = await openLoopback(setup.allowedHosts);
-  const network = setup.family === "firefox" ? await openPrivateNetwork(folder, loopback.port) : undefined;
+  const network = starter && (await openPrivateNetwork(starter, folder, loopback.port));
   let stderr = "";
   const takeStderr = (): string => {
     const taken = plainOutput(stderr);

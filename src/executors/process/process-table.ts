@@ -32,6 +32,12 @@ function allProcesses(): readonly number[] {
 /** Processes that are known to be older than any that starts from now on. */
 export const elders = (): readonly number[] => (performance.now() - latest.at < FRESH_MS ? latest.ids : allProcesses());
 
+/** The user of each process. Nothing if those of other users are hidden, as the first of all then is. */
+export function processOwners(): number[] | undefined {
+  const owners = allProcesses().flatMap((pid) => /^Uid:\s*(\d+)/m.exec(read(pid, "status"))?.[1] ?? []);
+  return read(1, "status") === "" ? undefined : owners.map(Number);
+}
+
 const hasMark = (pid: number, mark: string): boolean =>
   read(pid, "environ").includes(Buffer.from(`${mark}\0`).toString("latin1"));
 

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readlinkSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
@@ -11,7 +11,7 @@ import { isListedAsOwn } from "../../../src/executors/browser/network/peers.js";
 import { openLoopback } from "../../../src/executors/browser/server.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
 import { installed } from "../../support/browsers.js";
-import { has } from "../../support/cli.js";
+import { has, scratch } from "../../support/cli.js";
 import { IS_ROOT } from "../../support/workers.js";
 
 const NOBODY = 65534;
@@ -79,6 +79,23 @@ test.skipIf(!IS_ROOT || !firefox)(
     expect(await heardBy(0, Number(port), asked)).toContain("HTTP/1.1");
     expect(await heardBy(NOBODY, Number(port), asked)).toBe("");
     expect(readlinkSync(`/proc/${running.browser.process()?.pid}/ns/net`)).not.toBe(readlinkSync("/proc/self/ns/net"));
+  },
+);
+
+test.skipIf(!IS_ROOT || !firefox)(
+  "without a network of its own, Firefox starts only while its user is alone",
+  async () => {
+    const { run } = scratch({ "a.html": "<script>null.x</script>" });
+    const reduce = () =>
+      run(["page", "a.html", "--browser", "firefox", "--max-runs", "1"], { COPPICE_CONFINEMENT: "off" });
+    const stranger = spawn("sleep", ["100"], { uid: 4242 });
+    onTestFinished(() => void stranger.kill());
+    const refused = await reduce();
+    expect(refused.stderr).toContain("the user 4242 has a process on this machine");
+    expect(refused.stderr).not.toContain("TypeError");
+    stranger.kill();
+    await once(stranger, "exit");
+    expect((await reduce()).stderr).toContain("TypeError");
   },
 );
 

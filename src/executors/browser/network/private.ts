@@ -6,6 +6,7 @@ import type { AddressInfo, Socket } from "node:net";
 import { join } from "node:path";
 import { execa } from "execa";
 import { AS_SAME_USER, handleOf, pathOf } from "../../process/view/mount-calls.js";
+import { refuseInCompany } from "./company.js";
 import { atPort, forward, GATES } from "./gates.js";
 import { ownUserCheck } from "./peers.js";
 
@@ -33,16 +34,20 @@ async function tryStarters(): Promise<string[] | undefined> {
 
 let tried: Promise<string[] | undefined> | undefined;
 
-/** The command that starts a program in a new network, if the system allows that. */
-export function networkStarter(): Promise<string[] | undefined> {
+/** The command that starts a program in a new network. Without one, this throws unless the user is alone. */
+export async function networkStarter(): Promise<string[] | undefined> {
   tried ??= tryStarters();
-  return tried;
+  const starter = await tried;
+  if (!starter) await refuseInCompany();
+  return starter;
 }
 
 /** The gates lie in `folder`, which must be closed to other users. */
-export async function openPrivateNetwork(folder: string, proxyPort: number): Promise<PrivateNetwork | undefined> {
-  const starter = await networkStarter();
-  if (!starter) return undefined;
+export async function openPrivateNetwork(
+  starter: string[],
+  folder: string,
+  proxyPort: number,
+): Promise<PrivateNetwork> {
   // A socket's path has to be short.
   const handle = handleOf(folder);
   const gate = (name: string): { path: string } => ({ path: join(pathOf(handle), name) });
