@@ -36,6 +36,12 @@ const hasWrongCall = (draft: Draft): boolean =>
       calls.some((call) => argumentsOf(call).length !== parameters.length),
   );
 
+/** No compiler objects to one that is never evaluated, but a reader takes it for the bug. */
+const dividesByZero = (node: Node, draft: Draft): boolean =>
+  node.type === "binary_expression" &&
+  /^[/%]$/.test(draft.textOf(child(node, "operator"))) &&
+  draft.textOf(child(node, "right")) === "0";
+
 export function programFlaws(draft: Draft): string[] {
   const { root, names, text, settings } = draft;
   const isFromLibrary = names.bindings.some(
@@ -55,6 +61,7 @@ export function programFlaws(draft: Draft): string[] {
     // C++ also prints from constructors and operators, which no name leads to.
     ...(settings.mustPrint && !settings.languages.has("cpp") && isSilent(draft) ? ["no output"] : []),
     ...(hasWrongCall(draft) ? ["wrong number of arguments"] : []),
+    ...findAll(root, (node) => dividesByZero(node, draft)).map(() => "division by zero"),
     ...findAll(root, isDefinition).flatMap((definition) => returnFlaws(definition, draft)),
     ...findAll(root, isCall).flatMap((call) => formatFlaws(call, draft)),
   ];

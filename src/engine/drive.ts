@@ -14,8 +14,8 @@ export interface DriveOptions<Candidate> {
   readonly answer?: (question: Question<Candidate>, signal: AbortSignal) => Promise<string>;
   /** Stops the search. */
   readonly signal?: AbortSignal | undefined;
-  /** A run needs nothing of this thread, so the next candidate can be worked out meanwhile. */
-  readonly prefetches?: boolean | undefined;
+  /** Settles when the runs need nothing more of this thread, so that the next candidate can be worked out meanwhile. */
+  readonly prefetchesAfter?: (() => Promise<unknown>) | undefined;
   /** Hears each outcome that counts, in the order that one job would meet them. */
   readonly onOutcome: (trial: Trial<Candidate>, outcome: Outcome, isInRound: boolean) => void | Promise<void>;
 }
@@ -73,7 +73,7 @@ class Jobs<Candidate> {
  * turn comes. No run is left going when this settles.
  */
 export async function drive<Candidate>(search: Search<Candidate>, options: DriveOptions<Candidate>): Promise<void> {
-  const { signal, prefetches, onOutcome } = options;
+  const { signal, prefetchesAfter, onOutcome } = options;
   const jobs = new Jobs(options);
   const prefetcher = new Prefetcher<string>();
   const kindOf = (from: Decision<Candidate>, results: readonly string[]): string =>
@@ -85,6 +85,7 @@ export async function drive<Candidate>(search: Search<Candidate>, options: Drive
   const prefetchUntil = (ending: Promise<void>, from: Decision<Candidate>): Promise<void> =>
     prefetcher.until(
       ending,
+      prefetchesAfter,
       (from.step.kind === "round" ? [] : from.slots.flatMap(waysOf)).map(([result, odds]) => ({
         kind: kindOf(from, [result]),
         odds,
@@ -110,7 +111,7 @@ export async function drive<Candidate>(search: Search<Candidate>, options: Drive
       } else {
         if (!jobs.fill(head)) {
           const ending = options.roomAfter?.(jobs.endings) ?? Promise.race(jobs.endings);
-          await (prefetches ? prefetchUntil(ending, head) : ending);
+          await (prefetchesAfter ? prefetchUntil(ending, head) : ending);
         }
         // Results that come at once would otherwise starve signals and timers.
         await nextTurnOfEventLoop();

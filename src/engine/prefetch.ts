@@ -23,12 +23,18 @@ export class Prefetcher<Kind> {
   }
 
   /** Waits for `answer`, and meanwhile does the continuations that are likely to save more time than they waste. */
-  async until(answer: Promise<void>, continuations: readonly Continuation<Kind>[]): Promise<void> {
+  async until(
+    answer: Promise<void>,
+    whenFree: (() => Promise<unknown>) | undefined,
+    continuations: readonly Continuation<Kind>[],
+  ): Promise<void> {
     const start = performance.now();
     const ended = answer.then(() => true);
     // The end of a process takes two turns to be heard.
     const hasEnded = (): Promise<boolean> =>
       Promise.race([ended, nextTurnOfEventLoop().then(() => nextTurnOfEventLoop(false))]);
+    if (await hasEnded()) return;
+    await Promise.race([ended, whenFree?.()]);
     if (await hasEnded()) return;
     for (const { kind, odds, work } of continuations.toSorted((a, b) => b.odds - a.odds)) {
       const cost = this.#costs.get(kind) ?? Number.POSITIVE_INFINITY;

@@ -137,7 +137,7 @@ class Reduction<Candidate> {
         roomAfter: (endings) => host.engine.roomAfter(endings),
         judge: (trial, signal) => this.judge(trial, retries, signal),
         answer: (question, signal) => this.answer(question, signal),
-        prefetches: task.prefetches,
+        prefetchesAfter: task.prefetchesAfter,
         signal: AbortSignal.any([host.engine.signal, halted]),
         onOutcome,
       }),

@@ -33,8 +33,8 @@ export interface Task<Candidate> {
   readonly lastOracle?: Oracle<Candidate> | undefined;
   /** By topic. A question that has none gets an empty answer. */
   readonly informants?: Readonly<Record<string, Informant<Candidate> | undefined>>;
-  /** The test is another process, so the search may go on while it runs. */
-  readonly prefetches?: boolean;
+  /** The test is another process, so the search may go on while it runs, once this has settled. */
+  readonly prefetchesAfter?: () => Promise<unknown>;
   readonly hash: (candidate: Candidate) => string;
   readonly size: (candidate: Candidate) => number;
   /** What `size` counts, in the singular. Default: "byte". */

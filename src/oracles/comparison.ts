@@ -12,6 +12,8 @@ export interface Breakdown {
   readonly complaint: Signature | undefined;
   /** The inputs' paths, which are no part of the complaint. */
   readonly names: readonly string[];
+  /** In other runs of the input it prints something else instead, as code that reads stray memory does. */
+  readonly isOccasional?: boolean;
 }
 
 /** From here on, a shell's status means that it could not start a program, and above `signalled` that a signal ended one. */
@@ -40,14 +42,19 @@ export function breakdownOf(run: Run | undefined, names: readonly string[] = [])
 /** `kept` is how the second command broke down on the input, if it did. */
 export function comparedOutcome(first: Run, second: Run | undefined, kept: Breakdown | undefined): Outcome {
   if (!second) return "unknown";
-  if (succeeded(second)) return kept || first.stdout === second.stdout ? "gone" : "shows";
+  if (succeeded(second)) return (kept && !kept.isOccasional) || first.stdout === second.stdout ? "gone" : "shows";
   const seen = kept && breakdownOf(second, kept.names);
   if (!kept || seen?.ending !== kept.ending) return "unknown";
   return !kept.complaint || (seen.complaint && sameFailure(kept.complaint, seen.complaint)) ? "shows" : "unknown";
 }
 
+/** Whether a signal ended it. */
+export const isCrash = ({ exceeded, complaint }: Breakdown): boolean => !exceeded && !complaint;
+
 export function differenceInWords(kept: Breakdown | undefined): string {
   if (!kept) return "both commands succeed, and their outputs differ";
+  if (kept.isOccasional)
+    return `the first command succeeds, and the second prints otherwise or fails with ${kept.ending}`;
   const start = "the first command succeeds, and the second fails";
   return kept.complaint && !kept.complaint.isBare
     ? `${start}:\n${indent(describe(kept.complaint))}`

@@ -4,7 +4,8 @@ import type { Run } from "../failures/run.js";
 import { UserError } from "../report/errors.js";
 import { transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
-import { learnTest, type Subject, type Test } from "./process.js";
+import { learnTest, type Test } from "./process.js";
+import type { Subject } from "./subject.js";
 
 /** The end of a difference where the bug is meant to be gone. */
 export interface PassingEnd<Candidate> {

@@ -1,70 +1,37 @@
+// Tells the failure that a process showed on the original from any other.
 import type { Engine, Versions } from "../engine/engine.js";
-import { learnFailure } from "../engine/learn.js";
-import type { Empty } from "../engine/task.js";
-import type { Limits } from "../executors/process/launch.js";
 import type { Runner, TestSpec } from "../executors/process/test-spec.js";
 import { MUST_BE_THERE } from "../executors/worker/first-fit.js";
 import { type Renames, stringWords } from "../failures/normalize.js";
-import type { Ownership } from "../failures/ownership.js";
-import type { Run } from "../failures/run.js";
 import {
-  commonSignature,
   describe,
   isNews,
   keyOf,
   losesValidity,
-  outputsOf,
   SIGNATURE_VERSION,
   type Signature,
   sameFailure,
   signatureOf,
-  succeeded,
 } from "../failures/signature.js";
-import { EXIT, UserError } from "../report/errors.js";
 import { duration, indent } from "../report/text.js";
 import type { Oracle, Outcome } from "../search/search.js";
-import type { OutputFile } from "../text/source.js";
-import {
-  type Breakdown,
-  breakdownOf,
-  comparedOutcome,
-  differenceInWords,
-  patienceAfter,
-  rightSecondsAfter,
-} from "./comparison.js";
-import { likelyCause, NOT_FOUND, transcript } from "./explain-process.js";
+import { type Baseline, type Failure, study } from "./baseline.js";
+import { differenceInWords, rightSecondsAfter } from "./comparison.js";
+import { NOT_FOUND, transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
 import { learnAndProve, type Standard } from "./proof.js";
-import { bareWarning, type Crasher, failsAlike, type Located, locate, needsStack, withStackOf } from "./stack.js";
-
-export interface Subject<Candidate> {
-  readonly call: TestSpec;
-  readonly original: Candidate;
-  readonly run: Runner<Candidate>;
-  /** A worker on which this shows the bug is unfit. */
-  readonly empty?: Empty<Candidate>;
-  /** The inputs' paths, which are no part of a failure. */
-  readonly names?: readonly string[];
-  /** The paths of a candidate's files, where edits can give a file another name. */
-  readonly namesOf?: ((candidate: Candidate) => readonly string[]) | undefined;
-  /** Whether a file that is no input may change with the candidate. */
-  readonly moves?: (file: string) => boolean;
-  /** Candidates are the tool's own source. No place in it lasts, and gdb is not asked. */
-  readonly isTool?: boolean;
-  readonly renames?: (candidate: Candidate) => Renames;
-  /** What to save of a candidate that crashes in another way. */
-  readonly files?: (candidate: Candidate) => readonly OutputFile[];
-  /** What messages call the original. Default: "the input". */
-  readonly what?: string;
-  /** Is called once the original has shown the bug, before the user is told which failure is kept. */
-  readonly onShown?: ((seconds: number) => Promise<void>) | undefined;
-  /** Whether a candidate is to make the second command of `--compare` print otherwise, though the original makes it fail. */
-  readonly isPrinting?: (candidate: Candidate) => boolean;
-  /** Where the failure is a hang, whether a candidate gets only a few times as long as the runs that have ended. */
-  readonly isHasty?: (candidate: Candidate) => boolean;
-  /** Replaces the usual guess at why the original does not show the bug. */
-  readonly explain?: (run: Run) => string | undefined;
-}
+import { bareWarning, failsAlike, needsStack, withStackOf } from "./stack.js";
+import {
+  crasherOf,
+  ownershipOf,
+  type Runs,
+  runCall,
+  type Subject,
+  statedOutcome,
+  transcriptOf,
+  type Unmet,
+  unmetRequirement,
+} from "./subject.js";
 
 export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
@@ -86,109 +53,10 @@ export interface Test<Candidate> {
   readonly printsOtherwise: boolean;
 }
 
-interface Failure {
-  /** Nothing for a test that the user has spelled out. */
-  readonly signature: Signature | undefined;
-  /** The limit that the original ran into, which is then the failure. */
-  readonly exceeded: Run["exceeded"];
-  /** With `--compare`, how the second command fails, where it does. */
-  readonly breakdown?: Breakdown | undefined;
-}
-
-/** What the first runs taught. It is kept in the journal. */
-interface Baseline extends Failure {
-  readonly version: number;
-  /** The process that gdb follows, where the signature's stack is from gdb. */
-  readonly child?: number;
-  readonly seconds: number;
-  readonly requirementSeconds: number;
-}
-
-/** The run of the program, and of its rival if there is one and the first succeeded. */
-type Runs = readonly [Run, Run?];
-
-export const FIRST_RUN_SECONDS = 300;
 /** How long a candidate must run to count as a hang, unless `--timeout` says. */
 export const HANG_SECONDS = 10;
 /** In haste, a run hangs if it takes this many times as long as the slowest that has ended, and these seconds more. */
 const HASTE = { multiple: 3, more: 0.3 };
-const CANNOT_TELL = 125;
-
-interface Unmet {
-  readonly line: string;
-  readonly run: Run;
-}
-
-/** The first requirement that the candidate fails, with its run. */
-async function unmetRequirement<Candidate>(
-  run: Runner<Candidate>,
-  candidate: Candidate,
-  lines: readonly string[],
-  limits: Limits,
-): Promise<Unmet | undefined> {
-  for (const line of lines) {
-    const result = await run(candidate, { kind: "shell", line }, limits);
-    if (!succeeded(result)) return { line, run: result };
-  }
-  return undefined;
-}
-
-/** Whether the candidate passes each `--require` command. */
-export const requirementsHold = async <Candidate>(
-  ...check: Parameters<typeof unmetRequirement<Candidate>>
-): Promise<boolean> => (await unmetRequirement(...check)) === undefined;
-
-const learnsSignature = ({ program, match, readStatus }: TestSpec): boolean =>
-  program.kind === "command" && !match && !readStatus;
-
-async function runCall<Candidate>(
-  { call, run }: Subject<Candidate>,
-  candidate: Candidate,
-  limits: Limits,
-  rivalSeconds = (_: Run): number => limits.seconds,
-): Promise<Runs> {
-  const first = await run(candidate, call.program, limits);
-  if (!call.rival || !succeeded(first)) return [first];
-  return [first, await run(candidate, call.rival, { ...limits, seconds: rivalSeconds(first) })];
-}
-
-/** The outcome under a test that the user has spelled out: a script, `--match` or `--compare`. */
-function statedOutcome(
-  { match, rival, readStatus }: TestSpec,
-  [run, other]: Runs,
-  kept: Omit<Failure, "signature">,
-): Outcome {
-  if (run.exceeded && !(match && run.exceeded === kept.exceeded)) return "unknown";
-  if (readStatus) return readStatus(run);
-  if (match) return outputsOf(run).some((text) => match.test(text)) ? "shows" : "gone";
-  if (rival) return comparedOutcome(run, other, kept.breakdown);
-  return run.status === 0 ? "shows" : run.status === CANNOT_TELL ? "unknown" : "gone";
-}
-
-function transcriptOf({ rival, program }: TestSpec, [run, other]: Runs): string {
-  const who = rival ? "The first command" : program.kind === "script" ? "The test" : "The command";
-  return [transcript(who, run), ...(other ? [transcript("The second command", other)] : [])].join("\n");
-}
-
-function noBug<Candidate>(subject: Subject<Candidate>, runs: Runs): UserError {
-  const { call, names = [], what = "the input" } = subject;
-  const [run, other] = runs;
-  const lines = [
-    `${what} does not show the bug.`,
-    transcriptOf(call, runs),
-    subject.explain?.(run) ?? likelyCause(call.program, other ?? run, names, call.match !== undefined),
-  ];
-  return new UserError(lines.join("\n"), EXIT.noBug);
-}
-
-const ownershipOf = <Candidate>(
-  { names = [], namesOf, moves, isTool, files }: Subject<Candidate>,
-  candidate: Candidate,
-): Ownership => ({
-  names: namesOf ? [...names, ...namesOf(candidate)] : names,
-  contents: files && (() => files(candidate).map(({ bytes }) => bytes)),
-  moves: isTool ? () => true : moves,
-});
 
 const knownStrings = new WeakMap<Signature, readonly string[]>();
 
@@ -203,70 +71,6 @@ function renamesIn<Candidate>(
   const strings = knownStrings.get(signature) ?? stringWords(signature.lines[0] ?? "", holds);
   knownStrings.set(signature, strings);
   return (renames?.(candidate) ?? []).filter(([from]) => !strings.includes(from));
-}
-
-const crasherOf = <Candidate>(subject: Subject<Candidate>, candidate: Candidate, limits: Limits): Crasher => ({
-  program: subject.call.program,
-  run: (program, within) => subject.run(candidate, program, within),
-  ownership: ownershipOf(subject, candidate),
-  limits,
-});
-
-/** The original's signature with a stack, if it needs one and gdb finds the same in two runs. */
-async function steadyStack(
-  engine: Engine,
-  crasher: Crasher,
-  bare: Signature | undefined,
-): Promise<Located | undefined> {
-  const located = bare && needsStack(bare) ? await locate(engine, crasher, bare) : undefined;
-  if (!bare || !located || !engine.hasRunsLeft) return located;
-  const again = await engine.run(() => withStackOf(crasher, bare, located.child));
-  // Where the bug does not show at all, the test is flaky, which the search allows for.
-  return !again || sameFailure(located.signature, again) ? located : undefined;
-}
-
-async function study<Candidate>(engine: Engine, subject: Subject<Candidate>): Promise<Baseline> {
-  const { call, original, what = "the input" } = subject;
-  const limits = { seconds: engine.timeout ?? FIRST_RUN_SECONDS, memory: call.maxMemory };
-  const runOriginal = (signal: AbortSignal): Promise<Runs> =>
-    runCall(
-      subject,
-      original,
-      { ...limits, signal },
-      (first) => engine.timeout ?? patienceAfter(first, limits.seconds),
-    );
-  const failureIn = (runs: Runs): Failure | undefined => {
-    const signature = learnsSignature(call) ? signatureOf(runs[0], ownershipOf(subject, original)) : undefined;
-    const failure = { signature, exceeded: runs[0].exceeded, breakdown: breakdownOf(runs[1], subject.names) };
-    const shows = learnsSignature(call) ? signature : statedOutcome(call, runs, failure) === "shows";
-    return shows && !runs[0].neverStarted ? failure : undefined;
-  };
-  const { failure, seen } = await learnFailure<Runs, Failure>(engine, {
-    waitingFor: `the first run on ${what} (at most ${duration(limits.seconds)}; --timeout sets that)`,
-    first: runOriginal,
-    failureIn,
-    isHopeless: ([run]) => run.exceeded !== undefined || run.status === 126 || run.status === 127,
-    refusal: (runs) => (runs[0].neverStarted ? new UserError(runs[0].stderr) : noBug(subject, runs)),
-    again: {
-      run: ({ signature, exceeded }) => (signature && !exceeded ? runOriginal : undefined),
-      common(first, runs) {
-        const again = failureIn(runs)?.signature;
-        const signature = first.signature && again && commonSignature(first.signature, again);
-        return signature && { ...first, signature };
-      },
-    },
-  });
-
-  const crasher = crasherOf(subject, original, { ...limits, signal: engine.signal });
-  const located = subject.isTool ? undefined : await steadyStack(engine, crasher, failure.signature);
-
-  const started = performance.now();
-  const generous = { ...limits, seconds: Math.max(limits.seconds, FIRST_RUN_SECONDS), signal: engine.signal };
-  const unmet = await unmetRequirement(subject.run, original, call.requirements, generous);
-  if (unmet) throw new UserError(`${what} does not pass --require ${unmet.line}\n${transcript("It", unmet.run)}`);
-  const seconds = Math.max(...seen[0].map((run, index) => (index > 0 && run?.exceeded ? 0 : (run?.seconds ?? 0))));
-  const requirementSeconds = (performance.now() - started) / 1000;
-  return { ...failure, ...located, version: SIGNATURE_VERSION, seconds, requirementSeconds };
 }
 
 function failureOf({ match, rival, readStatus }: TestSpec, { signature, breakdown }: Baseline): string {
@@ -378,8 +182,9 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
       renamesIn(subject, signature, candidate),
     );
   };
-  const rivalFails = baseline.breakdown !== undefined && !baseline.breakdown.exceeded;
-  const printsOtherwise = call.rival !== undefined && baseline.breakdown === undefined;
+  const breakdown = baseline.breakdown?.isOccasional ? undefined : baseline.breakdown;
+  const rivalFails = breakdown !== undefined && !breakdown.exceeded;
+  const printsOtherwise = call.rival !== undefined && breakdown === undefined;
   return {
     oracle,
     showsThrough,

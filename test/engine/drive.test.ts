@@ -19,7 +19,13 @@ async function trace(prefetches: boolean) {
     isRunning = false;
     return /b.*k/.test(text) ? "shows" : "gone";
   };
-  await drive(search, { jobs: () => 1, judge: ({ candidate }) => oracle(candidate), prefetches, onOutcome: () => {} });
+  const prefetchesAfter = prefetches ? async () => {} : undefined;
+  await drive(search, {
+    jobs: () => 1,
+    judge: ({ candidate }) => oracle(candidate),
+    prefetchesAfter,
+    onOutcome: () => {},
+  });
   return { asked, madeMeanwhile };
 }
 

@@ -25,6 +25,7 @@ test.each([
   ['#include <stdio.h>\nint f(int a) { return a; } int main() { printf("%d%%", f(1)); }', []],
   ["int f() {} int main() { f(1); }", ["wrong number of arguments", "missing return value"]],
   ['int main() { printf("%d"); }', ["no header", "wrong format"]],
+  ["int main() { return 1 || 1 / 0; }", ["division by zero"]],
 ])("the flaws of the program %s", async (text, flaws) => {
   expect(programFlaws(await draftOf("c", text))).toEqual(flaws);
 });

@@ -6,7 +6,8 @@ import type { Program, Runner, TestSpec } from "../../executors/process/test-spe
 import type { Run } from "../../failures/run.js";
 import { signatureOf, succeeded } from "../../failures/signature.js";
 import type { Lab } from "../../oracles/lab.js";
-import { learnTest, requirementsHold } from "../../oracles/process.js";
+import { learnTest } from "../../oracles/process.js";
+import { requirementsHold } from "../../oracles/subject.js";
 import type { Outcome } from "../../search/search.js";
 import { digest } from "../../text/digest.js";
 import { asking, withoutRemarks } from "./asking.js";

@@ -6,7 +6,7 @@ import { filesOf, readInputs } from "../../inputs/files.js";
 import { addedLanguages } from "../../inputs/grammar-package.js";
 import { statOf } from "../../inputs/paths.js";
 import { learnBothEnds } from "../../oracles/passing-end.js";
-import { requirementsHold } from "../../oracles/process.js";
+import { requirementsHold } from "../../oracles/subject.js";
 import { UserError } from "../../report/errors.js";
 import { portablePath } from "../../report/local-paths.js";
 import { terminalSafe } from "../../report/text.js";

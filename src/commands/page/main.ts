@@ -12,7 +12,7 @@ import type { Layout } from "../../inputs/files.js";
 import { shortPath } from "../../inputs/paths.js";
 import { learnPage } from "../../oracles/page.js";
 import { firstVisitOptions, type PageRequest, type PageTest } from "../../oracles/page-test.js";
-import { requirementsHold } from "../../oracles/process.js";
+import { requirementsHold } from "../../oracles/subject.js";
 import { UserError } from "../../report/errors.js";
 import { traced } from "../../report/lineage.js";
 import { withSlice } from "../../report/slice.js";

@@ -29,8 +29,10 @@ import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from
 import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
 import { compilerCallIn } from "./compiler-call.js";
-import { executionOf, withoutChatter } from "./guard/execution.js";
+import { withoutChatter } from "./guard/chatter.js";
+import { executionOf } from "./guard/execution.js";
 import { guardOf, unguarded } from "./guard/guard.js";
+import { handoverOf } from "./handover.js";
 import { hastily } from "./hangs.js";
 import { type Job, ownPathsOf, planOf, prepare, type ReduceOptions } from "./job.js";
 import { comparedOutputs } from "./outputs.js";
@@ -92,19 +94,21 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       limits,
     );
   const execution = isGuarded ? await executionOf(session.engine, { call, inputs, original, run }) : undefined;
-  const runQuietly = withoutChatter({ call, run }, execution?.starts);
+  const runQuietly = withoutChatter(call, run, execution?.programLines);
   const guard = isGuarded
     ? guardOf(session.engine, { call, inputs, original, execution, control: framing.control, run: runQuietly })
     : unguarded(run);
   const read = originalReadBy(call, layout);
   const blank = { ...original, sources: sources.map((source) => ({ ...source, text: "" })) };
   const empty = { candidate: blank, refusal: uselessTest(call, layout, read) };
+  const handover = handoverOf(call, guard.run);
   const learning = learnTest<Candidate>(session, {
     call,
     original,
     files,
-    run: guard.run,
+    run: handover.run,
     isPrinting: ({ isPrinting = false }) => isPrinting,
+    isNative: execution !== undefined,
     isHasty: ({ haste }) => haste !== undefined,
     onShown: guard.study,
     empty,
@@ -190,7 +194,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       [COMPLAINT]: complaints(compiler),
       [TRACE]: trace,
     },
-    prefetches: true,
+    prefetchesAfter: handover.done,
     files: result ? (candidate) => result.files(candidate, failure) : files,
     restore: result ? undefined : (saved) => ({ ...original, sources: restored(sources, saved, failure) }),
     hash: hashOfCandidate,

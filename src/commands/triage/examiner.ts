@@ -7,8 +7,9 @@ import type { Run } from "../../failures/run.js";
 import { isAtLimit, outputsOf, type Signature, signatureOf, withStack } from "../../failures/signature.js";
 import { quotedIn } from "../../inputs/files.js";
 import { transcript } from "../../oracles/explain-process.js";
-import { FIRST_RUN_SECONDS, HANG_SECONDS } from "../../oracles/process.js";
+import { HANG_SECONDS } from "../../oracles/process.js";
 import { type Crasher, debug, failsAlike, locate, needsStack, withStackOf } from "../../oracles/stack.js";
+import { FIRST_RUN_SECONDS } from "../../oracles/subject.js";
 import { UserError } from "../../report/errors.js";
 import { type OutputFile, sourceOf } from "../../text/source.js";
 

@@ -4,7 +4,7 @@ import type { Signature } from "../../failures/signature.js";
 import { MOST_MEGABYTES } from "../../inputs/files.js";
 import { extensionOf } from "../../inputs/fuzzer-folder.js";
 import { realPath } from "../../inputs/paths.js";
-import { FIRST_RUN_SECONDS } from "../../oracles/process.js";
+import { FIRST_RUN_SECONDS } from "../../oracles/subject.js";
 import { reasonOf } from "../../report/errors.js";
 import { count, duration } from "../../report/text.js";
 import type { Session } from "../../session/session.js";

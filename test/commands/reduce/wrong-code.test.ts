@@ -66,6 +66,20 @@ describe.skipIf(!has("gcc"))("C that is executed", () => {
     expect([status, stderr]).toEqual([2, expect.stringContaining("even for a program that does nothing")]);
   });
 
+  test("may crash in one run and print otherwise in the next, whichever comes first", async () => {
+    const program = '#include <stdio.h>\nint unused;\nint main(void) { char c = 200; printf("%d\\n", c); }\n';
+    for (const crashesAt of [0, 1]) {
+      const box = scratch({ "a.c": program });
+      const crash = `echo >>$NOTES/runs; [ $(($(wc -l <$NOTES/runs) % 3)) != ${crashesAt} ] || kill -SEGV $$`;
+      const compare = comparing(
+        "gcc -fsigned-char {} && ./a.out",
+        `gcc -funsigned-char {} && ./a.out && { ${crash}; }`,
+      );
+      const { stderr } = await box.run(["a.c", "--max-runs", "5", ...compare]);
+      expect(stderr).toContain("the second prints otherwise or fails with");
+    }
+  });
+
   test("a sanitizer's report on the input comes first", async () => {
     const box = scratch({
       "a.c": '#include <stdio.h>\nint main(void) { char c = 200; printf("%d %d", c, 1 << getchar()); }\n',

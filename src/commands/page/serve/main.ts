@@ -62,7 +62,7 @@ async function reduceServed(session: Session, call: AppCall): Promise<Summary> {
       ...framing.informants((app, ...rest) => serve(app as App, ...rest), Number.POSITIVE_INFINITY),
       [TRACE]: trace,
     },
-    prefetches: true,
+    prefetchesAfter: async () => {},
     files: (app) => [
       ...result.files(app, failure, howToSee(app, capture, browsers)),
       ...companionsOf(app, capture, spec),

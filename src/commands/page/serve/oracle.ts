@@ -6,7 +6,7 @@ import type { Starter } from "../../../executors/server/dev-server.js";
 import type { Lab } from "../../../oracles/lab.js";
 import { learnPage } from "../../../oracles/page.js";
 import type { PageTest } from "../../../oracles/page-test.js";
-import { FIRST_RUN_SECONDS, requirementsHold } from "../../../oracles/process.js";
+import { FIRST_RUN_SECONDS, requirementsHold } from "../../../oracles/subject.js";
 import { UserError } from "../../../report/errors.js";
 import { TRACE } from "../../../search/auto/tracing.js";
 import type { Oracle } from "../../../search/search.js";

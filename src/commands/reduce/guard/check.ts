@@ -27,13 +27,11 @@ export async function addsFlaw(
   base: Candidate,
   signal: AbortSignal,
 ): Promise<boolean> {
+  const addsTo = async (check: Check): Promise<boolean> => {
+    const { kinds } = await check(candidate, signal);
+    const before = kinds.length === 0 ? undefined : await check(base, signal);
+    return before !== undefined && !before.isBlind && kinds.some((kind) => !before.kinds.includes(kind));
+  };
   // Most candidates that show the bug pass them all, so none waits for another.
-  const findings = await Promise.all(checks.map((check) => check(candidate, signal)));
-  for (const [index, check] of checks.entries()) {
-    const { kinds } = findings[index] as Findings;
-    if (kinds.length === 0) continue;
-    const before = await check(base, signal);
-    if (!before.isBlind && kinds.some((kind) => !before.kinds.includes(kind))) return true;
-  }
-  return false;
+  return (await Promise.all(checks.map(addsTo))).includes(true);
 }

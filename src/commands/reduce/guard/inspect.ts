@@ -5,7 +5,7 @@ import { argvOf, type Program } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
 import { endingOf, succeeded } from "../../../failures/signature.js";
 import { ifPossible, namesIn } from "../../../inputs/paths.js";
-import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
+import { FIRST_RUN_SECONDS } from "../../../oracles/subject.js";
 import type { Inspection, Inspector } from "../../../passes/inspection.js";
 import { shellLine, shellQuote } from "../../../report/text.js";
 import { digest } from "../../../text/digest.js";

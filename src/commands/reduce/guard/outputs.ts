@@ -1,7 +1,7 @@
 // Checks of what the test prints.
 import { errorCodesIn } from "../../../failures/diagnostic.js";
 import type { Run } from "../../../failures/run.js";
-import { succeeded } from "../../../failures/signature.js";
+import { endingOf, succeeded } from "../../../failures/signature.js";
 import { byteSize } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Check } from "./check.js";
@@ -34,7 +34,8 @@ export const steadiness =
   (seen: RunOf, again: RunOf): Check =>
   async (candidate, signal) => {
     const first = await seen(candidate, signal);
-    const isSteady = !succeeded(first) || first.stdout === (await again(candidate, signal)).stdout;
+    const shownBy = (run: Run): string => (succeeded(run) ? run.stdout : endingOf(run));
+    const isSteady = first.exceeded || shownBy(first) === shownBy(await again(candidate, signal));
     return { kinds: isSteady ? [] : ["output that differs from run to run"] };
   };
 

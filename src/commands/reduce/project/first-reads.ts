@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { fileRunner, NO_INPUTS } from "../../../executors/process/file-runner.js";
 import { isWithin } from "../../../inputs/paths.js";
 import type { Lab } from "../../../oracles/lab.js";
-import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
+import { FIRST_RUN_SECONDS } from "../../../oracles/subject.js";
 import type { Job } from "../job.js";
 import { READS, type Reads, readsOf } from "./reads.js";
 

@@ -11,7 +11,7 @@ import type { Run } from "../../../failures/run.js";
 import type { Layout } from "../../../inputs/files.js";
 import { commandsOf, dependenciesOf, PACKAGES, type Package, pinOf } from "../../../inputs/packages.js";
 import { linkStatOf, namesIn, statOf } from "../../../inputs/paths.js";
-import { FIRST_RUN_SECONDS } from "../../../oracles/process.js";
+import { FIRST_RUN_SECONDS } from "../../../oracles/subject.js";
 import { onDisk } from "../../../text/file-names.js";
 import type { OutputFile } from "../../../text/source.js";
 import { isWorkspace } from "./needs.js";
