@@ -121,7 +121,7 @@ export function* likeliestSlots<Candidate>(head: Decision<Candidate>, limit: num
     }
     seen++;
     const next = from.follow(results);
-    if (!next) continue;
+    if (!next || (next.step.kind === "question" && next.step.waitsItsTurn)) continue;
     yield* next.slots.filter(isOpen);
     ways.push({ odds, from: next, results: [] });
   }

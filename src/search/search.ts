@@ -48,6 +48,8 @@ export interface Question<Candidate> {
   /** What is asked, such as "coverage". */
   readonly topic: string;
   readonly candidate: Candidate;
+  /** What follows takes long to work out, so it is not asked ahead of its turn. */
+  readonly waitsItsTurn?: boolean;
   /** The search that takes over. The answer is empty where nothing could be learned. */
   readonly ifAnswered: (answer: string) => Search<Candidate>;
 }

@@ -43,6 +43,20 @@ test("a search goes on with the answer to its question", async () => {
   expect(await heard([question], 4, async ({ topic, candidate }) => `${topic}=${candidate.length}`)).toBe("size=3");
 });
 
+test.each([
+  [false, true],
+  [true, false],
+])("where a question waits its turn (%s), a spare job goes past it (%s)", async (waitsItsTurn, isPassed) => {
+  let passed = false;
+  const ifAnswered = () => {
+    passed = true;
+    return [];
+  };
+  const search = [attempt("holds"), { kind: "question", topic: "", candidate: "", waitsItsTurn, ifAnswered }];
+  await drive(search, { jobs: () => 4, judge: () => sleep(100, "shows"), onOutcome() {} });
+  expect(passed).toBe(isPassed);
+});
+
 test("a fact is asked for once, and a call that has the same memory does not ask again", async () => {
   const engine = new Engine({ jobs: 2 });
   let asked = 0;

@@ -18,7 +18,7 @@ import { hashOf } from "../../text/digest.js";
 import { bytesOf, type OutputFile, readableText, type Source, sourceOf } from "../../text/source.js";
 import { reproducer } from "../reduce/reproducer.js";
 import type { Sides } from "./changes.js";
-import { differenceOf, type Row } from "./difference.js";
+import { type Row, rowsOf, sizeOfDifference } from "./difference.js";
 import { type Blend, loadIsolation } from "./search.js";
 
 export interface IsolateOptions extends SessionOptions, TestOptions {
@@ -118,12 +118,12 @@ export async function isolate(path: string, command: readonly string[], options:
       },
       hasPassingEnd: true,
       hash: ({ source }) => hashOf([source]),
-      size: (blend) => differenceOf(passing.source, blend, sides.new).size,
+      size: ({ source }) => sizeOfDifference(passing.source, source),
       files: (blend) => filesOf(endsWith(blend)),
     });
 
     if (session.results.isCatchingUp) return {};
-    const { rows } = differenceOf(passing.source, failing, sides.new);
+    const rows = rowsOf(passing.source, failing, sides.new);
     const ends = endsWith(failing).map((source) => ({ path: source.path, text: readableText(source) }));
     return {
       reproduce: await lineFor(failing),

@@ -149,6 +149,17 @@ function complaint(state: State, { pass, subject, repair }: Move, candidate: Sou
   return { kind: "question", topic: COMPLAINT, candidate, ifAnswered };
 }
 
+/** Nothing answers this. It only keeps a parse of seconds from being made on a guess. */
+const PAUSE = "pause";
+
+const reparse = (state: State): Step<Sources> => ({
+  kind: "question",
+  topic: PAUSE,
+  candidate: state.draft.sources,
+  waitsItsTurn: true,
+  ifAnswered: () => explore({ ...state, draft: state.draft.reparsed(), carried: undefined }),
+});
+
 /** The steps from one draft, for as long as nothing holds. */
 function* explore(start: State, repaired?: Move): Search<Sources> {
   const { draft, carried, registry, sizeToBeat } = start;
@@ -181,7 +192,7 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
     turn;
     turn = nextTurn(queue, state.model, carried?.floor)
   ) {
-    if (isWornOut(state, turn)) return yield* explore({ ...state, draft: draft.reparsed(), carried: undefined });
+    if (isWornOut(state, turn)) return yield reparse(state);
     if (isHolding(state) && isPastStructure(turn)) return yield* explore(released(state));
     if (mayTrace && wantsTrace(state.tracing, state.model.marks.size, turn.rank)) {
       const question = traced(state);

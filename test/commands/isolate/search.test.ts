@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { GRAMMARS } from "../../../grammars/index.js";
-import { differenceOf } from "../../../src/commands/isolate/difference.js";
+import { rowsOf, sizeOfDifference } from "../../../src/commands/isolate/difference.js";
 import { type Blend, loadIsolation } from "../../../src/commands/isolate/search.js";
 import type { Outcome } from "../../../src/search/search.js";
 import { readableText, sourceOf } from "../../../src/text/source.js";
@@ -22,7 +22,7 @@ async function isolate(
     },
   );
   const ends = [gone ?? { source: old, edit: [] }, shows ?? { source: now, edit: [] }] as const;
-  const { rows, size } = differenceOf(ends[0].source, ends[1], now);
+  const [rows, size] = [rowsOf(ends[0].source, ends[1], now), sizeOfDifference(ends[0].source, ends[1].source)];
   return {
     passing: readableText(ends[0].source),
     failing: readableText(ends[1].source),
