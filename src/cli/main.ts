@@ -1,18 +1,23 @@
 #!/usr/bin/env node
-import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { codeOf, EXIT, UserError } from "../report/errors.js";
 import { unwritableOutput } from "../report/standard-output.js";
 import { say, terminalSafe } from "../report/text.js";
+import { define as args } from "./definitions/args.js";
+import { define as blame } from "./definitions/blame.js";
+import { define as examples } from "./definitions/examples.js";
+import { define as isolate } from "./definitions/isolate.js";
+import { define as page } from "./definitions/page.js";
+import { define as patch } from "./definitions/patch.js";
+import { define as reduce } from "./definitions/reduce.js";
+import { define as triage } from "./definitions/triage.js";
+import { define as watch } from "./definitions/watch.js";
+import { define as worker } from "./definitions/worker.js";
 
-const FOLDER = new URL("./definitions/", import.meta.url);
-/** What most people come for, the likeliest last. */
-const FIRST_LISTED = ["page", "reduce"];
-const COMMANDS = readdirSync(FOLDER)
-  .filter((file) => file.endsWith(".js"))
-  .map((file) => file.slice(0, -".js".length))
-  .sort((a, b) => FIRST_LISTED.lastIndexOf(b) - FIRST_LISTED.lastIndexOf(a));
+/** In the order of the help, which starts with what most people come for. */
+const DEFINITIONS = { reduce, page, args, blame, examples, isolate, patch, triage, watch, worker };
+const COMMANDS = Object.keys(DEFINITIONS);
 const TAKE_A_COMMAND = ["reduce", "isolate", "patch", "args", "triage", "blame"];
 const ABOUT_THE_PROGRAM = ["help", "-h", "--help", "-V", "--version"];
 
@@ -50,11 +55,7 @@ async function run(words: readonly string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(terminalSafe(reworded(text, words))) })
     .addHelpText("after", SHORT_FORMS);
-  const asked = COMMANDS.filter((name) => name === words[0]);
-  for (const name of asked.length > 0 ? asked : COMMANDS) {
-    const command: { define(program: Command): void } = await import(new URL(`${name}.js`, FOLDER).href);
-    command.define(program);
-  }
+  for (const define of Object.values(DEFINITIONS)) define(program);
   await program.parseAsync(words, { from: "user" });
 }
 

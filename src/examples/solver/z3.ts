@@ -96,7 +96,7 @@ export class Z3 {
 
   async #ask(text: string, signal: AbortSignal): Promise<string> {
     signal.throwIfAborted();
-    this.#worker ??= new Worker(new URL("z3-worker.js", import.meta.url), {
+    this.#worker ??= new Worker(createRequire(import.meta.url).resolve("#z3-worker"), {
       execArgv: [],
       resourceLimits: { stackSizeMb: 64 },
     });

@@ -1,4 +1,5 @@
 // Stops a call at a signal or at `--max-time`, whatever is under way.
+import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import type { Engine } from "../../engine/engine.js";
 import { timerMs } from "../../executors/process/launch.js";
@@ -34,7 +35,7 @@ export function listenForStops(maxTime = Number.POSITIVE_INFINITY): Stops {
         isAwake: new Int32Array(new SharedArrayBuffer(4)),
       };
       const options = { workerData: brief, execArgv: [], env: {} };
-      const thread = new Worker(new URL("./thread.js", import.meta.url), options).on("error", () => {});
+      const thread = new Worker(createRequire(import.meta.url).resolve("#watchdog"), options).on("error", () => {});
       const ended = new Promise((resolve) => thread.on("exit", resolve));
       const timers = [setTimeout(() => engine.stop("max-time"), left)];
       const abandoned = new Promise<undefined>((resolve) => {
