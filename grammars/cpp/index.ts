@@ -2,6 +2,7 @@ import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merge-names.js";
 import { dropStages } from "../shared/stages.js";
+import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
@@ -86,6 +87,7 @@ export const CPP: LanguageDefinition = {
     inlineCalls,
     dropParameters,
     abbreviateTemplates,
+    carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
     mergeNames(["class", "type"], ["function", "template"]),

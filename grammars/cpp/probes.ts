@@ -1,41 +1,16 @@
-// Where a C++ program gets probes. A value passes a comma, which the recorder overloads for numbers alone. For any other
-// type the language's own comma applies, and that changes neither the type nor whether it is an lvalue.
+// Where a C++ program gets probes.
 import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
+import type { Declaration } from "../../src/syntax/names.js";
 import { child, closest, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
-import { GIVE, HIT, recorderOf } from "../c/recorder.js";
+import { HIT, recorderOf } from "../c/recorder.js";
 import { callOf, isBlock, isCall, isOperatedOn, isWritten } from "../shared/expressions.js";
 import { isShortCircuit, withParentheses } from "../shared/logic.js";
+import { perDraft } from "../shared/per-draft.js";
 import { codeStartOf, statementProbe } from "../shared/probes.js";
 import { typedProbes } from "../shared/typed-probes.js";
-
-const NUMBERS = {
-  [GIVE.integer]:
-    "bool,char,signed char,unsigned char,short,unsigned short,int,unsigned,long,unsigned long,long long,unsigned long long",
-  [GIVE.real]: "float,double",
-};
-
-const TAP = `#ifndef COPPICE_TAP
-#define COPPICE_TAP
-struct coppice_tap { int id; };
-template <class T> struct coppice_number {};
-template <class T> struct coppice_number<T &> : coppice_number<T> {};
-template <class T> struct coppice_number<const T> : coppice_number<T> {};
-${Object.entries(NUMBERS)
-  .flatMap(([give, types]) =>
-    types
-      .split(",")
-      .map(
-        (type) =>
-          `template <> struct coppice_number<${type}> { static void give(int id, ${type} value) { ${give}(id, value); } };`,
-      ),
-  )
-  .join("\n")}
-template <class T, class = decltype(&coppice_number<T>::give)>
-static T operator,(coppice_tap tap, T &&value) { coppice_number<T>::give(tap.id, value); return static_cast<T &&>(value); }
-#endif
-`;
+import { TAP } from "./tap.js";
 
 /** What the compiler works out itself, or does not evaluate at all. */
 const isStatic = ofType(
@@ -63,6 +38,10 @@ function isLeftAlone(node: Node, draft: Draft): boolean {
   );
 }
 
+/** The white space that may stand between a bit-field's name and its colon. */
+const LONGEST_GAP = 40;
+const hasPackedClass = perDraft(({ text }) => /\b(?:__)?packed/.test(text));
+
 /** A variable that is `const` may be a constant, whose address must not be taken. */
 function isVariable(node: Node, draft: Draft): boolean {
   const { kind = "", home, declarations: [first] = [], uses = [] } = draft.names.of(node) ?? {};
@@ -72,10 +51,24 @@ function isVariable(node: Node, draft: Draft): boolean {
   return !isConstant && owner.parent?.type !== "template_parameter_list";
 }
 
+/** A reference cannot be bound to a bit-field, or to a field of a packed class. */
+function isField(name: Node | undefined, draft: Draft): boolean {
+  const { kind, declarations = [] } = draft.names.of(name) ?? {};
+  const isBits = ({ name: { end } }: Declaration): boolean => /^\s*:/.test(draft.text.slice(end, end + LONGEST_GAP));
+  return kind === "field" && !declarations.some(isBits) && !hasPackedClass(draft);
+}
+
+/** Whether a name stands before an index, or before the call of a method. */
+const isReceiver = ({ type, parent }: Node): boolean =>
+  type === "identifier" &&
+  (parent?.type === "subscript_expression" || (parent?.type === "field_expression" && callOf(parent) !== undefined));
+
 function givesValue(node: Node, draft: Draft): boolean {
   const place = withParentheses(node);
-  if (isWritten(place) || isOperatedOn(place) || callOf(place) || place.parent?.type === "expression_statement")
-    return false;
+  if (isWritten(place) || callOf(place) || place.parent?.type === "expression_statement") return false;
+  if (isOperatedOn(place)) return isReceiver(place) && (isVariable(node, draft) || isField(node, draft));
+  if (isField(node.type === "field_expression" ? child(node, "field") : node, draft))
+    return node.type !== "field_identifier" && place.parent?.type !== "qualified_identifier";
   // A variable that is returned by its bare name is moved.
   if (node.type === "identifier") return isVariable(node, draft) && place.parent?.type !== "return_statement";
   const readsVariable =

@@ -2,7 +2,7 @@
 // shapes that it gets wrong, and two executions can disagree.
 import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, ERROR, isComment, type Node, ofType, walk } from "../../src/syntax/tree.js";
+import { child, ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
 import { callOf, isAssignment, isBlock, isCall, isStatement } from "../shared/expressions.js";
 import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
@@ -16,8 +16,14 @@ const GIVING: Giving = { opening: (id) => `${GIVE}(${id},`, closing: ")" };
 export const isSelection = ofType("member_expression", "subscript_expression");
 const isHoisted = ofType("function_declaration", "generator_function_declaration", "import_statement");
 
+/** TypeScript's compiler sets a class's fields right after this call, and finds it only as a plain, first statement. */
+const callsSuper = (node: Node | undefined): boolean => child(node, "function")?.type === "super";
+const isSuperStatement = (node: Node | undefined): boolean =>
+  node?.type === "expression_statement" && callsSuper(node.children[0]);
+
 function statementProbes(node: Node): Probe[] {
   const parent = node.parent as Node;
+  if (isSuperStatement(node) || (isBlock(node) && isSuperStatement(namedChildren(node)[0]))) return [];
   if (node.type === "statement_block") {
     if (parent.type === "class_static_block") return [];
     const at = (isFunction(parent) ? directivesEnd(node) : undefined) ?? node.start + 1;
@@ -103,7 +109,7 @@ const isPartOfAwaited = (node: Node, draft: Draft): boolean =>
   /^await\s*\(/.test(draft.text.slice(node.start, node.start + 8));
 
 function probesAt(node: Node, draft: Draft): Probe[] {
-  if (calls(RUNE, node, draft) || isPartOfAwaited(node, draft)) return [];
+  if (callsSuper(node) || calls(RUNE, node, draft) || isPartOfAwaited(node, draft)) return [];
   const gives = (givesValue(node, draft) && isValue(node)) || (draft.settings.followsValues && isFollowed(node, draft));
   const isEntered = isGuarded(node) || (gives === true && isCall(node));
   return [...statementProbes(node), ...expressionProbes(node, isEntered ? HIT : undefined, gives ? GIVING : undefined)];

@@ -50,9 +50,10 @@ function carving(operation: Node, main: Node, discarding: (value: string) => str
     .filter((leaf) => !holds(splices, leaf) && leaf !== child(main, "name"));
   const isOther = (node: Node): boolean => isItem(node) && !contains(node, main);
   const reached = itemsReachedFrom(names, isOther, draft);
-  const items = draft.names.bindings.flatMap(({ declarations }) =>
-    declarations.flatMap(({ name }) => closest(name, isOther) ?? []),
-  );
+  // Headers stay, since the literal of a value may name their types.
+  const items = draft.names.bindings
+    .filter(({ kind }) => kind !== "header")
+    .flatMap(({ declarations }) => declarations.flatMap(({ name }) => closest(name, isOther) ?? []));
   const text = draft.printed(splices, operation);
   const program = replace(body, `{ ${isCall(operation) ? text : discarding(text)}; }`);
   const gone = outermost([...new Set(items)].filter((item) => !reached.has(item)));

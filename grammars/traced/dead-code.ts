@@ -1,7 +1,7 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { closest, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, replace } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
 import { isBlock } from "../shared/expressions.js";
@@ -38,6 +38,10 @@ const deadIn = (draft: Draft): Node[] =>
 /** An `else` goes with its only statement. */
 const wholeOf = (node: Node): Node => (node.parent?.type === "else_clause" ? node.parent : node);
 
+/** TypeScript refuses an empty body under most return types. */
+const emptied = (body: Node): string =>
+  child(body.parent, "return_type")?.type === "type_annotation" ? "{throw 0}" : "{}";
+
 function without(parts: readonly Node[], draft: Draft): Edit {
   const gone = outermost([...parts.map(wholeOf), ...orphansOf(parts, draft, isInert)]);
   const isBody = (node: Node): boolean => isBlock(node) && node.field !== undefined;
@@ -46,7 +50,7 @@ function without(parts: readonly Node[], draft: Draft): Edit {
       gone.filter((node) => !isBody(node)),
       draft,
     ),
-    ...gone.filter(isBody).map((body) => replace(body, "{}")),
+    ...gone.filter(isBody).map((body) => replace(body, emptied(body))),
   ]);
 }
 

@@ -1,6 +1,8 @@
+import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { GRAMMARS } from "../../grammars/index.js";
+import { dropDeadCode } from "../../grammars/traced/dead-code.js";
 import { instrumented } from "../../src/passes/instrument.js";
 import { Draft } from "../../src/syntax/draft.js";
 import { loadGrammars } from "../../src/syntax/parse.js";
@@ -63,6 +65,22 @@ test("a random script prints the same with probes", async () => {
   const head =
     "var i, a = 1, b = 0, list = [2, 0], box = { n: 3 }, show = console.log; function f(n) { return n ^ 1; }";
   expectSameOutput(await draftOf("js", head + BODY));
+});
+
+const TSC = fileURLToPath(new URL("../../node_modules/.bin/tsc", import.meta.url));
+const THROUGH_TSC = `cp input a.ts && ${TSC} --strict --target es2020 a.ts >&2 && node a.js`;
+
+test("a class whose constructor declares fields prints the same with probes, and compiles without its dead code", async () => {
+  const text = `class A { constructor(public n: number) {} spare(): number { return 7; } }
+    class B extends A { constructor(public m: number) { super(m + 1); } }
+    console.log(new B(2).n);`;
+  const draft = await draftOf("ts", text);
+  expectSameOutput(draft, THROUGH_TSC);
+  const traced = withTrace(draft, THROUGH_TSC);
+  const [{ parts, combine }] = dropDeadCode.offers(traced.root, traced);
+  const sources = traced.print(combine(parts));
+  expect(sources[0].text).not.toContain("7");
+  expect(execute(sources, THROUGH_TSC)).toMatchObject({ status: 0, stdout: "3\n" });
 });
 
 const C_HEAD = `int printf(const char *, ...); int a = 1, list[] = {2, 0}; unsigned char b; struct { int n; } box = {3};

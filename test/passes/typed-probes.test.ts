@@ -149,11 +149,24 @@ int main() {
   for (auto &[n] : std::vector<std::array<int, 1>>{{left}}) n++;
   std::sort(counts.begin(), counts.end(), [&](int a, int b) { return a * one < b; });
   for (int count : counts) std::cout << count * 0.5 << ' ';
+  std::string word = "a\\"";
+  std::cout << word.size() << counts.at(1);
   std::cout << kept.n << *boxed(right) << sizes[one] << total<2>(left, wide) << left - right;
 }`;
 
 const PROGRAMS = [
-  ["cpp", CPP, { "left - right": "1", "count * 0.5": "10.", "total<2>(left, wide)": "12" }],
+  [
+    "cpp",
+    CPP,
+    {
+      "left - right": "1",
+      "count * 0.5": "10.",
+      "total<2>(left, wide)": "12",
+      "kept.n": "5",
+      counts: "std::vector<int>{2, 20}",
+      word: 'std::string("a\\042")',
+    },
+  ],
   ["go", GO, { counts: "[]int{4, 5}", "n-1": "1", "small+1": "uint8(201)", "words[1]": '"\\u00e9"' }],
   ["rust", RUST, { counts: "vec![4, 5]", "pair.n": "3", "shown(1)": '"17  1".to_string()', "pair.spend()": "1" }],
   ["java", JAVA, { counts: "new int[]{4, 6}", "names.get(0)": '"a\\012"', "text.read()": "120" }],
