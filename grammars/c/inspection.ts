@@ -23,6 +23,11 @@ const LENIENT = words("implicit-function-declaration implicit-int int-conversion
 const CLANG = words("-fno-caret-diagnostics -Wconditional-uninitialized -Wstrict-prototypes");
 const GCC = words("-fno-diagnostics-show-caret -pipe -fstrict-aliasing -Wstrict-aliasing=2");
 const UNDEFINED = "undefined,float-cast-overflow";
+/** MSan takes the result of arithmetic that is checked for this as initialised, so it has a build of its own. */
+const OVERFLOW = "signed-integer-overflow";
+const MEMORY = [`-fsanitize=memory,${UNDEFINED}`, `-fno-sanitize=${OVERFLOW}`];
+/** Without this, MSan lets an uninitialised value be printed. Older compilers lack it, and the C++ library would trip it. */
+const EAGER = "-fsanitize-memory-param-retval";
 /** Output that depends on an uninitialised local then differs from that of a plain build. */
 const FILLED = "-ftrivial-auto-var-init=pattern";
 const BUILT_CODE = /\.(?:a|o|so(?:\.\d+)*)$/;
@@ -59,7 +64,9 @@ const inspectors: Inspection["inspectors"] = (units, flags, installed) => {
       ),
     );
   const [addresses, withAddresses] = [`-fsanitize=address,${UNDEFINED}`, "warnings, ASan, UBSan"];
-  const memory = ways(clangs, "warnings, MSan, UBSan", [...CLANG, `-fsanitize=memory,${UNDEFINED}`]);
+  const memory = (isCpp ? [[]] : [[EAGER], []]).flatMap((eager) =>
+    ways(clangs, "warnings, MSan, UBSan", [...CLANG, ...MEMORY, ...eager]),
+  );
   const together = ways(gccs, "types across files", ["-flto", "-Wlto-type-mismatch", "-Wodr"]);
   return [
     // MSan takes all that uninstrumented code writes for uninitialised, as that of the C++ library or of an object.
@@ -74,6 +81,8 @@ const inspectors: Inspection["inspectors"] = (units, flags, installed) => {
       // gcc finds uninitialised reads only when it optimises.
       ...ways(gccs, "warnings", [...GCC, "-O1"]),
     ],
+    // gcc misses an overflow whose result is cast to a narrower type, or is not used.
+    ways(clangs, "overflows", ["-w", `-fsanitize=${OVERFLOW}`, "-fsanitize-minimal-runtime"]),
     ...(units.length > 1 ? [together.map((each) => ({ ...each, isStatic: true }))] : []),
   ];
 };

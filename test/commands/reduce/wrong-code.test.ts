@@ -80,6 +80,17 @@ describe.skipIf(!has("gcc"))("C that is executed", () => {
     }
   });
 
+  test.skipIf(!has("clang-14")).each([
+    ["a condition on a difference of unset values", 'int *a = malloc(8); if (a[1] - a[0]) puts("");', "uninitialized"],
+    ["an unset value that is printed", 'int *a = malloc(8); printf("%d", a[1] - a[0]);', "uninitialized"],
+    ["an overflow that a cast hides", "unsigned short a = 65535; short b = a * a; (void)b;", "overflow"],
+  ])("is checked for %s", async (_, flaw, report) => {
+    const main = `int main(void) { char c = 200; printf("%d", c); ${flaw} }`;
+    const box = scratch({ "a.c": `#include <stdio.h>\n#include <stdlib.h>\n${main}\n` });
+    const { stderr } = await box.run(["a.c", "--max-runs", "1", ...BY_SIGN]);
+    expect(stderr).toMatch(new RegExp(`^Warning: the input has undefined behaviour.*\\n.*${report}`));
+  });
+
   test("a sanitizer's report on the input comes first", async () => {
     const box = scratch({
       "a.c": '#include <stdio.h>\nint main(void) { char c = 200; printf("%d %d", c, 1 << getchar()); }\n',

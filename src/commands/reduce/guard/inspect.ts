@@ -47,7 +47,7 @@ const ENVIRONMENT = {
   MSAN_OPTIONS: "symbolize=0",
   UBSAN_OPTIONS: "symbolize=0",
 };
-const REPORT = /^.*: runtime error: (.*)|^==\d+==\s*\w+: (\w+Sanitizer: [\w-]+)/gm;
+const REPORT = /^(?:.*: runtime error|ubsan): (.*)|^==\d+==\s*\w+: (\w+Sanitizer: [\w-]+)/gm;
 export const OTHER_OUTPUT = "other output than the first command's";
 /** Of the inspectors that work, this many get a try at building the input. Each may take long. */
 const MOST_TRIED_ON_INPUT = 2;
