@@ -2,6 +2,7 @@
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { contains } from "../../src/text/spans.js";
 import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
@@ -46,7 +47,10 @@ export class Coverage {
   }
 
   #seen(node: Node): Observation | undefined {
-    return isSequence(node) ? undefined : this.#trace?.ofStatement(node);
+    // With no semicolon, an expression has the span of its statement.
+    const { parent } = node;
+    const isEcho = parent !== undefined && !isSequence(parent) && contains(node, parent);
+    return isSequence(node) || isEcho ? undefined : this.#trace?.ofStatement(node);
   }
 
   /** What the first statement of a block did. */

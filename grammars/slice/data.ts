@@ -1,11 +1,12 @@
 // Dependences of data: what gives the variables and the properties that the parts that stay read their values.
 import { type Binding, placesOf } from "../../src/syntax/names.js";
-import { closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { argumentsOf, callOf } from "../shared/expressions.js";
 import { isLoop } from "../shared/logic.js";
 import { isParameter, type Write } from "./accesses.js";
-import { propertyFact } from "./mentions.js";
+import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
+import { isTable } from "./parts.js";
 import {
   CONSTRUCTOR,
   hostOf,
@@ -13,6 +14,7 @@ import {
   isDiscarded,
   isDotted,
   isFunction,
+  isIndexed,
   isString,
   LONGEST_READ_WHOLE,
   nameOf,
@@ -20,9 +22,6 @@ import {
   SELF,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
-
-const isOverwritten = ({ field, parent }: Node): boolean =>
-  field === "left" && isAnyAssignment(parent) && !parent?.type.startsWith("augmented");
 
 /** Whether a use takes one field of a variable's value, so that the others do not matter to it. */
 const readsOneField = ({ parent }: Node): boolean => isDotted(parent) && !callOf(parent as Node);
@@ -91,9 +90,13 @@ function addVariables(rules: Rules, writes: readonly Write[]): void {
 /** A function that changes what is read needs its calls, and so do the functions that call it. */
 function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<Node>): void {
   const { draft, accesses, coverage } = rules;
-  const matters = (host: Node): Fact | undefined => {
+  const matters = (given: Fact, node: Node): void => {
+    const [host, omission] = [hostOf(node), coverage.omissionAt(node)];
     const name = host.type === FILE ? "" : draft.textOf(nameOf(host));
-    return name && !CONSTRUCTOR.test(name) ? `effects of ${name}` : undefined;
+    if (!name || CONSTRUCTOR.test(name)) return;
+    rules.add([given, rules.admitted(omission)], `effects of ${name}`);
+    // A function that was never entered is admitted by a call that never ran, so that call cannot wait for it.
+    if (omission?.kind === "function") rules.add([given], `effects of entering ${name}`);
   };
   for (const write of writes) {
     const { node, target, kind, root } = write;
@@ -102,7 +105,7 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
     if (!accesses.escapes(write)) continue;
     // The caller reads what a function does to an argument, under a name of its own.
     if (kind === "whole" && isParameter(root)) rules.keepInHost([], node);
-    else rules.add([read, rules.admitted(coverage.omissionAt(node))], matters(hostOf(node)));
+    else matters(read, node);
   }
   for (const call of accesses.calls) {
     const [receiver, name] = [receiverOf(call), accesses.calleeNameOf(call)];
@@ -110,8 +113,13 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
       receiver && !SELF.test(draft.textOf(receiver)) && !accesses.isForeign(accesses.variableOf(receiver));
     const isOnField = receiver && receiver.type !== "identifier" && !SELF.test(draft.textOf(receiver));
     if (!accesses.functions.has(name) || isOnValue || isOnField || call.type === "new_expression") continue;
-    if (!rows.has(call)) rules.keepInHost([`effects of ${name}`], call);
-    rules.add([`effects of ${name}`, rules.admitted(coverage.omissionAt(call))], matters(hostOf(call)));
+    for (const effects of [
+      `effects of ${name}`,
+      ...(coverage.omissionAt(call) ? [`effects of entering ${name}`] : []),
+    ]) {
+      if (!rows.has(call)) rules.keepInHost([effects], call);
+      matters(effects, call);
+    }
   }
 }
 
@@ -124,10 +132,24 @@ function rowsIn({ accesses, draft }: Rules): Node[] {
   ).flatMap((calls) => (calls.length > LONGEST_READ_WHOLE ? calls : []));
 }
 
+/** An entry that a file adds to a table, as in `table["a"] = 1`, stays only by its name, as those written in it do. */
+function addEntries(rules: Rules): Node[] {
+  return rules.accesses.writes.flatMap(({ node, root }) => {
+    const [place, declarator] = [child(node, "left"), root?.declarations[0]?.name.parent];
+    const key = isIndexed(place) ? namedChildren(place).at(-1) : undefined;
+    const isEntry = isString(key) && rules.accesses.variableOf(namedChildren(place)[0]) && hostOf(node).type === FILE;
+    if (!isEntry || !isTable(child(declarator, "value") ?? child(declarator, "right"))) return [];
+    for (const factOf of [propertyFact, stringFact])
+      rules.keepInHost([root as Binding, factOf(unquoted(rules.draft.textOf(key)))], node);
+    return node;
+  });
+}
+
 export function addData(rules: Rules): void {
   const rows = new Set(rowsIn(rules));
+  const entries = new Set(addEntries(rules));
   for (const row of rows) rules.keepInHost([propertyFact(rules.draft.textOf(argumentsOf(row)[0]).slice(1, -1))], row);
-  const writes = rules.accesses.writes.filter(({ node }) => !rows.has(node));
+  const writes = rules.accesses.writes.filter(({ node }) => !rows.has(node) && !entries.has(node));
   addVariables(rules, writes);
   addEffects(rules, writes, rows);
 }

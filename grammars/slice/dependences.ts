@@ -10,6 +10,7 @@ import { addMentions } from "./mentions.js";
 import { Parts } from "./parts.js";
 import { IMPLICIT_METHOD, isCode, isInline } from "./roles.js";
 import { type Rule, Rules } from "./rules.js";
+import { addUnread } from "./unread.js";
 
 export interface Dependences {
   readonly parts: Parts;
@@ -37,7 +38,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   });
   const accesses = new Accesses(draft, nodes);
   const rules = new Rules(parts, nodes, coverage, accesses);
-  for (const add of [addControl, addData, addMentions]) add(rules);
+  for (const add of [addControl, addData, addMentions, addUnread]) add(rules);
 
   const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
   const timeOf = (part: Node): number => times.get(part) as number;

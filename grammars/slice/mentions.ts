@@ -5,6 +5,7 @@ import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from 
 import { indexHolding } from "../../src/text/spans.js";
 import { expressionsIn, isComponent } from "../html/components.js";
 import { ownKeyOf } from "./accesses.js";
+import { isExports } from "./parts.js";
 import {
   bare,
   isAnyAssignment,
@@ -16,12 +17,15 @@ import {
   isReturn,
   isString,
   nameOf,
+  SELF,
   subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
 
 /** That a part which stays reads a property of this name. */
 export const propertyFact = (name: string): Fact => `.${name}`;
+/** That one reads it from something which may be a module. */
+const exportFact = (name: string): Fact => `:${name}`;
 /** That one holds this string, in any letter case. */
 export const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
 /** That one of its strings has this word, as a selector has an id. */
@@ -35,12 +39,18 @@ const isHandedOver = ofType("arguments", "export_statement");
 const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
 
+/** Whether a place is only given a value, so that its old one is not read. */
+export const isOverwritten = ({ field, parent }: Node): boolean =>
+  field === "left" && isAnyAssignment(parent) && !parent?.type.startsWith("augmented");
+
+/** Whether a name is that of a member of `this` in a class, where that is no module. */
+const isOwnMember = ({ parent }: Node, draft: Draft): boolean =>
+  isDotted(parent) && SELF.test(draft.textOf(subjectOf(parent))) && closest(parent, isClass) !== undefined;
+
 function readsProperty(node: Node, draft: Draft): boolean {
   const { parent, field, type } = node;
-  if (parent && (isDotted(parent) ? namedChildren(parent).at(-1) : ownKeyOf(parent, draft)) === node) {
-    const assignment = parent?.field === "left" ? parent.parent : undefined;
-    return !isAnyAssignment(assignment) || assignment?.type.startsWith("augmented") === true;
-  }
+  if (parent && (isDotted(parent) ? namedChildren(parent).at(-1) : ownKeyOf(parent, draft)) === node)
+    return !isOverwritten(parent);
   if (type === "shorthand_property_identifier_pattern" || (parent?.type === "pair_pattern" && field === "key"))
     return true;
   // The body of a Python class names its own members as variables.
@@ -52,12 +62,12 @@ function readsProperty(node: Node, draft: Draft): boolean {
 function factsOf(node: Node, { draft }: Rules): Fact[] {
   if (node.end - node.start > LONGEST_NAMING) return [];
   // A key that is worked out names a member as well as one that is written.
-  const keys =
-    node.field === "index" || node.field === "subscript" ? draft.trace?.ofExpression(node)?.samples : undefined;
+  const isKey = (node.field === "index" || node.field === "subscript") && !isOverwritten(node.parent as Node);
+  const keys = isKey ? draft.trace?.ofExpression(node)?.samples : undefined;
   const worked = keys?.flatMap(({ literal }) => (literal ? stringFact(unquoted(literal)) : []));
   const text = draft.textOf(node);
   if (readsProperty(node, draft) || (node.type === "dotted_name" && closest(node, isImport)))
-    return [propertyFact(text), ...(worked ?? [])];
+    return [propertyFact(text), ...(isOwnMember(node, draft) ? [] : [exportFact(text)]), ...(worked ?? [])];
   if (worked) return worked;
   if (!isString(node) || (node.field === "key" && node.parent?.type === "pair")) return [];
   const content = unquoted(text);
@@ -93,9 +103,11 @@ function addMembers(rules: Rules): void {
     const owner = isExported ? closest(part, ofType(FILE)) : holder;
     const code = [part, child(part, "value"), child(part, "definition")].find(isFunction);
     const premises = [owner, rules.admitted(code && coverage.omissionOf(code))];
+    const isMember = isMapping(part.parent) || isClass(part.parent?.parent);
+    const readFact = isMember && !isExports(part.parent, draft) ? propertyFact : exportFact;
     for (const name of namesOf(part).map((node) => unquoted(draft.textOf(node)))) {
-      rules.add([propertyFact(name), ...premises], part);
-      if (isMapping(part.parent) || isClass(part.parent?.parent)) rules.add([stringFact(name), ...premises], part);
+      rules.add([readFact(name), ...premises], part);
+      if (isMember) rules.add([stringFact(name), ...premises], part);
     }
     if (part.type === "jsx_attribute" && /^[A-Z]/.test(draft.textOf(child(part.parent, "name"))))
       rules.add([propertyFact(draft.textOf(part.children[0])), holder], part);

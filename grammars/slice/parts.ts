@@ -39,12 +39,19 @@ const isBare = (node: Node): boolean =>
   !isSequence(node.parent) &&
   (node.field === "consequence" || node.field === "body" || node.parent?.type === "else_clause");
 
+/** Whether an object is what a CommonJS module exports. */
+export const isExports = (node: Node | undefined, draft: Draft): boolean =>
+  draft.textOf(child(node?.parent, "left")) === "module.exports";
+
+/** Whether a value is a mapping too long to read whole. */
+export const isTable = (node: Node | undefined): boolean =>
+  isMapping(node) && namedChildren(node).length > LONGEST_READ_WHOLE;
+
 /** A record stays as it is written. What holds code, or is a table, is kept member by member. */
 function hasLooseMembers(mapping: Node, draft: Draft): boolean {
   const members = namedChildren(mapping);
-  const isExported = /^module\.exports$/.test(draft.textOf(child(mapping.parent, "left")));
   const holdsCode = members.some((member) => isFunction(member) || isFunction(child(member, "value")));
-  return members.length > LONGEST_READ_WHOLE || (mapping.type === "object" && (isExported || holdsCode));
+  return isTable(mapping) || (mapping.type === "object" && (isExports(mapping, draft) || holdsCode));
 }
 
 const isMember = ({ type }: Node): boolean => !/spread|splat/.test(type);

@@ -56,15 +56,20 @@ export class Rules {
     this.add([...premises, this.admitted(this.coverage.omissionAt(node))], this.stays(node));
   }
 
+  /** Whether a host is a script or a test, which no other code of the user's calls. */
+  isEntry(host: Node): boolean {
+    return host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
+  }
+
   /** As `keep`, for code that acts from afar. It counts only where its own function stays, which another test does not. */
   keepInHost(premises: readonly Fact[], node: Node): void {
     const host = hostOf(node);
-    const isEntry = host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
     const omission = this.coverage.omissionAt(node);
     // Nothing names a constructor, so it stays with its class.
     const isConstructor = host.type !== FILE && CONSTRUCTOR.test(this.draft.textOf(nameOf(host)));
     const holder = this.stays((isConstructor && closest(host, isClass)) || host);
     // What follows the failure in a script or a test cannot have led to it.
-    if (!(isEntry && omission && outermostOf(omission).kind === "rest")) this.keep([...premises, holder], node);
+    if (!(this.isEntry(host) && omission && outermostOf(omission).kind === "rest"))
+      this.keep([...premises, holder], node);
   }
 }

@@ -42,11 +42,17 @@ function switchOf(condition: Node, turn?: number): Switch {
   return { condition, isForOneTurn: turn !== undefined, edit, undo };
 }
 
-/** The conditions that ran, and that kept the run from some code. */
+/** Whether an `if` has no other branch, and ran its one about as often as it ran itself. */
+function wasAlwaysTaken(choice: Node, { trace }: Draft): boolean {
+  const [own, first] = [choice, firstIn(child(choice, "consequence"))].map((node) => trace?.ofStatement(node)?.hits);
+  return own !== undefined && own === first && !child(choice, "alternative");
+}
+
+/** The conditions that ran, and went only one way. The latest come first, since in a long run they are the likeliest. */
 export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const coverage = new Coverage(draft);
   const choices = findAll(draft.root, (node) => isCode(node) && isChoice(node));
-  return choices.flatMap((choice) => {
+  const switches = choices.flatMap((choice) => {
     const condition = child(choice, "condition");
     if (!condition || holds(libraries, choice) || coverage.omissionAt(choice)) return [];
     // What follows a chain of conditions is one more way out of it.
@@ -54,8 +60,9 @@ export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     const siblings = namedChildren(chain.parent);
     const ways = [child(choice, "consequence"), child(choice, "alternative"), siblings[siblings.indexOf(chain) + 1]];
     const isOmitted = (way: Node | undefined): boolean => Boolean(way && coverage.omissionAt(way));
-    return ways.map(firstIn).some(isOmitted) ? switchOf(condition) : [];
+    return ways.map(firstIn).some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition) : [];
   });
+  return switches.sort((a, b) => coverage.timeOf(b.condition) - coverage.timeOf(a.condition));
 }
 
 /** A condition that ran more often than this is in a loop, where one turn seldom decides. */

@@ -12,8 +12,10 @@ import { findWitnesses, type Witness } from "./witnesses.js";
 
 /** A slice of up to this many lines keeps all that could have changed its values. */
 const SHORT_LINES = 40;
-/** Omissions may double a long slice of an exception, since that has cut the run short. */
+/** Omissions may double a slice that is long anyway. */
 const GROWTH = 2;
+/** A way round an exception that takes more lines than this is another way to do the job, and no guard. */
+const LONGEST_GUARD = 5;
 
 export interface Choice {
   readonly admitted: readonly Omission[];
@@ -44,9 +46,9 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
   const least = linesWith(sure);
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
-  // A function that nothing calls is not worth more than a screen.
-  const roomFor = (omission: Omission): number =>
-    hasThrown && least > ROOM && !isOnlyPassed(omission) ? GROWTH * least : ROOM;
+  // An exception has cut the run short, so any branch may follow. Otherwise only what other tests ran is worth more than a screen.
+  const isLikely = (omission: Omission): boolean => (hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission));
+  const roomFor = (omission: Omission): number => (least > ROOM && isLikely(omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
     .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
@@ -81,6 +83,15 @@ function witnessed({ dependences }: Graph, witnesses: readonly Witness[]): Omiss
   );
 }
 
+/** Leaves out the witnesses that only go a long way round an exception, where a later one gets through. */
+function withoutDetours(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[]): readonly Witness[] {
+  const linesFor = (some: readonly Witness[]): number => graph.linesAfter(graph.slice(roots, witnessed(graph, some)));
+  const direct = witnesses.filter(({ run }) => witnesses.every(({ condition }) => cameTo(run, condition)));
+  if (direct.length === 0) return witnesses;
+  const room = Math.max(ROOM, linesFor(direct) + LONGEST_GUARD);
+  return witnesses.filter((witness) => linesFor([...direct, witness]) <= room);
+}
+
 export function chooseOmissions(
   graph: Graph,
   roots: readonly Node[],
@@ -93,10 +104,9 @@ export function chooseOmissions(
     (each) => !isImplicit(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
   );
   if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
-  return findWitnesses(graph, (witnesses) =>
-    next({
-      admitted: witnesses.length > 0 ? witnessed(graph, witnesses) : guessed(graph, roots, all, past),
-      witnesses,
-    }),
-  );
+  return findWitnesses(graph, (found) => {
+    const witnesses = past.hasThrown ? withoutDetours(graph, roots, found) : found;
+    const admitted = witnesses.length > 0 ? witnessed(graph, witnesses) : guessed(graph, roots, all, past);
+    return next({ admitted, witnesses });
+  });
 }

@@ -6,7 +6,7 @@ import type { Search, Strategy } from "../search/search.js";
 import type { Node } from "../syntax/tree.js";
 import { type Edit, moverOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
-import type { Span } from "../text/spans.js";
+import { contains, type Span } from "../text/spans.js";
 import { Graph } from "./graph.js";
 import { chooseOmissions } from "./omissions.js";
 import { type Past, pastOf } from "./past.js";
@@ -44,6 +44,15 @@ class Roots {
     });
   }
 
+  /** Those of some parts that do not bring a root back, beside the `others`. Halves are tried, since few do. */
+  #without(root: Node, others: readonly Node[], parts: readonly Node[]): readonly Node[] {
+    const outside = parts.filter((part) => !contains(root, part));
+    if (!this.graph.closureOf([...others, ...outside], this.admitted).has(root)) return outside;
+    if (outside.length <= 1) return [];
+    const half = outside.length >>> 1;
+    return [outside.slice(0, half), outside.slice(half)].flatMap((some) => this.#without(root, others, some));
+  }
+
   /** A root may be needed only for some later part that it brings, or for what has gone since. */
   *#review(sure: readonly Node[], [root, ...rest]: readonly Node[]): Search<Sources> {
     const { graph, admitted } = this;
@@ -52,7 +61,7 @@ class Roots {
     const [all, without] = [[root, ...others], others].map((roots) => graph.closureOf(roots, admitted));
     const { active } = graph.dependences;
     const brought = active.slice(active.indexOf(root) + 1).filter((part) => all?.has(part) && !without?.has(part));
-    const heirs = graph.closureOf([...others, ...brought], admitted).has(root) ? [] : brought;
+    const heirs = this.#without(root, others, brought);
     const candidate = this.#candidateOf([...others, ...heirs]);
     const ifShows = (): Search<Sources> =>
       binaryReduction(heirs, {

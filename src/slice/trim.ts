@@ -18,7 +18,7 @@ import { allPass, type Witness } from "./witnesses.js";
 /** A shorter slice is read sooner than it is trimmed. */
 const TRIMMED_FROM = 25;
 /** Each takes a run, and more if it holds. */
-const MOST_CUTS = 120;
+const MOST_CUTS = 300;
 /** Where more conditions than this make the test pass, they tell little of the bug. */
 const MOST_WITNESSES = 5;
 const PASS = "trim the slice";
@@ -75,11 +75,18 @@ function dropIdleArms(subject: Subject, facts: ReadonlySet<Fact>): Search<Source
   return arms.length > 0 ? attempt(subject, editOf([...graph.keeping(facts), ...arms]), done, done) : [];
 }
 
+/** The next part to try. One that had to stay may go once what read it has gone, so it gets a second try after a cut. */
+function nextOf(candidates: readonly Node[], barred: readonly Node[], tried: readonly Node[]): Node | undefined {
+  const lastCut = tried.lastIndexOf(barred.at(-1) as Node);
+  const isDue = (part: Node): boolean =>
+    tried.lastIndexOf(part) < lastCut && tried.indexOf(part) === tried.lastIndexOf(part);
+  return candidates.find((part) => !tried.includes(part)) ?? candidates.findLast(isDue);
+}
+
 function cutParts(subject: Subject, barred: readonly Node[], tried: readonly Node[]): Search<Sources> {
   const { graph, roots, admitted } = subject;
   const facts = graph.closureOf(roots, admitted, barred);
-  const part =
-    tried.length < MOST_CUTS ? candidatesIn(subject, facts).find((each) => !tried.includes(each)) : undefined;
+  const part = tried.length < MOST_CUTS ? nextOf(candidatesIn(subject, facts), barred, tried) : undefined;
   if (!part) return dropIdleArms(subject, facts);
   const goOn = (out: readonly Node[]): Search<Sources> => cutParts(subject, out, [...tried, part]);
   const edit = graph.keeping(graph.closureOf(roots, admitted, [...barred, part]));

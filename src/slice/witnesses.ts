@@ -38,10 +38,7 @@ export function findWitnesses(graph: Graph, next: Next): Search<Sources> {
   const { draft, program } = graph;
   // Any guard that is switched keeps a program from throwing, so that would tell nothing.
   if (!program.slicer.isAssertion) return next([]);
-  // In a long run, those that were reached last are the likeliest.
-  const timeOf = ({ condition }: Switch): number => graph.dependences.coverage.timeOf(condition);
-  const switches = switchesIn(draft, program.libraries).sort((a, b) => timeOf(b) - timeOf(a));
-  return tryEach(graph, switches.slice(0, MOST.switches), [], (found) =>
+  return tryEach(graph, switchesIn(draft, program.libraries).slice(0, MOST.switches), [], (found) =>
     found.length > 0 ? next(found) : tryEach(graph, turnsIn(draft, program.libraries).slice(0, MOST.turns), [], next),
   );
 }
