@@ -59,7 +59,7 @@ export class Accesses {
   readonly #outer = new Map<Binding, Binding>();
 
   constructor(
-    private readonly draft: Draft,
+    readonly draft: Draft,
     nodes: readonly Node[],
   ) {
     const declared = nodes.filter((node) => isFunction(node) && this.calledNameOf(node) !== "");

@@ -10,7 +10,6 @@ import { isTable } from "./parts.js";
 import {
   CONSTRUCTOR,
   hostOf,
-  isAnyAssignment,
   isDiscarded,
   isDotted,
   isFunction,

@@ -1,15 +1,14 @@
 // The parts that the rules keep to be safe, and that a run may show to be spare.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
-import { remove, type Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
+import { type ArmCut, armCutsIn } from "./arms.js";
 import type { Coverage } from "./coverage.js";
 import { propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isGlued, type Parts } from "./parts.js";
 import {
   CHECK,
   isAnyAssignment,
-  isClause,
   isCode,
   isDotted,
   isFunction,
@@ -19,7 +18,6 @@ import {
   subjectOf,
 } from "./roles.js";
 import type { Fact } from "./rules.js";
-import { firstIn } from "./switches.js";
 
 /** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
 const PLUMBING =
@@ -84,20 +82,13 @@ export class Spares {
     return isCode(part) && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
   }
 
-  /** Cuts the arms in the middle of a chain of conditions that were never taken, and in which nothing is left. */
-  idleArms(needed: readonly Node[]): Splice[] {
-    return this.parts.all.flatMap((clause) => {
-      if (!isClause(clause) || !this.kept.has(clause)) return [];
-      const choice = child(clause, "condition") ? clause : namedChildren(clause)[0];
-      const [condition, body] = [child(choice, "condition"), child(choice, "consequence")];
-      const later = choice === clause ? namedChildren(clause.parent) : namedChildren(choice);
-      const next = later.find((other) => isClause(other) && other.start > clause.start && this.kept.has(other));
-      const first = firstIn(body);
-      if (!condition || !body || !next || !first || first === body || needed.some((node) => contains(condition, node)))
-        return [];
-      return this.coverage.omissionAt(first) && this.#isEmptied(body)
-        ? remove({ start: clause.start, end: next.start })
-        : [];
-    });
+  /** Cuts the arms that were never taken, and in which nothing is left. A `try` is always entered. */
+  idleArms(): ArmCut[] {
+    const isKept = (node: Node): boolean => this.kept.has(node);
+    const isIdle = (body: Node): boolean =>
+      this.#isEmptied(body) &&
+      (body.parent?.type === "try_statement" ||
+        namedChildren(body).some((node) => this.coverage.omissionAt(node)?.node === body));
+    return this.parts.all.filter(isKept).flatMap((part) => armCutsIn(part, { isKept, isIdle }, this.#draft));
   }
 }

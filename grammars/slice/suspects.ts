@@ -2,9 +2,15 @@
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { isCall, isStatement } from "../shared/expressions.js";
 import { type Accesses, isParameter } from "./accesses.js";
-import { hostOf, isFunction } from "./roles.js";
+import { hostOf, isDotted, isFunction, lastNameOf } from "./roles.js";
 
-/** A condition, the functions that it calls, and the writes in its own function that its values may come from. */
+/** The writes, in any function, to the fields that a condition reads itself. */
+function fieldWritesFor(condition: Node, accesses: Accesses): Node[] {
+  const fields = findAll(condition, isDotted).map((selection) => accesses.draft.textOf(lastNameOf(selection)));
+  return accesses.writes.flatMap(({ node, target }) => (fields.includes(target as string) ? node : []));
+}
+
+/** A condition, the functions that it calls, the writes to its fields, and those in its own function that its values may come from. */
 export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
   const host = hostOf(condition);
   const found = new Set([condition]);
@@ -23,5 +29,5 @@ export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
   const called = findAll(condition, isCall).flatMap(
     (call) => accesses.functions.get(accesses.calleeNameOf(call)) ?? [],
   );
-  return [...found, ...called];
+  return [...found, ...called, ...fieldWritesFor(condition, accesses)];
 }

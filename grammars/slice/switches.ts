@@ -18,7 +18,7 @@ export interface Switch {
 
 const isChoice = ofType("if_statement", "if_expression", "elif_clause");
 
-export const firstIn = (branch: Node | undefined): Node | undefined => {
+const firstIn = (branch: Node | undefined): Node | undefined => {
   const inner = isClause(branch) ? (child(branch, "consequence") ?? namedChildren(branch).at(-1)) : branch;
   return isSequence(inner) ? namedChildren(inner)[0] : inner;
 };

@@ -8,7 +8,7 @@ import type { Observation } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
 import { type Edit, editOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
-import { overlaps } from "../text/spans.js";
+import { holds, overlaps } from "../text/spans.js";
 import { confirmed } from "./behaviour.js";
 import { type Graph, ROOM } from "./graph.js";
 import type { Choice } from "./omissions.js";
@@ -38,21 +38,35 @@ interface Subject extends Choice {
   readonly suspects: readonly Node[];
 }
 
+/** A part that goes with all that only it needs, or the body of an arm, with the edit that takes that out. */
+interface Cut {
+  readonly node: Node;
+  readonly edit?: Edit;
+}
+
 /** The safe cuts come first. The others could take the bug with them, so they are made only in a slice that is too long. */
-function candidatesIn({ graph, past, admitted, judges, suspects }: Subject, facts: ReadonlySet<Fact>): Node[] {
+function cutsIn({ graph, past, admitted, judges, suspects }: Subject, facts: ReadonlySet<Fact>, edit: Edit): Cut[] {
   const { parts, coverage, isCutOff, active, idle } = graph.dependences;
   const spares = new Spares(parts, coverage, facts);
   // A call comes before the code that it runs.
   const kept = [...active, ...idle].filter((part) => facts.has(part) && spares.isLoose(part));
-  const shells = kept.filter((part) => spares.isShell(part));
-  // No run has shown what the code needs that the failure has cut off.
-  if (judges.length === 0 && admitted.some(isCutOff)) return shells;
-  const safe = [...shells, ...kept.filter((part) => spares.isPlumbing(part))];
-  if (graph.linesAfter(graph.keeping(facts)) <= ROOM) return safe;
+  const cutsOf = (isSpare: (part: Node) => boolean): Cut[] => kept.filter(isSpare).map((node) => ({ node }));
+  const isSuspect = (node: Node): boolean => suspects.some((suspect) => overlaps(suspect, node));
   // A witness says nothing of code that it does not come to, and the mended program may.
-  const isCleared = (part: Node): boolean =>
-    judges.some(({ run }) => cameTo(run, part)) && !suspects.some((suspect) => overlaps(suspect, part));
-  return [...safe, ...kept.filter((part) => spares.isLeftOver(part, past.mentions)), ...kept.filter(isCleared)];
+  const isCleared = (node: Node): boolean => judges.some(({ run }) => cameTo(run, node)) && !isSuspect(node);
+  const arms = spares
+    .idleArms()
+    .filter(({ conditions }) => !conditions.some((condition) => holds(edit, condition)))
+    .filter(({ conditions, isLeading }) =>
+      isLeading ? judges.length > 0 && conditions.every(isCleared) : !conditions.some(isSuspect),
+    )
+    .map((cut) => ({ node: cut.body, edit: cut.edit }));
+  const shells = cutsOf((part) => spares.isShell(part));
+  // No run has shown what the code needs that the failure has cut off.
+  if (judges.length === 0 && admitted.some(isCutOff)) return [...shells, ...arms];
+  const safe = [...shells, ...cutsOf((part) => spares.isPlumbing(part))];
+  if (graph.linesAfter(edit) <= ROOM) return [...safe, ...arms];
+  return [...safe, ...cutsOf((part) => spares.isLeftOver(part, past.mentions)), ...cutsOf(isCleared), ...arms];
 }
 
 /** Tries an edit: by the witnesses, by what it does, and last by the test. */
@@ -67,35 +81,34 @@ function attempt({ graph, steady, judges }: Subject, edit: Edit, ifShows: Then, 
   return allPass(program, edit, judges, compare, otherwise);
 }
 
-function dropIdleArms(subject: Subject, facts: ReadonlySet<Fact>): Search<Sources> {
-  const { graph, suspects } = subject;
-  const { parts, coverage } = graph.dependences;
-  const arms = new Spares(parts, coverage, facts).idleArms(suspects);
-  const done: Then = () => [];
-  return arms.length > 0 ? attempt(subject, editOf([...graph.keeping(facts), ...arms]), done, done) : [];
+/** The next cut to try. A part that had to stay may go once what read it has gone, so it gets a second try. */
+function nextOf(cuts: readonly Cut[], made: readonly Cut[], tried: readonly Node[]): Cut | undefined {
+  const lastMade = tried.lastIndexOf(made.at(-1)?.node as Node);
+  const isDue = ({ node, edit }: Cut): boolean =>
+    !edit && tried.indexOf(node) < lastMade && tried.indexOf(node) === tried.lastIndexOf(node);
+  return cuts.find(({ node }) => !tried.includes(node)) ?? cuts.findLast(isDue);
 }
 
-/** The next part to try. One that had to stay may go once what read it has gone, so it gets a second try after a cut. */
-function nextOf(candidates: readonly Node[], barred: readonly Node[], tried: readonly Node[]): Node | undefined {
-  const lastCut = tried.lastIndexOf(barred.at(-1) as Node);
-  const isDue = (part: Node): boolean =>
-    tried.lastIndexOf(part) < lastCut && tried.indexOf(part) === tried.lastIndexOf(part);
-  return candidates.find((part) => !tried.includes(part)) ?? candidates.findLast(isDue);
-}
-
-function cutParts(subject: Subject, barred: readonly Node[], tried: readonly Node[]): Search<Sources> {
-  const { graph, roots, admitted } = subject;
+/** What some cuts leave of a slice, and the edit that leads there. */
+function leftBy({ graph, roots, admitted }: Subject, made: readonly Cut[]): { facts: ReadonlySet<Fact>; edit: Edit } {
+  const barred = made.flatMap(({ node, edit }) => (edit ? [] : node));
   const facts = graph.closureOf(roots, admitted, barred);
-  const part = tried.length < MOST_CUTS ? nextOf(candidatesIn(subject, facts), barred, tried) : undefined;
-  if (!part) return dropIdleArms(subject, facts);
-  const goOn = (out: readonly Node[]): Search<Sources> => cutParts(subject, out, [...tried, part]);
-  const edit = graph.keeping(graph.closureOf(roots, admitted, [...barred, part]));
-  return attempt(
-    subject,
-    edit,
-    () => goOn([...barred, part]),
-    () => goOn(barred),
-  );
+  return { facts, edit: editOf([...graph.keeping(facts), ...made.flatMap(({ edit = [] }) => edit)]) };
+}
+
+function cutOn(subject: Subject, made: readonly Cut[], tried: readonly Node[]): Search<Sources> {
+  if (tried.length >= MOST_CUTS) return [];
+  const { facts, edit } = leftBy(subject, made);
+  const cut = nextOf(cutsIn(subject, facts, edit), made, tried);
+  if (!cut) return [];
+  const goOn =
+    (cuts: readonly Cut[]): Then =>
+    () =>
+      cutOn(subject, cuts, [...tried, cut.node]);
+  const after = leftBy(subject, [...made, cut]).edit;
+  // A suspect would also go with the only call of its function.
+  const takesSuspect = subject.suspects.some((suspect) => holds(after, suspect) && !holds(edit, suspect));
+  return takesSuspect ? goOn(made)() : attempt(subject, after, goOn([...made, cut]), goOn(made));
 }
 
 export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past: Past): Search<Sources> {
@@ -110,7 +123,7 @@ export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past:
     const heldTo =
       (judges: readonly Witness[]): Then =>
       () =>
-        cutParts({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
+        cutOn({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
     return witnesses.length > MOST_WITNESSES
       ? heldTo([])()
       : allPass(program, edit, witnesses, heldTo(witnesses), heldTo([]));

@@ -159,6 +159,36 @@ check(Box()) ROOT`,
   check(1), ROOT
 ] });`,
   },
+  "a variable and an import that nothing reads, since the fix may": {
+    "a.js": `const { RATE, LIMIT } = require("./b");
+function due(price, discount) {
+  const net = price - discount;
+  const spare = report(price); GONE
+  check(price * RATE); ROOT
+}
+function report() {} GONE`,
+  },
+  "no export for a name that a class reads from itself": {
+    "a.js": `const { Version } = require("./b");
+check(new Version().text()); ROOT`,
+    "b.js": `class Version {
+  text() { return this.major; }
+}
+const major = 1; GONE
+module.exports = {
+  Version,
+  major, GONE
+};`,
+  },
+  "the entries that are added to a table, by their names": {
+    "a.py": `codes = {
+    "de": 49,
+${Array.from({ length: 12 }, (_, n) => `    "x${n}": ${n}, GONE`).join("\n")}
+}
+codes["at"] = codes["de"]
+codes["ch"] = codes["x1"] GONE
+check(codes, "at") ROOT`,
+  },
   "a method of Go, less the imports that go out of use": {
     "a.go": `package main
 import (

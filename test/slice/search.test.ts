@@ -110,6 +110,91 @@ assert.strictEqual(total(order), 14);`);
   expect(slice).not.toContain("note");
 });
 
+test("a function that changes what is read stays with its call, where the failure has cut that off", async () => {
+  const slice = await sliced(`${BALLAST}
+class Code {
+  constructor(text) {
+    const match = /^\\d$/.exec(text)
+    this.digits = match[0]
+    this.format()
+  }
+  format() {
+    this.label = "#" + this.digits + seven()
+  }
+}
+function label(text) {
+  try {
+    return new Code(text).label
+  } catch {
+    return null
+  }
+}
+assert.strictEqual(label("12"), "#127")`);
+  expect(failureOnceFixed(slice, "\\d$", "\\d+$")).toBe("");
+});
+
+test("with no passing run, a long slice keeps the branches that other checks took", async () => {
+  const slice = await sliced(`${BALLAST}
+function show(value, unit) {
+  let text = String(value * seven());
+  for (const letter of unit ?? "") {
+    text += letter;
+  }
+  if (value < 0) {
+    text = "none";
+  }
+  return text;
+}
+const weigh = (value, unit) => show(value);
+assert.strictEqual(show(1, "m"), "7m");
+assert.strictEqual(weigh(2, "kg"), "14kg");`);
+  expect(failureOnceFixed(slice, "show(value);", "show(value, unit);")).toBe("");
+  expect(slice).not.toContain("none");
+});
+
+test("a long way round an exception goes, with its condition, where skipping a branch gets through", async () => {
+  const slice = await sliced(`${BALLAST}
+function read(text, settings) {
+  let unit;
+  if (settings.isStrict) {
+${lines(8, (n) => `    text += "${n}";`)}
+    return text.slice(0, -8) + seven();
+  } else {
+    if (unit === undefined) {
+      unit = 5;
+    }
+    return text.concat(unit?.trim() ?? "", seven());
+  }
+}
+assert.strictEqual(read("a", {}), "a7");`);
+  expect(failureOnceFixed(slice, "unit === undefined", "unit === null")).toBe("");
+  expect(slice).toContain("  let unit;\n  if (unit === undefined) {\n    unit = 5;\n  }\n  return text.concat(");
+});
+
+test("a field goes on a second try, and one that the decisive condition reads keeps its idle writes", async () => {
+  const slice = await sliced(`${BALLAST}
+const defaults = {
+  round: false,
+  base: 1,
+};
+const order = { code: " HALF", paid: 0 };
+function prepare() {
+  order.code = order.code.trimEnd();
+}
+function fee() {
+  let total = seven() * defaults.base;
+  total = defaults.round ? Math.round(total) : total;
+  if (order.code === "HALF") {
+    total /= 2;
+  }
+  return total;
+}
+prepare();
+assert.strictEqual(fee(), 3.5);`);
+  expect(failureOnceFixed(slice, "trimEnd", "trim")).toBe("");
+  expect(slice).not.toContain("round");
+});
+
 test("the empty arms in the middle of a chain go", async () => {
   const slice = await sliced(`${BALLAST}
 function rate(kind) {
