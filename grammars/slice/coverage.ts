@@ -23,11 +23,13 @@ export function outermostOf(omission: Omission): Omission {
   return whole;
 }
 
-/** Whether a run has come to the statement that a node is, or lies in. What lies in none is there from the start. */
-export function cameTo(run: Trace | undefined, node: Node | undefined): boolean {
-  const seen = run?.ofStatement(closest(node, (outer) => run.ofStatement(outer) !== undefined));
-  return run !== undefined && seen?.hits !== 0;
-}
+/** How often a run has come to the statement that a node is, or lies in, rounded down to a power of two. */
+export const hitsAt = (run: Trace | undefined, node: Node | undefined): number | undefined =>
+  run?.ofStatement(closest(node, (outer) => run.ofStatement(outer) !== undefined))?.hits;
+
+/** Whether it has come there at all. What lies in no statement is there from the start. */
+export const cameTo = (run: Trace | undefined, node: Node | undefined): boolean =>
+  run !== undefined && hitsAt(run, node) !== 0;
 
 /** Whether another run has executed an omission. */
 export const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);

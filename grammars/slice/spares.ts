@@ -1,9 +1,11 @@
 // The parts that the rules keep to be safe, and that a run may show to be spare.
 import type { Draft } from "../../src/syntax/draft.js";
+import type { Trace } from "../../src/syntax/trace.js";
 import { child, closest, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
+import { isGuarded } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
-import type { Coverage } from "./coverage.js";
+import { type Coverage, cameTo, hitsAt } from "./coverage.js";
 import { propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isGlued, type Parts } from "./parts.js";
 import {
@@ -12,6 +14,7 @@ import {
   isCode,
   isDotted,
   isFunction,
+  isList,
   isReturn,
   lastNameOf,
   nameOf,
@@ -82,13 +85,30 @@ export class Spares {
     return isCode(part) && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
   }
 
+  /** The lists that only operands name which each of some runs has passed by, as it does one side of a `?:`. */
+  unreadLists(runs: readonly (Trace | undefined)[]): Node[] {
+    const isPassedBy = (use: Node): boolean =>
+      runs.every(
+        (run) =>
+          cameTo(run, use) &&
+          closest(use, (node) => isGuarded(node) && run?.ofExpression(node)?.hits === 0) !== undefined,
+      );
+    return this.#draft.names.bindings.flatMap((binding) => {
+      const declarator = this.kept.has(binding) ? binding.declarations[0]?.name.parent : undefined;
+      const list = child(declarator, "value") ?? child(declarator, "right");
+      const uses = binding.uses.filter((use) => this.kept.has(this.parts.at(use)));
+      return list && isList(list) && namedChildren(list).length > 1 && uses.length > 0 && uses.every(isPassedBy)
+        ? list
+        : [];
+    });
+  }
+
   /** Cuts the arms that were never taken, and in which nothing is left. A `try` is always entered. */
   idleArms(): ArmCut[] {
     const isKept = (node: Node): boolean => this.kept.has(node);
     const isIdle = (body: Node): boolean =>
       this.#isEmptied(body) &&
-      (body.parent?.type === "try_statement" ||
-        namedChildren(body).some((node) => this.coverage.omissionAt(node)?.node === body));
+      (body.parent?.type === "try_statement" || hitsAt(this.#draft.trace, namedChildren(body)[0] ?? body) === 0);
     return this.parts.all.filter(isKept).flatMap((part) => armCutsIn(part, { isKept, isIdle }, this.#draft));
   }
 }

@@ -4,7 +4,7 @@ import { child, closest, findAll, type Node, namedChildren, ofType } from "../..
 import { type Edit, insert, remove } from "../../src/text/edit.js";
 import { holds, type Span } from "../../src/text/spans.js";
 import { isConditional } from "../shared/logic.js";
-import { Coverage } from "./coverage.js";
+import { Coverage, hitsAt } from "./coverage.js";
 import { isClause, isCode, isSequence } from "./roles.js";
 
 export interface Switch {
@@ -59,8 +59,8 @@ export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     const chain = closest(choice, (node) => isSequence(node.parent)) ?? choice;
     const siblings = namedChildren(chain.parent);
     const ways = [child(choice, "consequence"), child(choice, "alternative"), siblings[siblings.indexOf(chain) + 1]];
-    const isOmitted = (way: Node | undefined): boolean => Boolean(way && coverage.omissionAt(way));
-    return ways.map(firstIn).some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition) : [];
+    const isOmitted = (way: Node | undefined): boolean => hitsAt(draft.trace, firstIn(way) ?? way) === 0;
+    return ways.some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition) : [];
   });
   return switches.sort((a, b) => coverage.timeOf(b.condition) - coverage.timeOf(a.condition));
 }
@@ -75,8 +75,7 @@ export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const counted = choices.flatMap((choice) => {
     // Python has it between the two values.
     const condition = child(choice, "condition") ?? namedChildren(choice)[1];
-    const hits =
-      draft.trace?.ofStatement(closest(choice, (node) => Boolean(draft.trace?.ofStatement(node))))?.hits ?? 0;
+    const hits = hitsAt(draft.trace, choice) ?? 0;
     return condition && hits <= MOST_TURNS && !holds(libraries, choice) ? { condition, hits } : [];
   });
   // Hits are rounded down to a power of two.

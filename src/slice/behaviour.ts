@@ -1,7 +1,7 @@
 // Whether the code that an edit leaves does only what it did before. It may do less, since a call of it may have gone.
 import type { Observation, Trace } from "../syntax/trace.js";
 import { type Edit, moverOf } from "../text/edit.js";
-import { holds } from "../text/spans.js";
+import { contains, holds } from "../text/spans.js";
 
 /** A record's literal does not count, since it may lose a field that nothing reads. */
 const valuesOf = ({ samples }: Observation): string[] =>
@@ -16,7 +16,9 @@ function isWithin(after: Observation, before: Observation): boolean {
 export function confirmed(observations: readonly Observation[], edit: Edit, run: Trace): Observation[] {
   const move = moverOf(edit);
   return observations.filter((before) => {
-    if (holds(edit, before)) return true;
+    // A list that has lost items has a new value. What reads it tells whether that matters.
+    const isAltered = !before.isStatement && edit.some((cut) => contains(before, cut));
+    if (holds(edit, before) || (isAltered && valuesOf(before)[0]?.startsWith("["))) return true;
     const after = before.isStatement ? run.ofStatement(move(before)) : run.ofExpression(move(before));
     return !after || isWithin(after, before);
   });

@@ -45,6 +45,11 @@ export class Graph {
     return this.keeping(this.closureOf(roots, admitted));
   }
 
+  /** How many lines the slice of some roots has. */
+  linesOf(roots: readonly Node[], admitted: readonly Omission[]): number {
+    return this.linesAfter(this.slice(roots, admitted));
+  }
+
   /** How many lines of the user's own code an edit leaves. */
   linesAfter(edit: Edit): number {
     const own = editOf([...edit, ...this.program.libraries.map(remove)]);

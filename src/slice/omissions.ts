@@ -28,30 +28,31 @@ const isPassedBy = (run: Trace | undefined, omission: Omission): boolean =>
 
 /** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
 function filled(
-  linesWith: (admitted: readonly Omission[]) => number,
+  graph: Graph,
+  roots: readonly Node[],
   sure: readonly Omission[],
   ranked: readonly Omission[],
   roomFor: (omission: Omission) => number,
 ): Omission[] {
   const admitted = [...sure];
-  for (const omission of ranked) if (linesWith([...admitted, omission]) <= roomFor(omission)) admitted.push(omission);
+  for (const omission of ranked)
+    if (graph.linesOf(roots, [...admitted, omission]) <= roomFor(omission)) admitted.push(omission);
   return admitted;
 }
 
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
 function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], { run, hasThrown }: Past): Omission[] {
   const { isCutOff, isOnlyPassed } = graph.dependences;
-  const linesWith = (admitted: readonly Omission[]): number => graph.linesAfter(graph.slice(roots, admitted));
   // An inner branch counts only once what it lies in is admitted.
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
-  const least = linesWith(sure);
+  const least = graph.linesOf(roots, sure);
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // An exception has cut the run short, so any branch may follow. Otherwise only what other tests ran is worth more than a screen.
   const isLikely = (omission: Omission): boolean => (hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission));
   const roomFor = (omission: Omission): number => (least > ROOM && isLikely(omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
-    .map((omission) => ({ omission, lines: linesWith([...sure, omission]) }))
+    .map((omission) => ({ omission, lines: graph.linesOf(roots, [...sure, omission]) }))
     .filter(({ omission, lines }) => lines <= roomFor(omission))
     // An inner branch that adds nothing yet comes last, or it would make its outer one dearer.
     .map(({ omission, lines }) => ({ omission, lines, waits: omission.outer !== undefined && lines === least }))
@@ -62,7 +63,8 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
         a.lines - b.lines,
     );
   return filled(
-    linesWith,
+    graph,
+    roots,
     sure,
     costed.map(({ omission }) => omission),
     roomFor,
@@ -70,22 +72,20 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
 }
 
 /** What the failure has cut off, and what a run that passes executes. */
-function witnessed({ dependences }: Graph, witnesses: readonly Witness[]): Omission[] {
+function witnessed(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[]): Omission[] {
+  const { omissions, isCutOff, accesses } = graph.dependences;
+  const sure = omissions.filter((each) => isCutOff(each) || witnesses.some(({ run }) => ranIn(run, each)));
   // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
   const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
-    isForOneTurn ? suspectsOf(condition, dependences.accesses) : [],
+    isForOneTurn ? suspectsOf(condition, accesses) : [],
   );
-  return dependences.omissions.filter(
-    (each) =>
-      dependences.isCutOff(each) ||
-      witnesses.some(({ run }) => ranIn(run, each)) ||
-      suspects.some((suspect) => overlaps(suspect, each.node)),
-  );
+  const suspected = omissions.filter(({ node }) => suspects.some((suspect) => overlaps(suspect, node)));
+  return filled(graph, roots, sure, suspected, () => ROOM);
 }
 
 /** Leaves out the witnesses that only go a long way round an exception, where a later one gets through. */
 function withoutDetours(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[]): readonly Witness[] {
-  const linesFor = (some: readonly Witness[]): number => graph.linesAfter(graph.slice(roots, witnessed(graph, some)));
+  const linesFor = (some: readonly Witness[]): number => graph.linesOf(roots, witnessed(graph, roots, some));
   const direct = witnesses.filter(({ run }) => witnesses.every(({ condition }) => cameTo(run, condition)));
   if (direct.length === 0) return witnesses;
   const room = Math.max(ROOM, linesFor(direct) + LONGEST_GUARD);
@@ -103,10 +103,10 @@ export function chooseOmissions(
   const all = omissions.filter(
     (each) => !isImplicit(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
   );
-  if (graph.linesAfter(graph.slice(roots, all)) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
+  if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
   return findWitnesses(graph, (found) => {
     const witnesses = past.hasThrown ? withoutDetours(graph, roots, found) : found;
-    const admitted = witnesses.length > 0 ? witnessed(graph, witnesses) : guessed(graph, roots, all, past);
+    const admitted = witnesses.length > 0 ? witnessed(graph, roots, witnesses) : guessed(graph, roots, all, past);
     return next({ admitted, witnesses });
   });
 }

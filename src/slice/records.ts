@@ -14,6 +14,7 @@ import type { Draft } from "../syntax/draft.js";
 import { compose, type Edit, moverOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import { contains, type Span } from "../text/spans.js";
+import { keepFallbacks } from "./fallbacks.js";
 import type { Program } from "./program.js";
 
 /** A value that more records of a table hold than this names none of them. */
@@ -90,7 +91,14 @@ function cutTogether(
         settled: culprits,
         most: isAssertion ? culprits.length + MOST_CULPRITS : undefined,
         candidateOf: (needed) => program.print(drop(all, needed)),
-        next: (needed) => next(needed ? drop(all, needed) : drop(cut, culprits)),
+        next: (needed) =>
+          keepFallbacks(
+            program,
+            isAssertion ? all : [],
+            culprits,
+            needed ? drop(all, needed) : drop(cut, culprits),
+            next,
+          ),
       },
     );
   };

@@ -1,11 +1,12 @@
 // Takes out of a slice what its rules keep only to be safe. A part goes if nothing that stays then does anything new.
-import { cameTo } from "../../grammars/slice/coverage.js";
+import { cameTo, hitsAt } from "../../grammars/slice/coverage.js";
+import { removalOf } from "../../grammars/slice/parts.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import { Spares } from "../../grammars/slice/spares.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
 import type { Observation } from "../syntax/trace.js";
-import type { Node } from "../syntax/tree.js";
+import { type Node, namedChildren } from "../syntax/tree.js";
 import { type Edit, editOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import { holds, overlaps } from "../text/spans.js";
@@ -13,7 +14,7 @@ import { confirmed } from "./behaviour.js";
 import { type Graph, ROOM } from "./graph.js";
 import type { Choice } from "./omissions.js";
 import type { Past } from "./past.js";
-import { allPass, type Witness } from "./witnesses.js";
+import { allPass, type Then, type Witness } from "./witnesses.js";
 
 /** A shorter slice is read sooner than it is trimmed. */
 const TRIMMED_FROM = 25;
@@ -22,8 +23,6 @@ const MOST_CUTS = 300;
 /** Where more conditions than this make the test pass, they tell little of the bug. */
 const MOST_WITNESSES = 5;
 const PASS = "trim the slice";
-
-type Then = () => Search<Sources>;
 
 /** A slice, and what is known of it. */
 interface Subject extends Choice {
@@ -38,35 +37,51 @@ interface Subject extends Choice {
   readonly suspects: readonly Node[];
 }
 
-/** A part that goes with all that only it needs, or the body of an arm, with the edit that takes that out. */
+/** A part that goes with all that only it needs, or else an arm or a list, with the edit that cuts it. */
 interface Cut {
   readonly node: Node;
   readonly edit?: Edit;
 }
 
+const isSuspect = ({ suspects }: Subject, node: Node): boolean => suspects.some((suspect) => overlaps(suspect, node));
+
+/** A witness says nothing of code that it does not come to, and the mended program may. */
+const isCleared = (subject: Subject, node: Node): boolean =>
+  subject.judges.some(({ run }) => cameTo(run, node)) && !isSuspect(subject, node);
+
+/** A first arm goes only if its condition is not at fault. The switch of one that ran once has done all that a fix of it could. */
+function armCutsOf(subject: Subject, spares: Spares, edit: Edit): Cut[] {
+  const { draft, program } = subject.graph;
+  const mayGo = (condition: Node, isLeading: boolean): boolean =>
+    !holds(edit, condition) &&
+    !isSuspect(subject, condition) &&
+    (!isLeading ||
+      isCleared(subject, condition) ||
+      (program.slicer.isAssertion && hitsAt(draft.trace, condition) === 1));
+  return spares
+    .idleArms()
+    .filter(({ conditions, isLeading }) => conditions.every((condition) => mayGo(condition, isLeading)))
+    .map((cut) => ({ node: cut.body, edit: cut.edit }));
+}
+
 /** The safe cuts come first. The others could take the bug with them, so they are made only in a slice that is too long. */
-function cutsIn({ graph, past, admitted, judges, suspects }: Subject, facts: ReadonlySet<Fact>, edit: Edit): Cut[] {
+function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): Cut[] {
+  const { graph, past, admitted, witnesses, judges } = subject;
   const { parts, coverage, isCutOff, active, idle } = graph.dependences;
   const spares = new Spares(parts, coverage, facts);
   // A call comes before the code that it runs.
   const kept = [...active, ...idle].filter((part) => facts.has(part) && spares.isLoose(part));
   const cutsOf = (isSpare: (part: Node) => boolean): Cut[] => kept.filter(isSpare).map((node) => ({ node }));
-  const isSuspect = (node: Node): boolean => suspects.some((suspect) => overlaps(suspect, node));
-  // A witness says nothing of code that it does not come to, and the mended program may.
-  const isCleared = (node: Node): boolean => judges.some(({ run }) => cameTo(run, node)) && !isSuspect(node);
-  const arms = spares
-    .idleArms()
-    .filter(({ conditions }) => !conditions.some((condition) => holds(edit, condition)))
-    .filter(({ conditions, isLeading }) =>
-      isLeading ? judges.length > 0 && conditions.every(isCleared) : !conditions.some(isSuspect),
-    )
-    .map((cut) => ({ node: cut.body, edit: cut.edit }));
-  const shells = cutsOf((part) => spares.isShell(part));
+  const [shells, arms] = [cutsOf((part) => spares.isShell(part)), armCutsOf(subject, spares, edit)];
   // No run has shown what the code needs that the failure has cut off.
   if (judges.length === 0 && admitted.some(isCutOff)) return [...shells, ...arms];
   const safe = [...shells, ...cutsOf((part) => spares.isPlumbing(part))];
   if (graph.linesAfter(edit) <= ROOM) return [...safe, ...arms];
-  return [...safe, ...cutsOf((part) => spares.isLeftOver(part, past.mentions)), ...cutsOf(isCleared), ...arms];
+  const lists = spares
+    .unreadLists([graph.draft.trace, ...witnesses.map(({ run }) => run)])
+    .map((node) => ({ node, edit: removalOf(namedChildren(node).slice(1), graph.draft) }));
+  const leftOver = cutsOf((part) => spares.isLeftOver(part, past.mentions));
+  return [...safe, ...leftOver, ...lists, ...cutsOf((part) => isCleared(subject, part)), ...arms];
 }
 
 /** Tries an edit: by the witnesses, by what it does, and last by the test. */

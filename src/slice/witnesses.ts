@@ -16,6 +16,7 @@ export interface Witness extends Switch {
   readonly run: Trace | undefined;
 }
 
+export type Then = () => Search<Sources>;
 type Next = (witnesses: readonly Witness[]) => Search<Sources>;
 
 function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Witness[], next: Next): Search<Sources> {
@@ -43,17 +44,21 @@ export function findWitnesses(graph: Graph, next: Next): Search<Sources> {
   );
 }
 
+/** Asks whether the test passes. The candidate is never a result. */
+export function* ifPasses(candidate: Sources, ifSo: Then, otherwise: Then): Search<Sources> {
+  yield { candidate, pass: SWITCH, chance: 0.1, isProvisional: true, ifShows: otherwise, ifGone: ifSo };
+  yield* otherwise();
+}
+
 /** Asks whether the test still passes with each of some witnesses, after an edit. */
-export function* allPass(
+export function allPass(
   program: Program,
   edit: Edit,
   [witness, ...rest]: readonly Witness[],
-  ifSo: () => Search<Sources>,
-  otherwise: () => Search<Sources>,
+  ifSo: Then,
+  otherwise: Then,
 ): Search<Sources> {
-  if (!witness) return yield* ifSo();
+  if (!witness) return ifSo();
   const candidate = program.print(editOf([...edit, ...witness.edit]));
-  const ifGone = (): Search<Sources> => allPass(program, edit, rest, ifSo, otherwise);
-  yield { candidate, pass: SWITCH, chance: 0.1, isProvisional: true, ifShows: otherwise, ifGone };
-  yield* otherwise();
+  return ifPasses(candidate, () => allPass(program, edit, rest, ifSo, otherwise), otherwise);
 }

@@ -195,7 +195,38 @@ assert.strictEqual(fee(), 3.5);`);
   expect(slice).not.toContain("round");
 });
 
-test("the empty arms in the middle of a chain go", async () => {
+test("a table of rules keeps the one that applies once the wrong one does not", async () => {
+  const slice = await sliced(`const rules = [
+  [/a/, "first"],
+${lines(14, (n) => `  [/^x${n}$/, "x${n}"],`)}
+  [/b/, "second"],
+  [/z/, "last"],
+];
+function classify(text) {
+  return rules.find(([pattern]) => pattern.test(text))[1].toUpperCase() + "!";
+}
+assert.strictEqual(classify("ba"), "SECOND!");`);
+  expect(failureOnceFixed(slice, "/a/", "/^a/")).toBe("");
+  expect(slice).not.toMatch(/x\d|last/);
+});
+
+test("with no passing run, a long slice loses the items of a list that no run reads, and an empty first arm", async () => {
+  const slice = await sliced(`${BALLAST}
+const METRIC = ["m", "km"];
+const IMPERIAL = ["yd", "mi"];
+function show(value, isImperial) {
+  if (value < 0) {
+    throw new RangeError(value);
+  } else {
+    return value * seven() + (isImperial ? IMPERIAL : METRIC)[0];
+  }
+}
+assert.strictEqual(show(1), "7km");`);
+  expect(failureOnceFixed(slice, "METRIC)[0]", "METRIC)[1]")).toBe("");
+  expect(slice).toContain('const IMPERIAL = ["yd"];\nfunction show(value, isImperial) {\n  return value');
+});
+
+test("the empty arms of a chain go", async () => {
   const slice = await sliced(`${BALLAST}
 function rate(kind) {
   if (kind === "a") {
@@ -207,5 +238,5 @@ function rate(kind) {
   }
 }
 assert.strictEqual(rate("c"), 8);`);
-  expect(slice).toContain('  if (kind === "a") {\n  } else if (kind === "c") {\n');
+  expect(slice).toContain('function rate(kind) {\n  if (kind === "c") {\n');
 });
