@@ -2,11 +2,14 @@
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { isCall, isStatement } from "../shared/expressions.js";
 import { type Accesses, isParameter } from "./accesses.js";
-import { hostOf, isDotted, isFunction, lastNameOf } from "./roles.js";
+import { hostOf, isDotted, isFunction, lastNameOf, subjectOf } from "./roles.js";
 
 /** The writes, in any function, to the fields that a condition reads itself. */
 function fieldWritesFor(condition: Node, accesses: Accesses): Node[] {
-  const fields = findAll(condition, isDotted).map((selection) => accesses.draft.textOf(lastNameOf(selection)));
+  const callees = findAll(condition, isCall).map(subjectOf);
+  const fields = findAll(condition, (node) => isDotted(node) && !callees.includes(node)).map((selection) =>
+    accesses.draft.textOf(lastNameOf(selection)),
+  );
   return accesses.writes.flatMap(({ node, target }) => (fields.includes(target as string) ? node : []));
 }
 
