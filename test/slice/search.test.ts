@@ -226,6 +226,18 @@ assert.strictEqual(show(1), "7km");`);
   expect(slice).toContain('const IMPERIAL = ["yd"];\nfunction show(value, isImperial) {\n  return value');
 });
 
+test("a class goes that only happens to bring what is needed under no name", async () => {
+  const slice = await sliced(`class Report {
+  constructor() {
+    this.text = unit;
+  }
+}
+var unit = "kg";
+assert.strictEqual(globalThis["un" + "it"], "g");`);
+  expect(slice).toContain("var unit");
+  expect(slice).not.toContain("Report");
+});
+
 test("the empty arms of a chain go", async () => {
   const slice = await sliced(`${BALLAST}
 function rate(kind) {
