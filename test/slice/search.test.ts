@@ -226,16 +226,15 @@ assert.strictEqual(show(1), "7km");`);
   expect(slice).toContain('const IMPERIAL = ["yd"];\nfunction show(value, isImperial) {\n  return value');
 });
 
-test("a class goes that only happens to bring what is needed under no name", async () => {
-  const slice = await sliced(`class Report {
-  constructor() {
-    this.text = unit;
-  }
-}
+test("a record goes that only happens to bring what is needed under no name", async () => {
+  const slice = await sliced(`const report = {
+  title: "Weights",
+  units: [unit],
+};
 var unit = "kg";
 assert.strictEqual(globalThis["un" + "it"], "g");`);
   expect(slice).toContain("var unit");
-  expect(slice).not.toContain("Report");
+  expect(slice).not.toContain("report");
 });
 
 test("the empty arms of a chain go", async () => {
