@@ -2,6 +2,7 @@
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { contains } from "../../src/text/spans.js";
 import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
@@ -22,11 +23,13 @@ export function outermostOf(omission: Omission): Omission {
   return whole;
 }
 
-/** Whether a run has come to the statement that a node is, or lies in. What lies in none is there from the start. */
-export function cameTo(run: Trace | undefined, node: Node | undefined): boolean {
-  const seen = run?.ofStatement(closest(node, (outer) => run.ofStatement(outer) !== undefined));
-  return run !== undefined && seen?.hits !== 0;
-}
+/** How often a run has come to the statement that a node is, or lies in, rounded down to a power of two. */
+export const hitsAt = (run: Trace | undefined, node: Node | undefined): number | undefined =>
+  run?.ofStatement(closest(node, (outer) => run.ofStatement(outer) !== undefined))?.hits;
+
+/** Whether it has come there at all. What lies in no statement is there from the start. */
+export const cameTo = (run: Trace | undefined, node: Node | undefined): boolean =>
+  run !== undefined && hitsAt(run, node) !== 0;
 
 /** Whether another run has executed an omission. */
 export const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);
@@ -46,7 +49,10 @@ export class Coverage {
   }
 
   #seen(node: Node): Observation | undefined {
-    return isSequence(node) ? undefined : this.#trace?.ofStatement(node);
+    // With no semicolon, an expression has the span of its statement.
+    const { parent } = node;
+    const isEcho = parent !== undefined && !isSequence(parent) && contains(node, parent);
+    return isSequence(node) || isEcho ? undefined : this.#trace?.ofStatement(node);
   }
 
   /** What the first statement of a block did. */

@@ -4,7 +4,7 @@ import { child, closest, findAll, type Node, namedChildren, ofType } from "../..
 import { type Edit, insert, remove } from "../../src/text/edit.js";
 import { holds, type Span } from "../../src/text/spans.js";
 import { isConditional } from "../shared/logic.js";
-import { Coverage } from "./coverage.js";
+import { Coverage, hitsAt } from "./coverage.js";
 import { isClause, isCode, isSequence } from "./roles.js";
 
 export interface Switch {
@@ -18,7 +18,7 @@ export interface Switch {
 
 const isChoice = ofType("if_statement", "if_expression", "elif_clause");
 
-export const firstIn = (branch: Node | undefined): Node | undefined => {
+const firstIn = (branch: Node | undefined): Node | undefined => {
   const inner = isClause(branch) ? (child(branch, "consequence") ?? namedChildren(branch).at(-1)) : branch;
   return isSequence(inner) ? namedChildren(inner)[0] : inner;
 };
@@ -42,20 +42,27 @@ function switchOf(condition: Node, turn?: number): Switch {
   return { condition, isForOneTurn: turn !== undefined, edit, undo };
 }
 
-/** The conditions that ran, and that kept the run from some code. */
+/** Whether an `if` has no other branch, and ran its one about as often as it ran itself. */
+function wasAlwaysTaken(choice: Node, { trace }: Draft): boolean {
+  const [own, first] = [choice, firstIn(child(choice, "consequence"))].map((node) => trace?.ofStatement(node)?.hits);
+  return own !== undefined && own === first && !child(choice, "alternative");
+}
+
+/** The conditions that ran, and went only one way. The latest come first, since in a long run they are the likeliest. */
 export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const coverage = new Coverage(draft);
   const choices = findAll(draft.root, (node) => isCode(node) && isChoice(node));
-  return choices.flatMap((choice) => {
+  const switches = choices.flatMap((choice) => {
     const condition = child(choice, "condition");
     if (!condition || holds(libraries, choice) || coverage.omissionAt(choice)) return [];
     // What follows a chain of conditions is one more way out of it.
     const chain = closest(choice, (node) => isSequence(node.parent)) ?? choice;
     const siblings = namedChildren(chain.parent);
     const ways = [child(choice, "consequence"), child(choice, "alternative"), siblings[siblings.indexOf(chain) + 1]];
-    const isOmitted = (way: Node | undefined): boolean => Boolean(way && coverage.omissionAt(way));
-    return ways.map(firstIn).some(isOmitted) ? switchOf(condition) : [];
+    const isOmitted = (way: Node | undefined): boolean => hitsAt(draft.trace, firstIn(way) ?? way) === 0;
+    return ways.some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition) : [];
   });
+  return switches.sort((a, b) => coverage.timeOf(b.condition) - coverage.timeOf(a.condition));
 }
 
 /** A condition that ran more often than this is in a loop, where one turn seldom decides. */
@@ -68,8 +75,7 @@ export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   const counted = choices.flatMap((choice) => {
     // Python has it between the two values.
     const condition = child(choice, "condition") ?? namedChildren(choice)[1];
-    const hits =
-      draft.trace?.ofStatement(closest(choice, (node) => Boolean(draft.trace?.ofStatement(node))))?.hits ?? 0;
+    const hits = hitsAt(draft.trace, choice) ?? 0;
     return condition && hits <= MOST_TURNS && !holds(libraries, choice) ? { condition, hits } : [];
   });
   // Hits are rounded down to a power of two.
