@@ -69,7 +69,7 @@ export const carveFailure = (discarding: (value: string) => string): Pass =>
     const main = draft.names.bindings
       .filter(({ name, external }) => name === "main" && external)
       .flatMap(({ declarations }) => declarations.flatMap(({ whole }) => whole ?? []))[0];
-    if (!main) return [];
+    if (!main || draft.settings.mustPrint) return [];
     return unfinishedIn(draft)
       .flatMap((operation) => carving(operation, main, discarding, draft))
       .slice(0, MOST.operations);
