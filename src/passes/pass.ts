@@ -77,9 +77,12 @@ export interface Pass {
   readonly isNotSwept?: boolean;
   /** It offers nothing until a run has told what the program does. */
   readonly readsTrace?: boolean;
+  /** It reads what a compiler says of the draft with this edit. Nothing where that is not worth asking. */
+  readonly inquiry?: (draft: Draft) => Edit | undefined;
   /** Default: "structure". */
   readonly stage?: Stage;
-  readonly offers: (node: Node, draft: Draft) => Iterable<Offer>;
+  /** `answer` is what the compiler has said to the inquiry, if it has been asked about this draft. */
+  readonly offers: (node: Node, draft: Draft, answer?: string) => Iterable<Offer>;
 }
 
 /** A choice of parts, or nothing if there are none. */

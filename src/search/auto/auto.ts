@@ -1,6 +1,7 @@
 import type { Registry } from "../../passes/definition.js";
 import { instrumented } from "../../passes/instrument.js";
 import { layout } from "../../passes/layout.js";
+import type { Pass } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import { rulerOf } from "../../syntax/ruler.js";
 import { shrinks } from "../../text/order.js";
@@ -137,7 +138,7 @@ function traced(state: State): Step<Sources> | undefined {
   return { kind: "question", topic: TRACE, candidate: probed.sources, ifAnswered };
 }
 
-/** The question of a search whose candidate has failed. The answer is a compiler's errors, one on each line. */
+/** The question of what a compiler says of a candidate, such as one that has failed. */
 export const COMPLAINT = "complaint";
 
 /** Asks why a cut in bulk has failed, and goes on with its repair among the moves. */
@@ -149,15 +150,39 @@ function complaint(state: State, { pass, subject, repair }: Move, candidate: Sou
   return { kind: "question", topic: COMPLAINT, candidate, ifAnswered };
 }
 
+/** A pass asks a compiler again once the draft has shrunk to this share of its size. */
+const STALE_ANSWER_SHARE = 0.5;
+
+/** Asks a compiler what the first pass that is due wants to know, and goes on with the answer. */
+function inquiry(state: State, passes: readonly Pass[]): Step<Sources> | undefined {
+  const { draft, askedAt, answers, sizeToBeat } = state;
+  const { size } = state.model.marks;
+  for (const { name, inquiry } of sizeToBeat === undefined ? passes : []) {
+    const isDue = size <= STALE_ANSWER_SHARE * (askedAt?.get(name) ?? Number.POSITIVE_INFINITY);
+    const edit = isDue ? inquiry?.(draft) : undefined;
+    if (!edit) continue;
+    const ifAnswered = (answer: string): Search<Sources> =>
+      explore({
+        ...state,
+        askedAt: new Map(askedAt).set(name, size),
+        answers: new Map(answers).set(name, answer),
+        carried: undefined,
+      });
+    return { kind: "question", topic: COMPLAINT, candidate: draft.print(edit), ifAnswered };
+  }
+  return undefined;
+}
+
 /** The steps from one draft, for as long as nothing holds. */
 function* explore(start: State, repaired?: Move): Search<Sources> {
   const { draft, carried, registry, sizeToBeat } = start;
   const queue = new MoveQueue(draft, start.model, registry);
   if (carried) for (const move of carried.moves) queue.propose(move);
-  else queue.open();
+  else queue.open(start.answers);
   if (repaired) queue.propose(repaired);
   let [state, refused, mayTrace] = [start, 0, true];
 
+  const inquiring = queue.passes.filter((pass) => pass.inquiry && !draft.settings.skippedPasses?.includes(pass.name));
   const drafts = new Map<Move, Draft>();
   const grows = (move: Move): boolean => !shrinks(draft.text, editIn(draft, move));
   /** Whether a move is to be run. One that adds a syntax error goes back on the queue, to be ranked as such. */
@@ -183,6 +208,8 @@ function* explore(start: State, repaired?: Move): Search<Sources> {
   ) {
     if (isWornOut(state, turn)) return yield* explore({ ...state, draft: draft.reparsed(), carried: undefined });
     if (isHolding(state) && isPastStructure(turn)) return yield* explore(released(state));
+    const asked = turn.rank.stage === "bulk" && !turn.rank.doubtful ? undefined : inquiry(state, inquiring);
+    if (asked) return yield asked;
     if (mayTrace && wantsTrace(state.tracing, state.model.marks.size, turn.rank)) {
       const question = traced(state);
       if (question) return yield question;

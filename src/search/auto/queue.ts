@@ -90,19 +90,24 @@ export class MoveQueue {
     return this.draft.settings.isExecuted ? COMMON_PASSES_IF_EXECUTED : COMMON_PASSES;
   }
 
-  /** Takes in all that the passes offer. */
-  open(): this {
-    const { draft } = this;
+  /** Those of all the draft's languages. */
+  get passes(): readonly Pass[] {
+    const { languages } = this.draft.settings;
+    const own = this.registry.flatMap(({ name, passes = [] }) => (languages.has(name) ? passes : []));
+    return [...new Set([...this.#common, ...own])];
+  }
+
+  /** Takes in all that the passes offer, given the answers to their inquiries. */
+  open(answers?: ReadonlyMap<string, string>): this {
+    const { draft, passes } = this;
     this.#retainedBy = retentionOf(draft, this.registry);
-    const own = this.registry.flatMap(({ name, passes = [] }) => (draft.settings.languages.has(name) ? passes : []));
-    const passes = [...new Set([...this.#common, ...own])];
     for (const stage of STAGES) {
       const staged = passes.filter((pass) => (pass.stage ?? "structure") === stage);
       if (staged.length === 0) continue;
       this.add({ stage, worth: Number.POSITIVE_INFINITY }, () => {
         for (const pass of staged.filter(({ on }) => on === "root")) {
           const reach = pass.effect === "rewritten" && !pass.isUrgent ? REWRITE_REACH : Number.POSITIVE_INFINITY;
-          this.#offer([{ reach, offers: () => pass.offers(draft.root, draft) }], pass, "");
+          this.#offer([{ reach, offers: () => pass.offers(draft.root, draft, answers?.get(pass.name)) }], pass, "");
         }
         if (stage !== "bulk") this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);
       });

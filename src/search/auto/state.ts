@@ -15,6 +15,10 @@ export interface State {
   readonly draft: Draft;
   readonly model: Model;
   readonly tracing: Tracing;
+  /** For each pass that has made an inquiry, the size of the draft that it last asked about. */
+  readonly askedAt?: ReadonlyMap<string, number>;
+  /** The answers to the inquiries about this draft, by pass. */
+  readonly answers?: ReadonlyMap<string, string> | undefined;
   /** How many trials in a row have held. */
   readonly streak: number;
   /** The moves to try before the passes are asked again. */
@@ -89,6 +93,9 @@ export function withSuccesses(state: State, groups: readonly Group[], next: Draf
     ...state,
     draft: next,
     model,
+    answers: undefined,
+    // An answer is good for one draft only, so a pass that has gained by one asks again.
+    askedAt: new Map([...(state.askedAt ?? [])].filter(([name]) => name !== groups[0]?.turns[0].move.pass.name)),
     streak: state.streak + 1,
     tracing: afterTrials(state.tracing, 0, frees),
     // What has been freed is on no list yet.
