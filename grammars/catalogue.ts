@@ -127,6 +127,8 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["drop-directives", "dropping line markers or pragmas"],
     ["drop-headers", "doing without standard headers", "`#include <stdint.h>` … `int8_t a;` → `char a;`"],
     ["slice-declarations", "dropping the declarations that the file's own code does not reach"],
+    ["carve-instantiations", "keeping only the instantiation that failed", "`main` → `auto carved = sizeof(a<int>);`"],
+    ["slice-instances", "dropping the templates that were never instantiated or chosen"],
     ["slice-members", "dropping the members that it does not reach"],
     ["slice-bodies", "dropping the bodies of a library's functions", "`int f() { return g(); }` → `int f();`"],
     ["flatten-namespaces", "flattening namespaces", "`namespace a { int b; } … a::b` → `int b; … b`"],

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import type { Registry } from "../src/passes/definition.js";
+import type { Checker } from "../src/syntax/grammar.js";
 import { C } from "./c/index.js";
 import { CPP } from "./cpp/index.js";
 import { LESS, SASS, SCSS } from "./css/dialects.js";
@@ -76,5 +77,5 @@ export const preprocessorOf = (language: string | undefined): readonly string[] 
   GRAMMARS.find(({ name }) => name === language)?.preprocessor;
 
 /** The command that only says what is wrong with a file of the language, named last. */
-export const checkerOf = (language: string | undefined): readonly string[] | undefined =>
+export const checkerOf = (language: string | undefined): Checker | undefined =>
   GRAMMARS.find(({ name }) => name === language)?.checker;

@@ -2,15 +2,13 @@
 import { afterName, type Declaration } from "./declarations.js";
 import { argumentsAfter, basesOf, hasSpecifier, type Parameter, parametersOf, patternOf } from "./forms.js";
 import { type Arguments, argumentsFor, substituted } from "./substitution.js";
-import { isName, type Range, Tokens } from "./tokens.js";
+import { isName, type Range, type Tokens, tokensOf } from "./tokens.js";
 import type { Unit } from "./unit.js";
 
 /** A chain of definitions is followed this many steps in all, and no further once its text is this long. */
 const LIMITS = { steps: 40, length: 400 };
 
-const read = (text: string): Tokens => new Tokens(text, [{ start: 0, end: text.length }]);
-const all = ({ words }: Tokens): Range => ({ from: 0, to: words.length });
-const squeezed = (text: string): string => read(text).words.join(" ");
+const squeezed = (text: string): string => tokensOf(text).words.join(" ");
 
 /** The type or the value that a declaration gives its name. */
 export function definitionOf(tokens: Tokens, declaration: Declaration, values: Arguments): string | undefined {
@@ -86,7 +84,7 @@ export function instancesOf(
   declarations: readonly Declaration[],
   texts: readonly string[],
 ): Instance[] {
-  const given = read(texts.join(", "));
+  const given = tokensOf(texts.join(", "));
   const [special, primary, unmatched]: [Instance[], Instance[], Instance[]] = [[], [], []];
   for (const declaration of declarations) {
     const parameters = parametersOf(tokens, declaration.headers.at(-1));
@@ -96,7 +94,7 @@ export function instancesOf(
       continue;
     }
     const values = new Map<string, string | readonly string[]>();
-    if (unify(tokens, tokens.inside(pattern), parameters, given, all(given), values))
+    if (unify(tokens, tokens.inside(pattern), parameters, given, given.all, values))
       special.push({ declaration, values });
     else {
       // Where an argument is not known yet, as a condition may not be, the parameters that stand alone are still bound.
@@ -122,13 +120,13 @@ class Evaluation {
   constructor(private readonly unit: Unit) {}
 
   #segmentsOf(text: string): Segment[] | undefined {
-    const given = read(text);
+    const given = tokensOf(text);
     const from = given.at(0) === "typename" ? 1 : 0;
     if (afterName(given, from) !== given.words.length) return undefined;
     const isNamespace = (name: string): boolean =>
       this.unit.entities.named(name)[0]?.declarations[0]?.kind === "namespace";
     return given
-      .outer(all(given))
+      .outer(given.all)
       .filter((index) => isName(given.at(index)) && !isNamespace(given.at(index)))
       .map((index) => ({
         name: given.at(index),

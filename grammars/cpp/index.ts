@@ -6,6 +6,7 @@ import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { CHECKER } from "./diagnostics.js";
 import { unwrapLoops } from "./loops.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
@@ -13,7 +14,14 @@ import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
 import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
 import { CPP_PROBING } from "./probes.js";
 import { retainers } from "./retained.js";
-import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
+import {
+  carveInstantiations,
+  dropDirectives,
+  sliceBodies,
+  sliceDeclarations,
+  sliceInstances,
+  sliceMembers,
+} from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
@@ -60,12 +68,13 @@ export const CPP: LanguageDefinition = {
   spacing,
   probing: CPP_PROBING,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
-  // Older code mostly passes under a newer standard, and newer code never does under an older one.
-  checker: ["c++", "-fsyntax-only", "-w", "-std=gnu++2a", "-x", "c++"],
+  checker: CHECKER,
   passes: [
     sliceDeclarations,
     sliceMembers,
     sliceBodies,
+    carveInstantiations,
+    sliceInstances,
     dropDirectives,
     dropSpecifiers,
     openClasses,

@@ -24,6 +24,4 @@ export function lambdaAt(tokens: Tokens, from: number): Lambda | undefined {
 }
 
 export const lambdasOf = (tokens: Tokens): Lambda[] =>
-  tokens
-    .filter({ from: 0, to: tokens.words.length }, (word) => word === "[")
-    .flatMap((index) => lambdaAt(tokens, index) ?? []);
+  tokens.filter(tokens.all, (word) => word === "[").flatMap((index) => lambdaAt(tokens, index) ?? []);

@@ -16,10 +16,7 @@ interface Namespace extends Span {
 function flattening({ tokens, declarations }: Unit, namespaces: readonly Namespace[]): Splice[] {
   const openings = namespaces.flatMap((namespace) => namespace.openings);
   const names = new Set(openings.flatMap((opening) => opening.names.map((name) => tokens.at(name))));
-  const qualifiers = tokens.filter(
-    { from: 0, to: tokens.words.length },
-    (word, index) => names.has(word) && tokens.at(index + 1) === "::",
-  );
+  const qualifiers = tokens.filter(tokens.all, (word, index) => names.has(word) && tokens.at(index + 1) === "::");
   const isNeedless = ({ kind, names: [name = -1], from, to, parent }: Declaration): boolean => {
     if (kind === "directive") return names.has(tokens.at(to - 2));
     if (kind !== "import" || (parent && !isContainer(parent))) return false;

@@ -2,13 +2,16 @@
 // rewrite, since failed cuts that took reached code along say nothing against it.
 import type { Choice, Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
+import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
-import { dropping } from "./edits.js";
-import { hasSpecifier, qualifierOf } from "./forms.js";
+import { type Instantiation, instantiationsIn } from "./diagnostics.js";
+import { dropping, writing } from "./edits.js";
+import { hasSpecifier, patternOf, qualifierOf } from "./forms.js";
+import { probing, unusedIn } from "./instances.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
+import { tokensOf } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
 interface Part extends Span {
@@ -116,6 +119,32 @@ export const sliceMembers: Pass = {
   },
 };
 
+/** The file's own code, cut down to one instantiation. */
+function carved(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
+  const { tokens, entities } = unit;
+  const named = tokensOf(spelling).words.flatMap((word) => entities.named(word).filter(({ isMember }) => !isMember));
+  const roots = named.flatMap(({ declarations }) => declarations.filter((each) => !isContainer(each)));
+  const reached = reachedFrom(unit, roots, () => true);
+  const entries = entryPoints(unit);
+  if (roots.length === 0 || entries.some((entry) => reached.has(entry))) return [];
+  const entry = `\nauto carved = ${isClass ? `sizeof(${spelling})` : `&${spelling}`};`;
+  const cuts = outermostOutside(unit.outermost, reached).flatMap((each) => dropping(tokens, each));
+  const end = tokens.fileEndAt(tokens.start(entries.at(-1)?.from ?? 0));
+  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling }];
+}
+
+/** `int main() { f(); }` → `auto carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
+export const carveInstantiations: Pass = {
+  name: "carve-instantiations",
+  on: "root",
+  chance: 0.7,
+  effect: "rewritten",
+  isUrgent: true,
+  stage: "bulk",
+  inquiry: ({ text }) => (text.length < LEAST_REPAIRED ? undefined : []),
+  offers: (_, draft, answer = "") => instantiationsIn(answer).flatMap((each) => carved(unitOf(draft), each)),
+};
+
 /** Whether a member is defined here, outside its class. */
 function isMemberDefinition({ tokens, entities }: Unit, declaration: Declaration): boolean {
   const owner = qualifierOf(tokens, declaration.names[0] ?? -1);
@@ -184,6 +213,65 @@ export const sliceBodies: Pass = {
       ...choices.filter((choice) => choice.parts.length > 0),
       { edit: combine(inGroup("library"), true), variant: "emptied", boost: 0.9 },
     ];
+  },
+};
+
+/** What goes of the templates that a compiler had no use for. */
+function unusedParts(unit: Unit, gist: string): (Part & { readonly cut: readonly Splice[] })[] {
+  const { tokens, entities } = unit;
+  const { unchosen, uninstantiated } = unusedIn(unit, gist);
+  /** A name that code mentions must stay declared, even if that code is never instantiated. */
+  const isLastResort = (declaration: Declaration): boolean =>
+    entities.declaredBy(declaration).some(({ name, declarations, isMember, lookups }) => {
+      const overloads = declarations.filter(({ parent }) => !isMember || parent === declaration.parent);
+      return lookups.length > 0 && !name.startsWith("operator") && overloads[0] === declaration;
+    });
+  const isOrphan = ({ names: [name = -1], kind }: Declaration): boolean => {
+    const owners =
+      kind === "import" ? [] : entities.at(qualifierOf(tokens, name)).flatMap(({ declarations }) => declarations);
+    return owners.length > 0 && owners.every((each) => each.body === undefined || uninstantiated.has(each));
+  };
+  const cutOf = (declaration: Declaration): Splice[] => {
+    const { kind, colon, body = 0, to } = declaration;
+    if (isOrphan(declaration) || (unchosen.has(declaration) && !isLastResort(declaration)))
+      return dropping(tokens, declaration);
+    if (!uninstantiated.has(declaration)) return [];
+    if (kind === "function") return withoutBody(unit, declaration, false);
+    const isFirst =
+      patternOf(tokens, declaration) === undefined && qualifierOf(tokens, declaration.names[0] ?? -1) === undefined;
+    return isFirst
+      ? [
+          writing(
+            tokens,
+            { from: tokens.at((colon ?? body) - 1) === "final" ? (colon ?? body) - 1 : (colon ?? body), to },
+            ";",
+          ),
+        ]
+      : dropping(tokens, declaration);
+  };
+  const partsIn = (declarations: readonly Declaration[]): ReturnType<typeof unusedParts> =>
+    declarations.flatMap((declaration) => {
+      const cut = cutOf(declaration);
+      return cut.length > 0 ? { ...tokens.span(declaration), declaration, cut } : partsIn(declaration.members);
+    });
+  return partsIn(unit.outermost);
+}
+
+/** `template <class T> struct a { void f() {} void g() {} }; a<int>().f();` → the same without `g`, by a compiler's word. */
+export const sliceInstances: Pass = {
+  name: "slice-instances",
+  on: "root",
+  chance: 0.85,
+  effect: "rewritten",
+  isUrgent: true,
+  stage: "bulk",
+  inquiry: (draft) => (draft.text.length < LEAST_REPAIRED ? undefined : probing(unitOf(draft))),
+  offers: (_, draft, answer) => {
+    const unit = unitOf(draft);
+    const parts = answer === undefined ? [] : unusedParts(unit, answer).filter((part) => !draft.isLocked(part));
+    const combine = (chosen: Readonly<typeof parts>): Edit => editOf(chosen.flatMap(({ cut }) => cut));
+    const repair = (chosen: Readonly<typeof parts>): Proposal["repair"] => repairOf(unit.tokens, chosen, combine);
+    return parts.length > 0 ? [{ parts, combine, repair }] : [];
   },
 };
 

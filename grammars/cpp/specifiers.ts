@@ -137,9 +137,8 @@ export const shortenKeywords: Pass = {
   stage: "polish",
   offers: (_, draft) => {
     const { tokens } = unitOf(draft);
-    const all = { from: 0, to: tokens.words.length };
     const headers = tokens.filter(
-      all,
+      tokens.all,
       (word, index) => word === "<" && ["template", "]"].includes(tokens.at(index - 1)),
     );
     const keywords = headers

@@ -101,6 +101,10 @@ export class Tokens {
     });
   }
 
+  get all(): Range {
+    return { from: 0, to: this.words.length };
+  }
+
   at(index: number): string {
     return this.words[index] ?? "";
   }
@@ -198,5 +202,6 @@ export class Tokens {
   }
 }
 
+export const tokensOf = (text: string): Tokens => new Tokens(text, [{ start: 0, end: text.length }]);
 export const single = (index: number): Range => ({ from: index, to: index + 1 });
 export const isIn = (index: number, { from, to }: Range): boolean => from <= index && index < to;

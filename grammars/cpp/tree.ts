@@ -179,7 +179,7 @@ export function build(span: Span, parent: GrowingNode, { view, parse }: BuildCon
   const unit = unitIn(view, [span]);
   const { tokens } = unit;
   if (hasConditions(unit) && !isTooLarge(view.slice(span.start, span.end))) {
-    const text = print(view, disguised(tokens, { from: 0, to: tokens.words.length }), span);
+    const text = print(view, disguised(tokens, tokens.all), span);
     refine(Object.assign(parse(text, { language: LANGUAGE, offset: span.start, parent }), span), view);
     return;
   }

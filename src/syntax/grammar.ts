@@ -33,6 +33,14 @@ export type Bind = (context: BindContext) => readonly Binding[];
 export type Spacing = (left: Node, right: Node, text: string) => "" | " " | "\n" | undefined;
 
 /** How one language is parsed and printed. The first three entries are enough: the parser's rules tell the rest. */
+/** How to ask a compiler about a file. */
+export interface Checker {
+  /** The command that only says what is wrong with a file, named last, given the program that the user's test calls. */
+  readonly argvFor: (program: string) => readonly string[];
+  /** What passes read of its messages. */
+  readonly gistOf: (messages: string) => string;
+}
+
 export interface Grammar {
   /** The `--lang` name. */
   readonly name: string;
@@ -64,8 +72,7 @@ export interface Grammar {
   readonly isIndented?: boolean;
   /** The command that preprocesses a file, named last, to standard output. */
   readonly preprocessor?: readonly string[];
-  /** The command that only says what is wrong with a file, named last. */
-  readonly checker?: readonly string[];
+  readonly checker?: Checker;
 
   /** Hides from the parser what it would misread. The length must stay the same. */
   readonly disguise?: (view: string) => string;

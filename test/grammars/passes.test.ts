@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { GRAMMARS } from "../../grammars/index.js";
+import { checkerOf, GRAMMARS } from "../../grammars/index.js";
 import { COMMON_PASSES } from "../../src/passes/index.js";
 import { Draft } from "../../src/syntax/draft.js";
 import { keepApart } from "../../src/text/order.js";
@@ -28,7 +28,8 @@ async function outputsOf(pass: string, example: Case): Promise<string[]> {
   const content = contentOf(blockOf(example, "in") ?? "");
   const plain = await draftOf(example.language, content);
   const draft = READ_A_TRACE.has(pass) ? withTrace(plain) : plain;
-  const outputs = movesOf(draft)
+  const answer = checkerOf(example.language)?.gistOf(blockOf(example, "say") ?? "") ?? "";
+  const outputs = movesOf(draft, new Map([[pass, answer]]))
     .filter((move) => move.pass.name === pass)
     .map((move) => {
       // As in the search, a cut may join two tokens.

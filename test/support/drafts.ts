@@ -17,8 +17,8 @@ export async function draftOf(language: string, content: string | Record<string,
 }
 
 /** Every move that the default search could make from a draft. */
-export function movesOf(draft: Draft) {
-  const queue = new MoveQueue(draft, priorOf(draft), GRAMMARS).open();
+export function movesOf(draft: Draft, answers?: ReadonlyMap<string, string>) {
+  const queue = new MoveQueue(draft, priorOf(draft), GRAMMARS).open(answers);
   const moves = [];
   for (let move = queue.next(); move; move = queue.next()) moves.push(move);
   return moves;

@@ -7,6 +7,7 @@
 //       | int b;
 //
 // A case has one `in`, and an `out` for each distinct result, in sorted order. With no `out`, the pass offers nothing.
+// A `say` holds what a compiler prints, for a pass that makes an inquiry.
 // A `$` that ends a line is not part of the text: it shows white space before it. In a text of several files, a line
 // `-- name --` starts each. `npx vitest run test/grammars/passes.test.ts -u` writes the `out` blocks anew.
 

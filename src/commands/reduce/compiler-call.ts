@@ -11,8 +11,8 @@ const FLAG =
 /** So do these, but only a compiler means them so. Those left out write files, or load code. */
 const COMPILER_FLAG =
   /^-(?:stdlib=|-target=|-gcc-|ansi$|m(?!llvm)|f(?!syntax-only|preprocessed|plugin|dump|time|report|save|opt-info|module))/;
-/** What `clang -cc1` is to do, and to which file. It has no driver to pick among its flags, so it gets all the others. */
-const CC1_ACTION = /^(?:-emit-(?:obj|llvm|llvm-bc|llvm-only|codegen-only|pch)|-S|-fsyntax-only|-fdump.*)$/;
+/** What `clang -cc1` is to do, to which file, and what it warns of. It has no driver to pick among its flags, so it gets all the others. */
+const CC1_ACTION = /^(?:-emit-(?:obj|llvm|llvm-bc|llvm-only|codegen-only|pch)|-S|-fsyntax-only|-fdump.*|-w|-W.+)$/;
 const CC1_WITH_FILE = /^-(?:o|x|dependency-file|serialize-diagnostic-file)$/;
 
 function cc1Flags(words: readonly string[], isInput: (word: string) => boolean): string[] {
@@ -57,8 +57,8 @@ export function commandsIn(code: string): string[][] {
     });
 }
 
-/** The first call of a compiler in the test, or else the `flags` of another compiler's, or its command as it is. */
-export function compilerCallIn({ program }: TestSpec, flags?: readonly string[]): readonly string[] {
+/** The first call of each compiler in the test, or else the `flags` of another compiler's, or its command as it is. */
+export function compilerCallsIn({ program }: TestSpec, flags?: readonly string[]): (readonly string[])[] {
   const argv = program.kind === "command" ? program.argv : [];
   const code =
     program.kind === "script" ? [scriptText(program.path)] : program.kind === "shell" ? [program.line] : argv;
@@ -69,5 +69,7 @@ export function compilerCallIn({ program }: TestSpec, flags?: readonly string[])
   });
   // A script that calls its compiler by a variable, or by an inner program, still spells out the standard.
   const standard = program.kind === "command" ? undefined : /-std=[\w+]+/.exec(code.join("\n"))?.[0];
-  return calls.find((words) => words.length > 1) ?? (flags && ["", ...flags]) ?? (standard ? ["", standard] : argv);
+  const named = calls.filter((words) => words.length > 1);
+  const firsts = named.filter((words) => named.find(([tool]) => tool === words[0]) === words);
+  return firsts.length > 0 ? firsts : [(flags && ["", ...flags]) ?? (standard ? ["", standard] : argv)];
 }

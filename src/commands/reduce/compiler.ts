@@ -14,8 +14,8 @@ import { bytesOf, type Source, type Sources } from "../../text/source.js";
 import { asInTest } from "./compiler-call.js";
 
 const SECONDS = 300;
-/** The first errors say what is missing. The later ones mostly follow from those. */
-const MOST_ERRORS = 40;
+/** A test mostly has one compiler that fails, and one that vouches for the file. */
+const MOST_COMPILERS = 2;
 
 export interface Compiler {
   readonly scratch: Scratch;
@@ -33,6 +33,7 @@ export async function compile(
   source: Source,
   sources: Sources,
   signal: AbortSignal,
+  wanted: "result" | "messages" = "result",
 ): Promise<{ readonly run: Run; readonly output: Buffer } | undefined> {
   const isInput = (word: string): boolean =>
     word === source.path || namesInput({ kind: "command", argv: [word] }, layout);
@@ -40,36 +41,46 @@ export async function compile(
   const argv = isHeader ? undefined : asInTest(usual ?? [], command, isInput);
   if (!argv) return undefined;
   const folder = scratch.newPath("compile");
-  const output = join(folder, ".output");
+  const [result, messages] = [join(folder, ".output"), join(folder, ".messages")];
   try {
     for (const file of sources) {
       fs.mkdirSync(onDisk(dirname(join(folder, file.path))), { recursive: true });
       fs.writeFileSync(onDisk(join(folder, file.path)), bytesOf(file));
     }
-    fs.writeFileSync(output, "");
-    const paths = ["-iquote", dirname(join(layout.base, source.path)), "-o", output, join(folder, source.path)];
+    for (const path of [result, messages]) fs.writeFileSync(path, "");
+    const paths = ["-iquote", dirname(join(layout.base, source.path)), "-o", result, join(folder, source.path)];
     const launch = {
       argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths],
+      // Of a pipe only the two ends are kept, and the messages may run to megabytes.
+      under: wanted === "messages" ? ["sh", "-c", 'exec "$@" 2>"$0"', messages] : [],
       cwd: process.cwd(),
       env: { LC_ALL: "C" },
       own: [folder],
     };
     const run = await runTool(scratch, launch, { seconds: SECONDS, signal });
-    return { run, output: succeeded(run) ? fs.readFileSync(output) : Buffer.alloc(0) };
+    if (wanted === "messages") return { run, output: fs.readFileSync(messages) };
+    return { run, output: succeeded(run) ? fs.readFileSync(result) : Buffer.alloc(0) };
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 
-/** Answers with what the compiler finds wrong in a candidate, less the places. With no compiler, it has nothing to say. */
-export const complaints = (compiler: Compiler): Informant<{ readonly sources: Sources }> => ({
+/** Answers with what the test's compilers say of a candidate. With no compiler, it has nothing to say. */
+export const complaints = (
+  compiler: Compiler,
+  calls: readonly Compiler["command"][],
+): Informant<{ readonly sources: Sources }> => ({
   usesTest: false,
   async answer({ sources }, signal) {
-    const errors: string[] = [];
-    for (const source of sources) {
-      const compiled = await compile(compiler, checkerOf(source.language), source, sources, signal);
-      errors.push(...(compiled?.run.stderr.match(/(?<=: )(?:error: |note: undefined ).*/g) ?? []));
+    const gists: string[] = [];
+    for (const command of calls.slice(0, MOST_COMPILERS)) {
+      for (const source of sources) {
+        const checker = checkerOf(source.language);
+        const usual = checker?.argvFor(command[0] ?? "");
+        const compiled = await compile({ ...compiler, command }, usual, source, sources, signal, "messages");
+        if (checker && compiled) gists.push(checker.gistOf(compiled.output.toString()));
+      }
     }
-    return errors.slice(0, MOST_ERRORS).join("\n");
+    return gists.join("\n");
   },
 });

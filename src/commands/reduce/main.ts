@@ -28,7 +28,7 @@ import { filesForRuns } from "./as-they-are.js";
 import { type Candidate, callFor, commandsOf, hashOfCandidate, programFor } from "./candidate.js";
 import { comparedFlags } from "./compared-flags.js";
 import { complaints } from "./compiler.js";
-import { compilerCallIn } from "./compiler-call.js";
+import { compilerCallsIn } from "./compiler-call.js";
 import { executionOf, withoutChatter } from "./guard/execution.js";
 import { guardOf, unguarded } from "./guard/guard.js";
 import { hastily } from "./hangs.js";
@@ -153,7 +153,8 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   const isFixed = (word: string): boolean =>
     isInput(word) || ((options.commandFrom !== undefined || isExecuted) && word.startsWith("-std="));
   const preview = (candidate: Candidate): string => listing(candidate.sources, !isOneFile(layout));
-  const compiler = { scratch: session.site.scratch, layout, command: compilerCallIn(call, execution?.build.words) };
+  const compilerCalls = compilerCallsIn(call, execution?.build.words);
+  const compiler = { scratch: session.site.scratch, layout, command: compilerCalls[0] ?? [] };
   const showsThrough: typeof test.showsThrough = (other, best, signal) =>
     test.showsThrough((each, program, limits) => other(each, programFor(call, program, each), limits), best, signal);
   const lines = reproducer(session, { oracle, showsThrough }, (best) => ({
@@ -187,7 +188,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
       [PREPROCESS]: preprocessor(session.engine, { ...compiler, command }, true),
       [STAND_ALONE]: preprocessor(session.engine, { ...compiler, keepsStandardHeaders: isExecuted }, false),
       [RIGHT_OUTPUT]: rightOutput(call, runQuietly, seconds),
-      [COMPLAINT]: complaints(compiler),
+      [COMPLAINT]: complaints(compiler, compilerCalls),
       [TRACE]: trace,
     },
     prefetches: true,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { preprocessorOf } from "../../../grammars/index.js";
-import { asInTest, compilerCallIn } from "../../../src/commands/reduce/compiler-call.js";
+import { asInTest, compilerCallsIn } from "../../../src/commands/reduce/compiler-call.js";
 import { has, scratch } from "../../support/cli.js";
 
 const unused = Array.from({ length: 200 }, (_, n) => `int unused_${n}(int, int);\n`).join("");
@@ -77,7 +77,7 @@ describe.skipIf(!has("g++"))("a result that includes a library", () => {
 
 test("the preprocessor has the compiler and the flags of the test, less those that write files", () => {
   const line = "cd . && timeout 9 clang++-14 -std=c++20 $FLAGS -stdlib=libc++ -ftime-trace -MD -c a.cc 2>&1 | grep x";
-  const call = compilerCallIn({ program: { kind: "shell", line } });
+  const [call] = compilerCallsIn({ program: { kind: "shell", line } });
   expect(asInTest(preprocessorOf("cpp"), call, () => false).join(" ")).toBe(
     "clang++-14 -E -P -x c++ -std=c++20 -stdlib=libc++",
   );

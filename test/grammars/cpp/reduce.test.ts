@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { namesIn } from "../../../grammars/cpp/repair.js";
+import { namesIn } from "../../../grammars/cpp/diagnostics.js";
 import { sliceBodies, sliceMembers } from "../../../grammars/cpp/slice.js";
 import { ERROR, findAll, findOutermost, MISSING, ofType } from "../../../src/syntax/tree.js";
 import { has, scratch } from "../../support/cli.js";
