@@ -57,11 +57,12 @@ export type Stage = (typeof STAGES)[number];
  * - `pruned`: whole nodes go.
  * - `replaced`: whole nodes become stand-ins.
  * - `unwrapped`: the text around a node goes.
+ * - `bypassed`: text goes whose parts mostly need each other, so that their own failures do not count against it.
  * - `cut`: text goes, with no regard for nodes.
  * - `rewritten`: text moves or changes form, and nothing that it does is meant to be lost.
  * - `respelled`: only names or marks change, and the tree keeps its shape.
  */
-export type Effect = "pruned" | "replaced" | "unwrapped" | "cut" | "rewritten" | "respelled";
+export type Effect = "pruned" | "replaced" | "unwrapped" | "bypassed" | "cut" | "rewritten" | "respelled";
 
 /** A pure function from a tree to edits. The search refuses those that do not shrink the text, so a pass need not check. */
 export interface Pass {

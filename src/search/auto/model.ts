@@ -24,6 +24,7 @@ const SOUNDNESS: Readonly<Record<Effect, number>> = {
   pruned: 0.97,
   replaced: 0.8,
   unwrapped: 0.8,
+  bypassed: 0.8,
   cut: 0.9,
   rewritten: 0.95,
   respelled: 0.99,

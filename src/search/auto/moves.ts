@@ -31,7 +31,8 @@ export const moveOf = (
 /** A failed edit tells only of others in its own family. All that take something away are this one. */
 export const REMOVAL = "removal";
 
-export const takesAway = ({ effect }: Pass): boolean => effect !== "rewritten" && effect !== "respelled";
+export const takesAway = ({ effect }: Pass): boolean =>
+  effect !== "rewritten" && effect !== "respelled" && effect !== "bypassed";
 
 export const familyOf = (pass: Pass, variant = ""): string => (takesAway(pass) ? REMOVAL : `${pass.name} ${variant}`);
 

@@ -227,7 +227,8 @@ export class MoveQueue {
   /** Returns the move's gain. */
   propose(offered: Move): number {
     this.#effort++;
-    const retained = offered.retained ?? (takesAway(offered.pass) ? this.#retainedBy(offered.edit) : 0);
+    const losesMentions = takesAway(offered.pass) || offered.pass.effect === "bypassed";
+    const retained = offered.retained ?? (losesMentions ? this.#retainedBy(offered.edit) : 0);
     this.#hasRetainers ||= retained > 0 && offered.retained === undefined;
     const move = retained > 0 ? { ...offered, retained } : offered;
     const worth = move.edit.length > 0 ? gainOf(move, this.model.marks.ruler) : 0;
