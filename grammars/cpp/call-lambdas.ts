@@ -2,7 +2,7 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
-import { parametersOf } from "./forms.js";
+import { parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
 import type { Range, Tokens } from "./tokens.js";
 import { isOwn, type Unit, unitOf } from "./unit.js";
@@ -31,7 +31,7 @@ function ownArguments({ tokens, entities }: Unit, before: number): string[] {
   const types = new Set<string>();
   for (let index = before; index > 0 && isOwn(tokens.start(index), tokens.text); index--) {
     const items = tokens.opens(index, "<") ? tokens.items(index) : [];
-    if (items.some(({ from, to }) => to === from + 1 && isOwnClass(from)))
+    if (items.some((item) => isOwnClass(typeNameIn(tokens, item) ?? -1)))
       for (const item of items) types.add(tokens.textOf(item));
   }
   return [...types].slice(0, MOST_TYPES);
@@ -65,7 +65,7 @@ export const callLambdas: Pass = {
   name: "call-lambdas",
   on: ["call_expression"],
   chance: 0.6,
-  effect: "unwrapped",
+  effect: "bypassed",
   offers: (call, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;

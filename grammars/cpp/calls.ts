@@ -122,7 +122,7 @@ export const dropParameters: Pass = {
   name: "drop-parameters",
   on: "root",
   chance: 0.6,
-  effect: "unwrapped",
+  effect: "bypassed",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;

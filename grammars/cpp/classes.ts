@@ -8,7 +8,8 @@ import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { instancesOf } from "./evaluate.js";
-import { basesOf, parametersOf, spellingOf, typeNameIn } from "./forms.js";
+import { basesOf, hasSpecifier, parametersOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
+import { conditionsOf } from "./reach.js";
 import { substituted } from "./substitution.js";
 import { isUsed } from "./templates.js";
 import { isIn, isName, type Range, single, type Tokens } from "./tokens.js";
@@ -149,17 +150,39 @@ export const liftMembers: Pass = {
   },
 };
 
+/** Lets all types pass where a concept was named. */
+function withoutConcept(tokens: Tokens, { from, to }: Range): Splice[] {
+  const [before, after] = [tokens.at(from - 1), tokens.at(to)];
+  if (after === "auto") return dropping(tokens, { from, to });
+  if (before === "->") return dropping(tokens, { from: from - 1, to });
+  const isParameter = /^[<,]$/.test(before) && (isName(after) || after === "..." || tokens.at(to - 1) !== ">");
+  return [writing(tokens, { from, to }, isParameter ? "class" : "true")];
+}
+
+/** The operators, specialisations and outside definitions of members that are there for one class only. */
+const dependantsOf = (unit: Unit, entity: Entity): Declaration[] =>
+  [...new Set(entity.mentions.flatMap((name) => unit.around(name) ?? []))].filter((each) => {
+    const [name = -1] = each.names;
+    const isCalledByName =
+      each.kind === "function" &&
+      !unit.tokens.at(name).startsWith("operator") &&
+      qualifierOf(unit.tokens, name) === undefined;
+    return !isCalledByName && conditionsOf(unit, each).some((found) => found.includes(entity));
+  });
+
 /** `struct a {…}; a b; f(a::c);` → `int b; f(0);`: a class goes, and each place that named it is mended. */
 export const replaceClasses: Pass = {
   name: "replace-classes",
   on: "root",
   chance: 0.4,
-  effect: "replaced",
+  effect: "bypassed",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens, entities } = unit;
     const isValue = (name: number): boolean =>
       entities.at(name).some(({ declarations }) => /^(?:variable|function|enum)$/.test(declarations[0]?.kind ?? ""));
+    const isConcept = (name: number): boolean =>
+      entities.at(name).some(({ declarations: [first] }) => first && hasSpecifier(tokens, first, "concept"));
     const mended = (name: number, textOf: (name: number) => string | undefined): Splice[] => {
       const range = wholeSpellingOf(tokens, name);
       const owner = unit.around(name);
@@ -167,6 +190,7 @@ export const replaceClasses: Pass = {
       const position = bases.findIndex(({ from }) => from === range.from);
       const text = textOf(name);
       if (owner?.kind === "import") return dropping(tokens, owner);
+      if (isConcept(name)) return withoutConcept(tokens, range);
       if (owner && position >= 0 && text === undefined) {
         const list = { from: owner.colon as number, to: owner.body as number };
         return bases.length === 1
@@ -179,7 +203,7 @@ export const replaceClasses: Pass = {
     };
     const replacements = (entity: Entity): Proposal[] => {
       const mentions = mentionsOutside(entity);
-      const gone = entity.declarations.flatMap((each) => dropping(tokens, each));
+      const gone = [...entity.declarations, ...dependantsOf(unit, entity)].flatMap((each) => dropping(tokens, each));
       const by = (variant: string, textOf: (name: number) => string | undefined): Proposal => ({
         edit: editOf([...gone, ...mentions.flatMap((name) => mended(name, textOf))]),
         variant,

@@ -7,7 +7,6 @@ import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
 import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
-import { unwrapLoops } from "./loops.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
@@ -27,6 +26,7 @@ import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
+import { dropVariables, makeVariables, unwrapLoops } from "./variables.js";
 
 /** C's passes that C++ forbids, or has its own for. */
 const NOT_FROM_C = new Set([
@@ -75,6 +75,7 @@ export const CPP: LanguageDefinition = {
     sliceBodies,
     carveInstantiations,
     sliceInstances,
+    dropVariables,
     dropDirectives,
     dropSpecifiers,
     openClasses,
@@ -97,6 +98,7 @@ export const CPP: LanguageDefinition = {
     abbreviateTemplates,
     shortenKeywords,
     makeLambdas,
+    makeVariables,
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],

@@ -3,7 +3,7 @@ import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, spelled, writing } from "./edits.js";
-import { parametersOf, spellingOf, takesType } from "./forms.js";
+import { parametersOf, spellingOf } from "./forms.js";
 import { isUsed } from "./templates.js";
 import { isIn, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
@@ -21,12 +21,7 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Propo
     .declaredBy(declaration)
     .flatMap(({ mentions }) => mentions.map((name) => spellingOf(tokens, name)));
   const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
-  if (
-    isLeftInBody ||
-    !own.every((each) => takesType(tokens, each)) ||
-    !calls.every((call) => tokens.opens(call.to, "("))
-  )
-    return [];
+  if (isLeftInBody) return [];
   const list = tokens.inside(parameters);
   const deduced = tokens.filter(list, (word) => own.some(({ name }) => word === tokens.at(name ?? -1)));
   // With nothing to deduce, one more parameter keeps it a template.
@@ -44,8 +39,16 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Propo
   )})`;
   const calling = (callee: string): Splice[] =>
     calls.map(({ from, to: opener }) => {
-      const items = tokens.items(opener).map((item) => tokens.textOf(item));
-      return writing(tokens, { from, to: tokens.after(opener) }, `${callee}(${more("0", items.join(", "))})`);
+      // A mention that is no call, as where an address is taken, becomes one.
+      const isCall = tokens.opens(opener, "(");
+      const items = isCall
+        ? tokens.items(opener).map((item) => tokens.textOf(item))
+        : tokens.items(parameters).map(() => "0");
+      const range = {
+        from: !isCall && tokens.at(from - 1) === "&" ? from - 1 : from,
+        to: isCall ? tokens.after(opener) : opener,
+      };
+      return writing(tokens, range, `${callee}(${more("0", items.join(", "))})`);
     });
   const abbreviated = [
     ...dropping(tokens, { from: header - 1, to: tokens.after(header) }),

@@ -5,7 +5,7 @@ import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { dropping } from "./edits.js";
 import { qualifierOf } from "./forms.js";
-import { single } from "./tokens.js";
+import { isName, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
 /** All openings of one name, at the first of them. */
@@ -18,7 +18,7 @@ function flattening({ tokens, declarations }: Unit, namespaces: readonly Namespa
   const names = new Set(openings.flatMap((opening) => opening.names.map((name) => tokens.at(name))));
   const qualifiers = tokens.filter(tokens.all, (word, index) => names.has(word) && tokens.at(index + 1) === "::");
   const isNeedless = ({ kind, names: [name = -1], from, to, parent }: Declaration): boolean => {
-    if (kind === "directive") return names.has(tokens.at(to - 2));
+    if (kind === "directive") return tokens.filter({ from, to }, isName).every((index) => names.has(tokens.at(index)));
     if (kind !== "import" || (parent && !isContainer(parent))) return false;
     return qualifierOf(tokens, name) === from + 1 && tokens.at(from + 1) === "::"
       ? openings.includes(parent as Declaration)
@@ -28,7 +28,14 @@ function flattening({ tokens, declarations }: Unit, namespaces: readonly Namespa
   const imports = qualifiers.flatMap((index) =>
     tokens.at(index - 1) === "using" && tokens.at(index + 3) === ";" ? { from: index - 1, to: index + 4 } : [],
   );
+  // `using namespace a::b;` still has to name `a`.
+  const nominees = declarations.flatMap(({ kind, to }) =>
+    kind === "directive" && names.has(tokens.at(to - 2)) && tokens.at(to - 3) === "::"
+      ? { from: to - 3, to: to - 1 }
+      : [],
+  );
   return [
+    ...nominees,
     ...openings.flatMap(({ from, body = from, to }) => [{ from, to: body + 1 }, single(to - 1)]),
     ...qualifiers.map((index) => ({
       from: qualifierOf(tokens, index) === index - 1 ? index - 1 : index,

@@ -1,5 +1,5 @@
 // What C++ allows in a node's place, where its node types and C's rules do not say.
-import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
+import { child, type Node, ofType } from "../../src/syntax/tree.js";
 import { C } from "../c/index.js";
 
 export function isOptional(node: Node, text: string): boolean | undefined {
@@ -57,6 +57,21 @@ const returnsValue = ({ start, end }: Node, text: string): boolean => /\breturn\
 
 const isScope = ofType("translation_unit", "declaration_list", "field_declaration_list", "template_declaration");
 
+const DECLARES =
+  /(?:declaration|definition|instantiation|(?:class|struct|union|enum)_specifier|specification)$|^preproc_/;
+
+/** Its operands must be of type `bool` already. */
+const isConstraint = ofType(
+  "concept_definition",
+  "requires_clause",
+  "constraint_conjunction",
+  "constraint_disjunction",
+);
+
+const isCompoundName = ofType("qualified_identifier", "template_type");
+/** A name seldom does without its qualifier or its arguments, and that frees nothing. So only a small file tries it. */
+const NAMES_CUT_UP_TO = 1000;
+
 export function fits(place: Node, type: string, text: string): boolean | undefined {
   const parent = place.parent as Node;
   const isDeclaredType = place.field === "type" && /(?:declaration|definition|for_range_loop)$/.test(parent.type);
@@ -83,7 +98,9 @@ export function fits(place: Node, type: string, text: string): boolean | undefin
   // What a template's parameter takes is known to `plain-arguments`.
   if (parent.type === "template_argument_list" && (type === "number_literal" || type === INT)) return false;
   if (type === INT) return place.type === "type_descriptor";
-  if (isScope(parent) && (type.endsWith("_statement") || !closest(place, isScope))) return false;
+  if (isScope(parent) && !DECLARES.test(type)) return false;
+  if (type === "number_literal" && isConstraint(parent)) return false;
+  if (text.length > NAMES_CUT_UP_TO && isCompoundName(place) && /identifier$|^template_/.test(type)) return false;
   if (parent.type === "qualified_identifier" || (place.field === "name" && parent.type.startsWith("template_")))
     return false;
   if (type === "type_descriptor" && place.field === "type" && place.type !== type) return false;

@@ -16,12 +16,17 @@ const ORDERINGS = "strong_ordering weak_ordering partial_ordering less equal gre
 const COROUTINES = `coroutine_traits coroutine_handle from_address promise_type get_return_object initial_suspend final_suspend
   unhandled_exception return_void return_value yield_value await_transform await_ready await_suspend await_resume`;
 
+/** The operators that only their own symbol calls. The others also have a use in declarations, or are called unseen. */
+const SPELLED_OUT = new Set("+ - / % ^ | ~ ! < > <= >= << ++ -- || += -= *= /= %= ^= &= |= <<=".split(" "));
+
 /** The names that the language itself looks up for the construct at a token. */
 function namesBehind(tokens: Tokens, index: number): string {
-  const before = tokens.at(index - 1);
-  switch (tokens.at(index)) {
+  const [before, word] = [tokens.at(index - 1), tokens.at(index)];
+  const isBracket = tokens.after(index) > index + 1 || tokens.before(index + 1) < index;
+  if (SPELLED_OUT.has(word)) return isBracket ? "" : `operator${word}`;
+  switch (word) {
     case "for":
-      return tokens.find(tokens.inside(index + 1), ";") === undefined ? "begin end" : "";
+      return tokens.find(tokens.inside(index + 1), ";") === undefined ? "begin end operator++" : "";
     case "[":
       return /^(?:auto|&&?)$/.test(before) && tokens.at(index + 1) !== "["
         ? "get tuple_size tuple_element type value"
@@ -70,11 +75,12 @@ export function conditionsOf({ tokens, entities }: Unit, declaration: Declaratio
   return [owner, ...taken, ...types.map((type) => typeNameIn(tokens, type))].flatMap(classesAt);
 }
 
-/** Whether the language uses a declaration with no mention of its name, as it does an operator or a constructor. */
+/** Whether the language uses a declaration with no mention of its name, as it does a constructor. */
 function isImplied({ tokens, entities }: Unit, declaration: Declaration): boolean {
   const { kind, names, parent, head } = declaration;
   const name = tokens.at(names[0] ?? -1);
-  if (kind === "directive" || /^operator(?!\s*""|\w)/.test(name)) return true;
+  const symbol = /^operator(?!\s*""|\w)\s*(.*)/.exec(name)?.[1];
+  if (kind === "directive" || (symbol !== undefined && !SPELLED_OUT.has(symbol))) return true;
   if (kind === "function" || kind === "import") {
     const inheritsConstructors = kind === "import" && name === tokens.at(qualifierOf(tokens, names[0] ?? -1) ?? -1);
     return inheritsConstructors || entities.declaredBy(declaration).length === 0;

@@ -7,7 +7,7 @@ import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { type Instantiation, instantiationsIn } from "./diagnostics.js";
 import { dropping, writing } from "./edits.js";
-import { hasSpecifier, patternOf, qualifierOf } from "./forms.js";
+import { hasSpecifier, patternOf, qualifierOf, typeNameIn } from "./forms.js";
 import { probing, unusedIn } from "./instances.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
@@ -119,21 +119,29 @@ export const sliceMembers: Pass = {
   },
 };
 
+/** Classes stay whole in a carving, so the slice of members that follows takes about this share more. */
+const FREED_SHARE = 0.2;
+
 /** The file's own code, cut down to one instantiation. */
 function carved(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
   const { tokens, entities } = unit;
-  const named = tokensOf(spelling).words.flatMap((word) => entities.named(word).filter(({ isMember }) => !isMember));
+  const [entries, given] = [entryPoints(unit), tokensOf(spelling)];
+  // Qualifiers and arguments may be spelled otherwise, so only the last name tells what has been carved out already.
+  const last = given.at(typeNameIn(given, given.all) ?? -1);
+  const isCarved = (entry: Declaration): boolean =>
+    tokens.at(entry.names[0] ?? -1) === "carved" && tokens.filter(entry, (word) => word === last).length > 0;
+  if (entries.some(isCarved)) return [];
+  const named = given.words.flatMap((word) => entities.named(word).filter(({ isMember }) => !isMember));
   const roots = named.flatMap(({ declarations }) => declarations.filter((each) => !isContainer(each)));
   const reached = reachedFrom(unit, roots, () => true);
-  const entries = entryPoints(unit);
   if (roots.length === 0 || entries.some((entry) => reached.has(entry))) return [];
-  const entry = `\nauto carved = ${isClass ? `sizeof(${spelling})` : `&${spelling}`};`;
+  const entry = isClass ? `\nint carved = sizeof(${spelling});` : `\nvoid carved() { &${spelling}; }`;
   const cuts = outermostOutside(unit.outermost, reached).flatMap((each) => dropping(tokens, each));
   const end = tokens.fileEndAt(tokens.start(entries.at(-1)?.from ?? 0));
-  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling }];
+  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling, frees: FREED_SHARE * tokens.text.length }];
 }
 
-/** `int main() { f(); }` → `auto carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
+/** `int main() { f(); }` → `int carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
 export const carveInstantiations: Pass = {
   name: "carve-instantiations",
   on: "root",
