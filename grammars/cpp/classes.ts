@@ -1,14 +1,14 @@
 // Rewrites that take classes apart.
-import type { Pass, Proposal } from "../../src/passes/pass.js";
+import { choiceOf, type Pass, type Proposal } from "../../src/passes/pass.js";
 import { editOf, insert, type Splice } from "../../src/text/edit.js";
-import { totalLength } from "../../src/text/spans.js";
+import { outermost, totalLength } from "../../src/text/spans.js";
 import { argumentTexts, wholeSpellingOf } from "./aliases.js";
 import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { instancesOf } from "./evaluate.js";
-import { basesOf, hasSpecifier, parametersOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
+import { basesOf, hasSpecifier, parametersOf, patternOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
 import { conditionsOf } from "./reach.js";
 import { substituted } from "./substitution.js";
 import { isUsed } from "./templates.js";
@@ -56,6 +56,31 @@ export const mergeBases: Pass = {
     return classesOf(unit).flatMap((derived) =>
       basesOf(unit.tokens, derived).map((_, position) => ({ edit: editOf(merged(unit, derived, position)) })),
     );
+  },
+};
+
+/** `template <class = int> struct a; template <class T> struct a {};` → `template <class T = int> struct a {};` */
+export const dropForwardDeclarations: Pass = {
+  name: "drop-forward-declarations",
+  on: "root",
+  chance: 0.9,
+  effect: "bypassed",
+  offers: (_, draft) => {
+    const { tokens, entities } = unitOf(draft);
+    const parts = entities.all.flatMap(({ declarations, mentions }) => {
+      const [first, next] = declarations.filter(
+        (each) => each.kind === "class" && patternOf(tokens, each) === undefined,
+      );
+      if (!first || !next || first.body !== undefined || declarations[1] !== next) return [];
+      if (mentions.some((name) => name < next.from)) return [];
+      const later = parametersOf(tokens, next.headers.at(-1));
+      const fallbacks = parametersOf(tokens, first.headers.at(-1)).flatMap(({ fallback }, index) =>
+        fallback && later[index] ? insert(tokens.end(later[index].to - 1), ` = ${tokens.textOf(fallback)}`) : [],
+      );
+      return { ...tokens.span(first), splices: [...dropping(tokens, first), ...fallbacks] };
+    });
+    // An edit to a template's header fails for as long as another declaration repeats it.
+    return choiceOf(outermost(parts), (chosen) => editOf(chosen.flatMap(({ splices }) => splices)));
   },
 };
 

@@ -5,7 +5,7 @@ import { dropStages } from "../shared/stages.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
-import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { dropForwardDeclarations, liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
@@ -88,6 +88,7 @@ export const CPP: LanguageDefinition = {
     plainArguments,
     fixTemplateParameters,
     promoteSpecialisations,
+    dropForwardDeclarations,
     mergeBases,
     liftMembers,
     callLambdas,

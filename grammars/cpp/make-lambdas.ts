@@ -1,25 +1,23 @@
 // A generic lambda is the shortest template. A function template becomes one, or takes `auto` as one does.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
+import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, spelled, writing } from "./edits.js";
-import { parametersOf, spellingOf } from "./forms.js";
+import { parametersOf } from "./forms.js";
 import { isUsed } from "./templates.js";
 import { isIn, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Proposal[] {
-  const {
-    headers: [header],
-    parameters,
-    body,
-    to,
-  } = declaration;
+/** `whole` is the function itself, or the class that has it as its only member. */
+function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
+  const { parameters, body, to } = declaration;
+  const header = declaration.headers[0] ?? whole.headers[0];
   if (header === undefined || parameters === undefined || body === undefined) return [];
   const own = parametersOf(tokens, header);
   const calls = entities
     .declaredBy(declaration)
-    .flatMap(({ mentions }) => mentions.map((name) => spellingOf(tokens, name)));
+    .flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
   const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
   if (isLeftInBody) return [];
   const list = tokens.inside(parameters);
@@ -56,9 +54,9 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Propo
     ...calling(tokens.at(declaration.names[0] ?? -1)),
   ];
   const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
-  const inPlace = [...dropping(tokens, declaration), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
+  const inPlace = [...dropping(tokens, whole), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
   return [
-    ...(deduced.length === 0 ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
+    ...(deduced.length === 0 && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
     ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
   ];
 }
@@ -72,6 +70,9 @@ export const makeLambdas: Pass = {
   stage: "polish",
   offers: (_, draft) => {
     const unit = unitOf(draft);
-    return unit.atNamespaceLevel.flatMap((each) => (each.kind === "function" ? rewritesOf(unit, each) : []));
+    return unit.atNamespaceLevel.flatMap((whole) => {
+      const [inner = whole, ...others] = whole.members;
+      return inner.kind === "function" && others.length === 0 ? rewritesOf(unit, inner, whole) : [];
+    });
   },
 };
