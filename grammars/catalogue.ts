@@ -102,6 +102,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["replace-classes", "replacing classes with plain types", "`template <class T> struct a {…}; a<char> b;` → `int b;`"],
     ["bypass-classes", "replacing classes with their bases", "`struct b : a<int> {}; b c;` → `a<int> c;`"],
     ["merge-bases", "merging base classes", "`struct a { int b; }; struct c : a {};` → `struct c { int b; };`"],
+    ["inherit-members", "inheriting what a class only passes on", "`struct a { using b = c::b; };` → `struct a : c {};`"],
     ["lift-members", "lifting members out of classes", "`struct a { void f() {} }; … a().f()` → `void f() {} … f()`"],
   ],
   "Types and templates": [

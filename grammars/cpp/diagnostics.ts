@@ -44,7 +44,7 @@ export const CHECKER: Checker = {
   argvFor: (program) => [
     ...["c++", "-fsyntax-only", "-std=gnu++2a", "-x", "c++"],
     // To quote the source takes clang longer than to compile it.
-    ...(/clang[^/]*$/.test(program) ? ["-fno-caret-diagnostics"] : []),
+    ...(/clang(?:\+\+)?(?:-[\d.]+)?$/.test(program) ? ["-fno-caret-diagnostics"] : []),
   ],
   gistOf(messages) {
     const lines = messages.split("\n").map((line) => /: +(.*)/.exec(line)?.[1] ?? "");

@@ -5,22 +5,16 @@ import { dropStages } from "../shared/stages.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
-import { dropForwardDeclarations, liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { dropForwardDeclarations, inheritMembers, liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
+import { carveInstantiations, sliceInstances } from "./instances.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
 import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
 import { CPP_PROBING } from "./probes.js";
 import { retainers } from "./retained.js";
-import {
-  carveInstantiations,
-  dropDirectives,
-  sliceBodies,
-  sliceDeclarations,
-  sliceInstances,
-  sliceMembers,
-} from "./slice.js";
+import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
@@ -90,6 +84,7 @@ export const CPP: LanguageDefinition = {
     promoteSpecialisations,
     dropForwardDeclarations,
     mergeBases,
+    inheritMembers,
     liftMembers,
     callLambdas,
     dropStages,

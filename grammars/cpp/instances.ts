@@ -1,132 +1,103 @@
-// Asks a compiler which templates it instantiates and which overloads it chooses. Each gets a probe: a mention of a
-// deprecated constant that depends on its parameters, so that the warning comes only once they have arguments.
-import { type Edit, editOf, insert, remove, type Splice } from "../../src/text/edit.js";
-import { groupBy } from "../../src/text/groups.js";
-import type { Declaration } from "./declarations.js";
-import { PROBE, probesIn } from "./diagnostics.js";
-import { writing } from "./edits.js";
-import { hasSpecifier, parametersOf, qualifierOf, spellingOf, takesType, typeNameIn } from "./forms.js";
-import { single, type Tokens } from "./tokens.js";
-import type { Unit } from "./unit.js";
+// Cuts in bulk by a compiler's word on templates: which instantiation failed, and which it never made.
+import type { Choice, Pass, Proposal } from "../../src/passes/pass.js";
+import { type Edit, editOf, insert, type Splice } from "../../src/text/edit.js";
+import { type Declaration, isContainer } from "./declarations.js";
+import { type Instantiation, instantiationsIn } from "./diagnostics.js";
+import { dropping, writing } from "./edits.js";
+import { patternOf, qualifierOf, typeNameIn } from "./forms.js";
+import { probing, type Unused, unusedIn } from "./instance-probes.js";
+import { reachedFrom } from "./reach.js";
+import { repairOf } from "./repair.js";
+import { entryPoints, LEAST_ASKED_ABOUT, outermostOutside, type Part, withoutBody } from "./slice.js";
+import { tokensOf } from "./tokens.js";
+import { type Unit, unitOf } from "./unit.js";
 
-/** One probe, which is heard if any of its declarations is used. Its number is its place in the list. */
-interface Probe {
-  readonly declarations: readonly Declaration[];
-  /** It is in a function's exception specification, which is worked out when a call chooses it. Otherwise it is in a body. */
-  readonly isOfChoice: boolean;
+/** The name of the declaration that takes the place of the entry points. */
+const CARVED = "carved";
+/** Classes stay whole in a carving, so the slice of members that follows takes about this share more. */
+const FREED_SHARE = 0.2;
+
+/** The file cut down to what one instantiation reaches, with a declaration that asks for it. */
+function carving(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
+  const { tokens, entities } = unit;
+  const [entries, given] = [entryPoints(unit), tokensOf(spelling)];
+  // Qualifiers and arguments may be spelled otherwise, so only the last name tells what has been carved out already.
+  const last = given.at(typeNameIn(given, given.all) ?? -1);
+  const isCarved = (entry: Declaration): boolean =>
+    tokens.at(entry.names[0] ?? -1) === CARVED && tokens.filter(entry, (word) => word === last).length > 0;
+  if (entries.some(isCarved)) return [];
+  const named = given.words.flatMap((word) => entities.named(word).filter(({ isMember }) => !isMember));
+  const roots = named.flatMap(({ declarations }) => declarations.filter((each) => !isContainer(each)));
+  const reached = reachedFrom(unit, roots, () => true);
+  if (roots.length === 0 || entries.some((entry) => reached.has(entry))) return [];
+  const entry = isClass ? `\nint ${CARVED} = sizeof(${spelling});` : `\nvoid ${CARVED}() { &${spelling}; }`;
+  const cuts = outermostOutside(unit.outermost, reached).flatMap((each) => dropping(tokens, each));
+  const end = tokens.fileEndAt(tokens.start(entries.at(-1)?.from ?? 0));
+  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling, frees: FREED_SHARE * tokens.text.length }];
 }
 
-const isTemplated = (tokens: Tokens, declaration: Declaration | undefined): boolean =>
-  declaration !== undefined &&
-  (declaration.headers.some((header) => tokens.items(header).length > 0) || isTemplated(tokens, declaration.parent));
+/** `int main() { f(); }` → `int carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
+export const carveInstantiations: Pass = {
+  name: "carve-instantiations",
+  on: "root",
+  chance: 0.7,
+  effect: "rewritten",
+  isUrgent: true,
+  stage: "bulk",
+  inquiry: ({ text }) => (text.length < LEAST_ASKED_ABOUT ? undefined : []),
+  offers: (_, draft, answer = "") => instantiationsIn(answer).flatMap((each) => carving(unitOf(draft), each)),
+};
 
-/** A type that depends on a declaration's template parameters, and that each of its redeclarations would name too. */
-function dependentTypeOf(tokens: Tokens, declaration: Declaration): string | undefined {
-  const { kind, names, headers, parent } = declaration;
-  const [name] = names;
-  if (name === undefined || !isTemplated(tokens, declaration)) return undefined;
-  if (kind === "class") return tokens.at(name) === "" || name > (declaration.body ?? 0) ? undefined : tokens.at(name);
-  const isFreeTemplate = headers.length > 0 && hasSpecifier(tokens, declaration, "friend");
-  if (parent && isTemplated(tokens, parent) && !isFreeTemplate) return dependentTypeOf(tokens, parent);
-  const isOfTemplate = tokens.find({ from: spellingOf(tokens, name).from, to: name }, "<") !== undefined;
-  if (isOfTemplate) return tokens.at(qualifierOf(tokens, name) ?? -1);
-  const [first] = parametersOf(tokens, headers.at(-1));
-  if (first?.name === undefined || !takesType(tokens, first)) return undefined;
-  return tokens.at(first.name) + (first.isPack ? "..." : "");
+/** A name that code mentions must stay declared, even if that code is never instantiated. So its first overload stays. */
+const isLastResort = ({ entities }: Unit, declaration: Declaration): boolean =>
+  entities.declaredBy(declaration).some(({ name, declarations, isMember, lookups }) => {
+    const overloads = declarations.filter(({ parent }) => !isMember || parent === declaration.parent);
+    return lookups.length > 0 && !name.startsWith("operator") && overloads[0] === declaration;
+  });
+
+/** What goes of a declaration that the compiler had no use for. Nothing goes of any other. */
+function cutOf(unit: Unit, declaration: Declaration, { unchosen, uninstantiated }: Unused): Splice[] {
+  const { tokens, entities } = unit;
+  const { kind, names, body = 0, colon = body, to } = declaration;
+  const qualifier = kind === "import" ? undefined : qualifierOf(tokens, names[0] ?? -1);
+  const owners = entities.at(qualifier).flatMap(({ declarations }) => declarations);
+  const losesItsClass =
+    owners.length > 0 && owners.every((each) => each.body === undefined || uninstantiated.has(each));
+  if (losesItsClass || (unchosen.has(declaration) && !isLastResort(unit, declaration)))
+    return dropping(tokens, declaration);
+  if (!uninstantiated.has(declaration)) return [];
+  if (kind === "function") return withoutBody(unit, declaration, false);
+  if (patternOf(tokens, declaration) !== undefined || qualifier !== undefined) return dropping(tokens, declaration);
+  return [writing(tokens, { from: tokens.at(colon - 1) === "final" ? colon - 1 : colon, to }, ";")];
 }
 
-/** The same for all declarations of one function, since their exception specifications must match, and for few others. */
-function signatureOf({ tokens, entities }: Unit, declaration: Declaration): string {
-  const {
-    names: [name = -1],
-    parameters,
-    parent,
-  } = declaration;
-  const isMember = parent?.kind === "class" && !hasSpecifier(tokens, declaration, "friend");
-  const qualifier = isMember ? parent.names[0] : qualifierOf(tokens, name);
-  const isClass = (index: number | undefined): boolean =>
-    index !== undefined &&
-    entities.named(tokens.at(index)).some(({ declarations }) => declarations[0]?.kind === "class");
-  const owner = isClass(qualifier) ? tokens.at(qualifier ?? -1) : "";
-  const types = tokens.items(parameters).map((item) => typeNameIn(tokens, item));
-  return `${owner} ${tokens.at(name).replace(/\s/g, "")} ${types.map((type) => (owner === "" && isClass(type) ? tokens.at(type ?? -1) : "."))}`;
+interface Cut extends Part {
+  readonly splices: readonly Splice[];
 }
 
-/** Where a function's exception specification is, or would be. */
-function afterQualifiers(tokens: Tokens, { parameters = 0 }: Declaration): number {
-  let index = tokens.after(parameters);
-  while (/^(?:const|volatile|&&?)$/.test(tokens.at(index))) index++;
-  return index;
-}
+const cutsIn = (unit: Unit, declarations: readonly Declaration[], unused: Unused): Cut[] =>
+  declarations.flatMap((declaration) => {
+    const splices = cutOf(unit, declaration, unused);
+    return splices.length > 0
+      ? { ...unit.tokens.span(declaration), declaration, splices }
+      : cutsIn(unit, declaration.members, unused);
+  });
 
-function probesOf(unit: Unit): Probe[] {
-  const { tokens, declarations } = unit;
-  const hasType = (declaration: Declaration): boolean => dependentTypeOf(tokens, declaration) !== undefined;
-  const isPlainFunction = (each: Declaration): boolean => {
-    const [name = -1] = each.names;
-    const isGuide = each.parent?.kind !== "class" && name === each.head;
-    return each.kind === "function" && each.equals === undefined && tokens.at(name - 1) !== "~" && !isGuide;
-  };
-  const takesSpecification = (each: Declaration): boolean =>
-    hasType(each) &&
-    tokens.at(afterQualifiers(tokens, each)) !== "throw" &&
-    tokens.find(each, "virtual", "override", "final") === undefined;
-  const overloads = groupBy(declarations.filter(isPlainFunction), (each) => signatureOf(unit, each));
-  const defined = declarations.filter(
-    ({ kind, body }) => (kind === "class" || kind === "function") && body !== undefined,
-  );
-  return [
-    ...overloads.filter((all) => all.every(takesSpecification)).map((all) => ({ declarations: all, isOfChoice: true })),
-    ...defined.filter(hasType).map((each) => ({ declarations: [each], isOfChoice: false })),
-  ];
-}
-
-/** Adds a condition that is true to a function's exception specification, which keeps its value. */
-function inSpecification(tokens: Tokens, declaration: Declaration, truth: string): Splice[] {
-  const at = afterQualifiers(tokens, declaration);
-  if (tokens.at(at) !== "noexcept") return [insert(tokens.end(at - 1), ` noexcept(!${truth})`)];
-  if (!tokens.opens(at + 1, "(")) return [insert(tokens.end(at), `(${truth})`)];
-  return [writing(tokens, single(at + 1), `(${truth} && (`), writing(tokens, single(tokens.after(at + 1) - 1), "))")];
-}
-
-/** The edit that puts the probes in. */
-export function probing(unit: Unit): Edit {
-  const { tokens, files } = unit;
-  const probes = probesOf(unit);
-  const constants = probes.map(
-    (_, id) =>
-      `template <class...> struct coppice${id} { __attribute__((deprecated)) static const bool ${PROBE}${id} = true; };\n`,
-  );
-  const splices = probes.flatMap(({ declarations, isOfChoice }, id) =>
-    declarations.flatMap((each) => {
-      const truth = `coppice${id}<${dependentTypeOf(tokens, each)}>::${PROBE}${id}`;
-      return isOfChoice
-        ? inSpecification(tokens, each, truth)
-        : insert(tokens.end(each.body ?? 0), `static_assert(${truth}, "");`);
-    }),
-  );
-  // A line marker may make a system header of what follows, and a pragma may turn the warning off.
-  const silencers = tokens.trivia.filter(({ start, end }) =>
-    /^#\s*(?:\d|pragma .*(?:diagnostic|system_header))/.test(tokens.text.slice(start, end)),
-  );
-  // Nothing is warned of inside what is itself deprecated.
-  const deprecations = tokens
-    .filter(tokens.all, (word) => /^(?:__)?deprecated(?:__)?$/.test(word))
-    .map((from) => tokens.span({ from, to: tokens.opens(from + 1, "(") ? tokens.after(from + 1) : from + 1 }));
-  const prelude = `#ifndef COPPICE_PROBES\n#define COPPICE_PROBES\n${constants.join("")}#endif\n`;
-  return editOf([
-    ...files.map(({ start }) => insert(start, prelude)),
-    ...splices,
-    ...[...silencers, ...deprecations].map(remove),
-  ]);
-}
-
-/** The functions that no call chose, and the declarations whose bodies were never instantiated. */
-export function unusedIn(unit: Unit, gist: string): { unchosen: Set<Declaration>; uninstantiated: Set<Declaration> } {
-  const heard = probesIn(gist);
-  // With nothing heard, the compiler more likely did not get that far.
-  const silent = heard.size === 0 ? [] : probesOf(unit).filter((_, id) => !heard.has(id));
-  const among = (ofChoice: boolean): Set<Declaration> =>
-    new Set(silent.flatMap(({ declarations, isOfChoice }) => (isOfChoice === ofChoice ? declarations : [])));
-  return { unchosen: among(true), uninstantiated: among(false) };
-}
+/** `template <class T> void f(T); template <class T> void f(T, T); … f(0)` → the same without the second overload. */
+export const sliceInstances: Pass = {
+  name: "slice-instances",
+  on: "root",
+  chance: 0.85,
+  effect: "rewritten",
+  isUrgent: true,
+  stage: "bulk",
+  inquiry: (draft) => (draft.text.length < LEAST_ASKED_ABOUT ? undefined : probing(unitOf(draft))),
+  offers: (_, draft, answer) => {
+    if (answer === undefined) return [];
+    const unit = unitOf(draft);
+    const parts = cutsIn(unit, unit.outermost, unusedIn(unit, answer)).filter((part) => !draft.isLocked(part));
+    const combine = (chosen: readonly Cut[]): Edit => editOf(chosen.flatMap(({ splices }) => splices));
+    const choice: Choice<Cut> = { parts, combine, repair: (chosen) => repairOf(unit.tokens, chosen, combine) };
+    return parts.length > 0 ? [choice] : [];
+  },
+};

@@ -110,6 +110,11 @@ export function fits(place: Node, type: string, text: string): boolean | undefin
 export function adapt(place: Node, node: Node, text: string): readonly [string, string] | undefined {
   // `vector<T> a;` → `T a;`
   if (node.type === "type_descriptor" && place.field === "type") return ["", ""];
+  // The semicolon after a class is its template's.
+  if (place.type === "template_declaration" && node.parent === place && node.type.endsWith("_specifier"))
+    return ["", ";"];
+  // `requires a<decltype(f())>` → `requires (f())`
+  if (isConstraint(place.parent) && node.type === "call_expression") return ["(", ")"];
   return isScope(place.parent) ? undefined : C.adapt?.(place, node, text);
 }
 

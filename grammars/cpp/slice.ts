@@ -2,19 +2,16 @@
 // rewrite, since failed cuts that took reached code along say nothing against it.
 import type { Choice, Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
+import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
 import { type Declaration, isContainer } from "./declarations.js";
-import { type Instantiation, instantiationsIn } from "./diagnostics.js";
-import { dropping, writing } from "./edits.js";
-import { hasSpecifier, patternOf, qualifierOf, typeNameIn } from "./forms.js";
-import { probing, unusedIn } from "./instances.js";
+import { dropping } from "./edits.js";
+import { hasSpecifier, qualifierOf } from "./forms.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
-import { tokensOf } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-interface Part extends Span {
+export interface Part extends Span {
   readonly declaration: Declaration;
 }
 
@@ -24,7 +21,7 @@ const partsOf = ({ tokens }: Unit, declarations: readonly Declaration[], draft: 
     .filter((part) => !draft.isLocked(part));
 
 /** A file's own code comes after its headers. This is only the first guess, and the search bisects if it is wrong. */
-function entryPoints({ tokens, entities, atNamespaceLevel }: Unit): Declaration[] {
+export function entryPoints({ tokens, entities, atNamespaceLevel }: Unit): Declaration[] {
   const mains = entities.named("main").flatMap(({ declarations }) => declarations);
   const last = atNamespaceLevel.findLast((each) => !isContainer(each) && tokens.at(each.from) !== ";");
   return mains.length > 0 || !last ? mains : [last];
@@ -37,18 +34,21 @@ function unreached(declarations: readonly Declaration[], reached: ReadonlySet<De
   );
 }
 
-function outermostOutside(declarations: readonly Declaration[], reached: ReadonlySet<Declaration>): Declaration[] {
+export function outermostOutside(
+  declarations: readonly Declaration[],
+  reached: ReadonlySet<Declaration>,
+): Declaration[] {
   return declarations.flatMap((each) => (reached.has(each) ? outermostOutside(each.members, reached) : each));
 }
 
 /** In less text than this, a bisection is over in a few quick runs, and no compiler is asked. */
-const LEAST_REPAIRED = 10_000;
+export const LEAST_ASKED_ABOUT = 10_000;
 
 const repairIn = (
   { tokens }: Unit,
   parts: readonly Part[],
   combine: (parts: readonly Part[]) => Edit,
-): Proposal["repair"] => (tokens.text.length < LEAST_REPAIRED ? undefined : repairOf(tokens, parts, combine));
+): Proposal["repair"] => (tokens.text.length < LEAST_ASKED_ABOUT ? undefined : repairOf(tokens, parts, combine));
 
 /** The choice of what `roots` do not reach. A part that is not chosen stays, with all that it needs. */
 function slice(
@@ -119,40 +119,6 @@ export const sliceMembers: Pass = {
   },
 };
 
-/** Classes stay whole in a carving, so the slice of members that follows takes about this share more. */
-const FREED_SHARE = 0.2;
-
-/** The file's own code, cut down to one instantiation. */
-function carved(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
-  const { tokens, entities } = unit;
-  const [entries, given] = [entryPoints(unit), tokensOf(spelling)];
-  // Qualifiers and arguments may be spelled otherwise, so only the last name tells what has been carved out already.
-  const last = given.at(typeNameIn(given, given.all) ?? -1);
-  const isCarved = (entry: Declaration): boolean =>
-    tokens.at(entry.names[0] ?? -1) === "carved" && tokens.filter(entry, (word) => word === last).length > 0;
-  if (entries.some(isCarved)) return [];
-  const named = given.words.flatMap((word) => entities.named(word).filter(({ isMember }) => !isMember));
-  const roots = named.flatMap(({ declarations }) => declarations.filter((each) => !isContainer(each)));
-  const reached = reachedFrom(unit, roots, () => true);
-  if (roots.length === 0 || entries.some((entry) => reached.has(entry))) return [];
-  const entry = isClass ? `\nint carved = sizeof(${spelling});` : `\nvoid carved() { &${spelling}; }`;
-  const cuts = outermostOutside(unit.outermost, reached).flatMap((each) => dropping(tokens, each));
-  const end = tokens.fileEndAt(tokens.start(entries.at(-1)?.from ?? 0));
-  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling, frees: FREED_SHARE * tokens.text.length }];
-}
-
-/** `int main() { f(); }` → `int carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
-export const carveInstantiations: Pass = {
-  name: "carve-instantiations",
-  on: "root",
-  chance: 0.7,
-  effect: "rewritten",
-  isUrgent: true,
-  stage: "bulk",
-  inquiry: ({ text }) => (text.length < LEAST_REPAIRED ? undefined : []),
-  offers: (_, draft, answer = "") => instantiationsIn(answer).flatMap((each) => carved(unitOf(draft), each)),
-};
-
 /** Whether a member is defined here, outside its class. */
 function isMemberDefinition({ tokens, entities }: Unit, declaration: Declaration): boolean {
   const owner = qualifierOf(tokens, declaration.names[0] ?? -1);
@@ -171,7 +137,7 @@ function needsBody({ tokens }: Unit, declaration: Declaration): boolean {
 }
 
 /** A template that is given a lambda must be defined, so those have the option of an empty body. */
-function withoutBody(unit: Unit, declaration: Declaration, emptiesTemplates: boolean): Splice[] {
+export function withoutBody(unit: Unit, declaration: Declaration, emptiesTemplates: boolean): Splice[] {
   const { tokens } = unit;
   const { colon, body = declaration.from, to, headers, parent } = declaration;
   const isEmptied = emptiesTemplates && headers.length + (parent?.headers.length ?? 0) > 0;
@@ -221,65 +187,6 @@ export const sliceBodies: Pass = {
       ...choices.filter((choice) => choice.parts.length > 0),
       { edit: combine(inGroup("library"), true), variant: "emptied", boost: 0.9 },
     ];
-  },
-};
-
-/** What goes of the templates that a compiler had no use for. */
-function unusedParts(unit: Unit, gist: string): (Part & { readonly cut: readonly Splice[] })[] {
-  const { tokens, entities } = unit;
-  const { unchosen, uninstantiated } = unusedIn(unit, gist);
-  /** A name that code mentions must stay declared, even if that code is never instantiated. */
-  const isLastResort = (declaration: Declaration): boolean =>
-    entities.declaredBy(declaration).some(({ name, declarations, isMember, lookups }) => {
-      const overloads = declarations.filter(({ parent }) => !isMember || parent === declaration.parent);
-      return lookups.length > 0 && !name.startsWith("operator") && overloads[0] === declaration;
-    });
-  const isOrphan = ({ names: [name = -1], kind }: Declaration): boolean => {
-    const owners =
-      kind === "import" ? [] : entities.at(qualifierOf(tokens, name)).flatMap(({ declarations }) => declarations);
-    return owners.length > 0 && owners.every((each) => each.body === undefined || uninstantiated.has(each));
-  };
-  const cutOf = (declaration: Declaration): Splice[] => {
-    const { kind, colon, body = 0, to } = declaration;
-    if (isOrphan(declaration) || (unchosen.has(declaration) && !isLastResort(declaration)))
-      return dropping(tokens, declaration);
-    if (!uninstantiated.has(declaration)) return [];
-    if (kind === "function") return withoutBody(unit, declaration, false);
-    const isFirst =
-      patternOf(tokens, declaration) === undefined && qualifierOf(tokens, declaration.names[0] ?? -1) === undefined;
-    return isFirst
-      ? [
-          writing(
-            tokens,
-            { from: tokens.at((colon ?? body) - 1) === "final" ? (colon ?? body) - 1 : (colon ?? body), to },
-            ";",
-          ),
-        ]
-      : dropping(tokens, declaration);
-  };
-  const partsIn = (declarations: readonly Declaration[]): ReturnType<typeof unusedParts> =>
-    declarations.flatMap((declaration) => {
-      const cut = cutOf(declaration);
-      return cut.length > 0 ? { ...tokens.span(declaration), declaration, cut } : partsIn(declaration.members);
-    });
-  return partsIn(unit.outermost);
-}
-
-/** `template <class T> struct a { void f() {} void g() {} }; a<int>().f();` → the same without `g`, by a compiler's word. */
-export const sliceInstances: Pass = {
-  name: "slice-instances",
-  on: "root",
-  chance: 0.85,
-  effect: "rewritten",
-  isUrgent: true,
-  stage: "bulk",
-  inquiry: (draft) => (draft.text.length < LEAST_REPAIRED ? undefined : probing(unitOf(draft))),
-  offers: (_, draft, answer) => {
-    const unit = unitOf(draft);
-    const parts = answer === undefined ? [] : unusedParts(unit, answer).filter((part) => !draft.isLocked(part));
-    const combine = (chosen: Readonly<typeof parts>): Edit => editOf(chosen.flatMap(({ cut }) => cut));
-    const repair = (chosen: Readonly<typeof parts>): Proposal["repair"] => repairOf(unit.tokens, chosen, combine);
-    return parts.length > 0 ? [{ parts, combine, repair }] : [];
   },
 };
 

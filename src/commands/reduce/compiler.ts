@@ -14,6 +14,8 @@ import { bytesOf, type Source, type Sources } from "../../text/source.js";
 import { asInTest } from "./compiler-call.js";
 
 const SECONDS = 300;
+/** The names of deeply nested templates can make messages of any size, and a string has a limit. */
+const MOST_MESSAGE_BYTES = 100_000_000;
 /** A test mostly has one compiler that fails, and one that vouches for the file. */
 const MOST_COMPILERS = 2;
 
@@ -26,7 +28,10 @@ export interface Compiler {
   readonly keepsStandardHeaders?: boolean;
 }
 
-/** Calls a compiler on a copy of a source, since the input on disk may be a result already. Headers have no call. */
+/**
+ * Calls a compiler on a copy of a source, since the input on disk may be a result already. Headers have no call.
+ * `output` holds what is `wanted`.
+ */
 export async function compile(
   { scratch, layout, command }: Compiler,
   usual: readonly string[] | undefined,
@@ -52,7 +57,7 @@ export async function compile(
     const launch = {
       argv: [...argv, `-fmacro-prefix-map=${folder}/=`, ...paths],
       // Of a pipe only the two ends are kept, and the messages may run to megabytes.
-      under: wanted === "messages" ? ["sh", "-c", 'exec "$@" 2>"$0"', messages] : [],
+      under: wanted === "messages" ? ["sh", "-c", `"$@" 2>&1 | head -c ${MOST_MESSAGE_BYTES} >"$0"`, messages] : [],
       cwd: process.cwd(),
       env: { LC_ALL: "C" },
       own: [folder],

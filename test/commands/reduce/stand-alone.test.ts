@@ -75,6 +75,14 @@ describe.skipIf(!has("g++"))("a result that includes a library", () => {
   });
 });
 
+test("each compiler of a test counts once, with its first call", () => {
+  const line = "! g++-11 -O2 -c a.cc && clang++ -std=c++20 -c a.cc && g++-11 -O0 -c a.cc";
+  expect(compilerCallsIn({ program: { kind: "shell", line } }).map((words) => words.join(" "))).toEqual([
+    "g++-11 -O2 -c a.cc",
+    "clang++ -std=c++20 -c a.cc",
+  ]);
+});
+
 test("the preprocessor has the compiler and the flags of the test, less those that write files", () => {
   const line = "cd . && timeout 9 clang++-14 -std=c++20 $FLAGS -stdlib=libc++ -ftime-trace -MD -c a.cc 2>&1 | grep x";
   const [call] = compilerCallsIn({ program: { kind: "shell", line } });

@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { namesIn } from "../../../grammars/cpp/diagnostics.js";
+import { CHECKER, namesIn } from "../../../grammars/cpp/diagnostics.js";
+import { sliceInstances } from "../../../grammars/cpp/instances.js";
 import { sliceBodies, sliceMembers } from "../../../grammars/cpp/slice.js";
 import { ERROR, findAll, findOutermost, MISSING, ofType } from "../../../src/syntax/tree.js";
 import { has, scratch } from "../../support/cli.js";
@@ -37,6 +38,35 @@ test.each(["g++", "clang++-14"].filter(has))(
     expect((await compile(compiler, ["-fsyntax-only"], draft.text)).stderr).toBe("");
   },
 );
+
+test.each(["g++", "clang++-14"].filter(has))("%s tells which templates it has no use for", async (compiler) => {
+  const whole = await draftOf("cpp", (await compile(compiler, ["-E"], PROGRAM)).stdout);
+  const [{ edit }] = sliceMembers.offers(whole.root, whole);
+  const draft = whole.next(whole.print(edit));
+  const [{ text: input }] = draft.print(sliceInstances.inquiry(draft));
+  const flags = [...CHECKER.argvFor(compiler).slice(1), "-std=c++17", "-"];
+  const { stderr } = await execa(compiler, flags, { input, env: { LC_ALL: "C" } });
+  const [{ parts, combine }] = sliceInstances.offers(draft.root, draft, CHECKER.gistOf(stderr));
+  const [{ text }] = draft.print(combine(parts));
+  expect(text.length).toBeLessThan(0.75 * draft.text.length);
+  expect((await compile(compiler, ["-fsyntax-only"], text)).stderr).toBe("");
+});
+
+test.skipIf(!has("g++"))("the instantiation that fails is carved out of the library that leads to it", async () => {
+  const layers = Array.from(
+    { length: 200 },
+    (_, n) => `template <class T> void f${n + 1}(T a) { f${n}(a); f${n}(a); }\n`,
+  );
+  const { run, read } = scratch({
+    "in.ii": `template <class T> void f0(T a) { a.b(); }\n${layers.join("\n".repeat(9))}int main() { f200(0); }`,
+    t: "#!/bin/sh\ng++ -fsyntax-only in.ii 2>&1 | grep -q 'request for member'\n",
+  });
+  const { passes } = JSON.parse(
+    (await run(["--json", "-j", "1", "--max-runs", "12", "--skip-pass", "slice-bodies", "./t", "in.ii"])).stdout,
+  );
+  expect(passes["carve-instantiations"]).toMatchObject({ runs: 1, kept: 1 });
+  expect(read("in.reduced.ii").length).toBeLessThan(100);
+});
 
 test("what the parser misreads costs only the inside of its declaration", async () => {
   const draft = await draftOf(
