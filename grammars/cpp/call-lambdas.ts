@@ -2,10 +2,10 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
-import { parametersOf, typeNameIn } from "./forms.js";
+import { isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
 import type { Range, Tokens } from "./tokens.js";
-import { isOwn, type Unit, unitOf } from "./unit.js";
+import { type Unit, unitOf } from "./unit.js";
 
 /** A generic lambda is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
@@ -19,17 +19,12 @@ function lambdasAmong(tokens: Tokens, items: readonly Range[]): Lambda[] {
   });
 }
 
-/** The template arguments that are, or name, classes of the file's own. A variant's or a tuple's are among them. */
+/** The nearest lists of template arguments that name a class which is not the standard library's. A variant's or a tuple's are among them. */
 function ownArguments({ tokens, entities }: Unit, before: number): string[] {
   const isOwnClass = (name: number): boolean =>
-    entities
-      .at(name)
-      .some(
-        ({ sites, declarations }) =>
-          declarations[0]?.kind === "class" && sites.every((site) => isOwn(tokens.start(site), tokens.text)),
-      );
+    entities.at(name).some(({ declarations: [first] }) => first?.kind === "class" && !isStandard(tokens, first));
   const types = new Set<string>();
-  for (let index = before; index > 0 && isOwn(tokens.start(index), tokens.text); index--) {
+  for (let index = before; index > 0 && types.size < MOST_TYPES; index--) {
     const items = tokens.opens(index, "<") ? tokens.items(index) : [];
     if (items.some((item) => isOwnClass(typeNameIn(tokens, item) ?? -1)))
       for (const item of items) types.add(tokens.textOf(item));

@@ -9,7 +9,7 @@ import { lambdasOf } from "./lambdas.js";
 import { argumentsFor, substituted, substitution } from "./substitution.js";
 import { fixing, isUsed, plainArgument } from "./templates.js";
 import { isIn, isName, type Range, type Tokens } from "./tokens.js";
-import { isOwn, type Unit, unitOf } from "./unit.js";
+import { type Unit, unitOf } from "./unit.js";
 
 /** The first token of the operand that ends before `end`, as `a` of `a.b(c)->d`. */
 function operandBefore(tokens: Tokens, end: number): number {
@@ -46,12 +46,11 @@ function callAfter(tokens: Tokens, name: number, isClass: boolean): number[] {
   return tokens.opens(opener, "(") || (isClass && tokens.opens(opener, "{")) ? [opener] : [];
 }
 
-/** The callables whose parameters start at a token that is wanted. */
-function callablesOf({ tokens, entities, declarations }: Unit, isWanted: (index: number) => boolean): Callable[] {
+function callablesOf({ tokens, entities, declarations }: Unit): Callable[] {
   const declared = new Set(declarations.map(({ parameters }) => parameters));
   const functions = declarations.flatMap((declaration): Callable[] => {
     const { kind, parameters, headers, names, to } = declaration;
-    if (kind !== "function" || parameters === undefined || !isWanted(parameters)) return [];
+    if (kind !== "function" || parameters === undefined) return [];
     const own = entities.declaredBy(declaration);
     const isConstructor = own.length === 0;
     const mentions = (isConstructor ? entities.at(names[0]) : own).flatMap((entity) => entity.mentions);
@@ -66,7 +65,7 @@ function callablesOf({ tokens, entities, declarations }: Unit, isWanted: (index:
     return [{ header: headers.at(-1), parameters, to, calls: [...calls, ...twins], isConstructor }];
   });
   const lambdas = lambdasOf(tokens).flatMap(({ from, header, parameters, to }): Callable[] => {
-    if (parameters === undefined || !isWanted(parameters)) return [];
+    if (parameters === undefined) return [];
     const variable = tokens.at(from - 1) === "=" ? tokens.at(from - 2) : undefined;
     const named = tokens
       .filter({ from: to, to: tokens.words.length }, (word) => word === variable)
@@ -126,8 +125,8 @@ export const dropParameters: Pass = {
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;
-    const offers = (inOwnCode: boolean): Proposal[] =>
-      callablesOf(unit, (index) => isOwn(tokens.start(index), draft.text) === inOwnCode).flatMap((callable) => {
+    const offers = (): Proposal[] =>
+      callablesOf(unit).flatMap((callable) => {
         const own = parametersOf(tokens, callable.parameters);
         const used = own.map((parameter) => isUsed(tokens, parameter, { from: callable.parameters, to: callable.to }));
         const propose = (variant: string, boost: number, goes: (index: number) => boolean): Proposal => ({
@@ -141,7 +140,7 @@ export const dropParameters: Pass = {
         const all = used.filter((isRead) => !isRead).length > 1 ? [propose("unused", 1, (index) => !used[index])] : [];
         return callable.calls.length > 0 ? [...all, ...each] : [];
       });
-    return [...offers(true), { reach: REWRITE_REACH, offers: () => offers(false) }];
+    return [{ reach: REWRITE_REACH, offers }];
   },
 };
 

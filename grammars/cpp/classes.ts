@@ -13,7 +13,7 @@ import { conditionsOf } from "./reach.js";
 import { substituted } from "./substitution.js";
 import { isUsed } from "./templates.js";
 import { isIn, isName, type Range, single, type Tokens } from "./tokens.js";
-import { isOwn, mentionsOutside, type Unit, unitOf } from "./unit.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 const classesOf = ({ declarations }: Unit): Declaration[] =>
   declarations.filter(({ kind, body }) => kind === "class" && body !== undefined);
@@ -264,19 +264,8 @@ export const replaceClasses: Pass = {
     const isType = ({ declarations: [first] }: Entity): boolean =>
       first?.kind === "class" || first?.kind === "alias" || (first?.kind === "variable" && first.headers.length > 0);
     const types = entities.all.filter((entity) => isType(entity) && !entity.isMember && entity.lookups.length > 0);
-    const isInOwnCode = (name: number): boolean => isOwn(tokens.start(name), draft.text);
-    // A library's type stays for the library's own use, but the file's own code may do without it.
-    const borrowed = types.flatMap(({ sites, mentions }) => {
-      const own = sites.some(isInOwnCode) ? [] : mentions.filter(isInOwnCode);
-      return own.length > 1
-        ? { edit: editOf(own.flatMap((name) => mended(name, () => undefined))), variant: "own" }
-        : [];
-    });
     const sizeOf = ({ declarations }: Entity): number => totalLength(declarations.map((each) => tokens.span(each)));
-    return [
-      ...borrowed,
-      ...types.map((entity) => ({ reach: REACH_FACTOR * sizeOf(entity), offers: () => replacements(entity) })),
-    ];
+    return types.map((entity) => ({ reach: REACH_FACTOR * sizeOf(entity), offers: () => replacements(entity) }));
   },
 };
 

@@ -88,3 +88,8 @@ export function typeNameIn(tokens: Tokens, range: Range): number | undefined {
   if (first === undefined || !isName(tokens.at(first))) return undefined;
   return tokens.outer({ from: first, to: afterName(tokens, first) }).findLast((index) => isName(tokens.at(index)));
 }
+
+/** Whether a declaration is the standard library's: it lies in `std`, or has a name that is reserved for that library. */
+export const isStandard = (tokens: Tokens, declaration: Declaration | undefined): boolean =>
+  declaration !== undefined &&
+  (/^(?:std$|_[_A-Z])/.test(tokens.at(declaration.names[0] ?? -1)) || isStandard(tokens, declaration.parent));

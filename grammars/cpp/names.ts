@@ -8,8 +8,8 @@ import { declaratorOf } from "../c/declarators.js";
 import { includedBy, meet as meetAsInC } from "../c/names.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import type { Entity } from "./entities.js";
-import { hasSpecifier, isSelected, patternOf, qualifierOf } from "./forms.js";
-import { isOwn, LANGUAGE, MOST_UNITS, type Unit, unitIn } from "./unit.js";
+import { hasSpecifier, isSelected, isStandard, patternOf, qualifierOf } from "./forms.js";
+import { LANGUAGE, MOST_UNITS, type Unit, unitIn } from "./unit.js";
 
 const opensScope = (node: Node): boolean =>
   /^(?:function_definition|template_declaration|(?:lambda|requires)_expression|(?:compound|for|if|while)_statement|for_range_loop|catch_clause|preproc_function_def)$/.test(
@@ -122,7 +122,9 @@ export function bind({ roots, text }: BindContext): Binding[] {
     const sites = group.flatMap(({ sites, declarations }) =>
       sites.map((site, index): Site => {
         const declaration = declarations[index] as Declaration;
-        const goesAlone = declaration.names.length === 1 && !isContainer(declaration);
+        // In a library only slicing drops declarations, since it knows which the language uses unseen.
+        const goesAlone =
+          declaration.names.length === 1 && !isContainer(declaration) && !isStandard(tokens, declaration);
         // Of overloads any one may go, but a template's specialisations need its first declaration.
         const isPrimary =
           index === 0 &&
@@ -147,12 +149,7 @@ export function bind({ roots, text }: BindContext): Binding[] {
       needsAny: all.length > 1,
     };
   });
-  // In a library only slicing drops declarations, since it knows which the language uses unseen.
-  const inTail = (site: Site): Site => (isOwn(site.name.end, text) ? site : { ...site, whole: undefined });
-  const bindings = [...globals, ...others].map((binding) => ({
-    ...binding,
-    declarations: binding.declarations.map(inTail),
-  }));
+  const bindings = [...globals, ...others];
   const included = includedBy(roots, bindings);
   return included.declarations.length > 0 ? [included, ...bindings] : bindings;
 }

@@ -70,8 +70,3 @@ export const unitOf = perDraft((draft): Unit => {
 /** The mentions of an entity that would be left without its declarations. */
 export const mentionsOutside = ({ mentions, declarations }: Entity): number[] =>
   mentions.filter((index) => !declarations.some((declaration) => isIn(index, declaration)));
-
-/** This much at the end of the text is taken to be the file's own code, which has edits that a library's is spared. */
-const OWN_TAIL = 3000;
-
-export const isOwn = (position: number, text: string): boolean => position > text.length - OWN_TAIL;
