@@ -1,4 +1,5 @@
 // Chooses the command that preprocesses or checks a file as the user's test would.
+import * as fs from "node:fs";
 import { split } from "shlex";
 import type { TestSpec } from "../../executors/process/test-spec.js";
 import { scriptText } from "../../oracles/explain-process.js";
@@ -57,19 +58,42 @@ export function commandsIn(code: string): string[][] {
     });
 }
 
+/** A test may hand over to a script that hands over to another. More than that is rare, and scripts may name each other. */
+const MOST_HANDOVERS = 2;
+/** A larger file is no script that someone wrote around a compiler. */
+const LARGEST_SCRIPT = 100_000;
+
+function isShellScript(word: string): boolean {
+  try {
+    const stats = word.includes("/") ? fs.statSync(word) : undefined;
+    return (
+      stats?.isFile() === true && stats.size <= LARGEST_SCRIPT && /^#!.*sh\b/.test(fs.readFileSync(word, "latin1"))
+    );
+  } catch {
+    return false; // Most words are no path.
+  }
+}
+
+/** The calls of compilers among some commands, or else in the shell scripts that those name. */
+function compilerCallsAmong(commands: readonly (readonly string[])[], handovers = 0): (readonly string[])[] {
+  const calls = commands.flatMap((words) => {
+    // A word before the compiler may be `timeout` or `!`. One that ends like it may be a flag or an assignment.
+    const at = words.findIndex((word) => COMPILER.test(word) && !/^-|=/.test(word));
+    return at >= 0 && at < words.length - 1 ? [words.slice(at)] : [];
+  });
+  if (calls.length > 0 || handovers === MOST_HANDOVERS) return calls;
+  const scripts = [...new Set(commands.flat())].filter(isShellScript);
+  return compilerCallsAmong(scripts.map(scriptText).flatMap(commandsIn), handovers + 1);
+}
+
 /** The first call of each compiler in the test, or else the `flags` of another compiler's, or its command as it is. */
 export function compilerCallsIn({ program }: TestSpec, flags?: readonly string[]): (readonly string[])[] {
   const argv = program.kind === "command" ? program.argv : [];
   const code =
     program.kind === "script" ? [scriptText(program.path)] : program.kind === "shell" ? [program.line] : argv;
-  const calls = [argv, ...code.flatMap(commandsIn)].map((words) => {
-    // A word before the compiler may be `timeout` or `!`. One that ends like it may be a flag or an assignment.
-    const at = words.findIndex((word) => COMPILER.test(word) && !/^-|=/.test(word));
-    return at < 0 ? [] : words.slice(at);
-  });
+  const calls = compilerCallsAmong([argv, ...code.flatMap(commandsIn)]);
   // A script that calls its compiler by a variable, or by an inner program, still spells out the standard.
   const standard = program.kind === "command" ? undefined : /-std=[\w+]+/.exec(code.join("\n"))?.[0];
-  const named = calls.filter((words) => words.length > 1);
-  const firsts = named.filter((words) => named.find(([tool]) => tool === words[0]) === words);
+  const firsts = calls.filter((words) => calls.find(([tool]) => tool === words[0]) === words);
   return firsts.length > 0 ? firsts : [(flags && ["", ...flags]) ?? (standard ? ["", standard] : argv)];
 }

@@ -83,6 +83,12 @@ test("each compiler of a test counts once, with its first call", () => {
   ]);
 });
 
+test("a test that names no compiler has those of the script that it hands over to", () => {
+  const { dir } = scratch({ inner: "#!/bin/sh\nclang++-14 -c a.cc\n" });
+  const line = `timeout 9 '${dir}/inner' </dev/null`;
+  expect(compilerCallsIn({ program: { kind: "shell", line } })).toEqual([["clang++-14", "-c", "a.cc"]]);
+});
+
 test("the preprocessor has the compiler and the flags of the test, less those that write files", () => {
   const line = "cd . && timeout 9 clang++-14 -std=c++20 $FLAGS -stdlib=libc++ -ftime-trace -MD -c a.cc 2>&1 | grep x";
   const [call] = compilerCallsIn({ program: { kind: "shell", line } });
