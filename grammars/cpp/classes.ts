@@ -1,18 +1,19 @@
 // Rewrites that take classes apart.
-import type { Pass, Proposal } from "../../src/passes/pass.js";
+import { choiceOf, type Pass, type Proposal } from "../../src/passes/pass.js";
 import { editOf, insert, type Splice } from "../../src/text/edit.js";
-import { totalLength } from "../../src/text/spans.js";
+import { outermost, totalLength } from "../../src/text/spans.js";
 import { argumentTexts, wholeSpellingOf } from "./aliases.js";
 import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
-import { instancesOf } from "./evaluate.js";
-import { basesOf, parametersOf, spellingOf, typeNameIn } from "./forms.js";
+import { definitionOf, instancesOf } from "./evaluate.js";
+import { basesOf, hasSpecifier, parametersOf, patternOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
+import { conditionsOf } from "./reach.js";
 import { substituted } from "./substitution.js";
 import { isUsed } from "./templates.js";
 import { isIn, isName, type Range, single, type Tokens } from "./tokens.js";
-import { isOwn, mentionsOutside, type Unit, unitOf } from "./unit.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 const classesOf = ({ declarations }: Unit): Declaration[] =>
   declarations.filter(({ kind, body }) => kind === "class" && body !== undefined);
@@ -54,6 +55,52 @@ export const mergeBases: Pass = {
     const unit = unitOf(draft);
     return classesOf(unit).flatMap((derived) =>
       basesOf(unit.tokens, derived).map((_, position) => ({ edit: editOf(merged(unit, derived, position)) })),
+    );
+  },
+};
+
+/** `template <class = int> struct a; template <class T> struct a {};` → `template <class T = int> struct a {};` */
+export const dropForwardDeclarations: Pass = {
+  name: "drop-forward-declarations",
+  on: "root",
+  chance: 0.9,
+  effect: "bypassed",
+  offers: (_, draft) => {
+    const { tokens, entities } = unitOf(draft);
+    const parts = entities.all.flatMap(({ declarations, mentions }) => {
+      const [first, next] = declarations.filter(
+        (each) => each.kind === "class" && patternOf(tokens, each) === undefined,
+      );
+      if (!first || !next || first.body !== undefined || declarations[1] !== next) return [];
+      if (mentions.some((name) => name < next.from)) return [];
+      const later = parametersOf(tokens, next.headers.at(-1));
+      const fallbacks = parametersOf(tokens, first.headers.at(-1)).flatMap(({ fallback }, index) =>
+        fallback && later[index] ? insert(tokens.end(later[index].to - 1), ` = ${tokens.textOf(fallback)}`) : [],
+      );
+      return { ...tokens.span(first), splices: [...dropping(tokens, first), ...fallbacks] };
+    });
+    // An edit to a template's header fails for as long as another declaration repeats it.
+    return choiceOf(outermost(parts), (chosen) => editOf(chosen.flatMap(({ splices }) => splices)));
+  },
+};
+
+/** `template <class T> struct a { using b = typename T::b; };` → `template <class T> struct a : T {};` */
+export const inheritMembers: Pass = {
+  name: "inherit-members",
+  on: "root",
+  chance: 0.5,
+  effect: "rewritten",
+  stage: "polish",
+  offers: (_, draft) => {
+    const unit = unitOf(draft);
+    const { tokens } = unit;
+    return classesOf(unit).flatMap(({ colon, body = 0, members }) =>
+      members.flatMap((member) => {
+        const [, source, name] =
+          /^(?:typename\s+)?(.*)::(\w+)$/.exec(definitionOf(tokens, member, new Map()) ?? "") ?? [];
+        if (colon !== undefined || name !== tokens.at(member.names[0] ?? -1)) return [];
+        return { edit: editOf([insert(tokens.start(body), `: ${source} `), ...dropping(tokens, member)]) };
+      }),
     );
   },
 };
@@ -149,17 +196,39 @@ export const liftMembers: Pass = {
   },
 };
 
+/** Lets all types pass where a concept was named. */
+function withoutConcept(tokens: Tokens, { from, to }: Range): Splice[] {
+  const [before, after] = [tokens.at(from - 1), tokens.at(to)];
+  if (after === "auto") return dropping(tokens, { from, to });
+  if (before === "->") return dropping(tokens, { from: from - 1, to });
+  const isParameter = /^[<,]$/.test(before) && (isName(after) || after === "..." || tokens.at(to - 1) !== ">");
+  return [writing(tokens, { from, to }, isParameter ? "class" : "true")];
+}
+
+/** The operators, specialisations and outside definitions of members that are there for one class only. */
+const dependantsOf = (unit: Unit, entity: Entity): Declaration[] =>
+  [...new Set(entity.mentions.flatMap((name) => unit.around(name) ?? []))].filter((each) => {
+    const [name = -1] = each.names;
+    const isCalledByName =
+      each.kind === "function" &&
+      !unit.tokens.at(name).startsWith("operator") &&
+      qualifierOf(unit.tokens, name) === undefined;
+    return !isCalledByName && conditionsOf(unit, each).some((found) => found.includes(entity));
+  });
+
 /** `struct a {…}; a b; f(a::c);` → `int b; f(0);`: a class goes, and each place that named it is mended. */
 export const replaceClasses: Pass = {
   name: "replace-classes",
   on: "root",
   chance: 0.4,
-  effect: "replaced",
+  effect: "bypassed",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens, entities } = unit;
     const isValue = (name: number): boolean =>
       entities.at(name).some(({ declarations }) => /^(?:variable|function|enum)$/.test(declarations[0]?.kind ?? ""));
+    const isConcept = (name: number): boolean =>
+      entities.at(name).some(({ declarations: [first] }) => first && hasSpecifier(tokens, first, "concept"));
     const mended = (name: number, textOf: (name: number) => string | undefined): Splice[] => {
       const range = wholeSpellingOf(tokens, name);
       const owner = unit.around(name);
@@ -167,6 +236,7 @@ export const replaceClasses: Pass = {
       const position = bases.findIndex(({ from }) => from === range.from);
       const text = textOf(name);
       if (owner?.kind === "import") return dropping(tokens, owner);
+      if (isConcept(name)) return withoutConcept(tokens, range);
       if (owner && position >= 0 && text === undefined) {
         const list = { from: owner.colon as number, to: owner.body as number };
         return bases.length === 1
@@ -179,7 +249,7 @@ export const replaceClasses: Pass = {
     };
     const replacements = (entity: Entity): Proposal[] => {
       const mentions = mentionsOutside(entity);
-      const gone = entity.declarations.flatMap((each) => dropping(tokens, each));
+      const gone = [...entity.declarations, ...dependantsOf(unit, entity)].flatMap((each) => dropping(tokens, each));
       const by = (variant: string, textOf: (name: number) => string | undefined): Proposal => ({
         edit: editOf([...gone, ...mentions.flatMap((name) => mended(name, textOf))]),
         variant,
@@ -194,19 +264,8 @@ export const replaceClasses: Pass = {
     const isType = ({ declarations: [first] }: Entity): boolean =>
       first?.kind === "class" || first?.kind === "alias" || (first?.kind === "variable" && first.headers.length > 0);
     const types = entities.all.filter((entity) => isType(entity) && !entity.isMember && entity.lookups.length > 0);
-    const isInOwnCode = (name: number): boolean => isOwn(tokens.start(name), draft.text);
-    // A library's type stays for the library's own use, but the file's own code may do without it.
-    const borrowed = types.flatMap(({ sites, mentions }) => {
-      const own = sites.some(isInOwnCode) ? [] : mentions.filter(isInOwnCode);
-      return own.length > 1
-        ? { edit: editOf(own.flatMap((name) => mended(name, () => undefined))), variant: "own" }
-        : [];
-    });
     const sizeOf = ({ declarations }: Entity): number => totalLength(declarations.map((each) => tokens.span(each)));
-    return [
-      ...borrowed,
-      ...types.map((entity) => ({ reach: REACH_FACTOR * sizeOf(entity), offers: () => replacements(entity) })),
-    ];
+    return types.map((entity) => ({ reach: REACH_FACTOR * sizeOf(entity), offers: () => replacements(entity) }));
   },
 };
 

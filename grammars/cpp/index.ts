@@ -6,8 +6,9 @@ import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
-import { liftMembers, mergeBases, replaceClasses } from "./classes.js";
-import { unwrapLoops } from "./loops.js";
+import { dropForwardDeclarations, inheritMembers, liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { CHECKER } from "./diagnostics.js";
+import { carveInstantiations, sliceInstances } from "./instances.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
@@ -20,6 +21,7 @@ import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
+import { dropVariables, makeVariables, unwrapLoops } from "./variables.js";
 
 /** C's passes that C++ forbids, or has its own for. */
 const NOT_FROM_C = new Set([
@@ -61,12 +63,14 @@ export const CPP: LanguageDefinition = {
   spacing,
   probing: CPP_PROBING,
   preprocessor: ["c++", "-E", "-P", "-x", "c++"],
-  // Older code mostly passes under a newer standard, and newer code never does under an older one.
-  checker: ["c++", "-fsyntax-only", "-w", "-std=gnu++2a", "-x", "c++"],
+  checker: CHECKER,
   passes: [
     sliceDeclarations,
     sliceMembers,
     sliceBodies,
+    carveInstantiations,
+    sliceInstances,
+    dropVariables,
     dropDirectives,
     dropSpecifiers,
     openClasses,
@@ -79,7 +83,9 @@ export const CPP: LanguageDefinition = {
     plainArguments,
     fixTemplateParameters,
     promoteSpecialisations,
+    dropForwardDeclarations,
     mergeBases,
+    inheritMembers,
     liftMembers,
     callLambdas,
     dropStages,
@@ -90,6 +96,7 @@ export const CPP: LanguageDefinition = {
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
+    makeVariables,
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],

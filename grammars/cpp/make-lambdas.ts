@@ -1,32 +1,25 @@
 // A generic lambda is the shortest template. A function template becomes one, or takes `auto` as one does.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
+import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, spelled, writing } from "./edits.js";
-import { parametersOf, spellingOf, takesType } from "./forms.js";
+import { parametersOf } from "./forms.js";
 import { isUsed } from "./templates.js";
 import { isIn, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Proposal[] {
-  const {
-    headers: [header],
-    parameters,
-    body,
-    to,
-  } = declaration;
+/** `whole` is the function itself, or the class that has it as its only member. */
+function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
+  const { parameters, body, to } = declaration;
+  const header = declaration.headers[0] ?? whole.headers[0];
   if (header === undefined || parameters === undefined || body === undefined) return [];
   const own = parametersOf(tokens, header);
   const calls = entities
     .declaredBy(declaration)
-    .flatMap(({ mentions }) => mentions.map((name) => spellingOf(tokens, name)));
+    .flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
   const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
-  if (
-    isLeftInBody ||
-    !own.every((each) => takesType(tokens, each)) ||
-    !calls.every((call) => tokens.opens(call.to, "("))
-  )
-    return [];
+  if (isLeftInBody) return [];
   const list = tokens.inside(parameters);
   const deduced = tokens.filter(list, (word) => own.some(({ name }) => word === tokens.at(name ?? -1)));
   // With nothing to deduce, one more parameter keeps it a template.
@@ -44,8 +37,16 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Propo
   )})`;
   const calling = (callee: string): Splice[] =>
     calls.map(({ from, to: opener }) => {
-      const items = tokens.items(opener).map((item) => tokens.textOf(item));
-      return writing(tokens, { from, to: tokens.after(opener) }, `${callee}(${more("0", items.join(", "))})`);
+      // A mention that is no call, as where an address is taken, becomes one.
+      const isCall = tokens.opens(opener, "(");
+      const items = isCall
+        ? tokens.items(opener).map((item) => tokens.textOf(item))
+        : tokens.items(parameters).map(() => "0");
+      const range = {
+        from: !isCall && tokens.at(from - 1) === "&" ? from - 1 : from,
+        to: isCall ? tokens.after(opener) : opener,
+      };
+      return writing(tokens, range, `${callee}(${more("0", items.join(", "))})`);
     });
   const abbreviated = [
     ...dropping(tokens, { from: header - 1, to: tokens.after(header) }),
@@ -53,9 +54,9 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration): Propo
     ...calling(tokens.at(declaration.names[0] ?? -1)),
   ];
   const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
-  const inPlace = [...dropping(tokens, declaration), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
+  const inPlace = [...dropping(tokens, whole), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
   return [
-    ...(deduced.length === 0 ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
+    ...(deduced.length === 0 && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
     ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
   ];
 }
@@ -69,6 +70,9 @@ export const makeLambdas: Pass = {
   stage: "polish",
   offers: (_, draft) => {
     const unit = unitOf(draft);
-    return unit.atNamespaceLevel.flatMap((each) => (each.kind === "function" ? rewritesOf(unit, each) : []));
+    return unit.atNamespaceLevel.flatMap((whole) => {
+      const [inner = whole, ...others] = whole.members;
+      return inner.kind === "function" && others.length === 0 ? rewritesOf(unit, inner, whole) : [];
+    });
   },
 };

@@ -11,7 +11,7 @@ import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
 import { type Unit, unitOf } from "./unit.js";
 
-interface Part extends Span {
+export interface Part extends Span {
   readonly declaration: Declaration;
 }
 
@@ -21,7 +21,7 @@ const partsOf = ({ tokens }: Unit, declarations: readonly Declaration[], draft: 
     .filter((part) => !draft.isLocked(part));
 
 /** A file's own code comes after its headers. This is only the first guess, and the search bisects if it is wrong. */
-function entryPoints({ tokens, entities, atNamespaceLevel }: Unit): Declaration[] {
+export function entryPoints({ tokens, entities, atNamespaceLevel }: Unit): Declaration[] {
   const mains = entities.named("main").flatMap(({ declarations }) => declarations);
   const last = atNamespaceLevel.findLast((each) => !isContainer(each) && tokens.at(each.from) !== ";");
   return mains.length > 0 || !last ? mains : [last];
@@ -34,18 +34,21 @@ function unreached(declarations: readonly Declaration[], reached: ReadonlySet<De
   );
 }
 
-function outermostOutside(declarations: readonly Declaration[], reached: ReadonlySet<Declaration>): Declaration[] {
+export function outermostOutside(
+  declarations: readonly Declaration[],
+  reached: ReadonlySet<Declaration>,
+): Declaration[] {
   return declarations.flatMap((each) => (reached.has(each) ? outermostOutside(each.members, reached) : each));
 }
 
 /** In less text than this, a bisection is over in a few quick runs, and no compiler is asked. */
-const LEAST_REPAIRED = 10_000;
+export const LEAST_ASKED_ABOUT = 10_000;
 
 const repairIn = (
   { tokens }: Unit,
   parts: readonly Part[],
   combine: (parts: readonly Part[]) => Edit,
-): Proposal["repair"] => (tokens.text.length < LEAST_REPAIRED ? undefined : repairOf(tokens, parts, combine));
+): Proposal["repair"] => (tokens.text.length < LEAST_ASKED_ABOUT ? undefined : repairOf(tokens, parts, combine));
 
 /** The choice of what `roots` do not reach. A part that is not chosen stays, with all that it needs. */
 function slice(
@@ -134,7 +137,7 @@ function needsBody({ tokens }: Unit, declaration: Declaration): boolean {
 }
 
 /** A template that is given a lambda must be defined, so those have the option of an empty body. */
-function withoutBody(unit: Unit, declaration: Declaration, emptiesTemplates: boolean): Splice[] {
+export function withoutBody(unit: Unit, declaration: Declaration, emptiesTemplates: boolean): Splice[] {
   const { tokens } = unit;
   const { colon, body = declaration.from, to, headers, parent } = declaration;
   const isEmptied = emptiesTemplates && headers.length + (parent?.headers.length ?? 0) > 0;
