@@ -76,9 +76,10 @@ function withVariables(call: Node, draft: Draft): Calls {
     names.set(number, name);
     return name;
   };
+  const isUnknown = (node: Node): boolean => isRead(node) && constantOf(node, draft) === undefined;
   const closed = TURNS.flatMap((turn) => {
     const choose: Choose = (node, literals) => {
-      const isInput = isRead(node) || (isCall(node) && node.parent?.type === "argument_list");
+      const isInput = isRead(node) || (node.parent?.type === "argument_list" && findAll(node, isUnknown).length > 0);
       const value = isInput ? turn(literals.flatMap((each) => each ?? [])) : undefined;
       return constantOf(node, draft) ?? (value !== undefined && isNumber(value) ? variableFor(value) : value);
     };

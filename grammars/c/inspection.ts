@@ -120,5 +120,6 @@ export const C_INSPECTION: Inspection = {
   inspectors,
   warningsIn,
   flawsIn: programFlaws,
+  broughtIn: ["printf", "calloc"],
   selfChecks: C_SELF_CHECKS,
 };

@@ -49,5 +49,7 @@ export interface Inspection {
   readonly warningsIn: (output: string) => string[];
   /** The kinds of flaw that an inspector would find, and that show in the tree already. */
   readonly flawsIn?: (draft: Draft) => readonly string[];
+  /** The library's functions that passes bring in with their headers, which no tree shows to declare them. */
+  readonly broughtIn?: readonly string[];
   readonly selfChecks?: SelfChecks;
 }

@@ -37,8 +37,9 @@ function comparer(settings: Settings, registry: Registry): (candidate: Sources, 
       ({ name, runTimeFlawsIn }) => (settings.mustRun && settings.languages.has(name) && runTimeFlawsIn) || [],
     ),
   );
+  const broughtIn = [...inspections].flatMap((inspection) => inspection.broughtIn ?? []);
   const allFlawsOf = (draft: Draft): Flaws => {
-    const { kinds, errors } = flawsOf(draft);
+    const { kinds, errors } = flawsOf(draft, broughtIn);
     const more = [...Array.from(inspections, ({ flawsIn }) => flawsIn), ...finders].flatMap(
       (find) => find?.(draft) ?? [],
     );

@@ -31,13 +31,15 @@ function unpairedBrackets({ text }: Draft, errors: readonly Node[]): string[] {
 }
 
 /** Each undeclared name is a kind of its own: `window` may stay so, and a variable may not become so. */
-export function flawsOf(draft: Draft): Flaws {
+export function flawsOf(draft: Draft, declaredElsewhere: readonly string[] = []): Flaws {
   const { faultyNodes, names, sources, settings } = draft;
   const errors = faultyNodes.filter(isMisparsed);
   const kinds = [
     ...faultyNodes.map((node) => (isMisparsed(node) ? SYNTAX_ERROR : `misplaced ${node.type}`)),
     ...unpairedBrackets(draft, errors),
-    ...names.bindings.filter((binding) => isUndeclared(binding, draft)).map(({ name }) => `undeclared ${name}`),
+    ...names.bindings
+      .filter((binding) => isUndeclared(binding, draft) && !declaredElsewhere.includes(binding.name))
+      .map(({ name }) => `undeclared ${name}`),
     ...sources.flatMap((source) => settings.languages.get(source.language ?? "")?.flawsIn?.(source) ?? []),
   ];
   return { kinds: new Set(kinds), errors: errors.length };
