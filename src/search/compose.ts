@@ -111,12 +111,6 @@ export const ifTaken =
   (from) =>
     andThen(first(from), from, (best) => (best === from ? [] : next(best)));
 
-/** Runs `first`, and then `other` only if that took nothing. */
-export const orElse =
-  <Candidate>(first: Strategy<Candidate>, other: Strategy<Candidate>): Strategy<Candidate> =>
-  (from) =>
-    andThen(first(from), from, (best) => (best === from ? other(from) : []));
-
 /** Runs two strategies by turns, until the second takes nothing. */
 export const alternate =
   <Candidate>(first: Strategy<Candidate>, second: Strategy<Candidate>): Strategy<Candidate> =>

@@ -14,7 +14,7 @@ import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
 import { COMPLAINT } from "../../search/auto/auto.js";
 import { TRACE } from "../../search/auto/tracing.js";
-import { alternate, inTurn, mapSearch, orElse } from "../../search/compose.js";
+import { alternate, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
 import { loadDrafts, loadLayout, loadStrategy } from "../../search/strategies.js";
 import { runSession } from "../../session/run.js";
@@ -148,10 +148,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     options.strategy === "auto" && !options.keepIncludes && from.argv === original.argv
       ? standAlone(from, searchFrom, options.commandFrom ? "crash in a build" : isExecuted ? "wrong code" : "crash")
       : [];
-  const cutThenPaste = inTurn(cutAsGiven, pasteHeaders);
-  // A program that is executed needs what it calls in its headers, so one search does for both.
-  const cutFiles =
-    slicing?.strategy ?? (isExecuted && !options.preprocess ? orElse(pasteHeaders, cutThenPaste) : cutThenPaste);
+  const cutFiles = slicing?.strategy ?? inTurn(cutAsGiven, pasteHeaders);
   const isInput = (word: string): boolean => namesInput({ kind: "command", argv: [word] }, layout);
   // Without its standard, code that still crashes a compiler may no longer be valid.
   const isFixed = (word: string): boolean =>
@@ -207,8 +204,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     onOutcome({ pass, candidate }, outcome) {
       if (pass !== PREPROCESS && pass !== STAND_ALONE) return;
       if (outcome === "shows") session.progress.preprocessedSize = byteSize(candidate.sources);
-      if (outcome === "shows" && pass === STAND_ALONE && !isExecuted)
-        session.engine.say(standAloneNotice(candidate.sources));
+      if (outcome === "shows" && pass === STAND_ALONE) session.engine.say(standAloneNotice(candidate.sources));
       if (outcome !== "shows" && pass === PREPROCESS) {
         session.engine.say("The bug does not show after preprocessing. Going on from the input as it is.");
       }
