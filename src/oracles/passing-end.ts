@@ -23,7 +23,9 @@ export async function learnBothEnds<Candidate>(
   lab: Lab,
   subject: Subject<Candidate>,
   { candidate: passing, what, advice, ifUnknown }: PassingEnd<Candidate>,
-): Promise<Pick<Task<Candidate>, "oracle" | "empty" | "onBest"> & Pick<Test<Candidate>, "showsThrough">> {
+): Promise<
+  Pick<Task<Candidate>, "oracle" | "empty" | "onBest"> & Pick<Test<Candidate>, "showsThrough" | "hastySeconds">
+> {
   let passingRun: Run | undefined;
   const run: Runner<Candidate> = async (candidate, program, limits) => {
     const result = await subject.run(candidate, program, limits);
@@ -36,6 +38,7 @@ export async function learnBothEnds<Candidate>(
     empty,
     onBest: test.onBest,
     showsThrough: test.showsThrough,
+    hastySeconds: test.hastySeconds,
     async oracle(candidate, signal) {
       const outcome = await test.oracle(candidate, signal);
       if (candidate !== passing || outcome !== "unknown") return outcome;

@@ -158,7 +158,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   const compiler = { scratch: session.site.scratch, layout, command: compilerCalls[0] ?? [] };
   const showsThrough: typeof test.showsThrough = (other, best, signal) =>
     test.showsThrough((each, program, limits) => other(each, programFor(call, program, each), limits), best, signal);
-  const lines = reproducer(session, { oracle, showsThrough }, (best) => ({
+  const lines = reproducer(session, { ...test, showsThrough }, (best) => ({
     call: callFor(call, best),
     layout,
     output,

@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { CHECKS } from "../../engine/engine.js";
 import { fileRunner, NO_INPUTS } from "../../executors/process/file-runner.js";
+import type { Limits } from "../../executors/process/launch.js";
 import { runTool } from "../../executors/process/process.js";
 import type { Runner } from "../../executors/process/test-spec.js";
 import type { Run } from "../../failures/run.js";
@@ -39,13 +40,19 @@ function asInPlace(run: Run, { copied }: Way, { layout, output }: Ending): Run {
 }
 
 /** Runs a way in the test's stead, among the user's files as they are now. */
-function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending): Runner<Candidate> {
+function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending, isHang: boolean): Runner<Candidate> {
   const { call, layout } = ending;
   // A line that reached the original, as through a link, would show the bug whatever the result is.
   const hidden = isInPlace(ending) ? [] : layout.paths;
   const programs = way.steps.map((steps) => ({ kind: "command", argv: ["/bin/sh", "-c", codeOf(steps)] }) as const);
   const [program = call.program, rival] = programs;
   const runFiles = fileRunner({ ...site, hidden }, NO_INPUTS, { program, rival, requirements: [] });
+  /** A hang uses up all the time that it gets, so there the copy is timed by itself. */
+  const copySeconds = async (limits: Limits): Promise<number> => {
+    if (way.copied === undefined || !isHang) return way.copied === undefined ? 0 : COPY_SECONDS;
+    const argv = ["/bin/sh", "-c", way.steps[0]?.before.join(" && ") ?? ""];
+    return (await runFiles([], { kind: "command", argv }, { ...limits, seconds: COPY_SECONDS })).seconds;
+  };
   return async (_, asked, limits) => {
     // A script's line makes the only folder that it needs.
     if (asked.kind === "script") {
@@ -53,7 +60,7 @@ function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending): Runner<Ca
       return runTool(site.scratch, launch, limits, site.writable);
     }
     const isRival = asked.kind === "shell" && call.rival?.kind === "shell" && asked.line === call.rival.line;
-    const seconds = limits.seconds + (way.copied === undefined ? 0 : COPY_SECONDS);
+    const seconds = limits.seconds + (await copySeconds(limits));
     const run = await runFiles([], (isRival && rival) || program, { ...limits, seconds });
     return asInPlace(run, way, ending);
   };
@@ -67,7 +74,7 @@ function untried(ending: Ending): string {
 
 export function reproducer<Candidate>(
   lab: Lab,
-  test: Pick<Test<Candidate>, "oracle" | "showsThrough">,
+  test: Pick<Test<Candidate>, "oracle" | "showsThrough" | "hastySeconds">,
   endingOf: (best: Candidate) => Ending,
 ): Reproducer<Candidate> {
   const { engine, site } = lab;
@@ -78,7 +85,8 @@ export function reproducer<Candidate>(
     const tries = waysTo(ending).flatMap((way) => Array<Way>(engine.isFlaky ? FLAKY_TRIES : 1).fill(way));
     for (const [index, way] of tries.entries()) {
       if (index > 0) engine.countRun(CHECKS);
-      if (await test.showsThrough(runnerOf(lab, way, ending), best, signal)) return lineOf(way);
+      if (await test.showsThrough(runnerOf(lab, way, ending, test.hastySeconds !== undefined), best, signal))
+        return lineOf(way);
     }
     return undefined;
   };

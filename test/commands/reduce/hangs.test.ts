@@ -5,6 +5,7 @@ import { drive } from "../../../src/engine/drive.js";
 import { mapSearch } from "../../../src/search/compose.js";
 import { ddmin } from "../../../src/search/ddmin.js";
 import { sourceOf } from "../../../src/text/source.js";
+import { scratch } from "../../support/cli.js";
 
 const candidateOf = (text: string): Candidate => ({ sources: [sourceOf("a", Buffer.from(text), undefined)], argv: [] });
 const textOf = ({ sources }: Candidate) => sources[0]?.text ?? "";
@@ -39,4 +40,11 @@ test("a candidate that is only slow never becomes a result", async () => {
   const { results } = await reduced("xy", "x");
   expect(results.at(-1)).toBe("xy");
   expect(results.filter((text) => !/x.*y/.test(text))).toEqual([]);
+});
+
+test("a line that copies the project confirms a hang within the test's own time limit", async () => {
+  const box = scratch({ "a.txt": "one\nloop\n", "run.sh": "#!/bin/sh\n! grep -q loop a.txt || sleep 50\n" });
+  const { stdout, stderr } = await box.run(["a.txt", "--lang", "lines", "--timeout", "1", "--", "./run.sh"]);
+  expect(box.read("a.reduced.txt")).toBe("loop\n");
+  expect(stdout + stderr).toMatch(/Reproduce: .*cp -R/);
 });
