@@ -1,7 +1,7 @@
 // Chooses the command that preprocesses or checks a file as the user's test would.
-import * as fs from "node:fs";
 import { split } from "shlex";
 import type { TestSpec } from "../../executors/process/test-spec.js";
+import { headOf, statOf } from "../../inputs/paths.js";
 import { scriptText } from "../../oracles/explain-process.js";
 
 const COMPILER = /(?:^|[/-])(?:gcc|g\+\+|clang|clang\+\+|cc|c\+\+)(?:-[\d.]+)?$/;
@@ -58,32 +58,24 @@ export function commandsIn(code: string): string[][] {
     });
 }
 
-/** A test may hand over to a script that hands over to another. More than that is rare, and scripts may name each other. */
-const MOST_HANDOVERS = 2;
+/** A test may call a script that calls another. More than that is rare, and scripts may name each other. */
+const DEEPEST_SCRIPT = 2;
 /** A larger file is no script that someone wrote around a compiler. */
 const LARGEST_SCRIPT = 100_000;
 
-function isShellScript(word: string): boolean {
-  try {
-    const stats = word.includes("/") ? fs.statSync(word) : undefined;
-    return (
-      stats?.isFile() === true && stats.size <= LARGEST_SCRIPT && /^#!.*sh\b/.test(fs.readFileSync(word, "latin1"))
-    );
-  } catch {
-    return false; // Most words are no path.
-  }
-}
+const isShellScript = (word: string): boolean =>
+  word.includes("/") && (statOf(word)?.size ?? 0) <= LARGEST_SCRIPT && /^#!.*sh\b/.test(headOf(word, LARGEST_SCRIPT));
 
 /** The calls of compilers among some commands, or else in the shell scripts that those name. */
-function compilerCallsAmong(commands: readonly (readonly string[])[], handovers = 0): (readonly string[])[] {
+function compilerCallsAmong(commands: readonly (readonly string[])[], depth = 0): (readonly string[])[] {
   const calls = commands.flatMap((words) => {
     // A word before the compiler may be `timeout` or `!`. One that ends like it may be a flag or an assignment.
     const at = words.findIndex((word) => COMPILER.test(word) && !/^-|=/.test(word));
     return at >= 0 && at < words.length - 1 ? [words.slice(at)] : [];
   });
-  if (calls.length > 0 || handovers === MOST_HANDOVERS) return calls;
+  if (calls.length > 0 || depth === DEEPEST_SCRIPT) return calls;
   const scripts = [...new Set(commands.flat())].filter(isShellScript);
-  return compilerCallsAmong(scripts.map(scriptText).flatMap(commandsIn), handovers + 1);
+  return compilerCallsAmong(scripts.map(scriptText).flatMap(commandsIn), depth + 1);
 }
 
 /** The first call of each compiler in the test, or else the `flags` of another compiler's, or its command as it is. */

@@ -49,7 +49,8 @@ function runnerOf<Candidate>({ site }: Lab, way: Way, ending: Ending, isHang: bo
   const runFiles = fileRunner({ ...site, hidden }, NO_INPUTS, { program, rival, requirements: [] });
   /** A hang uses up all the time that it gets, so there the copy is timed by itself. */
   const copySeconds = async (limits: Limits): Promise<number> => {
-    if (way.copied === undefined || !isHang) return way.copied === undefined ? 0 : COPY_SECONDS;
+    if (way.copied === undefined) return 0;
+    if (!isHang) return COPY_SECONDS;
     const argv = ["/bin/sh", "-c", way.steps[0]?.before.join(" && ") ?? ""];
     return (await runFiles([], { kind: "command", argv }, { ...limits, seconds: COPY_SECONDS })).seconds;
   };
