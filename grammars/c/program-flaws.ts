@@ -8,19 +8,53 @@ import { isSilent } from "./printing.js";
 import { formatOf } from "./programs.js";
 
 const isDefinition = ofType("function_definition");
-/** With one of these, a function may never reach its end. */
-const mayNotEnd = (node: Node): boolean =>
-  isCall(node) || /^(?:for|while|do|goto|throw|co_return)_statement$/.test(node.type);
+/** Compilers know that these never return. */
+const NEVER_RETURNS =
+  /^(?:std::|__builtin_)?(?:abort|_?exit|_Exit|quick_exit|terminate|trap|unreachable|longjmp)$|assert/;
+
+/** Whether a statement surely lets a compiler see a way to its end. Loops and switches are left to the compiler. */
+function reachesItsEnd(statement: Node | undefined, draft: Draft): boolean {
+  if (!statement) return true;
+  const parts = namedChildren(statement);
+  switch (statement.type) {
+    case "compound_statement":
+    case "else_clause":
+      return parts.every((part) => reachesItsEnd(part, draft));
+    case "if_statement":
+      return (
+        !/^\(\s*(?:\d+|true|false)\s*\)$/.test(draft.textOf(child(statement, "condition"))) &&
+        ["consequence", "alternative"].some((arm) => reachesItsEnd(child(statement, arm), draft))
+      );
+    case "expression_statement":
+      return !findAll(statement, isCall).some((call) => NEVER_RETURNS.test(draft.textOf(child(call, "function"))));
+    default:
+      return statement.type === "declaration" || statement.type === "comment";
+  }
+}
+
+/** A name for a type may stand for `void`. */
+function returnsValue(definition: Node, draft: Draft): boolean {
+  const type = draft.textOf(child(definition, "type"));
+  if (/^(?:int|char|short|long|(?:un)?signed|float|double|u?int\d+_t|struct|union)\b/.test(type)) return true;
+  return /^\w+$/.test(type) && new RegExp(`\\}\\s*${type}\\s*;`).test(draft.text);
+}
 
 function returnFlaws(definition: Node, draft: Draft): string[] {
-  const [type, body] = [draft.textOf(child(definition, "type")), child(definition, "body")];
-  if (!body || !/^(?:int|char|short|long|unsigned|float|double|u?int\d+_t)\b/.test(type)) return [];
-  const returns = findAll(body, ofType("return_statement"));
+  const body = child(definition, "body");
+  if (!body || !returnsValue(definition, draft)) return [];
   const isMain = draft.textOf(nameIn(definition)) === "main";
-  const isMissing = returns.length === 0 && !isMain && findAll(body, mayNotEnd).length === 0;
-  const isEmpty = definition.language === "c" && returns.some((each) => namedChildren(each).length === 0);
+  const isMissing = !isMain && !/noreturn/i.test(draft.text) && reachesItsEnd(body, draft);
+  const isEmpty =
+    definition.language === "c" &&
+    findAll(body, ofType("return_statement")).some((each) => namedChildren(each).length === 0);
   return isMissing || isEmpty ? ["missing return value"] : [];
 }
+
+/** Standard C before C23 has no empty initialiser, and no standard has an empty record. */
+const isEmptyList = (node: Node): boolean =>
+  node.language === "c" &&
+  (node.type === "initializer_list" || node.type === "field_declaration_list") &&
+  namedChildren(node).length === 0;
 
 function formatFlaws(call: Node, draft: Draft): string[] {
   const format = formatOf(call, draft);
@@ -62,6 +96,7 @@ export function programFlaws(draft: Draft): string[] {
     ...(settings.mustPrint && !settings.languages.has("cpp") && isSilent(draft) ? ["no output"] : []),
     ...(hasWrongCall(draft) ? ["wrong number of arguments"] : []),
     ...findAll(root, (node) => dividesByZero(node, draft)).map(() => "division by zero"),
+    ...findAll(root, isEmptyList).map(({ type }) => `empty ${type}`),
     ...findAll(root, isDefinition).flatMap((definition) => returnFlaws(definition, draft)),
     ...findAll(root, isCall).flatMap((call) => formatFlaws(call, draft)),
   ];

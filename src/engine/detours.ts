@@ -1,24 +1,10 @@
 // Carries out detours, by spelling each one out as the attempts that it comes to.
 import { mapStep, type Way } from "../search/compose.js";
+import { Replayable } from "../search/replayable.js";
 import type { Detour, Search, Step } from "../search/search.js";
 
 /** A step that needs nothing but runs. */
 export type PlainStep<Candidate> = Exclude<Step<Candidate>, Detour<Candidate>>;
-
-/** The rest of a search, which any number of branches can go through, each from the start. */
-function replayable<Item>(rest: Iterator<Item>): Iterable<Item> {
-  const made: IteratorResult<Item>[] = [];
-  return {
-    *[Symbol.iterator]() {
-      for (let index = 0; ; index++) {
-        if (index === made.length) made.push(rest.next());
-        const next = made[index] as IteratorResult<Item>;
-        if (next.done) return;
-        yield next.value;
-      }
-    },
-  };
-}
 
 /** The steps of a search that has `budget` trials in which to pay, and otherwise gives way to `wayBack`. */
 function* onTrial<Candidate>(search: Search<Candidate>, budget: number, wayBack: Search<Candidate>): Search<Candidate> {
@@ -49,7 +35,7 @@ export function* plainSteps<Candidate>(search: Search<Candidate>): Generator<Pla
       continue;
     }
     const { kind: _, budget, ifShows, ...trial } = next.value;
-    const wayBack = replayable(rest);
+    const wayBack = new Replayable(rest);
     rest = wayBack[Symbol.iterator]();
     yield { ...trial, isProvisional: true, ifShows: () => onTrial(ifShows(), budget, wayBack) };
   }

@@ -11,6 +11,7 @@ const OTHERS: Readonly<Record<string, string>> = {
   "right output": "asking for the right output",
   "self-check": "making the program check itself",
   "confirm-hang": "checking that it still hangs",
+  inspection: "checking for undefined behaviour",
   merge: "combining cuts that have held",
   layout: "dropping white space",
   hdd: "removing parts",

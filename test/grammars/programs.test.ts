@@ -24,6 +24,10 @@ test.each([
 test.each([
   ['#include <stdio.h>\nint f(int a) { return a; } int main() { printf("%d%%", f(1)); }', []],
   ["int f() {} int main() { f(1); }", ["wrong number of arguments", "missing return value"]],
+  ["typedef struct { int a; } T; T f(T t) { if (t.a) return t; f(t); } int main() {}", ["missing return value"]],
+  ["#include <a>\nint f(int a) { if (a) return 1; else abort(); } int g() { for (;;); } int main() {}", []],
+  ["typedef void T; T f() {} int main() {}", []],
+  ["int a[1] = {}; int main() {}", ["empty initializer_list"]],
   ['int main() { printf("%d"); }', ["no header", "wrong format"]],
   ["int main() { return 1 || 1 / 0; }", ["division by zero"]],
 ])("the flaws of the program %s", async (text, flaws) => {

@@ -176,10 +176,11 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   // A worker has its own PATH and packages, and fewer arguments may leave npm with other work.
   const mayCutShort = !session.site.workers && !options.reduceArgs;
   const quickOracle = mayCutShort ? await quickOracleFor(session.engine, oracle, original, inputs) : undefined;
+  const isHasty = Boolean(test.hastySeconds);
   const best = await reduce<Candidate>(session, {
     original,
     // A slice drives no tool, so only undefined behaviour is left to guard it from.
-    search: slicing && !isExecuted ? whole : guard.over(test.hastySeconds ? hastily(whole) : whole),
+    search: slicing && !isExecuted ? whole : guard.over(isHasty ? hastily(whole) : whole, isHasty),
     oracle,
     quickOracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,

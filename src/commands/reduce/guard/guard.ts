@@ -3,7 +3,8 @@ import type { Engine } from "../../../engine/engine.js";
 import type { Program, Runner } from "../../../executors/process/test-spec.js";
 import type { Run } from "../../../failures/run.js";
 import { withBases } from "../../../search/compose.js";
-import type { Strategy } from "../../../search/search.js";
+import type { Search, Strategy, Trial } from "../../../search/search.js";
+import { byteSize } from "../../../text/source.js";
 import { cureChecks } from "../../blame/hold.js";
 import { type Candidate, programFor } from "../candidate.js";
 import { PREPROCESS } from "../preprocess.js";
@@ -11,6 +12,7 @@ import { STAND_ALONE } from "../stand-alone.js";
 import { buildIn, isWatched } from "./build.js";
 import { addsFlaw, type Check, remembered } from "./check.js";
 import { type Control, controlCheck } from "./control.js";
+import { inspectingLater } from "./defer.js";
 import { type Execution, type Tested, unitsOf } from "./execution.js";
 import { appointInspectors, type Inspected, OTHER_OUTPUT } from "./inspect.js";
 import { inspectionNotices, remainingFlaws, UNSTEADY } from "./notices.js";
@@ -21,7 +23,7 @@ export interface Guard {
   readonly run: Runner<Candidate>;
   /** Chooses the checks, and tells the user of them. `seconds` is the test's time limit. */
   readonly study: (seconds: number) => Promise<void>;
-  readonly over: (strategy: Strategy<Candidate>) => Strategy<Candidate>;
+  readonly over: (strategy: Strategy<Candidate>, isHasty: boolean) => Strategy<Candidate>;
   /** Tells of the flaws that a result has kept from the input. */
   readonly review: (best: Candidate) => Promise<void>;
 }
@@ -38,8 +40,27 @@ export const unguarded = (run: Runner<Candidate>): Guard => ({
   review: async () => {},
 });
 
+/** The flaws of a header are the input's own, though compilers keep quiet about them until it is pasted in. */
+const pastesHeaders = ({ pass }: Trial<Candidate>): boolean => pass === PREPROCESS || pass === STAND_ALONE;
+
+/** The same search, in which each candidate that shows the bug must pass the checks before the search goes on from it. */
+function vetoing(search: Search<Candidate>, from: Candidate, checks: readonly Check[]): Search<Candidate> {
+  if (checks.length === 0) return search;
+  return withBases(search, from, (trial, base, isInRound) => {
+    if (pastesHeaders(trial)) return trial;
+    if (trial.candidate.sources === base.sources && trial.candidate.argv === base.argv) return trial;
+    // What a round goes on from is attempted again, so one check serves for all of its candidates that hold.
+    if (isInRound) return { ...trial, isProvisional: true };
+    const veto = async (signal: AbortSignal): Promise<boolean> =>
+      (await trial.veto?.(signal)) || addsFlaw(checks, trial.candidate, base, signal);
+    return { ...trial, veto };
+  });
+}
+
 export function guardOf(engine: Engine, { call, inputs, original, execution, control, run }: Guarded): Guard {
   const checks: Check[] = [];
+  /** These build the candidate again, so they may wait. */
+  const builds: Check[] = [];
   const reviewed: Check[] = [];
   const seen = new Map([call.program, call.rival].map((program) => [program, new WeakMap<Candidate, Run>()]));
   const runWithin: Inspected["run"] = (candidate, program, seconds, signal) =>
@@ -73,7 +94,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
         });
     for (const notice of inspectionNotices(appointed)) engine.say(notice);
     if (execution && call.rival)
-      checks.push(
+      builds.push(
         ...(await cureChecks(engine, { call, original, run, seconds, good, bad: asSeen(call.rival) })),
         remembered(engine, "steadily wrong", steadiness(asSeen(call.rival), anew(call.rival))),
       );
@@ -94,7 +115,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
             runWithin(candidate, program, seconds * (control.isRepeated ? 2 : 1), signal),
         ),
       );
-    checks.push(...appointed.flatMap((each) => each?.check ?? []));
+    builds.push(...appointed.flatMap((each) => each?.check ?? []));
     reviewed.push(...appointed.flatMap((each) => (each && !each.inspector.mayErr ? each.check : [])));
     // A build with sanitizers runs later and lays memory out otherwise, so to agree with it is to be steady.
     const isCovered = appointed.some(
@@ -103,7 +124,7 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
     if (!call.rival || isCovered) return;
     const steady = remembered(engine, "steady", steadiness(good, anew(call.program)));
     if ((await steady(original, engine.signal)).kinds.length > 0) engine.say(UNSTEADY);
-    checks.push(steady);
+    (execution ? builds : checks).push(steady);
   }
 
   return {
@@ -113,19 +134,15 @@ export function guardOf(engine: Engine, { call, inputs, original, execution, con
       seen.get(program)?.set(candidate, result);
       return result;
     },
-    over: (strategy) => (from) =>
-      checks.length === 0
-        ? strategy(from)
-        : withBases(strategy(from), from, (trial, base, isInRound) => {
-            // The flaws of a header are the input's own, though compilers keep quiet about them until it is pasted in.
-            if (trial.pass === PREPROCESS || trial.pass === STAND_ALONE) return trial;
-            if (trial.candidate.sources === base.sources && trial.candidate.argv === base.argv) return trial;
-            // What a round goes on from is attempted again, so one inspection serves for all of its candidates that hold.
-            if (isInRound) return { ...trial, isProvisional: true };
-            const veto = async (signal: AbortSignal): Promise<boolean> =>
-              (await trial.veto?.(signal)) || addsFlaw(checks, trial.candidate, base, signal);
-            return { ...trial, veto };
-          }),
+    over: (strategy, isHasty) => (from) => {
+      // A search in haste has its own candidates to go back to.
+      if (isHasty || builds.length === 0) return vetoing(strategy(from), from, [...checks, ...builds]);
+      return inspectingLater(vetoing(strategy(from), from, checks), from, {
+        addsFlaw: (candidate, base, signal) => addsFlaw(builds, candidate, base, signal),
+        isExempt: pastesHeaders,
+        sizeOf: ({ sources }) => byteSize(sources),
+      });
+    },
     async review(best) {
       if (engine.signal.aborted) return;
       const notice = remainingFlaws(await Promise.all(reviewed.map((check) => check(best, engine.signal))));
