@@ -5,7 +5,7 @@ import { argumentsOf, callOf, isCall } from "../shared/expressions.js";
 import { nameIn } from "./declarators.js";
 import { C_FUNCTIONS } from "./functions.js";
 import { isSilent } from "./printing.js";
-import { formatOf } from "./programs.js";
+import { DECLARED_BY, formatOf } from "./programs.js";
 
 const isDefinition = ofType("function_definition");
 /** Compilers know that these never return. */
@@ -76,6 +76,18 @@ const dividesByZero = (node: Node, draft: Draft): boolean =>
   /^[/%]$/.test(draft.textOf(child(node, "operator"))) &&
   draft.textOf(child(node, "right")) === "0";
 
+/** The standard headers that a C program calls a function of, and lacks. Any other header may bring them in. */
+function missingHeaders({ names, text }: Draft): string[] {
+  const included = Array.from(text.matchAll(/#\s*include\s*(?:<(\w+)\.h>)?/g), ([, name = ""]) => name);
+  if (included.length === 0 || !included.every((name) => name in DECLARED_BY)) return [];
+  const called = names.bindings.filter(
+    ({ declarations, uses }) => declarations.length === 0 && uses.some((use) => use.language === "c" && callOf(use)),
+  );
+  return Object.entries(DECLARED_BY)
+    .filter(([header, declared]) => !included.includes(header) && called.some(({ name }) => declared.test(name)))
+    .map(([header]) => `no ${header}.h`);
+}
+
 export function programFlaws(draft: Draft): string[] {
   const { root, names, text, settings } = draft;
   const isFromLibrary = names.bindings.some(
@@ -91,6 +103,7 @@ export function programFlaws(draft: Draft): string[] {
     ...missing.map(({ kind, name }) => `undeclared ${kind} ${name}`),
     ...(/\bmain\b/.test(text) ? [] : ["no main"]),
     ...(isFromLibrary && !/#\s*include/.test(text) ? ["no header"] : []),
+    ...missingHeaders(draft),
     ...(/#\s*include\s*""/.test(text) ? ["empty include"] : []),
     // C++ also prints from constructors and operators, which no name leads to.
     ...(settings.mustPrint && !settings.languages.has("cpp") && isSilent(draft) ? ["no output"] : []),

@@ -118,7 +118,7 @@ const plainDeclarators: Pass = {
 };
 
 /** What the headers that most programs include declare. */
-const DECLARED_BY: Readonly<Record<string, RegExp>> = {
+export const DECLARED_BY: Readonly<Record<string, RegExp>> = {
   assert: /\bassert\b/,
   float: /\b(?:FLT|L?DBL)_/,
   limits: /\b(?:[SU]?CHAR|U?SHRT|U?INT|U?L?LONG)_(?:MIN|MAX|BIT)\b/,

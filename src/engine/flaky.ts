@@ -111,7 +111,10 @@ export class Flakiness<Candidate> {
     // A search may also take long to make good a miss.
     const late =
       suspects.length === 0 && likeliest.find(({ candidate }) => this.task.covers?.(candidate, best.candidate));
-    const runs = [best, ...(late ? [late] : suspects)].map((known) => this.shows(known));
+    const runs = [
+      this.task.isSlowToShow || this.shows(best),
+      ...(late ? [late] : suspects).map((known) => this.shows(known)),
+    ];
     await Promise.allSettled(runs);
     const [bestShows, ...others] = await Promise.all(runs);
     // The last run is alone, so that no other can sway it.

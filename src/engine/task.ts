@@ -31,6 +31,8 @@ export interface Task<Candidate> {
   readonly quickOracle?: Oracle<Candidate> | undefined;
   /** Takes the place of `oracle` in the last run, which confirms a result that is saved. */
   readonly lastOracle?: Oracle<Candidate> | undefined;
+  /** A run that shows the bug takes the whole time limit, so the result is confirmed by one run and not two. */
+  readonly isSlowToShow?: boolean;
   /** By topic. A question that has none gets an empty answer. */
   readonly informants?: Readonly<Record<string, Informant<Candidate> | undefined>>;
   /** The test is another process, so the search may go on while it runs, once this has settled. */

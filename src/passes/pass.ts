@@ -76,6 +76,8 @@ export interface Pass {
   readonly isUrgent?: boolean;
   /** Its edits are not worth a last try once others have failed on the same text. */
   readonly isNotSwept?: boolean;
+  /** Its edits seldom hold, so they are given up once a few in a row have failed. */
+  readonly isLongShot?: boolean;
   /** It offers nothing until a run has told what the program does. */
   readonly readsTrace?: boolean;
   /** It reads what a compiler says of the draft with this edit. Nothing where that is not worth asking. */

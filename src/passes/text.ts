@@ -158,6 +158,7 @@ export const slideWindows: Pass = {
   on: [FILE],
   chance: 0.25,
   effect: "cut",
+  isLongShot: true,
   stage: "lexical",
   *offers({ children: [content] }, draft) {
     const free = content && !chosenUnit(content, draft) ? draft.unlocked(content) : [];
@@ -182,6 +183,7 @@ export const trimTokens: Pass = {
   name: "trim-tokens",
   chance: 0.1,
   effect: "cut",
+  isLongShot: true,
   stage: "lexical",
   offers: (node, draft) => {
     const isToken = node.children.length === 0 && lengthOf(node) > 1 && draft.languageOf(node) && !isProse(node, draft);

@@ -26,6 +26,7 @@ test.each([
   ["int f() {} int main() { f(1); }", ["wrong number of arguments", "missing return value"]],
   ["typedef struct { int a; } T; T f(T t) { if (t.a) return t; f(t); } int main() {}", ["missing return value"]],
   ["#include <a>\nint f(int a) { if (a) return 1; else abort(); } int g() { for (;;); } int main() {}", []],
+  ["#include <stdio.h>\nint main() { puts(calloc(1, 1)); }", ["no stdlib.h"]],
   ["typedef void T; T f() {} int main() {}", []],
   ["int a[1] = {}; int main() {}", ["empty initializer_list"]],
   ['int main() { printf("%d"); }', ["no header", "wrong format"]],

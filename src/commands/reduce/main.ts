@@ -184,6 +184,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
     oracle,
     quickOracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
+    isSlowToShow: isHasty,
     onBest,
     informants: {
       ...framing.informants?.(run, seconds),

@@ -64,6 +64,8 @@ const LONGEST_SHAPE = 200;
 const HOPELESS_SIBLINGS = 6;
 /** All renamings of one kind are siblings. They start in bulk, where one name spoils many, so more have to fail. */
 const HOPELESS_RENAMINGS = 10;
+/** After this many long shots in a row have failed, the others are not tried. */
+const HOPELESS_LONG_SHOTS = 6;
 
 /** What a failed edit says of its text. */
 export interface Belief {
@@ -91,6 +93,8 @@ export interface Model {
   /** For each trait, the edits that held, and how many would have if the trait made no difference. */
   readonly traits: ReadonlyMap<string, { readonly held: number; readonly expected: number }>;
   readonly siblings: ReadonlyMap<string, { readonly held: number; readonly failed: number }>;
+  /** How many long shots have failed since one held. */
+  readonly misses: number;
 }
 
 export interface Estimate {
@@ -119,7 +123,7 @@ export interface Estimate {
 export function priorOf(draft: Draft): Model {
   const belief = { family: REMOVAL, signature: "", strength: 1, unexplained: 1, freshness: 1, refused: false };
   const marks = Marks.none<Belief>(draft).with(draft.files, belief, (outer) => outer);
-  return { marks, traits: new Map(), siblings: new Map() };
+  return { marks, traits: new Map(), siblings: new Map(), misses: 0 };
 }
 
 interface Evidence {
@@ -203,7 +207,7 @@ export function shapeOf(edit: Edit, text: string): string {
   return shape.replace(/[\w$]+/g, "a").replace(/\s+/g, "");
 }
 
-export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: Model): Estimate {
+export function estimate(move: Move, draft: Draft, { marks, traits, siblings, misses }: Model): Estimate {
   const { pass, edit, variant, boost } = move;
   const family = familyOf(pass, variant);
   const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
@@ -230,8 +234,9 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings }: 
   const isRenaming = move.renames !== undefined;
   const kin = isRenaming ? family : `${kind} ${precedent} ${dangling} ${shape} ${suspect === undefined}`;
   const { held = 0, failed = 0 } = siblings.get(kin) ?? {};
-  const outlook =
-    held === 0 && failed >= (isRenaming ? HOPELESS_RENAMINGS : HOPELESS_SIBLINGS) ? SIBLING_PRIOR_WEIGHT / failed : 1;
+  const isHopeless = held === 0 && failed >= (isRenaming ? HOPELESS_RENAMINGS : HOPELESS_SIBLINGS);
+  const isGivenUp = pass.isLongShot && misses >= HOPELESS_LONG_SHOTS;
+  const outlook = isGivenUp ? 0 : isHopeless ? SIBLING_PRIOR_WEIGHT / failed : 1;
 
   const unneeded = Math.min(MOST_CHANCE, pass.chance * boost * likelihood);
   const learned = habits.reduce((product, habit) => product * liftOf(traits, habit), unneeded);
@@ -294,7 +299,9 @@ function counted(model: Model, trials: readonly (readonly Estimate[])[], held: b
     const tally = siblings.get(kin) ?? { held: 0, failed: 0 };
     siblings.set(kin, held ? { ...tally, held: tally.held + members.length } : { ...tally, failed: tally.failed + 1 });
   }
-  return { ...model, traits, siblings };
+  const shots = trials.filter(([first]) => first?.move.pass.isLongShot).length;
+  const misses = held && shots > 0 ? 0 : model.misses + shots;
+  return { ...model, traits, siblings, misses };
 }
 
 function marked(marks: Marks<Belief>, spans: readonly Span[], belief: Belief): Marks<Belief> {
@@ -343,12 +350,15 @@ export function afterSuccesses(
     return { ...belief, freshness: belief.freshness * kept };
   };
   const edits = moves.map(({ edit }) => edit);
-  const [{ traits, siblings }, moved] = [counted(model, trials, true), marks.after(edits, merged, next, revise)];
+  const [{ traits, siblings, misses }, moved] = [
+    counted(model, trials, true),
+    marks.after(edits, merged, next, revise),
+  ];
   // What made siblings fail may have gone with the text.
   const left = Math.min(1, moved.size / marks.size);
   const faded = Array.from(
     siblings,
     ([kin, { held, failed }]) => [kin, { held, failed: held === 0 ? failed * left : failed }] as const,
   );
-  return { traits, siblings: new Map(faded), marks: moved };
+  return { traits, siblings: new Map(faded), marks: moved, misses: misses * left };
 }

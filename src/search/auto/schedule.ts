@@ -12,6 +12,8 @@ const LEAST_CHANCE = 0.02;
 const LEAST_SHARE = 0.002;
 /** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
 const SWEEP_LIMIT = 4000;
+/** An edit that is less likely than this waits for that last try, and is not made again after each change. */
+const SWEPT_BELOW = 0.015;
 
 /** A removal is about this likely while nothing speaks against it. */
 const TIDYING_CHANCE = 0.3;
@@ -33,16 +35,16 @@ function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model, le
   const isHopeful = hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size;
   // A stray statement or property puzzles a reader, however short it is.
   const isTidying = move.pass.effect === "pruned" && chance >= TIDYING_CHANCE;
-  if (isHopeful && (leastWorth === 0 || worth >= leastWorth || isTidying)) {
+  const isSweepable = lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT;
+  const isLeftToSweep = isSweepable && chance < SWEPT_BELOW;
+  if (isHopeful && !isLeftToSweep && (leastWorth === 0 || worth >= leastWorth || isTidying)) {
     return { stage: stageOf(move.pass, worth, marks.size), doubtful: chance < DOUBTFUL_CHANCE, worth };
   }
   // Of all last tries, those that hold are mostly removals, likely rewrites, and edits that free a declaration.
   const { pass, retained = 0 } = move;
   const isWorthIt = leastWorth === 0 || pass.effect === "pruned" || pass.chance >= LIKELY || retained > 0;
   // Those that have waited longest go first, so that a success does not start the sweep all over.
-  return lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT && isWorthIt
-    ? { stage: "sweep", worth: lastHope }
-    : undefined;
+  return isSweepable && isWorthIt ? { stage: "sweep", worth: lastHope } : undefined;
 }
 
 /** Takes the best move off the queue, down to `floor`. A move's place there is only a bound until it has been estimated. */

@@ -25,14 +25,17 @@ interface Stretch<Candidate> {
   readonly pending: readonly Pending<Candidate>[];
   /** The trials since the first that is pending. A flaw may waste them all. */
   readonly atStake: number;
-  /** How many trials may be at stake. */
-  readonly patience: number;
+  /** The trials since the last flaw. */
+  readonly calm: number;
 }
 
 const PASS = "inspection";
 const CHANCE = { atFirst: 0.85, whileHalving: 0.5 };
-/** Some programs are always one edit away from a flaw, so a flaw halves the patience, and each pass adds to it. */
-const PATIENCE = { first: 8, gain: 4, most: 24 };
+/**
+ * Some programs are always one edit away from a flaw. So only this share of the trials since the last flaw may be at stake,
+ * up to a limit. A search starts as if some had been made.
+ */
+const STAKE = { share: 0.25, most: 24, credit: 32 };
 /** A candidate that is this many times smaller than the result is inspected at once, so that a stop loses little. */
 const INSPECTED_AT = 4;
 
@@ -72,30 +75,32 @@ export function inspectingLater<Candidate>(
 
   /** Inspects the latest candidate that would be a result, or else the latest. If it passes, the rest is taken up. */
   function* settle(rest: Search<Candidate>, stretch: Stretch<Candidate>): Search<Candidate> {
-    const { pending, patience } = stretch;
+    const { pending } = stretch;
     const at = pending.some(wouldBeResult) ? pending.findLastIndex(wouldBeResult) : pending.length - 1;
-    const longer = Math.min(PATIENCE.most, patience + PATIENCE.gain);
-    const ifShows = (): Search<Candidate> => goOn(rest, { ...afterPass(stretch, at), patience: longer });
-    yield { ...inspection(stretch, at, CHANCE.atFirst), ifShows };
-    yield* goBack({ ...upTo(stretch, at), patience: Math.floor(patience / 2) });
+    yield { ...inspection(stretch, at, CHANCE.atFirst), ifShows: () => goOn(rest, afterPass(stretch, at)) };
+    yield* goBack({ ...upTo(stretch, at), calm: 0 });
   }
 
-  function isDue({ base, pending, atStake, patience }: Stretch<Candidate>): boolean {
+  /** Whether the pending candidates must be inspected before so many more trials. */
+  function isDue({ base, pending, atStake, calm }: Stretch<Candidate>, trials: number): boolean {
     const latest = pending.at(-1);
     if (!latest) return false;
-    return atStake >= patience || (wouldBeResult(latest) && INSPECTED_AT * sizeOf(latest.candidate) <= sizeOf(base));
+    const hasShrunk = wouldBeResult(latest) && INSPECTED_AT * sizeOf(latest.candidate) <= sizeOf(base);
+    return hasShrunk || atStake + trials > Math.min(STAKE.most, STAKE.share * calm);
   }
 
   function* goOn(rest: Search<Candidate>, first: Stretch<Candidate>): Search<Candidate> {
     let [stretch, steps] = [first, new Replayable(plainSteps(rest))];
-    while (!isDue(stretch)) {
+    while (!isDue(stretch, 1)) {
       const { step, later = steps } = steps.split() ?? {};
       const isAttempt = step && step.kind !== "round" && step.kind !== "question";
       const isBoundary = !step || (isAttempt && isExempt(step));
       if (isBoundary && stretch.pending.some(wouldBeResult)) break;
       if (!step) return;
       const trials = step.kind === "round" ? step.trials.length : Number(isAttempt && !step.isRefused);
-      const now = { ...stretch, atStake: stretch.pending.length > 0 ? stretch.atStake + trials : 0 };
+      if (isDue(stretch, trials)) break;
+      const atStake = stretch.pending.length > 0 ? stretch.atStake + trials : 0;
+      const now = { ...stretch, atStake, calm: stretch.calm + trials };
       const after = ({ candidate, isProvisional = false }: Trial<Candidate>): Stretch<Candidate> =>
         isBoundary
           ? { ...now, base: candidate, pending: [], atStake: 0 }
@@ -110,5 +115,5 @@ export function inspectingLater<Candidate>(
     yield* settle(steps, stretch);
   }
 
-  return goOn(search, { base: start, pending: [], atStake: 0, patience: PATIENCE.first });
+  return goOn(search, { base: start, pending: [], atStake: 0, calm: STAKE.credit });
 }
