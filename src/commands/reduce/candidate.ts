@@ -12,6 +12,8 @@ export interface Candidate {
   readonly isPrinting?: boolean;
   /** A hang of it is taken on trust after a short time. Each turn at that has its own number, and so its own outcomes. */
   readonly haste?: number;
+  /** The folder in which Node may keep the code that it compiles. It is taken to change no outcome. */
+  readonly compileCache?: string;
   /** What a run is not to see of the installed packages, by absolute paths. */
   readonly hides?: readonly string[];
   /** The packages that the result names, once they are known better than from the first run. */
@@ -22,7 +24,9 @@ export const hashOfCandidate = ({ sources, argv, hides = [], isPrinting, haste }
   digest(hashOf(sources), ...argv, ...hides, ...(isPrinting ? ["printing"] : []), ...(haste ? [`haste ${haste}`] : []));
 
 /** A program with the arguments that the candidate has left it, if it is one of the test's own. */
-export function programFor(call: TestSpec, program: Program, { argv }: Candidate): Program {
+export function programFor(call: TestSpec, program: Program, { argv, compileCache }: Candidate): Program {
+  if (program.kind === "command" && compileCache !== undefined)
+    return { ...program, argv, env: { ...program.env, NODE_COMPILE_CACHE: compileCache }, own: [compileCache] };
   if (program.kind === "command") return { ...program, argv };
   if (program.kind === "script" || argv.length === 0) return program;
   const isCompared = [call.program, call.rival].some((each) => each?.kind === "shell" && each.line === program.line);

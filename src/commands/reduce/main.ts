@@ -175,7 +175,7 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   };
   // A worker has its own PATH and packages, and fewer arguments may leave npm with other work.
   const mayCutShort = !session.site.workers && !options.reduceArgs;
-  const quickOracle = mayCutShort ? await quickOracleFor(session.engine, oracle, original, inputs) : undefined;
+  const quickOracle = mayCutShort ? await quickOracleFor(session, oracle, original, inputs) : undefined;
   const isHasty = Boolean(test.hastySeconds);
   const best = await reduce<Candidate>(session, {
     original,

@@ -1,10 +1,13 @@
-// `npm run` and `npx` start a Node of their own before the tool. A search can do without them, where that changes nothing.
+// `npm run` and `npx` start a Node of their own before the tool, and Node compiles the tool anew in each run. A search can
+// do without both, where that changes nothing.
 import * as fs from "node:fs";
+import module from "node:module";
 import { join, relative, resolve } from "node:path";
-import type { Engine } from "../../engine/engine.js";
+import type { Scratch } from "../../executors/process/scratch.js";
 import type { Inputs } from "../../inputs/files.js";
 import { fieldOf, MANIFEST, type Manifest, manifestOf, PACKAGES } from "../../inputs/packages.js";
 import { ifPossible, statOf } from "../../inputs/paths.js";
+import type { Lab } from "../../oracles/lab.js";
 import type { Oracle } from "../../search/search.js";
 import { readableText } from "../../text/source.js";
 import type { Candidate } from "./candidate.js";
@@ -12,7 +15,17 @@ import type { Candidate } from "./candidate.js";
 type Words = readonly string[];
 
 const TOOLS = join(PACKAGES, ".bin");
-const NOTICE = "Candidates are run without npm, which is quicker. Your own command confirms the result.";
+/** Node has it from 22.8 on. The tool is taken to run under the Node that Coppice does. */
+const HAS_COMPILE_CACHE = "enableCompileCache" in module;
+
+/** A quicker way to run a candidate. */
+interface Shortcut {
+  /** How the candidates are run, for the user. */
+  readonly manner: string;
+  readonly take: (candidate: Candidate) => Candidate;
+  /** How many runs of the original prove it. A cache is empty in the first. */
+  readonly proofs: number;
+}
 
 /** A shell line with more words after it, which finds the project's tools as it would under npm. */
 const inShell = (line: string, more: Words): Words => [
@@ -44,19 +57,37 @@ function manifestReader({ layout, sources }: Inputs): (candidate: Candidate) => 
   };
 }
 
+/** The shortcuts that a command may have, the quickest first. */
+function shortcutsFor(original: Candidate, inputs: Inputs, scratch: Scratch): Shortcut[] {
+  const manifestIn = manifestReader(inputs);
+  const withoutNpm = (candidate: Candidate): Candidate => ({
+    ...candidate,
+    argv: shortcutOf(candidate.argv, manifestIn(candidate)) ?? candidate.argv,
+  });
+  const skipsNpm = withoutNpm(original).argv !== original.argv;
+  const plain = skipsNpm ? [{ manner: "without npm", take: withoutNpm, proofs: 1 }] : [];
+  const usesPackages = statOf(PACKAGES)?.isDirectory() || original.argv.some((word) => word.includes(PACKAGES));
+  if (!HAS_COMPILE_CACHE || !usesPackages || original.argv.length === 0) return plain;
+  const compileCache = scratch.newPath("compile-cache");
+  fs.mkdirSync(compileCache);
+  const manner = [...plain.map((each) => each.manner), "with Node's compile cache"].join(" and ");
+  return [{ manner, take: (candidate) => ({ ...withoutNpm(candidate), compileCache }), proofs: 2 }, ...plain];
+}
+
 /** The oracle by way of a shortcut, if the command has one, and the original fails the same way under it. */
 export async function quickOracleFor(
-  engine: Engine,
+  { engine, site }: Lab,
   oracle: Oracle<Candidate>,
   original: Candidate,
   inputs: Inputs,
 ): Promise<Oracle<Candidate> | undefined> {
-  const manifestIn = manifestReader(inputs);
-  if (!shortcutOf(original.argv, manifestIn(original)) || !engine.hasRunsLeft) return undefined;
-  const quick: Oracle<Candidate> = (candidate, signal) =>
-    oracle({ ...candidate, argv: shortcutOf(candidate.argv, manifestIn(candidate)) ?? candidate.argv }, signal);
-  if ((await engine.once("shortcut", () => engine.run((signal) => quick(original, signal)))) !== "shows")
-    return undefined;
-  engine.say(NOTICE);
-  return quick;
+  for (const { manner, take, proofs } of shortcutsFor(original, inputs, site.scratch)) {
+    const quick: Oracle<Candidate> = (candidate, signal) => oracle(take(candidate), signal);
+    const holds = async (left: number): Promise<boolean> =>
+      left === 0 || ((await engine.run((signal) => quick(original, signal))) === "shows" && holds(left - 1));
+    if (!engine.hasRunsLeft || !(await engine.once(`shortcut ${manner}`, () => holds(proofs)))) continue;
+    engine.say(`Candidates are run ${manner}, which is quicker. Your own command confirms the result.`);
+    return quick;
+  }
+  return undefined;
 }

@@ -121,11 +121,11 @@ function commandFolders(site: Site, layout: Layout, { program, rival, requiremen
 function runPlaced(
   folders: Folders,
   placed: Omit<FolderRequest, "limits">,
-  { env, isEnvWhole, under, watched, sideFiles }: Program,
+  { env, isEnvWhole, under, watched, own, sideFiles }: Program,
   { signal, ...limits }: Limits,
 ): Promise<Run> {
   return folders.run(
-    { ...placed, launch: { ...placed.launch, env, isEnvWhole, under, watched }, limits, sideFiles },
+    { ...placed, launch: { ...placed.launch, env, isEnvWhole, under, watched, own }, limits, sideFiles },
     signal,
   );
 }

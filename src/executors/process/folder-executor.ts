@@ -84,7 +84,7 @@ async function runIn(
   const launch = filledIn({ ...request.launch, argv: bend?.(argv) ?? argv }, marks);
   try {
     for (const { path, text } of sides) fs.writeFileSync(path, text);
-    const confined = { ...launch, view, own: [...own, ...sides.map(({ path }) => path)] };
+    const confined = { ...launch, view, own: [...own, ...(launch.own ?? []), ...sides.map(({ path }) => path)] };
     const run = await runProcess(scratch, confined, { ...request.limits, signal });
     return {
       ...run,

@@ -17,7 +17,7 @@ export interface TestOptions {
 }
 
 /** Something of the user's to run on a candidate. */
-export type Program = Pick<Launch, "env" | "isEnvWhole" | "under" | "watched"> & {
+export type Program = Pick<Launch, "env" | "isEnvWhole" | "under" | "watched" | "own"> & {
   /** The files and folders of the user's that a command is not to see, by their absolute paths. */
   readonly hides?: readonly string[] | undefined;
   /** The text that each side file starts with, by its name. `env` and `under` may hold their marks. */
