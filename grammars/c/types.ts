@@ -221,12 +221,9 @@ export const dissolveFields: Pass = {
           : [];
       });
       const [only] = fields;
-      if (
-        !only ||
-        fields.length > 1 ||
-        only.children.length > 0 ||
-        only.parent?.children.some(ofType("bitfield_clause"))
-      )
+      // Stars can join the name of a type, but the brackets of an array or a function cannot.
+      const stars = only && /^([*\s]*)\w+$/.exec(draft.textOf(only))?.[1];
+      if (!only || stars === undefined || fields.length > 1 || only.parent?.children.some(ofType("bitfield_clause")))
         return freed;
       const tag = draft.names.of(child(record, "name"));
       const whole = tag?.declarations[0]?.whole;
@@ -237,7 +234,7 @@ export const dissolveFields: Pass = {
       });
       const edit = editOf([
         ...pruning(whole ? [whole] : [], draft),
-        ...types.map((type) => replace(type, typeText(only))),
+        ...types.map((type) => replace(type, `${typeText(only)}${stars}`)),
         ...uses,
       ]);
       return [...freed, { edit, variant: "unwrapped" }];
