@@ -1,9 +1,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
-import type { Pass } from "../../src/passes/pass.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import type { Roles } from "../../src/syntax/roles.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { editOf, remove } from "../../src/text/edit.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
@@ -13,11 +11,14 @@ import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { mergeNames } from "../shared/merge-names.js";
+import { liftMethods } from "../shared/methods.js";
 import { dropPairs } from "../shared/pairs.js";
 import { dissolveWrappers, dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { typedTracedPasses } from "../traced/typed.js";
+import { carveInstantiations } from "./instances.js";
+import { liftingOf } from "./methods.js";
 import { GO_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 import { GO_PROBING } from "./probes.js";
@@ -60,23 +61,6 @@ function adapt(place: Node, node: Node): readonly [string, string] | undefined {
   if (node.parent?.type === "expression_statement") return undefined;
   return node.type === "call_expression" ? ["", ""] : ["_ = ", ""];
 }
-
-/** `func (a T) f() {} … b.f()` → `func f() {} … f()`, where the method does not use its receiver. */
-const dropReceivers: Pass = {
-  name: "drop-receivers",
-  on: ["method_declaration"],
-  chance: 0.6,
-  effect: "unwrapped",
-  offers: (method, draft) => {
-    const [receiver, name] = [child(method, "receiver"), child(method, "name")];
-    if (!receiver || !name || draft.names.of(FUNCTION_TABLE.receiverOf?.(method))?.uses.length) return [];
-    const objects = (draft.names.of(name)?.uses ?? []).map((use) => ({
-      start: use.parent?.start ?? use.start,
-      end: use.start,
-    }));
-    return [{ edit: editOf([{ start: receiver.start, end: name.start }, ...objects].map(remove)) }];
-  },
-};
 
 const braced = bracedSpacing({
   blocks: "source_file block statement_list field_declaration_list import_spec_list var_spec_list".split(" "),
@@ -153,7 +137,8 @@ export const GO: LanguageDefinition = {
     ...sharedRewrites("go", FUNCTION_TABLE, ANY_BODY),
     ...typedTracedPasses(bodiesIn("go", FUNCTION_TABLE), ANY_BODY, (value) => `_ = ${value}`),
     dropResults(FUNCTIONS, "result"),
-    dropReceivers,
+    liftMethods("method_declaration", liftingOf),
+    carveInstantiations,
     dissolveWrappers(WRAPPERS),
     mergeNames(["type"], ["function"], ["property"]),
     dropWithDependants,

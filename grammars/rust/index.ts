@@ -11,15 +11,18 @@ import { isOperatedOn } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
 import { mergeNames } from "../shared/merge-names.js";
+import { liftMethods } from "../shared/methods.js";
 import { dissolveWrappers, dropMembers } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";
 import { dropStages } from "../shared/stages.js";
 import { typedTracedPasses } from "../traced/typed.js";
 import { withAttributes } from "./attributes.js";
+import { useBuiltIns } from "./built-ins.js";
 import { disguise } from "./disguise.js";
 import { RUST_RECORDS, RUST_WRAPPERS, repeatItems, widenArms } from "./fields.js";
 import { RUST_INSPECTION } from "./inspection.js";
+import { liftingOf } from "./methods.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
 import { bind, FUNCTIONS } from "./names.js";
 import { RUST_PROBING } from "./probes.js";
@@ -130,6 +133,8 @@ export const RUST: LanguageDefinition = {
     dropWithDependants,
     dropMembers(RUST_RECORDS),
     repeatItems,
+    liftMethods("function_item", liftingOf),
+    useBuiltIns,
     dissolveWrappers(RUST_WRAPPERS),
     mergeNames(["type"], ["function"], ["variant"], ["property"]),
     widenArms,

@@ -17,7 +17,7 @@ export interface FunctionTable
 }
 
 /** The call of the function that `use` names, alone, as a member, or with type arguments. */
-function callThrough(use: Node): Node | undefined {
+export function callThrough(use: Node): Node | undefined {
   if (isCall(use.parent) && /^(?:name|type)$/.test(use.field ?? "")) return use.parent;
   const isMember =
     (isSelection(use.parent) || use.parent?.type === "scoped_identifier") && use.parent?.children.at(-1) === use;

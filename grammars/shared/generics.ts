@@ -9,6 +9,7 @@ import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js"
 import { groupBy } from "../../src/text/groups.js";
 import { contains, holds, outermost } from "../../src/text/spans.js";
 import { textWith } from "./expressions.js";
+import { leavesOf } from "./graph.js";
 import { atDeclarations, removable } from "./variables.js";
 
 const isParameterList = inRole("typeParameters");
@@ -112,18 +113,28 @@ function inlinedType({ declarations: [first, ...others], uses }: Binding, draft:
   ]);
 }
 
-/** `type A<T> = T[]; let a: A<B>;` → `let a: B[];`, and likewise an interface. */
-const inlineTypes: Pass = {
+/** Whether a type lists fields or methods of its own. */
+const hasMembers = ({ declarations: [first] }: Binding, draft: Draft): boolean =>
+  (first?.value ? leavesOf(first.value) : []).some((leaf) =>
+    draft.names.of(leaf)?.declarations.some(({ name }) => name === leaf),
+  );
+
+/**
+ * `type A<T> = T[]; let a: A<B>;` → `let a: B[];`, and likewise an interface. A record goes late, since the rewrites of
+ * its members need it to be declared in one place.
+ */
+const inlineTypes = (areRecords: boolean): Pass => ({
   name: "inline-types",
   on: "root",
   chance: 0.7,
   effect: "rewritten",
+  stage: areRecords ? "polish" : "structure",
   offers: (_, draft) =>
     removable(draft, ["type"]).flatMap((binding) => {
-      const edit = inlinedType(binding, draft);
+      const edit = hasMembers(binding, draft) === areRecords ? inlinedType(binding, draft) : undefined;
       return edit ? { edit } : [];
     }),
-};
+});
 
 const replacing = (uses: readonly Node[], plain: string): Splice[] => uses.map((use) => replace(mentionOf(use), plain));
 
@@ -163,4 +174,9 @@ const replaceForeignTypes = (plain: string): Pass => ({
 
 export const replaceTypes = (plain: string): Pass[] => [replaceDeclaredTypes(plain), replaceForeignTypes(plain)];
 
-export const typeRewrites = (plain: string): Pass[] => [dropTypeParameters(plain), inlineTypes, ...replaceTypes(plain)];
+export const typeRewrites = (plain: string): Pass[] => [
+  dropTypeParameters(plain),
+  inlineTypes(false),
+  inlineTypes(true),
+  ...replaceTypes(plain),
+];

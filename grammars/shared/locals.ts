@@ -3,15 +3,16 @@ import type { Offer, Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert, remove } from "../../src/text/edit.js";
 import { contains, holds, lengthOf, outermost } from "../../src/text/spans.js";
+import { callThrough } from "./declarations.js";
 
 /** Where no type is written, it is a guess. So many are tried, in functions up to this length. */
 const MOST_GUESSES = 3;
 const LONGEST_FUNCTION = 400;
 
-const isTypeName = ofType("type_identifier", "primitive_type", "integral_type");
+const isType = ofType("generic_type", "type_identifier", "primitive_type", "integral_type");
 const bodyOf = (node: Node): Node | undefined => child(node, "body") ?? child(node, "consequence");
 
 /** Takes away what gives a local its value: its declaration, or the head of a loop or a condition. */
@@ -34,15 +35,15 @@ export const localsToParameters = (
   effect: "rewritten",
   offers: (owner, draft) => {
     const [list, body] = [child(owner, "parameters"), child(owner, "body")];
-    if (!list || !body || lengthOf(owner) > LONGEST_FUNCTION || draft.names.of(child(owner, "name"))?.uses.length)
-      return [];
+    const isCalled = draft.names.of(child(owner, "name"))?.uses.some(callThrough);
+    if (!list || !body || lengthOf(owner) > LONGEST_FUNCTION || isCalled) return [];
     const locals = new Set(findAll(body, ofType("identifier")).flatMap((leaf) => draft.names.of(leaf) ?? []));
     const declaredTypes = draft.names.bindings.filter(
       ({ kind, declarations }) => kind === "type" && declarations.length > 0,
     );
     const types = [
       ...new Set([
-        ...findAll(owner, isTypeName).map((type) => draft.textOf(type)),
+        ...[...findOutermost(owner, isType), ...findAll(owner, isType)].map((type) => draft.textOf(type)),
         ...declaredTypes.map(({ name }) => name),
       ]),
     ];
@@ -66,6 +67,7 @@ export const localsToParameters = (
           ...pruning(outermost(spent), draft),
           insert(list.end - 1, comma + parameter(local.name, type)),
         ]),
+        variant: type,
       }));
     });
   },

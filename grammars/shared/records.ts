@@ -43,7 +43,7 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
 });
 
 export interface WrapperTable extends Pick<RecordTable, "lists" | "ownerOf"> {
-  /** The splices that make a record's declaration that of another name for the type of its field. */
+  /** The splices that make a record's declaration that of another name for the type of its field, if it can be. */
   readonly aliasing: (list: Node, type: string) => Splice[];
   /** What a use of the record's name builds or takes apart, with the value for its field. */
   readonly literalAt: (use: Node) => { readonly whole: Node; readonly value: Node } | undefined;
@@ -65,7 +65,8 @@ export const dissolveWrappers = ({
   offers: (list, draft) => {
     const [field, ...others] = namedChildren(list);
     const record = draft.names.of(child(ownerOf(list), "name"));
-    if (!field || others.length > 0 || record?.kind !== "type") return [];
+    const aliased = field && others.length === 0 ? aliasing(list, draft.textOf(child(field, "type") ?? field)) : [];
+    if (aliased.length === 0) return [];
     // A field with no name is known by its position.
     const uses = child(field, "name")
       ? (draft.names.of(child(field, "name"))?.uses ?? [])
@@ -73,14 +74,13 @@ export const dissolveWrappers = ({
     const selections = uses.flatMap(({ parent, end }) =>
       isMember(parent) ? remove({ start: parent?.children[0]?.end ?? end, end }) : [],
     );
-    const literals = record.uses
+    // A struct that is written out as the type of a variable has no name of its own.
+    const literals = (record?.kind === "type" ? record.uses : [])
       .flatMap((use) => literalAt(use) ?? [])
       .flatMap(({ whole, value }) => [
         remove({ start: whole.start, end: value.start }),
         remove({ start: value.end, end: whole.end }),
       ]);
-    return [
-      { edit: editOf([...aliasing(list, draft.textOf(child(field, "type") ?? field)), ...selections, ...literals]) },
-    ];
+    return [{ edit: editOf([...aliased, ...selections, ...literals]) }];
   },
 });
