@@ -1,4 +1,5 @@
 // Answers a search's questions about a page, with one visit each.
+
 import { CASCADE_READING } from "../../../grammars/page/cascade.js";
 import { COVERAGE_PRELOAD } from "../../../grammars/page/coverage.js";
 import { preloadOf, writtenIn } from "../../../grammars/page/preload.js";
@@ -11,6 +12,7 @@ import { snapshotReading } from "../../executors/browser/snapshot.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { eventsIn } from "../../passes/events.js";
 import { TRACE } from "../../search/auto/tracing.js";
+import type { Topic } from "../../search/topics.js";
 import { TOPICS } from "./knowledge.js";
 import { addressesOf } from "./scenes.js";
 
@@ -44,21 +46,24 @@ export function informantsOf(visit: Visit, test: PageTest): Record<string, Infor
     },
   });
   const reading = (expression: string): Pick<VisitOptions, "readings"> => ({ readings: [{ expression }] });
-  const valueIn = ([{ answers }]: readonly [VisitReport, ...VisitReport[]]): string =>
-    JSON.stringify(answers[0]?.value ?? null);
+  /** The page has worked the answer out itself. */
+  const valueIn =
+    <Answer>({ write }: Topic<Answer>) =>
+    ([{ answers }]: readonly [VisitReport, ...VisitReport[]]): string =>
+      write(answers[0]?.value as Answer | undefined);
   const reachedIn = ({ events, answers }: VisitReport): string[] => [
     ...writtenIn(events),
     ...((answers[0]?.value ?? []) as string[]),
   ];
   return {
-    [TOPICS.coverage]: informant({ preload: COVERAGE_PRELOAD, ...reading(CASCADE_READING) }, (reports) =>
-      JSON.stringify([...new Set(reports.flatMap(reachedIn))].map(Number)),
+    [TOPICS.coverage.name]: informant({ preload: COVERAGE_PRELOAD, ...reading(CASCADE_READING) }, (reports) =>
+      TOPICS.coverage.write([...new Set(reports.flatMap(reachedIn))].map(Number)),
     ),
-    [TOPICS.stack]: informant({ preload: STACK_PRELOAD }, ([report], scene) =>
-      JSON.stringify(placesIn(report, scene, test)),
+    [TOPICS.stack.name]: informant({ preload: STACK_PRELOAD }, ([report], scene) =>
+      TOPICS.stack.write(placesIn(report, scene, test)),
     ),
-    [TOPICS.scopes]: informant({ preload: SCOPE_PRELOAD, ...reading(SCOPE_READING) }, valueIn),
-    [TOPICS.snapshot]: informant(reading(snapshotReading(test.dispute?.unmarked)), valueIn),
+    [TOPICS.scopes.name]: informant({ preload: SCOPE_PRELOAD, ...reading(SCOPE_READING) }, valueIn(TOPICS.scopes)),
+    [TOPICS.snapshot.name]: informant(reading(snapshotReading(test.dispute?.unmarked)), valueIn(TOPICS.snapshot)),
     [TRACE]: informant({ preload: preloadOf() }, (reports) => reports.map(({ events }) => eventsIn(events)).join("")),
   };
 }

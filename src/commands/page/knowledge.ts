@@ -1,27 +1,28 @@
 import { covered, type Unused } from "../../../grammars/page/coverage.js";
 import { isData, isScript } from "../../../grammars/page/media-types.js";
-import { carverAt } from "../../../grammars/page/throw-site.js";
+import { carverAt, type Place, type Scopes } from "../../../grammars/page/throw-site.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { Snapshot } from "../../executors/browser/snapshot.js";
 import { mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
 import type { Search, Strategy } from "../../search/search.js";
+import { question, type Topic, topicOf } from "../../search/topics.js";
 import { type Edit, editOf, replace } from "../../text/edit.js";
 import { edited } from "../../text/source.js";
 import { withoutActions } from "./cut-actions.js";
 import { pageOf } from "./scenes.js";
 
-export const TOPICS = { coverage: "coverage", stack: "stack", scopes: "scopes", snapshot: "snapshot" } as const;
+export const TOPICS = {
+  coverage: topicOf<readonly number[]>("coverage"),
+  stack: topicOf<readonly Place[]>("stack"),
+  scopes: topicOf<Scopes>("scopes"),
+  snapshot: topicOf<Snapshot>("snapshot"),
+};
 /** A snapshot has paid as soon as any of it can go. */
 const SNAPSHOT_BUDGET = 12;
 
-const ask = (topic: string, candidate: Scene, ifAnswered: (answer: string) => Search<Scene>): Search<Scene> => [
-  {
-    kind: "question",
-    topic,
-    candidate,
-    ifAnswered: (answer) => (answer === "" ? ifAnswered("null") : ifAnswered(answer)),
-  },
+const ask = <Answer>(topic: Topic<Answer>, scene: Scene, next: (answer?: Answer) => Search<Scene>): Search<Scene> => [
+  question(topic, scene, next),
 ];
 
 function dropParts(scene: Scene, unused: readonly Unused[]): Search<Scene> {
@@ -36,18 +37,18 @@ function dropParts(scene: Scene, unused: readonly Unused[]): Search<Scene> {
 export function dropUnused(scene: Scene, withStyles: boolean): Search<Scene> {
   const probed = covered(scene.files, withStyles);
   if (!probed) return [];
-  return ask(TOPICS.coverage, { ...scene, files: probed.files }, (answer) =>
-    dropParts(scene, probed.unused(new Set(JSON.parse(answer)))),
+  return ask(TOPICS.coverage, { ...scene, files: probed.files }, (reached) =>
+    dropParts(scene, probed.unused(new Set(reached))),
   );
 }
 
 /** Tries the code that threw as a page of its own. */
 export const carveThrow: Strategy<Scene> = (scene) =>
   ask(TOPICS.stack, scene, (places) => {
-    const carver = carverAt(JSON.parse(places) ?? [], scene.files, pageOf(scene));
+    const carver = carverAt(places ?? [], scene.files, pageOf(scene));
     if (!carver) return [];
     return ask(TOPICS.scopes, { ...scene, files: carver.files }, (scopes) =>
-      carver.pages(JSON.parse(scopes) ?? []).map((page) => ({
+      carver.pages(scopes ?? []).map((page) => ({
         candidate: { files: [page], page: scene.page, recording: withoutActions(scene.recording) },
         pass: "carve what threw",
         chance: 0.5,
@@ -60,8 +61,7 @@ export const carveThrow: Strategy<Scene> = (scene) =>
 export const viaSnapshot =
   (next: Strategy<Scene>): Strategy<Scene> =>
   (scene) =>
-    ask(TOPICS.snapshot, scene, function* (answer) {
-      const snapshot: Snapshot | null = JSON.parse(answer);
+    ask(TOPICS.snapshot, scene, function* (snapshot) {
       if (snapshot) {
         const page = pageOf(scene);
         const frozen = edited(page, [replace({ start: 0, end: page.text.length }, snapshot.html)]);

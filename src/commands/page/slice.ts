@@ -74,7 +74,9 @@ export async function slicingFor(
   // A resumed call goes on with the kind that it began.
   const kind = await engine.once("kind", async (): Promise<Kind> => {
     const reason = reasonForSmallest(options, test);
-    return reason ? { reason } : kindAt(JSON.parse((await ask(TOPICS.stack, original)) ?? "[]"), original, test, maps);
+    if (reason) return { reason };
+    const places = TOPICS.stack.read((await ask(TOPICS.stack.name, original)) ?? "");
+    return kindAt(places ?? [], original, test, maps);
   });
   engine.say(noticeOf(kind));
   if ("reason" in kind || !kept) return undefined;

@@ -7,6 +7,7 @@ import { succeeded } from "../../failures/signature.js";
 import { transcript } from "../../oracles/explain-process.js";
 import { UserError } from "../../report/errors.js";
 import type { Search, Strategy } from "../../search/search.js";
+import { question, topicOf } from "../../search/topics.js";
 import { isProtected } from "../../text/protected.js";
 import { type Source, type Sources, sourceOf } from "../../text/source.js";
 import { type Compiler, compile } from "./compiler.js";
@@ -52,6 +53,7 @@ async function preprocess(
 }
 
 export const PREPROCESS = "preprocess";
+const EXPANSION = topicOf<Sources>(PREPROCESS);
 
 /** Answers with the texts of the files after preprocessing. Only one that `isAskedFor` says why it has none. */
 export const preprocessor = (
@@ -64,7 +66,7 @@ export const preprocessor = (
     const expanded = await preprocess(compiler, sources, engine.signal, (run) => {
       if (isAskedFor) engine.say(`${transcript("The preprocessor", run)}\nGoing on from the input as it is.`);
     });
-    return expanded ? JSON.stringify(expanded) : "";
+    return EXPANSION.write(expanded);
   },
 });
 
@@ -73,13 +75,12 @@ export const preprocessor = (
  * it includes, so the detour has paid as soon as any edit holds.
  */
 export function* throughPreprocessor(sources: Sources, strategy: Strategy<Sources>): Search<Sources> {
-  function* ifAnswered(answer: string): Search<Sources> {
-    if (answer !== "") {
-      const candidate: Sources = JSON.parse(answer);
+  function* ifAnswered(candidate: Sources | undefined): Search<Sources> {
+    if (candidate) {
       const budget = Number.POSITIVE_INFINITY;
       yield { kind: "detour", candidate, pass: PREPROCESS, chance: 0.9, budget, ifShows: () => strategy(candidate) };
     }
     yield* strategy(sources);
   }
-  yield { kind: "question", topic: PREPROCESS, candidate: sources, ifAnswered };
+  yield question(EXPANSION, sources, ifAnswered);
 }

@@ -1,10 +1,12 @@
 // Takes a result that still includes a library through the preprocessor, and reduces it again, so that it stands alone.
+
 import { includesForeignHeaders, includesHeaders, includesLibraryCode } from "../../../grammars/c/headers.js";
 import { preprocessorOf } from "../../../grammars/index.js";
 import { plainSteps } from "../../engine/detours.js";
 import { count } from "../../report/text.js";
 import { mapSearch, mapStep } from "../../search/compose.js";
 import type { Search, Strategy, Trial } from "../../search/search.js";
+import { question, topicOf } from "../../search/topics.js";
 import { isProtected } from "../../text/protected.js";
 import { byteSize, type Source, type Sources } from "../../text/source.js";
 import type { Candidate } from "./candidate.js";
@@ -67,12 +69,12 @@ export function* standAlone(short: Candidate, strategy: Strategy<Sources>, purpo
       untilWithin([{ candidate, pass: "headers", chance: 1, ifShows: () => strategy(candidate) }], limit);
     yield { kind: "detour", candidate, pass: STAND_ALONE, chance: 0.9, budget: MOST_TRIALS, ifShows };
   }
-  const ifAnswered = (answer: string): Search<Candidate> =>
-    answer === "" ? [] : mapSearch(detour(JSON.parse(answer)), (sources) => ({ ...short, sources, argv }));
+  const ifAnswered = (expanded: Sources | undefined): Search<Candidate> =>
+    expanded ? mapSearch(detour(expanded), (sources) => ({ ...short, sources, argv })) : [];
 
   const files = short.sources.filter(({ language }) => preprocessorOf(language));
   const needsHeaders = files.some((file) => NEEDS_HEADERS[purpose](file, files)) || argv.length < short.argv.length;
   if (needsHeaders && !short.sources.some(isProtected)) {
-    yield { kind: "question", topic: STAND_ALONE, candidate: short, ifAnswered };
+    yield question(topicOf<Sources>(STAND_ALONE), short, ifAnswered);
   }
 }

@@ -1,4 +1,5 @@
 // Sees what a run of the test reads, and drops the files that it never opens.
+
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LOAD_RECORDER } from "../../../../grammars/javascript/load-recorder.js";
@@ -11,6 +12,7 @@ import type { Inputs } from "../../../inputs/files.js";
 import { ifPossible, outermost, targetOf } from "../../../inputs/paths.js";
 import { inTurn } from "../../../search/compose.js";
 import type { Search } from "../../../search/search.js";
+import { question, topicOf } from "../../../search/topics.js";
 import type { Source } from "../../../text/source.js";
 import type { Candidate } from "../candidate.js";
 import type { Framing } from "./framing.js";
@@ -28,6 +30,7 @@ export interface Reads {
 }
 
 export const READS = "reads";
+const READS_TOPIC = topicOf<Reads>(READS);
 /** A tool may also need a file that it only lists or looks for. */
 export const UNREAD_CHANCE = 0.85;
 const [RECORDER, LOADED] = ["recorder", "loaded"];
@@ -73,7 +76,7 @@ export async function readsOf(
   };
 }
 
-/** Answers with the `Reads` of a candidate in some folders, as JSON. */
+/** Answers with the `Reads` of a candidate in some folders. */
 export const readsInformant = (
   call: TestSpec,
   run: Runner<Candidate>,
@@ -84,14 +87,13 @@ export const readsInformant = (
   async answer(candidate, signal) {
     const limits = { seconds, memory: call.maxMemory, signal };
     const reads = await readsOf(call, (program, within) => run(candidate, program, within), watched, limits);
-    return reads ? JSON.stringify(reads) : "";
+    return READS_TOPIC.write(reads);
   },
 });
 
 /** Asks what the test reads of a candidate, and goes on with that known. */
 export function* withReads(candidate: Candidate, next: (reads: Reads) => Search<Candidate>): Search<Candidate> {
-  const ifAnswered = (answer: string): Search<Candidate> => (answer === "" ? [] : next(JSON.parse(answer)));
-  yield { kind: "question", topic: READS, candidate, ifAnswered };
+  yield question(READS_TOPIC, candidate, (reads) => (reads ? next(reads) : []));
 }
 
 export const DROP_UNREAD = "drop-unread";
