@@ -4,9 +4,9 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
+import { removable } from "../shared/bindings.js";
 import { callOf } from "../shared/expressions.js";
 import type { FunctionDefinition, FunctionSyntax } from "../shared/functions.js";
-import { removable } from "../shared/variables.js";
 import { nameIn } from "./declarators.js";
 
 const isFunction = ofType("function_definition");

@@ -6,9 +6,9 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { lengthOf } from "../../src/text/spans.js";
+import { removable } from "../shared/bindings.js";
 import { isOperatedOn, isWritten } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
-import { removable } from "../shared/variables.js";
 import { declaratorOf, declaratorsOf, isRecord, specifiersOf } from "./declarators.js";
 
 export const scopeOf = (name: Node): Node | undefined =>

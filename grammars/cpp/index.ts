@@ -1,6 +1,6 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
-import { mergeNames } from "../shared/merge-names.js";
+import { mergeNames } from "../shared/merging.js";
 import { dropStages } from "../shared/stages.js";
 import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";

@@ -10,7 +10,7 @@ import { dropWithDependants } from "../shared/dependants.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { typeRewrites } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
-import { mergeNames } from "../shared/merge-names.js";
+import { mergeNames } from "../shared/merging.js";
 import { liftMethods } from "../shared/methods.js";
 import { dropPairs } from "../shared/pairs.js";
 import { dissolveWrappers, dropMembers } from "../shared/records.js";

@@ -8,7 +8,7 @@ import { dropWithDependants } from "../shared/dependants.js";
 import { argumentsOf, isOperatedOn, isStatement } from "../shared/expressions.js";
 import { dropTypeParameters, replaceTypes } from "../shared/generics.js";
 import { localsToParameters } from "../shared/locals.js";
-import { mergeNames } from "../shared/merge-names.js";
+import { mergeNames } from "../shared/merging.js";
 import { dropMembers, type RecordTable } from "../shared/records.js";
 import { dropResults } from "../shared/results.js";
 import { bodiesIn, sharedRewrites } from "../shared/rewrites.js";

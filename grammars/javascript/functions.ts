@@ -1,7 +1,7 @@
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { freshNames } from "../../src/syntax/names.js";
+import { freshNames, wholesOf } from "../../src/syntax/names.js";
 import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
@@ -42,7 +42,7 @@ function definitionOf(node: Node, draft: Draft): FunctionDefinition | undefined 
   const calls = uses.flatMap((use) => callOf(binding.kind === "property" ? (use.parent as Node) : use) ?? []);
   const assigned =
     name && isWritten(name) && node.parent?.parent?.type === "expression_statement" ? [node.parent.parent] : [];
-  const wholes = [...assigned, ...binding.declarations.flatMap(({ whole }) => whole ?? [])];
+  const wholes = [...assigned, ...wholesOf(binding)];
   return { ...shape, calls, wholes: calls.length === uses.length && wholes.length > 0 ? wholes : undefined };
 }
 

@@ -7,7 +7,7 @@ import { modulePasses } from "../modules/passes.js";
 import { bracedSpacing } from "../shared/braces.js";
 import type { FunctionTable } from "../shared/declarations.js";
 import { isOperatedOn } from "../shared/expressions.js";
-import { mergeNames } from "../shared/merge-names.js";
+import { mergeNames } from "../shared/merging.js";
 import { dropPairs } from "../shared/pairs.js";
 import { retainersOf } from "../shared/retained.js";
 import { sharedRewrites } from "../shared/rewrites.js";

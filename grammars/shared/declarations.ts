@@ -1,5 +1,7 @@
 // What the passes for functions need, for languages whose functions have a `name`, `parameters` and a `body`.
+
 import type { Draft } from "../../src/syntax/draft.js";
+import { wholesOf } from "../../src/syntax/names.js";
 import { child, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
 import type { Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
@@ -36,7 +38,7 @@ function definitionOf(node: Node, table: FunctionTable, draft: Draft): FunctionD
   const binding = draft.names.of(table.calledNameOf?.(node, draft) ?? child(node, "name"));
   if (!binding) return [];
   const calls = binding.uses.flatMap((use) => callThrough(use) ?? []);
-  const wholes = binding.declarations.flatMap(({ whole }) => whole ?? []);
+  const wholes = wholesOf(binding);
   const isOnlyCalled = calls.length === binding.uses.length && wholes.length === 1 && binding.kind !== "type";
   return [{ ...shape, calls, wholes: isOnlyCalled ? wholes : undefined }];
 }

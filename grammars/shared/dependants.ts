@@ -1,23 +1,23 @@
 // For languages in which no one value fits every place, so that a use cannot outlive its declaration.
-import { choiceOf, type Pass } from "../../src/passes/pass.js";
+
+import type { Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
+import { wholesOf } from "../../src/syntax/names.js";
 import { inRole } from "../../src/syntax/roles.js";
 import { closest, type Node } from "../../src/syntax/tree.js";
 import { holds, outermost } from "../../src/text/spans.js";
+import { choiceOfBindings } from "./bindings.js";
 import { isBlock, isStatement } from "./expressions.js";
 import { leavesOf } from "./graph.js";
 import { perDraft } from "./per-draft.js";
 import { reachOf } from "./reach.js";
-import { atDeclarations, removable } from "./variables.js";
 
 const isEntry = inRole("entry");
 
-const wholesIn = perDraft(
-  ({ names }) => new Set(names.bindings.flatMap(({ declarations }) => declarations.map(({ whole }) => whole))),
-);
+const wholesIn = perDraft(({ names }) => new Set(names.bindings.flatMap(wholesOf)));
 
 /** The least that has to go for a use to be gone: the entry of a record that it is the key of, a statement or a declaration. */
 function holderOf(use: Node, draft: Draft): Node[] {
@@ -29,9 +29,9 @@ function holderOf(use: Node, draft: Draft): Node[] {
 
 /** What cannot stay without some bindings, however indirectly. */
 function dependantsOf(bindings: readonly Binding[], draft: Draft): Node[] {
-  const partsOf = ({ declarations, uses }: Binding): Node[] => [
-    ...declarations.flatMap(({ whole }) => whole ?? []),
-    ...uses.flatMap((use) => holderOf(use, draft)),
+  const partsOf = (binding: Binding): Node[] => [
+    ...wholesOf(binding),
+    ...binding.uses.flatMap((use) => holderOf(use, draft)),
   ];
   const lostWith = (binding: Binding): Binding[] => {
     const parts = outermost(partsOf(binding));
@@ -53,17 +53,6 @@ export const dropWithDependants: Pass = {
   effect: "pruned",
   offers: (_, draft) =>
     ["type", "function", "property", "variable"].flatMap((kind) =>
-      choiceOf(
-        atDeclarations(removable(draft, [kind]).filter(({ uses }) => uses.length > 0)),
-        (parts) =>
-          pruning(
-            dependantsOf(
-              parts.map(({ binding }) => binding),
-              draft,
-            ),
-            draft,
-          ),
-        { variant: kind },
-      ),
+      choiceOfBindings(kind, (bindings) => pruning(dependantsOf(bindings, draft), draft), draft),
     ),
 };

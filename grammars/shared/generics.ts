@@ -1,5 +1,5 @@
 // Rewrites of named types and their parameters, for TypeScript, Rust, Go and Java.
-import { choiceOf, type Offer, type Pass } from "../../src/passes/pass.js";
+import type { Offer, Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
@@ -8,9 +8,9 @@ import { child, findAll, findOutermost, type Node, namedChildren, ofType } from 
 import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains, holds, outermost } from "../../src/text/spans.js";
+import { choiceOfBindings, removable, withoutBindings } from "./bindings.js";
 import { textWith } from "./expressions.js";
 import { leavesOf } from "./graph.js";
-import { atDeclarations, removable } from "./variables.js";
 
 const isParameterList = inRole("typeParameters");
 const isArgumentList = inRole("typeArguments");
@@ -103,14 +103,15 @@ function expansionOf(owner: Node, value: Node, use: Node, draft: Draft): Splice 
   return replace(mentionOf(use), typeAt(mentionOf(use), textWith(value, splices, draft), value));
 }
 
-function inlinedType({ declarations: [first, ...others], uses }: Binding, draft: Draft): Edit | undefined {
+function inlinedType(binding: Binding, draft: Draft): Edit | undefined {
+  const {
+    declarations: [first, ...others],
+    uses,
+  } = binding;
   const { name, whole, value } = first ?? {};
   if (!name || !whole || !value || others.length > 0 || uses.length === 0) return undefined;
   if (uses.some((use) => contains(whole, use)) || outermost(uses.map(mentionOf)).length < uses.length) return undefined;
-  return editOf([
-    ...pruning([whole], draft),
-    ...uses.map((use) => expansionOf(name.parent as Node, value, use, draft)),
-  ]);
+  return withoutBindings([binding], (use) => expansionOf(name.parent as Node, value, use, draft), draft);
 }
 
 /** Whether a type lists fields or methods of its own. */
@@ -136,8 +137,6 @@ const inlineTypes = (areRecords: boolean): Pass => ({
     }),
 });
 
-const replacing = (uses: readonly Node[], plain: string): Splice[] => uses.map((use) => replace(mentionOf(use), plain));
-
 /** `type A = {…}; let a: A, b: A;` → `let a: any, b: any;` */
 const replaceDeclaredTypes = (plain: string): Pass => ({
   name: "replace-types",
@@ -145,17 +144,7 @@ const replaceDeclaredTypes = (plain: string): Pass => ({
   chance: 0.35,
   effect: "replaced",
   offers: (_, draft) =>
-    choiceOf(
-      atDeclarations(removable(draft, ["type"]).filter(({ uses }) => uses.length > 0)),
-      (parts) => {
-        const wholes = outermost(
-          parts.flatMap(({ binding }) => binding.declarations.flatMap(({ whole }) => whole ?? [])),
-        );
-        const uses = parts.flatMap(({ binding }) => binding.uses).filter((use) => !holds(wholes, use));
-        return editOf([...pruning(wholes, draft), ...replacing(uses, plain)]);
-      },
-      { variant: "declared" },
-    ),
+    choiceOfBindings("type", (types) => withoutBindings(types, (use) => replace(mentionOf(use), plain), draft), draft),
 });
 
 /** The same for a type from outside. Its mentions must agree, so that one alone cannot change says nothing against this. */
@@ -168,7 +157,7 @@ const replaceForeignTypes = (plain: string): Pass => ({
       !draft.names.of(node)?.declarations.length;
     return groupBy(findAll(root, isForeign), (node) => draft.textOf(node))
       .filter((uses) => uses.length > 1 && draft.textOf(uses[0]) !== plain)
-      .map((uses) => ({ edit: editOf(replacing(uses, plain)), variant: "foreign" }));
+      .map((uses) => ({ edit: editOf(uses.map((use) => replace(mentionOf(use), plain))), variant: "foreign" }));
   },
 });
 

@@ -1,22 +1,16 @@
 // Rewrites of variables and their uses.
-import { choiceOf, type Pass } from "../../src/passes/pass.js";
+
+import type { Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
+import { wholesOf } from "../../src/syntax/names.js";
 import { child, closest, type Node, ofType } from "../../src/syntax/tree.js";
-import { type Edit, editOf, remove, replace, type Splice } from "../../src/text/edit.js";
-import { contains, holds, outermost, overlaps, type Span } from "../../src/text/spans.js";
+import { type Edit, editOf, remove, type Splice } from "../../src/text/edit.js";
+import { contains } from "../../src/text/spans.js";
+import { choiceOfBindings, withoutBindings } from "./bindings.js";
 import { enclosed, hasEffects, isAssignment, isOperatedOn, isWritten, substitute } from "./expressions.js";
-
-const wholesOf = ({ declarations }: Binding): Node[] => declarations.flatMap(({ whole }) => whole ?? []);
-
-/** The bindings whose declarations can all go. */
-export const removable = (draft: Draft, kinds: readonly string[]): Binding[] =>
-  draft.names.bindings.filter(
-    ({ kind, declarations, external }) =>
-      kinds.includes(kind) && !external && declarations.length > 0 && declarations.every(({ whole }) => whole),
-  );
 
 /** Takes an assignment away, and leaves what its right side does. */
 export function withoutAssignment(assignment: Node, draft: Draft): Edit {
@@ -40,19 +34,6 @@ export function withoutUse(use: Node, draft: Draft): Edit {
   return [substitute(node, "0", draft)];
 }
 
-interface Declared extends Span {
-  readonly binding: Binding;
-}
-
-/** Each binding at its largest declaration, in text order. */
-export const atDeclarations = (bindings: readonly Binding[]): Declared[] =>
-  outermost(
-    bindings.map((binding) => {
-      const { start, end } = wholesOf(binding).reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
-      return { start, end, binding };
-    }),
-  );
-
 /** `int a; f() { a = 1; g(a[2]); }` → `f() { g(0); }` */
 export const dropWithUses = (kinds: readonly string[]): Pass => ({
   name: "drop-with-uses",
@@ -61,15 +42,7 @@ export const dropWithUses = (kinds: readonly string[]): Pass => ({
   effect: "replaced",
   offers: (_, draft) =>
     kinds.flatMap((kind) =>
-      choiceOf(
-        atDeclarations(removable(draft, [kind]).filter(({ uses }) => uses.length > 0)),
-        (parts) => {
-          const wholes = outermost(parts.flatMap(({ binding }) => wholesOf(binding)));
-          const uses = parts.flatMap(({ binding }) => binding.uses).filter((use) => !holds(wholes, use));
-          return editOf([...pruning(wholes, draft), ...uses.flatMap((use) => withoutUse(use, draft))]);
-        },
-        { variant: kind },
-      ),
+      choiceOfBindings(kind, (bindings) => withoutBindings(bindings, (use) => withoutUse(use, draft), draft), draft),
     ),
 });
 
@@ -157,45 +130,3 @@ export const propagateValues: Pass = {
       });
     }),
 };
-
-/** How many of the variables in scope are tried in the place of each. */
-const PARTNERS = 2;
-
-/** `int a; int b; f() { a = b; }` → `int a; f() { a = a; }`. Variables with the same `typeOf` can stand for each other. */
-export const mergeVariables = (
-  typeOf: (name: Node, draft: Draft) => string,
-  scopeOf: (name: Node) => Node | undefined,
-): Pass => ({
-  name: "merge-variables",
-  on: "root",
-  chance: 0.3,
-  effect: "rewritten",
-  offers: (_, draft) => {
-    const variables = draft.names.bindings.filter(
-      ({ kind, declarations }) => kind === "variable" && declarations.length === 1,
-    );
-    const nameOf = ({ declarations: [first] }: Binding): Node => first?.name as Node;
-    const types = new Map(variables.map((binding) => [binding, typeOf(nameOf(binding), draft)]));
-    return removable(draft, ["variable"]).flatMap((binding) => {
-      const wholes = wholesOf(binding);
-      const seesAllUses = (other: Binding): boolean => {
-        const [name, scope] = [nameOf(other), scopeOf(nameOf(other))];
-        return (
-          !wholes.some((whole) => overlaps(whole, name)) &&
-          binding.uses.every((use) => use.start > name.start && (!scope || contains(scope, use)))
-        );
-      };
-      const partners =
-        binding.uses.length === 0
-          ? []
-          : variables.filter((other) => other !== binding && types.get(other) === types.get(binding));
-      return partners
-        .filter(seesAllUses)
-        .slice(-PARTNERS)
-        .map(({ name }, index) => ({
-          edit: editOf([...pruning(wholes, draft), ...binding.uses.map((use) => replace(use, name))]),
-          variant: String(index),
-        }));
-    });
-  },
-});

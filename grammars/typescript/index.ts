@@ -6,7 +6,7 @@ import { TS_DISGUISES } from "../javascript/disguise.js";
 import { JAVASCRIPT } from "../javascript/index.js";
 import { disguising } from "../shared/disguises.js";
 import { typeRewrites } from "../shared/generics.js";
-import { mergeNames } from "../shared/merge-names.js";
+import { mergeNames } from "../shared/merging.js";
 import { TS_PROBING } from "./probes.js";
 import { dropSignatureParameters } from "./signatures.js";
 import { dropModifiers, stripTypes } from "./strip.js";

@@ -1,7 +1,9 @@
 // Takes away at once what only the type checker reads.
+
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
+import { wholesOf } from "../../src/syntax/names.js";
 import { closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, remove, type Splice } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
@@ -32,10 +34,8 @@ const exported = (node: Node): Node => (node.parent?.type === "export_statement"
 /** The imports and exports of names that only types use. */
 function typeImportsOf(gone: readonly Node[], draft: Draft): Node[] {
   const wholes = draft.names.bindings
-    .filter(({ kind, name }) => kind === "import" || (kind === "export" && name === ""))
-    .flatMap(({ declarations, uses, kind }) =>
-      kind === "import" || uses.length > 0 ? declarations.flatMap(({ whole }) => whole ?? []) : [],
-    );
+    .filter(({ kind, name, uses }) => kind === "import" || (kind === "export" && name === "" && uses.length > 0))
+    .flatMap(wholesOf);
   const free = new Set(draft.names.dispensable(outermost([...gone, ...wholes])));
   return wholes.filter((whole) => free.has(whole));
 }

@@ -1,3 +1,4 @@
+import { wholesOf } from "../syntax/names.js";
 import { findOutermost, isComment, type Node } from "../syntax/tree.js";
 import type { Pass } from "./pass.js";
 import { prunings } from "./prune.js";
@@ -33,9 +34,7 @@ export const dropUnused: Pass = {
   chance: 0.8,
   effect: "pruned",
   offers: (_, draft) => {
-    const wholes = draft.names.bindings.flatMap(({ declarations, external }) =>
-      external ? [] : declarations.flatMap(({ whole }) => whole ?? []),
-    );
+    const wholes = draft.names.bindings.filter(({ external }) => !external).flatMap(wholesOf);
     return levelsOf(wholes).flatMap((level) => prunings(draft.names.dispensable(level), draft));
   },
 };

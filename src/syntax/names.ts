@@ -33,6 +33,9 @@ export interface Binding {
 /** Every identifier that declares or uses a name. */
 export const placesOf = ({ declarations, uses }: Binding): Node[] => [...declarations.map(({ name }) => name), ...uses];
 
+/** What can go when nothing uses a name. */
+export const wholesOf = ({ declarations }: Binding): Node[] => declarations.flatMap(({ whole }) => whole ?? []);
+
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 export const WORD = /[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*/g;
 
