@@ -2,7 +2,7 @@ import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { editOf, insert, replace } from "../../src/text/edit.js";
+import { editOf, insert } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
 import { removable } from "../shared/bindings.js";
 import { callOf } from "../shared/expressions.js";
@@ -40,18 +40,6 @@ export const C_FUNCTIONS: FunctionSyntax = {
 
 export const functionBodies = (draft: Draft): Node[] =>
   findOutermost(draft.root, isFunction).flatMap((node) => child(node, "body") ?? []);
-
-/** `int f() { return 1; }` → `int f();` */
-export const declareOnly: Pass = {
-  name: "declare-only",
-  on: ["function_definition"],
-  chance: 0.4,
-  effect: "unwrapped",
-  offers: (node, draft) => {
-    const body = child(node, "body");
-    return body && draft.names.of(nameIn(node))?.uses.length ? [{ edit: [replace(body, ";")] }] : [];
-  },
-};
 
 /** `int a; f() { g(a); }` → `f(int a) { g(a); }`, for a function that nothing calls. */
 export const makeParameters: Pass = {

@@ -16,7 +16,7 @@ import { dropWithUses, inlineVariables, propagateValues } from "../shared/variab
 import { TRACED_PASSES } from "../traced/index.js";
 import { carveMain } from "./carve-main.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
-import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
+import { C_FUNCTIONS, functionBodies, makeParameters } from "./functions.js";
 import { C_MODULES, inlineIncludes } from "./includes.js";
 import { C_INSPECTION } from "./inspection.js";
 import { dropHeaders } from "./library.js";
@@ -36,7 +36,7 @@ import {
   nameRecords,
   plainTypes,
 } from "./types.js";
-import { initialiseRecords, joinDeclarations, plainPointers, scopeOf, typedConstants } from "./values.js";
+import { scopeOf, typedConstants } from "./values.js";
 
 const LOOPS = ["for_statement", "while_statement", "do_statement", "for_range_loop"];
 const isExpression = ({ type }: Node): boolean => /_expression$|^identifier$|_literal$/.test(type);
@@ -186,7 +186,6 @@ export const C: LanguageDefinition = {
     carveMain,
     printArguments,
     emptyFunctions(functionBodies, "{}"),
-    declareOnly,
     dropWithUses(["function", "variable", "field"]),
     resolveConditions,
     expandMacros,
@@ -202,16 +201,13 @@ export const C: LanguageDefinition = {
     plainTypes,
     inlineTypedefs,
     inlineRecords,
-    initialiseRecords,
     dropFields,
     dissolveFields,
     dropIndirection,
-    joinDeclarations,
     makeParameters,
     nameRecords,
     implyInt,
     dropHeaders,
-    plainPointers,
     ...IDIOMS,
   ],
 };

@@ -29,7 +29,6 @@ const NOT_FROM_C = new Set([
   "name-records",
   "inline-records",
   "drop-parameters",
-  "declare-only",
   "empty-functions",
   "dissolve-fields",
 ]);

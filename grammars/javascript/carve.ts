@@ -5,11 +5,11 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { replace } from "../../src/text/edit.js";
 import { nonBlankLength } from "../../src/text/order.js";
-import { isCall, isOperatedOn, isWritten } from "../shared/expressions.js";
+import { isCall, isOperatedOn } from "../shared/expressions.js";
 import { isParenthesized } from "../shared/logic.js";
 import { codeStartOf } from "../shared/probes.js";
 import { liveIn, liveWithin, seenOf, tracedPass } from "../traced/observed.js";
-import { carvedCall, carvedOperation, isOperation, operandsOf, type Turn } from "./carving.js";
+import { carvedCall, carvedOperation, isOperation, type Turn } from "./carving.js";
 import { SCRIPTS } from "./languages.js";
 
 const scriptOf = (node: Node): Node => closest(node, ({ type }) => type === "program") ?? node;
@@ -56,13 +56,9 @@ const operationsIn = (script: Node, draft: Draft): Node[] =>
       liveWithin(node, draft).length > 0,
   );
 
-/** Wrong code is likeliest where executions disagree, and where operands have effects that must keep their order. */
-function suspicionOf(operation: Node, draft: Draft): number {
-  const operands = operandsOf(operation);
-  const hasOrder =
-    operands.length > 1 && operands.some((each) => isCall(each) || (isWritten(each) && each.parent !== operation));
-  return Number(liveWithin(operation, draft).some(({ seen }) => seen.isDisputed)) + Number(hasOrder);
-}
+/** Wrong code is likeliest where two executions disagree. */
+const isSuspect = (operation: Node, draft: Draft): boolean =>
+  liveWithin(operation, draft).some(({ seen }) => seen.isDisputed);
 
 /** The function that a script prints with. One that prints nothing cannot fail by what it prints. */
 function printerOf(draft: Draft): string | undefined {
@@ -102,7 +98,7 @@ function batchesOf(programs: Iterable<string>, size: number): string[] {
 
 function operationCarvings(script: Node, print: string, draft: Draft): Proposal[] {
   const programs = operationsIn(script, draft)
-    .map((operation) => ({ operation, suspicion: suspicionOf(operation, draft) }))
+    .map((operation) => ({ operation, suspicion: Number(isSuspect(operation, draft)) }))
     .sort((a, b) => b.suspicion - a.suspicion)
     .flatMap(({ operation, suspicion }) =>
       carvedOperation(operation, suspicion > 0 ? TURNS.suspect : TURNS.plain, print, draft),

@@ -50,7 +50,7 @@ function argumentFor(operand: Node, turn: Turn, draft: Draft): string {
 }
 
 /** The operands of an expression: what lies below its operators and is no literal. */
-export const operandsOf = (expression: Node): Node[] =>
+const operandsOf = (expression: Node): Node[] =>
   findOutermost(expression, (node) => !isOperation(node)).filter(
     (node) => node.named && !isLiteral(node) && !isComment(node),
   );

@@ -15,7 +15,6 @@ import { dropStages } from "../shared/stages.js";
 import { dropWithUses, inlineVariables, propagateValues } from "../shared/variables.js";
 import { carveFunctions } from "../traced/carve-functions.js";
 import { TRACED_PASSES } from "../traced/index.js";
-import { announceCalls } from "./announce.js";
 import { carveCalls, carveOperations } from "./carve.js";
 import { JS_DISGUISES } from "./disguise.js";
 import { functionBodies, JS_FUNCTIONS, makeArrows, unwrapAsync } from "./functions.js";
@@ -25,7 +24,6 @@ import {
   plainKeys,
   plainParameters,
   unboxCollections,
-  unrollLoops,
   unwrapCallbacks,
   unwrapPatterns,
 } from "./indirection.js";
@@ -40,7 +38,7 @@ import { JS_PROBING } from "./probes.js";
 import { spacing } from "./spacing.js";
 import { typeErrorsIn } from "./type-errors.js";
 import { BUILT_INS, flawsIn } from "./validity.js";
-import { dropSemicolons, flattenConditions, foldConstants, plainDeclarations, spellPatterns } from "./values.js";
+import { dropSemicolons, foldConstants, plainDeclarations } from "./values.js";
 
 const ROLES: Roles = {
   block: "statement_block program switch_case switch_default",
@@ -121,7 +119,6 @@ export const JAVASCRIPT: LanguageDefinition = {
       (name) => closest(name, ofType("statement_block", ...FUNCTIONS)),
     ),
     foldConstants,
-    spellPatterns,
     plainDeclarations,
     dropStages,
     unwrapElements,
@@ -130,7 +127,6 @@ export const JAVASCRIPT: LanguageDefinition = {
     unwrapAsync,
     unwrapClasses,
     mergeClasses,
-    unrollLoops,
     unwrapCallbacks,
     callCallbacks,
     unwrapPatterns,
@@ -140,9 +136,7 @@ export const JAVASCRIPT: LanguageDefinition = {
     unboxCollections,
     ...IDIOMS,
     makeArrows,
-    flattenConditions,
     moveCalls,
-    announceCalls,
     dropSemicolons,
   ],
 };

@@ -1,10 +1,10 @@
-// Rewrites that remove indirection from JavaScript: loops over one item, patterns, and calls through `apply`.
+// Rewrites that remove indirection from JavaScript: callbacks, patterns, and calls through `apply`.
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
-import { argumentsOf, callOf, isBlock, isWritten, operand, substitute } from "../shared/expressions.js";
+import { argumentsOf, callOf, isWritten, operand, substitute } from "../shared/expressions.js";
 import { spellings } from "../shared/idioms.js";
 import { isFunction } from "./names.js";
 
@@ -13,26 +13,6 @@ function itemsOf(list: Node, draft: Draft): { first: string; last: string | unde
   const items = list.type === "array" ? namedChildren(list).map((item) => draft.textOf(item)) : [];
   return { first: items[0] ?? `${operand(list, draft)}[0]`, last: items.slice(1).at(-1) };
 }
-
-/** `for (const a of [b, c]) f(a);` → `const a = b; f(a);` */
-export const unrollLoops: Pass = {
-  name: "unroll-loops",
-  on: ["for_in_statement"],
-  chance: 0.5,
-  effect: "rewritten",
-  offers: (loop, draft) => {
-    const [kind, target, list] = [child(loop, "kind"), child(loop, "left"), child(loop, "right")];
-    if (!target || !list || child(loop, "operator")?.type !== "of") return [];
-    const keyword = draft.textOf(kind) || (target.type.endsWith("_pattern") ? "var" : "");
-    const declared = `${keyword} ${draft.textOf(target)}`.trimStart();
-    const once = (item: string): string => {
-      const statements = `${declared} = ${item};\n${draft.textOf(child(loop, "body"))}`;
-      return isBlock(loop.parent) ? statements : `{${statements}}`;
-    };
-    const { first, last } = itemsOf(list, draft);
-    return spellings(loop, { first: once(first), last: last && once(last) });
-  },
-};
 
 const standsForFunction = (value: Node, draft: Draft): boolean =>
   isFunction(value) ||

@@ -5,7 +5,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
 import { callOf, isAssignment, isBlock, isCall, isStatement } from "../shared/expressions.js";
-import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
+import { isGuarded, isShortCircuit, operatorOf, withParentheses } from "../shared/logic.js";
 import { codeStartOf, expressionProbes, type Giving, isMisread, statementProbe } from "../shared/probes.js";
 import { directivesEnd, isDirective } from "./functions.js";
 import { isFunction } from "./names.js";
@@ -64,13 +64,6 @@ function isValue(node: Node): boolean {
   return ["right", "value", "index", "condition"].includes(field ?? "");
 }
 
-/** Whether the operand on the other side assigns to a variable. A probe would settle which value is read. */
-function isRacing(name: Node, draft: Draft): boolean {
-  const other = name.parent?.type === "binary_expression" ? child(name.parent, "right") : undefined;
-  const effect = other && withoutParentheses(other);
-  return draft.textOf(child(effect, "argument") ?? child(effect, "left")) === draft.textOf(name);
-}
-
 /** As an argument, an expression has a probe whatever it is made of, so that the call can be made again. */
 const isCompound = ofType("array", "object", "ternary_expression", "binary_expression", "unary_expression");
 
@@ -79,7 +72,7 @@ const isLiteral = ofType("number", "string", "null", "undefined", "true", "false
 const isStatic = ofType("ambient_declaration", "enum_body", "type_annotation", "type_alias_declaration");
 
 function givesValue(node: Node, draft: Draft): boolean {
-  if (node.type === "identifier") return Boolean(draft.names.of(node)?.declarations.length) && !isRacing(node, draft);
+  if (node.type === "identifier") return Boolean(draft.names.of(node)?.declarations.length);
   if (node.parent?.type === "arguments" && isCompound(node)) return true;
   if (node.type === "binary_expression") return !isShortCircuit(node);
   if (node.type === "template_string") return node.children.some(ofType("template_substitution"));

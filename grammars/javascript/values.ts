@@ -3,11 +3,10 @@
 import { createContext, runInContext } from "node:vm";
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { findAll, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
 import { editOf, replace } from "../../src/text/edit.js";
 import { lengthOf, outermost } from "../../src/text/spans.js";
-import { argumentsOf, isStatement, isTight } from "../shared/expressions.js";
-import { spellings } from "../shared/idioms.js";
+import { isStatement } from "../shared/expressions.js";
 import { SCRIPTS } from "./languages.js";
 
 /** Only literals, operators and these words are ever evaluated, so no code of the input can run. */
@@ -76,27 +75,6 @@ export const foldConstants: Pass = {
   },
 };
 
-/** `new RegExp("a(b")` → `/a(b/`, or with a template. A pattern that is not valid cannot be folded, but may be respelled. */
-export const spellPatterns: Pass = {
-  name: "spell-patterns",
-  on: ["call_expression", "new_expression"],
-  chance: 0.4,
-  effect: "rewritten",
-  stage: "polish",
-  offers: (call, draft) => {
-    const [source, flags, ...others] = argumentsOf(call);
-    const insideOf = (text: Node | undefined): string => draft.textOf(text).slice(1, -1);
-    const isSpelled = source?.type === "string" && (flags ?? source).type === "string" && others.length === 0;
-    if (!isSpelled || draft.textOf(namedChildren(call)[0]) !== "RegExp" || !isConstant(call, draft)) return [];
-    if (literalOf(draft.textOf(call)) !== undefined) return [];
-    const pattern = insideOf(source).replace(/\\([\\"'])/g, "$1");
-    return spellings(call, {
-      literal: `/${pattern}/${insideOf(flags)}`,
-      template: !flags && !/`|\$\{/.test(pattern) && `RegExp\`${insideOf(source)}\``,
-    });
-  },
-};
-
 /** `const a = 1;` → `var a = 1;`, which may then lose its value or its keyword. */
 export const plainDeclarations: Pass = {
   name: "plain-declarations",
@@ -108,24 +86,6 @@ export const plainDeclarations: Pass = {
       findAll(root, ({ type, field }) => type === "const" && field === "kind"),
       (keywords) => editOf(keywords.map((keyword) => replace(keyword, "var"))),
     ),
-};
-
-/** `if (a) b();` → `a && b();` */
-export const flattenConditions: Pass = {
-  name: "flatten-conditions",
-  on: ["if_statement"],
-  chance: 0.4,
-  effect: "rewritten",
-  stage: "polish",
-  offers: (node, draft) => {
-    const [test, then] = [namedChildren(child(node, "condition"))[0], child(node, "consequence")];
-    const action =
-      then?.type === "expression_statement" && !child(node, "alternative") ? namedChildren(then)[0] : undefined;
-    if (!test || !action) return [];
-    const operand = (value: Node): string =>
-      isTight(value) || child(value, "operator")?.type === "&&" ? draft.textOf(value) : `(${draft.textOf(value)})`;
-    return [{ edit: [replace({ start: node.start, end: action.end }, `${operand(test)} && ${operand(action)}`)] }];
-  },
 };
 
 const isScript = ({ language }: Node): boolean => SCRIPTS.includes(language);

@@ -1,4 +1,4 @@
-// Rewrites of structs, enums and arrays that reach their values and patterns too.
+// Rewrites of structs and enums that reach their values and patterns too.
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
@@ -32,20 +32,6 @@ export const RUST_WRAPPERS: WrapperTable = {
     const [entry] = namedChildren(child(use.parent, "body"));
     const value = use.parent?.type === "struct_expression" ? (child(entry, "value") ?? entry) : itemsAfter(use)[0];
     return value && { whole: use.parent as Node, value };
-  },
-};
-
-/** `[a, b, c]` → `[a; 3]`, and likewise with `vec!`. */
-export const repeatItems: Pass = {
-  name: "repeat-items",
-  on: ["array_expression", "arguments"],
-  chance: 0.4,
-  effect: "replaced",
-  offers: (list, draft) => {
-    const [first, ...others] = namedChildren(list);
-    const isList = list.type === "array_expression" || draft.textOf(child(list.parent, "function")) === "vec!";
-    if (!first || !isList || others.length < 2) return [];
-    return [{ edit: [replace({ start: first.end, end: list.end - 1 }, `; ${others.length + 1}`)] }];
   },
 };
 

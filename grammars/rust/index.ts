@@ -20,7 +20,7 @@ import { typedTracedPasses } from "../traced/typed.js";
 import { withAttributes } from "./attributes.js";
 import { useBuiltIns } from "./built-ins.js";
 import { disguise } from "./disguise.js";
-import { RUST_RECORDS, RUST_WRAPPERS, repeatItems, widenArms } from "./fields.js";
+import { RUST_RECORDS, RUST_WRAPPERS, widenArms } from "./fields.js";
 import { RUST_INSPECTION } from "./inspection.js";
 import { liftingOf } from "./methods.js";
 import { flattenMods, inlineUses, RUST_MODULES } from "./modules.js";
@@ -132,7 +132,6 @@ export const RUST: LanguageDefinition = {
     dropStages,
     dropWithDependants,
     dropMembers(RUST_RECORDS),
-    repeatItems,
     liftMethods("function_item", liftingOf),
     useBuiltIns,
     dissolveWrappers(RUST_WRAPPERS),

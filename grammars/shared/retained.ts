@@ -22,8 +22,7 @@ interface Statement {
   isMentioned: boolean;
 }
 
-export const topStatementsOf = ({ root }: Draft): Node[] =>
-  root.children.flatMap((file) => namedChildren(file.children[0]));
+const topStatementsOf = ({ root }: Draft): Node[] => root.children.flatMap((file) => namedChildren(file.children[0]));
 
 function statementsOf(draft: Draft): Statement[] {
   const nodes = topStatementsOf(draft);
