@@ -14,7 +14,7 @@ import {
 } from "../../src/syntax/tree.js";
 import { replace, type Splice } from "../../src/text/edit.js";
 import { argumentsOf, isCall, isWritten } from "../shared/expressions.js";
-import { operatorOf, withParentheses } from "../shared/logic.js";
+import { isDiscarded, operatorOf, withParentheses } from "../shared/logic.js";
 import { UNSPELLED } from "../shared/probes.js";
 import { seenOf } from "../traced/observed.js";
 
@@ -54,12 +54,6 @@ const operandsOf = (expression: Node): Node[] =>
   findOutermost(expression, (node) => !isOperation(node)).filter(
     (node) => node.named && !isLiteral(node) && !isComment(node),
   );
-
-function isDiscarded(node: Node): boolean {
-  const place = withParentheses(node);
-  const isLast = namedChildren(place.parent).at(-1) === place;
-  return place.parent?.type === "expression_statement" || (place.parent?.type === "sequence_expression" && !isLast);
-}
 
 /** An expression with a parameter for each distinct operand. */
 interface Abstraction {

@@ -4,7 +4,7 @@ import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { freshNames, placesOf, WORD } from "../../src/syntax/names.js";
-import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, insert, replace, type Splice } from "../../src/text/edit.js";
 import { contains, outermost } from "../../src/text/spans.js";
 import {
@@ -80,6 +80,8 @@ function passArguments(
   return { before, splices: [...splices, ...renames.filter(({ start }) => !replaced.has(start))] };
 }
 
+const standsAlone = ofType("expression_statement");
+
 /** A block's statements, which Go's parser keeps in a list of their own. */
 const statementsOf = (block: Node): Node[] =>
   namedChildren(block).flatMap((inner) => (inner.type === "statement_list" ? namedChildren(inner) : inner));
@@ -121,7 +123,9 @@ function inlineCall(
   splices.push(...(syntax.bindThis?.(definition, call, draft) ?? []));
   if (syntax.hasBlockValues) return [replace(call, blockValue(body, before, splices, call, draft))];
   const statements = isBlock(body) ? statementsOf(body) : [];
-  const last = isReturn(statements.at(-1)) ? statements.pop() : undefined;
+  // Inside an expression, a body's only expression stays where the call was, under whatever condition guards it.
+  const staysInPlace = statements.length === 1 && standsAlone(statements[0]) && !standsAlone(call.parent);
+  const last = staysInPlace || isReturn(statements.at(-1)) ? statements.pop() : undefined;
   const result = isBlock(body) ? onlyItemOf(namedChildren(last)[0]) : body;
   // An early return becomes its bare value. The test says whether that matters.
   const returns = statements
@@ -140,8 +144,7 @@ function inlineCall(
     return call.field === "body" ? [replace(call, `{${block}${result ? `return ${value}` : ""}}`)] : undefined;
   const [open, close] = isBlock(host.parent) ? ["", ""] : ["{", "}"];
   const lead = open + block;
-  if (call.parent === host && host.type === "expression_statement" && !(result && hasEffects(result)))
-    return [replace(host, lead + close)];
+  if (standsAlone(call.parent) && !(result && hasEffects(result))) return [replace(host, lead + close)];
   return [insert(host.start, lead + newline), replace(call, value), insert(host.end, close)];
 }
 

@@ -3,6 +3,7 @@ import { inRole } from "../../src/syntax/roles.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 
 export const isParenthesized = ofType("parenthesized_expression");
+const isSequence = inRole("sequence");
 export const isLoop = inRole("loop");
 export const isConditional = inRole("conditional");
 
@@ -29,4 +30,11 @@ export function withParentheses(node: Node): Node {
   let outer = node;
   while (isParenthesized(outer.parent)) outer = outer.parent as Node;
   return outer;
+}
+
+/** Whether an expression is evaluated only for its effects: it is a statement, or comes before the last item of a sequence. */
+export function isDiscarded(node: Node): boolean {
+  const place = withParentheses(node);
+  const { parent } = place;
+  return parent?.type === "expression_statement" || (isSequence(parent) && namedChildren(parent).at(-1) !== place);
 }

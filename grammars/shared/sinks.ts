@@ -1,4 +1,5 @@
 // Moves a sink, a call that shows a value, up to where the value is written. All that lay between is then dead.
+
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
@@ -16,6 +17,7 @@ import {
   substitute,
   textWith,
 } from "./expressions.js";
+import { isDiscarded } from "./logic.js";
 
 /** These bound the runs that the pass can cost in a file of any size: two for each write of each sink. */
 const MOST_SINKS = 4;
@@ -82,7 +84,7 @@ function writeAt(use: Node): Omit<Write, "read"> | undefined {
   while (isOperatedOn(target) && (isSelection(target.parent) || target.parent?.type === "pointer_expression"))
     target = target.parent as Node;
   const node = target.parent as Node;
-  const isMethodCall = target !== accessOf(use) && callOf(target) && node.parent?.type === "expression_statement";
+  const isMethodCall = target !== accessOf(use) && callOf(target) && isDiscarded(node);
   const writes = (isAssignment(node) && target.field === "left") || node.type === "update_expression" || isMethodCall;
   return writes ? { node, target } : undefined;
 }
