@@ -105,7 +105,7 @@ export const GO: LanguageDefinition = {
   extensions: [".go"],
   parser: "go",
   roles: ROLES,
-  // The shortest texts have the wrong types.
+  // The stand-ins that the grammar's rules would give seldom have the right type.
   standIns: [
     ["int_literal", "0"],
     ["nil", "nil"],

@@ -77,6 +77,6 @@ export const GO_PROBING: Probing = typedProbing({
   isLeftAlone,
   probesAt,
   recorderOf,
-  // It has imports of its own, and those come before all other declarations.
+  // The recorder has imports of its own, and imports must come before all other declarations.
   recorderAt: (root) => root.children.findLast(ofType("package_clause", "import_declaration"))?.end ?? root.start,
 });

@@ -51,7 +51,7 @@ export function withoutUnused(edit: Edit, draft: Draft): Edit {
   const imports = orphans.flatMap(({ kind, declarations }) => (kind === "import" ? declarations : []));
   const specs = imports.flatMap(({ name }) => closest(name, ofType("import_spec")) ?? []);
   const variables = orphans.filter(({ kind }) => kind !== "import");
-  // One that is still assigned to may matter, and at the top of a file it needs no use.
+  // A variable that is still assigned to may matter. It moves to the top of the file, where Go asks for no use.
   const lifted = variables.flatMap(({ declarations: [first], uses }) =>
     first?.whole?.type === "var_declaration" && !first.value && uses.some((use) => !holds(edit, use))
       ? first.whole

@@ -90,7 +90,7 @@ export const JAVA: LanguageDefinition = {
   extensions: [".java"],
   parser: "java",
   roles: ROLES,
-  // The shortest texts have the wrong types.
+  // The stand-ins that the grammar's rules would give seldom have the right type.
   standIns: [
     ["decimal_integer_literal", "0"],
     ["null_literal", "null"],

@@ -47,7 +47,7 @@ function givesValue(node: Node, draft: Draft): boolean {
 function probesAt(node: Node, recorder: string, draft: Draft): Probe[] {
   if (isStatement(node)) return isList(node.parent) ? [statementProbe(node, `${recorder}.hit`, true)] : [];
   const place = withParentheses(node);
-  // There a call may give nothing.
+  // Where its value is discarded, a call may be of a method that returns nothing.
   const isDiscarded =
     (ofType("expression_statement", "for_statement")(place.parent) && place.field !== "condition") ||
     place.field === "body";

@@ -11,7 +11,7 @@ import { callOf } from "../shared/expressions.js";
 
 const isAssigned = ({ field, parent }: Node): boolean => field === "left" && /assignment$/.test(parent?.type ?? "");
 
-/** A method without its receiver. What it sets on that becomes global. */
+/** Takes the receiver from a method. The attributes that the method assigns to become global variables. */
 function freed(method: Node, owner: Node, draft: Draft): Splice[] {
   const [receiver] = namedChildren(child(method, "parameters"));
   const body = child(method, "body");
@@ -29,7 +29,7 @@ function freed(method: Node, owner: Node, draft: Draft): Splice[] {
   ];
 }
 
-/** The members' uses elsewhere lose their objects. One that has to be made first still is. */
+/** Takes the object from each use of a member outside the class. A call that makes the object stays, if `isMade`. */
 function usesOutside(owner: Node, isMade: boolean, draft: Draft): Splice[] {
   const members = new Set(findAll(owner, ofType("identifier")).flatMap((name) => draft.names.of(name) ?? []));
   return [...members]

@@ -99,7 +99,7 @@ function withImporters(bindings: readonly Binding[], { roots, text }: BindContex
       home?.type === "module"
         ? (byName.get(name) ?? []).filter(({ start }) => start < home.start || start >= home.end)
         : [];
-    // Copies, since each of these names has a binding of its own.
+    // The nodes are copied, since each already belongs to a binding of its own.
     return others.length === 0
       ? binding
       : {

@@ -17,7 +17,7 @@ export const plainKeys: Pass = {
   },
 };
 
-/** Of a longer collection, cuts have to find the item first. */
+/** Each item costs a run, so a longer collection waits until other cuts have shortened it. */
 const MOST_ITEMS = 3;
 
 /** `{"a": b}[c]` → `b`, for each item. */

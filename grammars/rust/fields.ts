@@ -1,4 +1,4 @@
-// Rewrites of structs and enums that reach their values and patterns too.
+// Rewrites that change a struct or an enum together with its values and patterns.
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import { child, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";

@@ -98,7 +98,7 @@ export const RUST: LanguageDefinition = {
   extensions: [".rs"],
   parser: "rust",
   roles: ROLES,
-  // The shortest texts have the wrong types. An endless loop has them all.
+  // The stand-ins that the grammar's rules would give seldom have the right type. An endless loop fits any type.
   standIns: [
     [WILDCARD, "_"],
     ["block", "{}"],

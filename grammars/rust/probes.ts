@@ -66,7 +66,7 @@ function readsOf(statement: Node, draft: Draft): Node[] {
   );
 }
 
-/** Of the macros that pass for calls, the others give nothing, or must not be moved. */
+/** Some macros are parsed as calls. Only `format!` and `vec!` among them give a value that a probe may pass on. */
 const givesValue = (node: Node, draft: Draft): boolean =>
   isCall(node)
     ? !/(?<!^format|^vec)!$/.test(draft.textOf(node.children[0])) && node.parent?.type !== "expression_statement"

@@ -10,7 +10,7 @@ import type { FunctionDefinition, FunctionSyntax, Parameter } from "./functions.
 
 export interface FunctionTable
   extends Pick<FunctionSyntax, "isFunction" | "declare" | "terminator" | "hasBlockValues"> {
-  /** What an item of a parameter list declares: nothing for a receiver, or several names of one type. */
+  /** The parameters that one item of a parameter list declares. An item may declare none, or several of one type. */
   readonly parametersIn: (item: Node) => readonly Parameter[];
   /** The name of a method's receiver, where it has one. */
   readonly receiverOf?: (method: Node) => Node | undefined;
@@ -18,7 +18,7 @@ export interface FunctionTable
   readonly calledNameOf?: (node: Node, draft: Draft) => Node | undefined;
 }
 
-/** The call of the function that `use` names, alone, as a member, or with type arguments. */
+/** The call in which `use` names the function. The name may stand alone, be a member, or have type arguments. */
 export function callThrough(use: Node): Node | undefined {
   if (isCall(use.parent) && /^(?:name|type)$/.test(use.field ?? "")) return use.parent;
   const isMember =

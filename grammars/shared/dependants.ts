@@ -1,4 +1,5 @@
-// For languages in which no one value fits every place, so that a use cannot outlive its declaration.
+// Drops a declaration together with all the code that uses it. In a typed language no one value fits every place, so a
+// use cannot simply become a constant.
 
 import type { Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
@@ -27,7 +28,7 @@ function holderOf(use: Node, draft: Draft): Node[] {
   return [closest(use.parent, (node) => isKey(node) || isWhole(node)) ?? []].flat();
 }
 
-/** What cannot stay without some bindings, however indirectly. */
+/** The nodes that have to go if some bindings do, including those that need them only through other declarations. */
 function dependantsOf(bindings: readonly Binding[], draft: Draft): Node[] {
   const partsOf = (binding: Binding): Node[] => [
     ...wholesOf(binding),

@@ -2,18 +2,18 @@
 
 export type Mask = (text: string) => string;
 
-/** A form of the language, and what makes it one that the parser knows and that has the same place in the grammar. */
+/** A form that the parser misreads, with the mask that turns it into a form that the parser accepts in the same place. */
 export type Disguise = readonly [form: RegExp, mask: Mask];
 
 export const blank: Mask = (text) => " ".repeat(text.length);
 
-/** The same length, with `word` in front. */
+/** Masks a text as `word`, padded with spaces to the same length. */
 export const as =
   (word: string): Mask =>
   (text) =>
     word.padEnd(text.length);
 
-/** One token of the same length. */
+/** Masks a text as one token of the same length. */
 export const filledWith =
   (letter: string): Mask =>
   (text) =>

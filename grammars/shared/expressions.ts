@@ -15,7 +15,7 @@ export const isReturn = inRole("return");
 const isPrimary = inRole("primary", "member", "indexing");
 const takesAnyExpression = inRole("holder");
 
-/** The parsers agree on these names. */
+/** Statements need no role, since all the parsers name their node types in the same way. */
 export const isStatement = ({ type }: Node): boolean => /(?:statement|^(?!parameter|field)\w*declaration)$/.test(type);
 
 /** The call that has `node` as the thing that it calls. */
@@ -31,7 +31,7 @@ export function isWritten(node: Node): boolean {
   return isUpdate(parent) || (parent?.type === "pointer_expression" && parent.children[0]?.type === "&");
 }
 
-/** Whether something is taken from a node or done with it in place: a field, an item, a call, what it points to. */
+/** Whether a node is called, counted up or down or dereferenced, or has a field or an item selected from it. */
 export function isOperatedOn(node: Node): boolean {
   const { parent } = node;
   if (parent?.type === "pointer_expression" || isUpdate(parent)) return true;

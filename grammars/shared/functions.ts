@@ -8,7 +8,7 @@ export interface Parameter {
   readonly node: Node;
   /** Undefined for a pattern, or a parameter with no name. */
   readonly name: Node | undefined;
-  /** What it is when a call gives it nothing. */
+  /** The default value, which it takes when a call gives no argument for it. */
   readonly fallback?: Node | undefined;
 }
 
@@ -32,15 +32,15 @@ export interface FunctionDefinition {
 export interface FunctionSyntax {
   readonly isFunction: (node: Node) => boolean;
   readonly definitionsOf: (draft: Draft) => FunctionDefinition[];
-  /** The statement that declares a parameter as a variable, from their texts. */
+  /** Makes the statement that declares a parameter as a variable with some value. */
   readonly declare: (parameter: string, value: string) => string;
   /** The splices that put a method call's receiver into the body. */
   readonly bindThis?: (definition: FunctionDefinition, call: Node, draft: Draft) => Splice[];
   /** What ends a statement on a line of its own. Default: a semicolon. */
   readonly terminator?: string;
-  /** A block is an expression, whose value is its last one. */
+  /** A block is itself an expression, and has the value of its last expression. */
   readonly hasBlockValues?: boolean;
-  /** What stands in a parameter list that has become empty, if that is an option. */
+  /** What may be written in a parameter list that has become empty, such as C's `void`. */
   readonly noParameters?: string;
 }
 

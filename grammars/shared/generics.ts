@@ -28,7 +28,7 @@ const mentionOf = (use: Node): Node => (use.parent?.type === "generic_type" ? us
 interface TypeParameter {
   readonly node: Node;
   readonly uses: readonly Node[];
-  /** Its default, or else its bound. */
+  /** The parameter's default type, or its bound if it has no default. */
   readonly fallback: Node | undefined;
 }
 
@@ -147,7 +147,10 @@ const replaceDeclaredTypes = (plain: string): Pass => ({
     choiceOfBindings("type", (types) => withoutBindings(types, (use) => replace(mentionOf(use), plain), draft), draft),
 });
 
-/** The same for a type from outside. Its mentions must agree, so that one alone cannot change says nothing against this. */
+/**
+ * Replaces all mentions of a type that the input does not declare. They have to agree with each other, so a failure to
+ * replace one alone must not count against this edit.
+ */
 const replaceForeignTypes = (plain: string): Pass => ({
   ...replaceDeclaredTypes(plain),
   effect: "rewritten",

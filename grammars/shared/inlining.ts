@@ -26,7 +26,7 @@ interface InlineOptions {
   readonly substitutes: boolean;
 }
 
-/** More calls than this never shrink by inlining. */
+/** If a function has more calls than this, inlining it never makes the text smaller. */
 const MOST_CALLS = 4;
 
 /** Renames what the function declares, wherever the caller uses the same word for something else. */
@@ -86,7 +86,7 @@ const standsAlone = ofType("expression_statement");
 const statementsOf = (block: Node): Node[] =>
   namedChildren(block).flatMap((inner) => (inner.type === "statement_list" ? namedChildren(inner) : inner));
 
-/** A body as the expression that it is, with some statements before its own. */
+/** The text of a body as one expression, in a language whose blocks have values. The statements `before` run first. */
 function blockValue(
   body: Node,
   before: readonly string[],

@@ -1,4 +1,5 @@
-// For typed languages, where a local's value often takes much code that only its type is wanted of.
+// Makes a parameter of a local variable. A compiler's bug often needs only the variable's type, and not the code that
+// computes its value.
 import type { Offer, Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
@@ -8,8 +9,9 @@ import { type Edit, editOf, insert, remove } from "../../src/text/edit.js";
 import { contains, holds, lengthOf, outermost } from "../../src/text/spans.js";
 import { callThrough } from "./declarations.js";
 
-/** Where no type is written, it is a guess. So many are tried, in functions up to this length. */
+/** If a variable's type is not written, this many of the types nearby are tried. */
 const MOST_GUESSES = 3;
+/** A longer function has so many variables that the guesses would cost too many runs. */
 const LONGEST_FUNCTION = 400;
 
 const isType = ofType("generic_type", "type_identifier", "primitive_type", "integral_type");

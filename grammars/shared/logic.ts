@@ -18,14 +18,14 @@ export const isGuarded = ({ parent, field }: Node): boolean =>
     ? field === "right"
     : isConditional(parent) && /^(?:consequence|alternative)$/.test(field ?? "");
 
-/** An expression without the parentheses that it consists of. */
+/** The expression inside any parentheses that enclose the whole of a node. */
 export function withoutParentheses(node: Node): Node {
   let inner = node;
   while (isParenthesized(inner) && namedChildren(inner).length === 1) inner = namedChildren(inner)[0] as Node;
   return inner;
 }
 
-/** An expression with the parentheses around it. */
+/** The outermost parentheses that enclose just this expression, or the expression itself if there are none. */
 export function withParentheses(node: Node): Node {
   let outer = node;
   while (isParenthesized(outer.parent)) outer = outer.parent as Node;

@@ -1,4 +1,4 @@
-/** What some items lead to, however indirectly, and they themselves. Each comes after its targets, unless in a circle. */
+/** The items that can be reached from `starts`, with those included. Each comes after its targets, except in a cycle. */
 export function reachOf<Item>(starts: readonly Item[], targetsOf: (item: Item) => readonly Item[]): Item[] {
   const [seen, order] = [new Set<Item>(), [] as Item[]];
   const pending = starts.map((item): [Item, isDone: boolean] => [item, false]).reverse();

@@ -1,4 +1,4 @@
-// Rewrites of records that reach their values too.
+// Rewrites that change a record's declaration together with the values that are made of it.
 import type { Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { inRole } from "../../src/syntax/roles.js";
@@ -31,7 +31,7 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
   name: "drop-members",
   on: lists,
   chance: 0.6,
-  // The field or a value alone can never go, so failures there say nothing against this.
+  // A field cannot go without its values, so a failure to remove either alone must not count against this edit.
   effect: "rewritten",
   offers: (list, draft) => {
     const given = (draft.names.of(child(ownerOf(list), "name"))?.uses ?? []).flatMap(valuesAfter);
@@ -43,9 +43,9 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
 });
 
 export interface WrapperTable extends Pick<RecordTable, "lists" | "ownerOf"> {
-  /** The splices that make a record's declaration that of another name for the type of its field, if it can be. */
+  /** The splices that turn a record's declaration into an alias of `type`. There are none if that cannot be done. */
   readonly aliasing: (list: Node, type: string) => Splice[];
-  /** What a use of the record's name builds or takes apart, with the value for its field. */
+  /** The literal or the pattern that a use of the record's name starts, and the value that it has for the field. */
   readonly literalAt: (use: Node) => { readonly whole: Node; readonly value: Node } | undefined;
 }
 

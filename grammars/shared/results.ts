@@ -1,4 +1,4 @@
-// For languages where a function must return what its type says.
+// Drops a function's result type together with the values that it returns. In a typed language neither can go alone.
 import type { Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import { child, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";

@@ -6,7 +6,7 @@ import { indexHolding, lengthOf } from "../../src/text/spans.js";
 import { perDraft } from "./per-draft.js";
 import { reachOf } from "./reach.js";
 
-/** A mention counts only if it retains this share of the draft. Lesser ones reorder edits for little, and narrow the rounds. */
+/** A mention counts only if it retains this share of the draft. Smaller ones would reorder the edits for little gain. */
 const LEAST_RETAINED = 0.1;
 
 interface Mention {
@@ -17,7 +17,7 @@ interface Mention {
 /** A statement at the top of a file. */
 interface Statement {
   readonly node: Node;
-  /** Of what other statements declare. */
+  /** Its mentions of the names that other statements declare. */
   readonly mentions: Mention[];
   isMentioned: boolean;
 }
@@ -42,7 +42,7 @@ function statementsOf(draft: Draft): Statement[] {
   return statements;
 }
 
-/** A statement's size, with all that it retains, is shared among its mentions. One that closes a circle gets nothing. */
+/** A statement's size, with all that it retains, is shared among its mentions. A mention that closes a cycle gets no share. */
 export const retainersOf = perDraft((draft): Retainer[] => {
   const roots = statementsOf(draft).filter(({ isMentioned }) => !isMentioned);
   const shares = new Map<Statement, { size: number; mentions: number }>();

@@ -1,4 +1,4 @@
-// The rewrites that a language gets for naming its functions and its bindings.
+// The rewrites that any language gets once it has a table of its functions and can bind its names.
 import { dropKeywords } from "../../src/passes/keywords.js";
 import type { Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";

@@ -71,7 +71,7 @@ function callsOwnCode(call: Node, draft: Draft): boolean {
   return declarations.some(({ whole }) => kind !== "function" || child(whole, "body") !== undefined);
 }
 
-/** The calls that stand alone. Those likeliest to show a result come first: of outside code, and late in the text. */
+/** The calls that are whole statements. Late calls of outside code are the likeliest to print, and so come first. */
 function sinksOf(root: Node, draft: Draft): Node[] {
   const calls = findAll(root, (node) => isCall(node) && node.parent?.type === "expression_statement").reverse();
   const own = new Set(calls.filter((call) => callsOwnCode(call, draft)));
