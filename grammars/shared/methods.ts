@@ -34,6 +34,8 @@ export const liftMethods = (type: string, liftingOf: (method: Node, draft: Draft
   on: [type],
   chance: 0.6,
   effect: "rewritten",
+  // Fields and wrappers are easier to drop while their type still has a name.
+  stage: "polish",
   offers: (method, draft) => {
     const lifting = liftingOf(method, draft);
     if (!lifting) return [];
