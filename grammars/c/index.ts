@@ -9,13 +9,14 @@ import { bracedSpacing } from "../shared/braces.js";
 import { isOperatedOn, isStatement } from "../shared/expressions.js";
 import { IDIOMS } from "../shared/idioms.js";
 import { inlineFunctions } from "../shared/inlining.js";
+import { mergeVariables } from "../shared/merging.js";
 import { dropParameters } from "../shared/parameters.js";
 import { moveCalls } from "../shared/sinks.js";
-import { dropWithUses, inlineVariables, mergeVariables, propagateValues } from "../shared/variables.js";
+import { dropWithUses, inlineVariables, propagateValues } from "../shared/variables.js";
 import { TRACED_PASSES } from "../traced/index.js";
 import { carveMain } from "./carve-main.js";
 import { declaratorsOf, isAtFileLevel, isRecord, nameIn, typeOf } from "./declarators.js";
-import { C_FUNCTIONS, declareOnly, functionBodies, makeParameters } from "./functions.js";
+import { C_FUNCTIONS, functionBodies, makeParameters } from "./functions.js";
 import { C_MODULES, inlineIncludes } from "./includes.js";
 import { C_INSPECTION } from "./inspection.js";
 import { dropHeaders } from "./library.js";
@@ -35,7 +36,7 @@ import {
   nameRecords,
   plainTypes,
 } from "./types.js";
-import { initialiseRecords, joinDeclarations, plainPointers, scopeOf, typedConstants } from "./values.js";
+import { scopeOf, typedConstants } from "./values.js";
 
 const LOOPS = ["for_statement", "while_statement", "do_statement", "for_range_loop"];
 const isExpression = ({ type }: Node): boolean => /_expression$|^identifier$|_literal$/.test(type);
@@ -185,7 +186,6 @@ export const C: LanguageDefinition = {
     carveMain,
     printArguments,
     emptyFunctions(functionBodies, "{}"),
-    declareOnly,
     dropWithUses(["function", "variable", "field"]),
     resolveConditions,
     expandMacros,
@@ -201,16 +201,13 @@ export const C: LanguageDefinition = {
     plainTypes,
     inlineTypedefs,
     inlineRecords,
-    initialiseRecords,
     dropFields,
     dissolveFields,
     dropIndirection,
-    joinDeclarations,
     makeParameters,
     nameRecords,
     implyInt,
     dropHeaders,
-    plainPointers,
     ...IDIOMS,
   ],
 };

@@ -1,5 +1,7 @@
 // What the passes for functions need, for languages whose functions have a `name`, `parameters` and a `body`.
+
 import type { Draft } from "../../src/syntax/draft.js";
+import { wholesOf } from "../../src/syntax/names.js";
 import { child, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
 import type { Splice } from "../../src/text/edit.js";
 import { contains } from "../../src/text/spans.js";
@@ -8,7 +10,7 @@ import type { FunctionDefinition, FunctionSyntax, Parameter } from "./functions.
 
 export interface FunctionTable
   extends Pick<FunctionSyntax, "isFunction" | "declare" | "terminator" | "hasBlockValues"> {
-  /** What an item of a parameter list declares: nothing for a receiver, or several names of one type. */
+  /** The parameters that one item of a parameter list declares. An item may declare none, or several of one type. */
   readonly parametersIn: (item: Node) => readonly Parameter[];
   /** The name of a method's receiver, where it has one. */
   readonly receiverOf?: (method: Node) => Node | undefined;
@@ -16,8 +18,8 @@ export interface FunctionTable
   readonly calledNameOf?: (node: Node, draft: Draft) => Node | undefined;
 }
 
-/** The call of the function that `use` names, alone, as a member, or with type arguments. */
-function callThrough(use: Node): Node | undefined {
+/** The call in which `use` names the function. The name may stand alone, be a member, or have type arguments. */
+export function callThrough(use: Node): Node | undefined {
   if (isCall(use.parent) && /^(?:name|type)$/.test(use.field ?? "")) return use.parent;
   const isMember =
     (isSelection(use.parent) || use.parent?.type === "scoped_identifier") && use.parent?.children.at(-1) === use;
@@ -36,7 +38,7 @@ function definitionOf(node: Node, table: FunctionTable, draft: Draft): FunctionD
   const binding = draft.names.of(table.calledNameOf?.(node, draft) ?? child(node, "name"));
   if (!binding) return [];
   const calls = binding.uses.flatMap((use) => callThrough(use) ?? []);
-  const wholes = binding.declarations.flatMap(({ whole }) => whole ?? []);
+  const wholes = wholesOf(binding);
   const isOnlyCalled = calls.length === binding.uses.length && wholes.length === 1 && binding.kind !== "type";
   return [{ ...shape, calls, wholes: isOnlyCalled ? wholes : undefined }];
 }

@@ -1,5 +1,5 @@
 // Rewrites of named types and their parameters, for TypeScript, Rust, Go and Java.
-import { choiceOf, type Offer, type Pass } from "../../src/passes/pass.js";
+import type { Offer, Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
@@ -8,8 +8,9 @@ import { child, findAll, findOutermost, type Node, namedChildren, ofType } from 
 import { type Edit, editOf, replace, type Splice } from "../../src/text/edit.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains, holds, outermost } from "../../src/text/spans.js";
+import { choiceOfBindings, removable, withoutBindings } from "./bindings.js";
 import { textWith } from "./expressions.js";
-import { atDeclarations, removable } from "./variables.js";
+import { leavesOf } from "./graph.js";
 
 const isParameterList = inRole("typeParameters");
 const isArgumentList = inRole("typeArguments");
@@ -27,7 +28,7 @@ const mentionOf = (use: Node): Node => (use.parent?.type === "generic_type" ? us
 interface TypeParameter {
   readonly node: Node;
   readonly uses: readonly Node[];
-  /** Its default, or else its bound. */
+  /** The parameter's default type, or its bound if it has no default. */
   readonly fallback: Node | undefined;
 }
 
@@ -102,30 +103,39 @@ function expansionOf(owner: Node, value: Node, use: Node, draft: Draft): Splice 
   return replace(mentionOf(use), typeAt(mentionOf(use), textWith(value, splices, draft), value));
 }
 
-function inlinedType({ declarations: [first, ...others], uses }: Binding, draft: Draft): Edit | undefined {
+function inlinedType(binding: Binding, draft: Draft): Edit | undefined {
+  const {
+    declarations: [first, ...others],
+    uses,
+  } = binding;
   const { name, whole, value } = first ?? {};
   if (!name || !whole || !value || others.length > 0 || uses.length === 0) return undefined;
   if (uses.some((use) => contains(whole, use)) || outermost(uses.map(mentionOf)).length < uses.length) return undefined;
-  return editOf([
-    ...pruning([whole], draft),
-    ...uses.map((use) => expansionOf(name.parent as Node, value, use, draft)),
-  ]);
+  return withoutBindings([binding], (use) => expansionOf(name.parent as Node, value, use, draft), draft);
 }
 
-/** `type A<T> = T[]; let a: A<B>;` → `let a: B[];`, and likewise an interface. */
-const inlineTypes: Pass = {
+/** Whether a type lists fields or methods of its own. */
+const hasMembers = ({ declarations: [first] }: Binding, draft: Draft): boolean =>
+  (first?.value ? leavesOf(first.value) : []).some((leaf) =>
+    draft.names.of(leaf)?.declarations.some(({ name }) => name === leaf),
+  );
+
+/**
+ * `type A<T> = T[]; let a: A<B>;` → `let a: B[];`, and likewise an interface. A record goes late, since the rewrites of
+ * its members need it to be declared in one place.
+ */
+const inlineTypes = (areRecords: boolean): Pass => ({
   name: "inline-types",
   on: "root",
   chance: 0.7,
   effect: "rewritten",
+  stage: areRecords ? "polish" : "structure",
   offers: (_, draft) =>
     removable(draft, ["type"]).flatMap((binding) => {
-      const edit = inlinedType(binding, draft);
+      const edit = hasMembers(binding, draft) === areRecords ? inlinedType(binding, draft) : undefined;
       return edit ? { edit } : [];
     }),
-};
-
-const replacing = (uses: readonly Node[], plain: string): Splice[] => uses.map((use) => replace(mentionOf(use), plain));
+});
 
 /** `type A = {…}; let a: A, b: A;` → `let a: any, b: any;` */
 const replaceDeclaredTypes = (plain: string): Pass => ({
@@ -134,20 +144,13 @@ const replaceDeclaredTypes = (plain: string): Pass => ({
   chance: 0.35,
   effect: "replaced",
   offers: (_, draft) =>
-    choiceOf(
-      atDeclarations(removable(draft, ["type"]).filter(({ uses }) => uses.length > 0)),
-      (parts) => {
-        const wholes = outermost(
-          parts.flatMap(({ binding }) => binding.declarations.flatMap(({ whole }) => whole ?? [])),
-        );
-        const uses = parts.flatMap(({ binding }) => binding.uses).filter((use) => !holds(wholes, use));
-        return editOf([...pruning(wholes, draft), ...replacing(uses, plain)]);
-      },
-      { variant: "declared" },
-    ),
+    choiceOfBindings("type", (types) => withoutBindings(types, (use) => replace(mentionOf(use), plain), draft), draft),
 });
 
-/** The same for a type from outside. Its mentions must agree, so that one alone cannot change says nothing against this. */
+/**
+ * Replaces all mentions of a type that the input does not declare. They have to agree with each other, so a failure to
+ * replace one alone must not count against this edit.
+ */
 const replaceForeignTypes = (plain: string): Pass => ({
   ...replaceDeclaredTypes(plain),
   effect: "rewritten",
@@ -157,10 +160,15 @@ const replaceForeignTypes = (plain: string): Pass => ({
       !draft.names.of(node)?.declarations.length;
     return groupBy(findAll(root, isForeign), (node) => draft.textOf(node))
       .filter((uses) => uses.length > 1 && draft.textOf(uses[0]) !== plain)
-      .map((uses) => ({ edit: editOf(replacing(uses, plain)), variant: "foreign" }));
+      .map((uses) => ({ edit: editOf(uses.map((use) => replace(mentionOf(use), plain))), variant: "foreign" }));
   },
 });
 
 export const replaceTypes = (plain: string): Pass[] => [replaceDeclaredTypes(plain), replaceForeignTypes(plain)];
 
-export const typeRewrites = (plain: string): Pass[] => [dropTypeParameters(plain), inlineTypes, ...replaceTypes(plain)];
+export const typeRewrites = (plain: string): Pass[] => [
+  dropTypeParameters(plain),
+  inlineTypes(false),
+  inlineTypes(true),
+  ...replaceTypes(plain),
+];

@@ -1,4 +1,4 @@
-// Rewrites of records that reach their values too.
+// Rewrites that change a record's declaration together with the values that are made of it.
 import type { Pass } from "../../src/passes/pass.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { inRole } from "../../src/syntax/roles.js";
@@ -31,7 +31,7 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
   name: "drop-members",
   on: lists,
   chance: 0.6,
-  // The field or a value alone can never go, so failures there say nothing against this.
+  // A field cannot go without its values, so a failure to remove either alone must not count against this edit.
   effect: "rewritten",
   offers: (list, draft) => {
     const given = (draft.names.of(child(ownerOf(list), "name"))?.uses ?? []).flatMap(valuesAfter);
@@ -43,9 +43,9 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
 });
 
 export interface WrapperTable extends Pick<RecordTable, "lists" | "ownerOf"> {
-  /** The splices that make a record's declaration that of another name for the type of its field. */
+  /** The splices that turn a record's declaration into an alias of `type`. There are none if that cannot be done. */
   readonly aliasing: (list: Node, type: string) => Splice[];
-  /** What a use of the record's name builds or takes apart, with the value for its field. */
+  /** The literal or the pattern that a use of the record's name starts, and the value that it has for the field. */
   readonly literalAt: (use: Node) => { readonly whole: Node; readonly value: Node } | undefined;
 }
 
@@ -65,7 +65,8 @@ export const dissolveWrappers = ({
   offers: (list, draft) => {
     const [field, ...others] = namedChildren(list);
     const record = draft.names.of(child(ownerOf(list), "name"));
-    if (!field || others.length > 0 || record?.kind !== "type") return [];
+    const aliased = field && others.length === 0 ? aliasing(list, draft.textOf(child(field, "type") ?? field)) : [];
+    if (aliased.length === 0) return [];
     // A field with no name is known by its position.
     const uses = child(field, "name")
       ? (draft.names.of(child(field, "name"))?.uses ?? [])
@@ -73,14 +74,13 @@ export const dissolveWrappers = ({
     const selections = uses.flatMap(({ parent, end }) =>
       isMember(parent) ? remove({ start: parent?.children[0]?.end ?? end, end }) : [],
     );
-    const literals = record.uses
+    // A struct that is written out as the type of a variable has no name of its own.
+    const literals = (record?.kind === "type" ? record.uses : [])
       .flatMap((use) => literalAt(use) ?? [])
       .flatMap(({ whole, value }) => [
         remove({ start: whole.start, end: value.start }),
         remove({ start: value.end, end: whole.end }),
       ]);
-    return [
-      { edit: editOf([...aliasing(list, draft.textOf(child(field, "type") ?? field)), ...selections, ...literals]) },
-    ];
+    return [{ edit: editOf([...aliased, ...selections, ...literals]) }];
   },
 });
