@@ -105,6 +105,10 @@ export class Coverage {
     return taken.every((exit) => isReturn(exit) && NOTHING.test(draft.textOf(namedChildren(exit)[0])));
   }
 
+  hasReturned(call: Node): boolean {
+    return Boolean(this.#trace?.ofExpression(call)?.samples.length);
+  }
+
   /** Whether a call was begun, and never gave a value. */
   hasThrown(call: Node): boolean {
     const seen = this.#trace?.ofExpression(call);

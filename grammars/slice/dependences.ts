@@ -25,6 +25,8 @@ export interface Dependences {
   readonly isCutOff: (omission: Omission) => boolean;
   /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
   readonly isOnlyPassed: (omission: Omission) => boolean;
+  /** Whether an omission is a function whose name is called, but only by calls that have ended in another of that name. */
+  readonly isNamesake: (omission: Omission) => boolean;
   /** Whether an omission is a method that only the language calls, so that no text tells if a mended program would. */
   readonly isImplicit: (omission: Omission) => boolean;
 }
@@ -42,13 +44,13 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
 
   const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
   const timeOf = (part: Node): number => times.get(part) as number;
-  const called = new Set(accesses.calls.map((call) => accesses.calleeNameOf(call)));
+  const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.map((call) => accesses.calleeNameOf(call)));
+  const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
+  const [called, awaited] = [namesOf(accesses.calls), namesOf(open)];
   const unfinished = new Set(
     accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.around(call)),
   );
-  const interrupted = new Set(
-    accesses.calls.filter((call) => unfinished.has(parts.around(call))).map((call) => accesses.calleeNameOf(call)),
-  );
+  const interrupted = namesOf(open.filter((call) => unfinished.has(parts.around(call))));
   return {
     parts,
     coverage,
@@ -62,6 +64,11 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
         ? interrupted.has(accesses.calledNameOf(omission.node))
         : coverage.isCutOff(omission, draft),
     isImplicit: ({ kind, node }) => kind === "function" && IMPLICIT_METHOD.test(accesses.calledNameOf(node)),
+    isNamesake({ kind, node }) {
+      const name = accesses.calledNameOf(node);
+      const isEntered = (other: Node): boolean => !coverage.omissionOf(other) && !coverage.omissionAt(other);
+      return kind === "function" && !awaited.has(name) && (accesses.functions.get(name) ?? []).some(isEntered);
+    },
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
   };

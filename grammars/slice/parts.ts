@@ -22,6 +22,7 @@ import {
   isCode,
   isFunction,
   isImport,
+  isList,
   isMapping,
   isSequence,
   isString,
@@ -82,6 +83,20 @@ function compiledMarkupAmong(parent: Node, draft: Draft): ((node: Node) => boole
 const isRecord = (node: Node, draft: Draft): boolean =>
   isMapping(node) && isCode(node) && !hasLooseMembers(node, draft) && !compiledMarkupAmong(node, draft);
 
+export const isArguments = ofType("arguments", "argument_list");
+export const isParameters = ofType("formal_parameters", "parameters");
+const isParameterPattern = ({ type, parent }: Node): boolean =>
+  type === "object_pattern" && [parent, parent?.parent].some(isParameters);
+
+/** Whether a node is a short list, or one of arguments or parameters, that is written with one item to a line. */
+function isColumn(node: Node, draft: Draft): boolean {
+  const isShortList = isList(node) && node.children.length <= 2 * LONGEST_READ_WHOLE + 2;
+  if (!isCode(node) || !(isShortList || isArguments(node) || isParameters(node) || isParameterPattern(node)))
+    return false;
+  const items = namedChildren(node).filter((item) => !isComment(item));
+  return items.length > 1 && items.every((item) => startsLine(item, draft)) && !compiledMarkupAmong(node, draft);
+}
+
 /** Makes the test for the children of a node that are parts. */
 function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   if (parent.type === "stylesheet") return () => true;
@@ -94,6 +109,7 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   if (markup) return markup;
   if (isMapping(parent))
     return isRecord(parent, draft) ? (node) => isMember(node) && startsLine(node, draft) : isMember;
+  if (isColumn(parent, draft)) return isMember;
   const isOneOfSeveral = namedChildren(parent).length > 1;
   switch (parent.type) {
     case "lexical_declaration":
@@ -161,7 +177,7 @@ export class Parts {
     walk(draft.root, (node) => {
       if (found.has(node)) all.push(node);
       if (node.type === ERROR || (found.has(node) && this.isInLibrary(node))) return false;
-      if (isRecord(node, draft)) this.#records.add(node);
+      if (isRecord(node, draft) || isColumn(node, draft)) this.#records.add(node);
       const isPart = node.children.length > 0 ? partsAmong(node, draft) : undefined;
       for (const inner of node.children) if (inner.named && (isComment(inner) || isPart?.(inner))) found.add(inner);
       return true;
@@ -173,7 +189,7 @@ export class Parts {
     return this.#all.has(node);
   }
 
-  /** Whether a part is a field of a record, on a line of its own. It stays with its record, unless it is trimmed. */
+  /** Whether a part is a field of a record or an item of a list, on a line of its own. It stays with that, unless it is trimmed. */
   isField(part: Node): boolean {
     return this.#records.has(part.parent) && !isComment(part);
   }

@@ -1,13 +1,15 @@
 // The parts that the rules keep to be safe, and that a run may show to be spare.
 import type { Draft } from "../../src/syntax/draft.js";
+import type { Declaration } from "../../src/syntax/names.js";
+import { inRole } from "../../src/syntax/roles.js";
 import type { Trace } from "../../src/syntax/trace.js";
-import { child, closest, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, FILE, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
-import { isGuarded } from "../shared/logic.js";
+import { isGuarded, isLoop } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
 import { type Coverage, cameTo, hitsAt } from "./coverage.js";
 import { propertyFact, stringFact, unquoted } from "./mentions.js";
-import { isGlued, type Parts } from "./parts.js";
+import { isArguments, isGlued, isParameters, type Parts } from "./parts.js";
 import {
   CHECK,
   isAnyAssignment,
@@ -15,7 +17,9 @@ import {
   isDotted,
   isFunction,
   isList,
+  isMapping,
   isReturn,
+  isSequence,
   lastNameOf,
   nameOf,
   subjectOf,
@@ -25,6 +29,8 @@ import type { Fact } from "./rules.js";
 /** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
 const PLUMBING =
   /^(?:Object\.defineProperty\(exports, *["']__esModule|(?:module\.)?exports[\w.]* *= *(?:void 0|exports\.))/;
+
+const isBranch = inRole("branch");
 
 export class Spares {
   readonly #draft: Draft;
@@ -40,8 +46,14 @@ export class Spares {
     this.#draft = parts.draft;
     for (const { declarations, uses } of this.#draft.names.bindings.filter((binding) => kept.has(binding)))
       for (const use of uses.filter((each) => kept.has(parts.at(each))))
-        for (let node = declarations[0]?.name; node && !contains(node, use); node = node.parent)
+        for (let node = this.#lastingOf(declarations); node && !contains(node, use); node = node.parent)
           this.#declaring.add(node);
+  }
+
+  /** The declaration that a name cannot do without. Of several, as each `for (var i …)` is one, any will do. */
+  #lastingOf(declarations: readonly Declaration[]): Node | undefined {
+    const left = declarations.filter(({ name }) => this.kept.has(this.parts.at(name)));
+    return left.length > 1 && left[0]?.name.language !== "python" ? undefined : declarations[0]?.name;
   }
 
   #isEmptied(node: Node): boolean {
@@ -60,6 +72,14 @@ export class Spares {
     return code !== undefined && this.coverage.omissionOf(code) !== undefined && this.#isEmptied(code);
   }
 
+  /** A loop or a condition in which nothing is left. */
+  isHollow(part: Node): boolean {
+    const bodies = findOutermost(part, isSequence);
+    const isControl = isLoop(part) || (isBranch(part) && !isGlued(part));
+    const isBraced = bodies.length > 0 && !findAll(part, isGlued).some((inner) => this.kept.has(inner));
+    return isControl && isBraced && bodies.every((body) => namedChildren(body).length > 0 && this.#isEmptied(body));
+  }
+
   /** Only a run that uses a module shows which way it is loaded. */
   isPlumbing(part: Node): boolean {
     const file = part.parent?.parent;
@@ -73,7 +93,7 @@ export class Spares {
     const draft = this.#draft;
     const [assignment] = part.type === "expression_statement" ? part.children.filter(isAnyAssignment) : [];
     const target = child(assignment, "left");
-    const key = isDotted(target) ? lastNameOf(target) : this.parts.isField(part) ? (nameOf(part) ?? part) : undefined;
+    const key = isDotted(target) ? lastNameOf(target) : isMapping(part.parent) && this.parts.isField(part) ? (nameOf(part) ?? part) : undefined;
     if (!key || closest(part, (outer) => this.parts.has(outer) && CHECK.test(draft.textOf(outer)))) return false;
     const name = unquoted(draft.textOf(key));
     return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
@@ -82,7 +102,8 @@ export class Spares {
   /** Whether a part can go and leave the rest whole. A function that has lost its value could be right only by chance. */
   isLoose(part: Node): boolean {
     const givesValue = isReturn(part) && subjectOf(part) !== undefined;
-    return isCode(part) && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
+    const hasPlace = isArguments(part.parent) || isParameters(part.parent);
+    return isCode(part) && !hasPlace && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
   }
 
   /** The lists that only operands name which each of some runs has passed by, as it does one side of a `?:`. */

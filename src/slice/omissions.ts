@@ -6,6 +6,7 @@ import type { Trace } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
 import type { Sources } from "../text/source.js";
 import { overlaps } from "../text/spans.js";
+import { leanLinesOf } from "./cuts.js";
 import { type Graph, ROOM } from "./graph.js";
 import type { Past } from "./past.js";
 import { findWitnesses, type Witness } from "./witnesses.js";
@@ -41,15 +42,17 @@ function filled(
 }
 
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
-function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], { run, hasThrown }: Past): Omission[] {
+function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): Omission[] {
+  const { run, hasThrown } = past;
   const { isCutOff, isOnlyPassed } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
   const least = graph.linesOf(roots, sure);
+  const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // An exception has cut the run short, so any branch may follow. Otherwise only what other tests ran is worth more than a screen.
   const isLikely = (omission: Omission): boolean => (hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission));
-  const roomFor = (omission: Omission): number => (least > ROOM && isLikely(omission) ? GROWTH * least : ROOM);
+  const roomFor = (omission: Omission): number => (isLong && isLikely(omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
     .map((omission) => ({ omission, lines: graph.linesOf(roots, [...sure, omission]) }))
@@ -98,10 +101,10 @@ export function chooseOmissions(
   past: Past,
   next: (choice: Choice) => Search<Sources>,
 ): Search<Sources> {
-  const { omissions, isOnlyPassed, isImplicit } = graph.dependences;
+  const { omissions, isOnlyPassed, isImplicit, isNamesake } = graph.dependences;
   // No value is expected of a program that throws, so a callback that it never came to call needs no body.
   const all = omissions.filter(
-    (each) => !isImplicit(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
+    (each) => !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
   );
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
   return findWitnesses(graph, (found) => {
