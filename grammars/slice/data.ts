@@ -2,7 +2,7 @@
 import { type Binding, placesOf } from "../../src/syntax/names.js";
 import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
-import { argumentsOf, callOf } from "../shared/expressions.js";
+import { argumentsOf } from "../shared/expressions.js";
 import { isLoop } from "../shared/logic.js";
 import { isParameter, type Write } from "./accesses.js";
 import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
@@ -11,19 +11,16 @@ import {
   CONSTRUCTOR,
   hostOf,
   isDiscarded,
-  isDotted,
   isFunction,
   isIndexed,
   isString,
   LONGEST_READ_WHOLE,
   nameOf,
+  readsOneField,
   receiverOf,
   SELF,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
-
-/** Whether a use takes one field of a variable's value, so that the others do not matter to it. */
-const readsOneField = ({ parent }: Node): boolean => isDotted(parent) && !callOf(parent as Node);
 
 /** Where the writes end that may come before a read in its own function. A loop or a callback puts later ones first. */
 function horizonOf(read: Node, host: Node): number {

@@ -59,7 +59,8 @@ function readsProperty(node: Node, draft: Draft): boolean {
   return field === "name" && ofType("import_specifier", "keyword_argument")(parent);
 }
 
-function factsOf(node: Node, { draft }: Rules): Fact[] {
+/** What a node mentions. */
+export function factsOf(node: Node, draft: Draft): Fact[] {
   if (node.end - node.start > LONGEST_NAMING) return [];
   // A key that is worked out names a member as well as one that is written.
   const isKey = (node.field === "index" || node.field === "subscript") && !isOverwritten(node.parent as Node);
@@ -172,6 +173,6 @@ function addOutside(rules: Rules): void {
 export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
-    for (const fact of factsOf(node, rules)) rules.add([rules.stays(node)], fact);
+    for (const fact of factsOf(node, rules.draft)) rules.add([rules.stays(node)], fact);
   for (const add of [addMembers, addOptions, addMarkup, addOutside]) add(rules);
 }

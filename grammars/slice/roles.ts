@@ -3,7 +3,7 @@ import { inRole } from "../../src/syntax/roles.js";
 import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { FUNCTIONS as JS_FUNCTIONS } from "../javascript/names.js";
 import { FUNCTIONS as PYTHON_FUNCTIONS } from "../python/names.js";
-import { argumentsOf, isAssignment, isBlock, isCall } from "../shared/expressions.js";
+import { argumentsOf, callOf, isAssignment, isBlock, isCall } from "../shared/expressions.js";
 import { isLoop } from "../shared/logic.js";
 
 /** The languages whose programs can be sliced. */
@@ -77,6 +77,9 @@ export const subjectOf = (node: Node | undefined): Node | undefined => bare(name
 /** The name at the end of `a.b.c`, or the identifier itself. */
 export const lastNameOf = (node: Node | undefined): Node | undefined =>
   isDotted(node) ? namedChildren(node).at(-1) : node?.type.endsWith("identifier") ? node : undefined;
+
+/** Whether a use takes one field of a variable's value, so that the others do not matter to it. */
+export const readsOneField = ({ parent }: Node): boolean => isDotted(parent) && !callOf(parent as Node);
 
 /** The name that a call calls. */
 export const calleeOf = (call: Node | undefined): Node | undefined =>

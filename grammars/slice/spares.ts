@@ -2,28 +2,13 @@
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Declaration } from "../../src/syntax/names.js";
 import { inRole } from "../../src/syntax/roles.js";
-import type { Trace } from "../../src/syntax/trace.js";
-import { child, closest, FILE, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, FILE, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
-import { isGuarded, isLoop } from "../shared/logic.js";
+import { isLoop } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
-import { type Coverage, cameTo, hitsAt } from "./coverage.js";
-import { propertyFact, stringFact, unquoted } from "./mentions.js";
+import { type Coverage, hitsAt } from "./coverage.js";
 import { isArguments, isGlued, isParameters, type Parts } from "./parts.js";
-import {
-  CHECK,
-  isAnyAssignment,
-  isCode,
-  isDotted,
-  isFunction,
-  isList,
-  isMapping,
-  isReturn,
-  isSequence,
-  lastNameOf,
-  nameOf,
-  subjectOf,
-} from "./roles.js";
+import { isCode, isFunction, isReturn, isSequence, subjectOf } from "./roles.js";
 import type { Fact } from "./rules.js";
 
 /** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
@@ -88,40 +73,18 @@ export class Spares {
     return functions.length === 0 || functions.some((each) => this.#isEntered(each));
   }
 
-  /** A field that only code which has gone reads by its name. One that nothing ever read may be misspelt, and the bug. */
-  isLeftOver(part: Node, mentions: ReadonlySet<Fact>): boolean {
-    const draft = this.#draft;
-    const [assignment] = part.type === "expression_statement" ? part.children.filter(isAnyAssignment) : [];
-    const target = child(assignment, "left");
-    const key = isDotted(target) ? lastNameOf(target) : isMapping(part.parent) && this.parts.isField(part) ? (nameOf(part) ?? part) : undefined;
-    if (!key || closest(part, (outer) => this.parts.has(outer) && CHECK.test(draft.textOf(outer)))) return false;
-    const name = unquoted(draft.textOf(key));
-    return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
-  }
-
   /** Whether a part can go and leave the rest whole. A function that has lost its value could be right only by chance. */
   isLoose(part: Node): boolean {
     const givesValue = isReturn(part) && subjectOf(part) !== undefined;
     const hasPlace = isArguments(part.parent) || isParameters(part.parent);
-    return isCode(part) && !hasPlace && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
-  }
-
-  /** The lists that only operands name which each of some runs has passed by, as it does one side of a `?:`. */
-  unreadLists(runs: readonly (Trace | undefined)[]): Node[] {
-    const isPassedBy = (use: Node): boolean =>
-      runs.every(
-        (run) =>
-          cameTo(run, use) &&
-          closest(use, (node) => isGuarded(node) && run?.ofExpression(node)?.hits === 0) !== undefined,
-      );
-    return this.#draft.names.bindings.flatMap((binding) => {
-      const declarator = this.kept.has(binding) ? binding.declarations[0]?.name.parent : undefined;
-      const list = child(declarator, "value") ?? child(declarator, "right");
-      const uses = binding.uses.filter((use) => this.kept.has(this.parts.at(use)));
-      return list && isList(list) && namedChildren(list).length > 1 && uses.length > 0 && uses.every(isPassedBy)
-        ? list
-        : [];
-    });
+    return (
+      isCode(part) &&
+      !hasPlace &&
+      !this.#declaring.has(part) &&
+      !givesValue &&
+      !isGlued(part) &&
+      !this.parts.isInLibrary(part)
+    );
   }
 
   /** Cuts the arms that were never taken, and in which nothing is left. A `try` is always entered. */

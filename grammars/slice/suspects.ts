@@ -2,7 +2,7 @@
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { isCall, isStatement } from "../shared/expressions.js";
 import { type Accesses, isParameter } from "./accesses.js";
-import { hostOf, isDotted, isFunction, lastNameOf, subjectOf } from "./roles.js";
+import { hostOf, isDotted, isFunction, lastNameOf, readsOneField, subjectOf } from "./roles.js";
 
 /** The writes, in any function, to the fields that a condition reads itself. */
 function fieldWritesFor(condition: Node, accesses: Accesses): Node[] {
@@ -21,7 +21,10 @@ export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
     for (const name of findAll(suspect, ({ type }) => type === "identifier")) {
       const variable = accesses.variableOf(name);
       const declared = isParameter(variable) ? [] : (variable?.declarations ?? []).map(({ name }) => name);
-      const written = accesses.writes.filter(({ target }) => target === variable).map(({ node }) => node);
+      const field = readsOneField(name) ? accesses.draft.textOf(lastNameOf(name.parent)) : undefined;
+      const written = accesses.writes
+        .filter(({ target, kind }) => (field && kind === "field" ? target === field : target === variable))
+        .map(({ node }) => node);
       for (const place of [...declared, ...written]) {
         const write = closest(place, (node) => isFunction(node) || isStatement(node));
         // The head of a loop would bring its whole body.

@@ -1,13 +1,16 @@
 // Predicate switching, after Zhang, Gupta and Gupta: a condition that always went one way is made to go the other.
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { type Edit, insert, remove } from "../../src/text/edit.js";
-import { holds, type Span } from "../../src/text/spans.js";
+import { type Edit, insert, replace } from "../../src/text/edit.js";
+import { holds, lengthOf, type Span } from "../../src/text/spans.js";
+import { isCall } from "../shared/expressions.js";
 import { isConditional } from "../shared/logic.js";
 import { Coverage, hitsAt } from "./coverage.js";
-import { isClause, isCode, isSequence } from "./roles.js";
+import { type Parts, removalOf } from "./parts.js";
+import { CHECK, isClause, isCode, isFunction, isList, isSequence } from "./roles.js";
 
 export interface Switch {
+  /** What is switched: a condition, or a part that is skipped. */
   readonly condition: Node;
   /** It is switched only at one of the times that it runs. */
   readonly isForOneTurn: boolean;
@@ -17,6 +20,9 @@ export interface Switch {
 }
 
 const isChoice = ofType("if_statement", "if_expression", "elif_clause");
+
+/** In these languages any value is a condition, and a counter needs no declaration. */
+const isScripted = ({ language }: Node): boolean => /^(?:[jt]sx?|python)$/.test(language);
 
 const firstIn = (branch: Node | undefined): Node | undefined => {
   const inner = isClause(branch) ? (child(branch, "consequence") ?? namedChildren(branch).at(-1)) : branch;
@@ -31,16 +37,29 @@ function wrappingOf({ language }: Node, turn: number | undefined): readonly [str
     : ["(!(", `) === ((globalThis.coppice$turns = -~globalThis.coppice$turns) === ${turn}))`];
 }
 
-function switchOf(condition: Node, turn?: number): Switch {
-  const [opening, closing] = wrappingOf(condition, turn);
-  const edit = [insert(condition.start, opening), insert(condition.end, closing)];
-  const [start, end] = [condition.start + opening.length, condition.end + opening.length];
-  const undo = [
-    remove({ start: start - opening.length, end: start }),
-    remove({ start: end, end: end + closing.length }),
-  ];
-  return { condition, isForOneTurn: turn !== undefined, edit, undo };
+function switchBy(condition: Node, edit: Edit, { text }: Draft, isForOneTurn = false): Switch {
+  let shift = 0;
+  const undo = edit.map((splice) => {
+    const start = splice.start + shift;
+    shift += splice.text.length - lengthOf(splice);
+    return replace({ start, end: start + splice.text.length }, text.slice(splice.start, splice.end));
+  });
+  return { condition, isForOneTurn, edit, undo };
 }
+
+const around = (node: Node, [opening, closing]: readonly [string, string]): Edit => [
+  insert(node.start, opening),
+  insert(node.end, closing),
+];
+
+const switchOf = (condition: Node, draft: Draft, turn?: number): Switch =>
+  switchBy(condition, around(condition, wrappingOf(condition, turn)), draft, turn !== undefined);
+
+/** A condition that throws has gone neither way, so it is given each outcome in turn, and is not evaluated. */
+const forcingsOf = (condition: Node, draft: Draft): Switch[] =>
+  (condition.language === "python" ? ["(False and (", "(True or ("] : ["(false && (", "(true || ("]).map((opening) =>
+    switchBy(condition, around(condition, [opening, "))"]), draft),
+  );
 
 /** Whether an `if` has no other branch, and ran its one about as often as it ran itself. */
 function wasAlwaysTaken(choice: Node, { trace }: Draft): boolean {
@@ -60,18 +79,19 @@ export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     const siblings = namedChildren(chain.parent);
     const ways = [child(choice, "consequence"), child(choice, "alternative"), siblings[siblings.indexOf(chain) + 1]];
     const isOmitted = (way: Node | undefined): boolean => hitsAt(draft.trace, firstIn(way) ?? way) === 0;
-    return ways.some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition) : [];
+    if (isScripted(choice) && findAll(condition, isCall).some((call) => coverage.hasThrown(call)))
+      return forcingsOf(condition, draft);
+    return ways.some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition, draft) : [];
   });
   return switches.sort((a, b) => coverage.timeOf(b.condition) - coverage.timeOf(a.condition));
 }
 
 /** A condition that ran more often than this is in a loop, where one turn seldom decides. */
 const MOST_TURNS = 8;
-const countsTurns = ({ language }: Node): boolean => /^(?:[jt]sx?|python)$/.test(language);
 
 /** Switches for one turn of any condition that ran, in a statement or in an expression. The rarest come first. */
 export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
-  const choices = findAll(draft.root, (node) => countsTurns(node) && (isChoice(node) || isConditional(node)));
+  const choices = findAll(draft.root, (node) => isScripted(node) && (isChoice(node) || isConditional(node)));
   const counted = choices.flatMap((choice) => {
     // Python has it between the two values.
     const condition = child(choice, "condition") ?? namedChildren(choice)[1];
@@ -82,6 +102,23 @@ export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   return counted
     .sort((a, b) => a.hits - b.hits)
     .flatMap(({ condition, hits }) =>
-      Array.from({ length: 2 * hits - 1 }, (_, index) => switchOf(condition, hits === 1 ? undefined : index + 1)),
+      Array.from({ length: 2 * hits - 1 }, (_, index) =>
+        switchOf(condition, draft, hits === 1 ? undefined : index + 1),
+      ),
     );
+}
+
+/** Leaves out one item of a list, or one statement that only changes something. The items come first, and then the latest. */
+export function skipsIn(parts: Parts, coverage: Coverage): Switch[] {
+  const { draft } = parts;
+  const live = parts.all.filter((part) => isCode(part) && !parts.isInLibrary(part) && !coverage.omissionAt(part));
+  const items = live.filter((part) => isList(part.parent) && parts.isField(part));
+  const statements = live
+    .filter((part) => part.type === "expression_statement" && isSequence(part.parent))
+    .filter((part) => !CHECK.test(draft.textOf(part)) && findAll(part, isFunction).length === 0)
+    .sort((a, b) => coverage.timeOf(b) - coverage.timeOf(a));
+  return [
+    ...items.map((item) => switchBy(item, removalOf([item], draft), draft)),
+    ...statements.map((part) => switchBy(part, [replace(part, part.language === "python" ? "pass" : "{}")], draft)),
+  ];
 }

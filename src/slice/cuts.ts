@@ -1,7 +1,7 @@
 // What may be cut out of a slice, by its length and by what its runs have shown.
 import { cameTo, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
+import { Leftovers } from "../../grammars/slice/leftovers.js";
 import { removalOf } from "../../grammars/slice/parts.js";
-import { parameterCutsIn } from "../../grammars/slice/parameters.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import { Spares } from "../../grammars/slice/spares.js";
 import { type Node, namedChildren } from "../syntax/tree.js";
@@ -38,14 +38,14 @@ const isSuspect = ({ suspects }: Subject, node: Node): boolean => suspects.some(
 const isCleared = (subject: Subject, node: Node): boolean =>
   subject.judges.some(({ run }) => cameTo(run, node)) && !isSuspect(subject, node);
 
-/** A first arm goes only if its condition is not at fault. The switch of one that ran once has done all that a fix of it could. */
+/** From a short slice, a first arm goes only if its condition is not at fault. The switch of one that ran once has done all that a fix of it could. */
 function armCutsOf(subject: Subject, spares: Spares, edit: Edit, isLong: boolean): Cut[] {
   const { draft, program } = subject.graph;
   const mayGo = (condition: Node, isLeading: boolean): boolean =>
     !holds(edit, condition) &&
     !isSuspect(subject, condition) &&
     (!isLeading ||
- isLong ||
+      isLong ||
       isCleared(subject, condition) ||
       (program.slicer.isAssertion && hitsAt(draft.trace, condition) === 1));
   return spares
@@ -63,22 +63,29 @@ export function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): 
   const kept = [...active, ...idle].filter((part) => facts.has(part) && spares.isLoose(part));
   const cutsOf = (isSpare: (part: Node) => boolean): Cut[] => kept.filter(isSpare).map((node) => ({ node }));
   const isLong = graph.linesAfter(edit) > ROOM;
-  const shells = cutsOf((part) => spares.isShell(part) || (isLong && spares.isHollow(part)));
-  const arms = armCutsOf(subject, spares, edit, isLong);
   // No run has shown what the code needs that the failure has cut off.
-  if (judges.length === 0 && admitted.some(isCutOff)) return [...shells, ...arms];
-  const safe = [...shells, ...cutsOf((part) => spares.isPlumbing(part))];
+  const isBlind = judges.length === 0 && admitted.some(isCutOff);
+  const safe = cutsOf((part) => spares.isShell(part) || (!isBlind && spares.isPlumbing(part)));
+  const arms = armCutsOf(subject, spares, edit, isLong);
   if (!isLong) return [...safe, ...arms];
-  const lists = spares
-    .unreadLists([graph.draft.trace, ...witnesses.map(({ run }) => run)])
-    .map((node) => ({ node, edit: removalOf(namedChildren(node).slice(1), graph.draft) }));
-  const parameters = parameterCutsIn(parts, accesses, facts);
-  const leftOver = cutsOf((part) => spares.isLeftOver(part, past.mentions));
-  return [...safe, ...leftOver, ...lists, ...cutsOf((part) => isCleared(subject, part)), ...parameters, ...arms];
+  const leftovers = new Leftovers(parts, accesses, facts, [graph.draft.trace, ...witnesses.map(({ run }) => run)]);
+  const lists = isBlind ? [] : leftovers.lists();
+  return [
+    ...safe,
+    ...cutsOf((part) => spares.isHollow(part)),
+    ...leftovers.fieldsAmong(kept, past.mentions).map((node) => ({ node })),
+    ...lists.map((node) => ({ node, edit: removalOf(namedChildren(node).slice(1), graph.draft) })),
+    ...cutsOf((part) => isCleared(subject, part)),
+    ...leftovers.parameters(),
+    ...arms,
+  ];
 }
 
 /** What some cuts leave of a slice, and the edit that leads there. */
-export function leftBy({ graph, roots, admitted }: Subject, made: readonly Cut[]): { facts: ReadonlySet<Fact>; edit: Edit } {
+export function leftBy(
+  { graph, roots, admitted }: Subject,
+  made: readonly Cut[],
+): { facts: ReadonlySet<Fact>; edit: Edit } {
   const barred = made.flatMap(({ node, edit, others = [] }) => (edit ? [] : [node, ...others]));
   const facts = graph.closureOf(roots, admitted, barred);
   return { facts, edit: editOf([...graph.keeping(facts), ...made.flatMap(({ edit = [] }) => edit)]) };

@@ -29,9 +29,11 @@ interface Observed extends Subject {
 /** Tries an edit: by the witnesses, by what it does, and last by the test. */
 function attempt({ graph, steady, judges }: Observed, edit: Edit, ifShows: Then, otherwise: Then): Search<Sources> {
   const { program } = graph;
+  // A value that neither the failure nor a passing run rests on may change.
+  const heeds = judges.length > 0 ? "turns" : "turns and values";
   const compare: Then = () =>
     program.after(edit).traced(function* ({ trace }) {
-      if (trace && confirmed(steady, edit, trace).length === steady.length)
+      if (trace && confirmed(steady, edit, trace, heeds).length === steady.length)
         yield { candidate: program.print(edit), pass: PASS, chance: 0.8, ifShows };
       yield* otherwise();
     });
@@ -69,7 +71,7 @@ export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past:
   const suspects = witnesses.flatMap(({ condition }) => suspectsOf(condition, dependences.accesses));
   return program.after(edit).traced(({ trace }) => {
     if (!trace) return [];
-    const steady = confirmed(before.observations, edit, trace);
+    const steady = confirmed(before.observations, edit, trace, "turns and values");
     const heldTo =
       (judges: readonly Witness[]): Then =>
       () =>

@@ -1,5 +1,5 @@
-// Looks for runs that stand in for the mended program's: those in which one switched condition makes the test pass.
-import { type Switch, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
+// Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
+import { type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
 import { type Edit, editOf } from "../text/edit.js";
@@ -8,7 +8,7 @@ import type { Graph } from "./graph.js";
 import type { Program } from "./program.js";
 
 /** Each takes a run. */
-const MOST = { switches: 60, turns: 80 };
+const MOST = { switches: 60, turns: 80, skips: 40 };
 const SWITCH = "switch a condition";
 
 export interface Witness extends Switch {
@@ -34,14 +34,20 @@ function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Wit
   yield* next(found);
 }
 
-/** Single turns cost more runs, so they are tried only where no condition will do as a whole. */
+/** Single turns cost more runs, and a skip tells least, so each is tried only where nothing before it will do. */
 export function findWitnesses(graph: Graph, next: Next): Search<Sources> {
   const { draft, program } = graph;
   // Any guard that is switched keeps a program from throwing, so that would tell nothing.
   if (!program.slicer.isAssertion) return next([]);
-  return tryEach(graph, switchesIn(draft, program.libraries).slice(0, MOST.switches), [], (found) =>
-    found.length > 0 ? next(found) : tryEach(graph, turnsIn(draft, program.libraries).slice(0, MOST.turns), [], next),
-  );
+  const { parts, coverage } = graph.dependences;
+  const tiers = [
+    () => switchesIn(draft, program.libraries).slice(0, MOST.switches),
+    () => turnsIn(draft, program.libraries).slice(0, MOST.turns),
+    () => skipsIn(parts, coverage).slice(0, MOST.skips),
+  ];
+  const from = ([tier, ...later]: readonly (() => readonly Switch[])[]): Search<Sources> =>
+    tier ? tryEach(graph, tier(), [], (found) => (found.length > 0 ? next(found) : from(later))) : next([]);
+  return from(tiers);
 }
 
 /** Asks whether the test passes. The candidate is never a result. */
