@@ -1,6 +1,8 @@
 // What is told of a finished slice: where each of its lines was, and where the bad value was made.
+
+import { dependencesOf } from "../../grammars/slice/dependences.js";
+import { originIn } from "../../grammars/slice/origin.js";
 import { switchesIn } from "../../grammars/slice/switches.js";
-import { originIn } from "../../grammars/slice/values.js";
 import { originFinder } from "../report/lineage.js";
 import type { Explanation, Line } from "../report/slice.js";
 import type { Outcome } from "../search/search.js";
@@ -88,7 +90,7 @@ export async function explain(
   const isBuilt = (path: string): boolean => originals.some((file) => file.path === path && locators?.(file));
   const probed = program.probed();
   const draft = program.tracedBy(probed, (probed && (await inquiry.trace(probed.sources))) ?? "");
-  const origin = originIn(draft, slicer, program.libraries);
+  const origin = originIn(dependencesOf(draft, program.libraries), slicer);
   const made = origin && lineAt(origin.made.start);
   const decisive: Line[] = [];
   // Any guard that is switched keeps a program from throwing, so that would tell nothing.

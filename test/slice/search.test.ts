@@ -4,6 +4,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { GRAMMARS } from "../../grammars/index.js";
 import type { Search } from "../../src/search/search.js";
+import { explain } from "../../src/slice/explain.js";
 import { loadSlicer } from "../../src/slice/program.js";
 import { sliceStrategy } from "../../src/slice/search.js";
 import type { Sources } from "../../src/text/source.js";
@@ -250,4 +251,106 @@ function rate(kind) {
 }
 assert.strictEqual(rate("c"), 8);`);
   expect(slice).toContain('function rate(kind) {\n  if (kind === "c") {\n');
+});
+
+test("a condition that throws is given each outcome, to find the branch that the mended program takes", async () => {
+  const slice = await sliced(`${BALLAST}
+function size(value) {
+  if (value.isList()) {
+    return value.length * seven();
+  } else {
+    return "single";
+  }
+}
+assert.strictEqual(size([1, 2]), 14);`);
+  expect(failureOnceFixed(slice, "value.isList()", "Array.isArray(value)")).toBe("");
+  expect(slice).not.toContain("single");
+});
+
+test("a run that passes without one statement is a witness, and clears what has no part in that", async () => {
+  const slice = await sliced(`${BALLAST}
+function half(unit) {
+  let amount = seven() / 2;
+  amount = Math.round(amount);
+  let label = unit;
+  label = label.trim();
+  return amount + label;
+}
+assert.strictEqual(half("kg"), "3.5kg");`);
+  expect(failureOnceFixed(slice, "round", "abs")).toBe("");
+  expect(slice).not.toContain("trim");
+});
+
+test("a long slice loses a parameter whose readers have gone, with its argument, and a field that only updates itself", async () => {
+  const slice = await sliced(`${BALLAST}
+const state = { sum: 0 };
+function add(
+  isLogged,
+  amount
+) {
+  state.calls = (state.calls ?? 0) + 1;
+  if (isLogged) {
+    state.sum = -state.calls;
+  }
+  state.sum += amount * seven();
+  return { ...state }.sum;
+}
+assert.strictEqual(add(
+  false,
+  1
+), 14);`);
+  expect(failureOnceFixed(slice, "amount * seven()", "2 * amount * seven()")).toBe("");
+  expect(slice).not.toMatch(/isLogged|false|calls/);
+});
+
+test("a function that never ran does not stay for the name that it shares with one that did", async () => {
+  const slice = await sliced(`const [metres, feet] = [{}, {}];
+metres.show = (value) => {
+  return value + "n";
+};
+feet.show = (value) => {
+  return value + "ft";
+};
+assert.strictEqual(metres.show(1), "1m");`);
+  expect(failureOnceFixed(slice, '"n"', '"m"')).toBe("");
+  expect(slice).not.toContain('"ft"');
+});
+
+test.each([
+  [
+    "an item of a list, past a counter with the same value",
+    `const options = { keys: ["a", 1] }; // HERE
+function clean(keys) {
+  let step = 0;
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
+    step = at + 0;
+    key.trim();
+  }
+}
+clean(options.keys);`,
+  ],
+  [
+    "a field, through a function that is called under another name",
+    `const price = (euros) => ({ amount: euros > 5 ? euros.toFixed(2) : euros }); // HERE
+const read = function (item) { return item.amount; };
+const [get, other] = [read, "9" + ".00"];
+const item = price(9);
+const shown = (9).toFixed(2);
+get(item).toFixed(shown.length);`,
+  ],
+  [
+    "nowhere, where it comes by a way that the code does not show",
+    `const five = 2 + 3;
+Reflect.apply((text) => text.trim(), null, [JSON.parse("5")]);`,
+  ],
+])("the bad value is made at %s", async (_, text) => {
+  const sources = sourcesOf({ "a.js": text });
+  const slicer = await loadSlicer(sources, { failure: run(text).failure, isAssertion: false }, GRAMMARS);
+  const { origin } = await explain(
+    slicer,
+    { originals: sources, result: sources },
+    { trace: async ([probed]) => run(probed?.text ?? "").events, judge: async () => undefined },
+  );
+  expect(origin?.text).toBe(text.split("\n").find((line) => line.endsWith("HERE")));
 });

@@ -70,7 +70,7 @@ each([["pro", 1, 3], ["free", 2, 8], ["pro", 5, 16]], (plan, days, euros) => {
   const { run, read } = scratch({ "a.js": text });
   const { stdout } = await run(["a.js", "--json", "--", "node", "a.js"]);
   expect(read("a.reduced.js")).toContain('each([["pro", 5, 16]],');
-  expect(JSON.parse(stdout).origin).toEqual({ file: "a.js", line: 3, value: "15" });
+  expect(JSON.parse(stdout).origin).toEqual({ file: "a.js", line: 3, value: "{euros: 15}" });
 });
 
 test("a long slice keeps the branch that makes the test pass, and not the others", async () => {
