@@ -13,6 +13,7 @@ import { type Past, pastOf } from "./past.js";
 import { Program, type Slicer } from "./program.js";
 import { dropRecords } from "./records.js";
 import { trim } from "./trim.js";
+import { allPass, type Then, type Witness } from "./witnesses.js";
 
 const PASS = "slice";
 const REVIEW_CHANCE = 0.1;
@@ -25,6 +26,7 @@ class Roots {
     private readonly graph: Graph,
     private readonly admitted: readonly Omission[],
     private readonly next: Next,
+    private readonly witnesses: readonly Witness[] = [],
   ) {}
 
   #candidateOf = (roots: readonly Node[]): Sources | undefined => {
@@ -55,13 +57,14 @@ class Roots {
 
   /** A root may be needed only for some later part that it brings, or for what has gone since. */
   *#review(sure: readonly Node[], [root, ...rest]: readonly Node[]): Search<Sources> {
-    const { graph, admitted } = this;
+    const { graph, admitted, witnesses } = this;
     if (!root) return yield* this.next(sure, graph.slice(sure, admitted));
     const others = [...sure, ...rest];
     const [all, without] = [[root, ...others], others].map((roots) => graph.closureOf(roots, admitted));
     const { active } = graph.dependences;
     const brought = active.slice(active.indexOf(root) + 1).filter((part) => all?.has(part) && !without?.has(part));
-    const heirs = this.#without(root, others, brought);
+    // The search among heirs asks only for the failure, so it could lose what a witness needs.
+    const heirs = witnesses.length > 0 ? [] : this.#without(root, others, brought);
     const candidate = this.#candidateOf([...others, ...heirs]);
     const ifShows = (): Search<Sources> =>
       binaryReduction(heirs, {
@@ -70,8 +73,13 @@ class Roots {
         candidateOf: this.#candidateOf,
         next: (roots = others) => this.#review([...sure, ...roots.slice(others.length)], rest),
       });
-    if (candidate) yield { candidate, pass: PASS, chance: REVIEW_CHANCE, ifShows };
-    yield* this.#review([...sure, root], rest);
+    const keep: Then = () => this.#review([...sure, root], rest);
+    function* drop(): Search<Sources> {
+      if (candidate) yield { candidate, pass: PASS, chance: REVIEW_CHANCE, ifShows };
+      yield* keep();
+    }
+    // Without a root the failure may be the same for another reason, which a run that passed then shows.
+    yield* candidate ? allPass(graph.program, graph.slice(others, admitted), witnesses, drop, keep) : keep();
   }
 }
 
@@ -85,7 +93,10 @@ const finish = (program: Program, places: readonly Span[], past: Past): Search<S
     const known = places.map((place) => graph.dependences.parts.at(place));
     return chooseOmissions(graph, known, past, (choice) => {
       const decisive = choice.witnesses.map(({ condition }) => graph.dependences.parts.at(condition));
-      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past)).find(known, decisive);
+      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past), choice.witnesses).find(
+        known,
+        decisive,
+      );
     });
   });
 
