@@ -7,9 +7,10 @@ import { contains } from "../../src/text/spans.js";
 import { isLoop } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
 import { type Coverage, hitsAt } from "./coverage.js";
-import { isArguments, isGlued, isParameters, type Parts } from "./parts.js";
-import { isCode, isFunction, isReturn, isSequence, subjectOf } from "./roles.js";
+import { isArguments, isExports, isGlued, isParameters, type Parts } from "./parts.js";
+import { isCode, isFunction, isReturn, isSequence, nameOf, subjectOf } from "./roles.js";
 import type { Fact } from "./rules.js";
+import { isListed } from "./unread.js";
 
 /** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
 const PLUMBING =
@@ -19,7 +20,7 @@ const isBranch = inRole("branch");
 
 export class Spares {
   readonly #draft: Draft;
-  /** What declares a name that is used outside it. */
+  /** What declares a name that is used outside it, or exports one that is imported. */
   readonly #declaring = new Set<Node>();
 
   /** `kept` is what stays so far. */
@@ -29,10 +30,19 @@ export class Spares {
     private readonly kept: ReadonlySet<Fact>,
   ) {
     this.#draft = parts.draft;
+    const imported = new Set(
+      parts.all.filter((part) => kept.has(part) && isListed(part)).map((part) => this.#nameIn(part)),
+    );
+    for (const part of parts.all)
+      if (isExports(part.parent, this.#draft) && imported.has(this.#nameIn(part))) this.#declaring.add(part);
     for (const { declarations, uses } of this.#draft.names.bindings.filter((binding) => kept.has(binding)))
       for (const use of uses.filter((each) => kept.has(parts.at(each))))
         for (let node = this.#lastingOf(declarations); node && !contains(node, use); node = node.parent)
           this.#declaring.add(node);
+  }
+
+  #nameIn(part: Node): string {
+    return this.#draft.textOf(nameOf(part) ?? part);
   }
 
   /** The declaration that a name cannot do without. Of several, as each `for (var i …)` is one, any will do. */

@@ -3,7 +3,7 @@ import { child, findAll, type Node, ofType } from "../../src/syntax/tree.js";
 import { hostOf, isClass, isFunction } from "./roles.js";
 import type { Rules } from "./rules.js";
 
-const isListed = ofType("import_specifier", "shorthand_property_identifier_pattern");
+export const isListed = ofType("import_specifier", "shorthand_property_identifier_pattern");
 const isDeclarator = ofType("variable_declarator", "assignment");
 
 /** Whether some code holds or names a function or a class of the program's own, which could bring many lines. */

@@ -17,8 +17,8 @@ import { allPass, type Then, type Witness } from "./witnesses.js";
 const TRIMMED_FROM = 25;
 /** Each takes a run, and more if it holds. */
 const MOST_CUTS = 300;
-/** Where more conditions than this make the test pass, they tell little of the bug. */
-const MOST_WITNESSES = 5;
+/** Each cut takes a run for each witness. Where more conditions than this make the test pass, they tell little of the bug. */
+const MOST_WITNESSES = 12;
 const PASS = "trim the slice";
 
 interface Observed extends Subject {
@@ -29,11 +29,9 @@ interface Observed extends Subject {
 /** Tries an edit: by the witnesses, by what it does, and last by the test. */
 function attempt({ graph, steady, judges }: Observed, edit: Edit, ifShows: Then, otherwise: Then): Search<Sources> {
   const { program } = graph;
-  // A value that neither the failure nor a passing run rests on may change.
-  const heeds = judges.length > 0 ? "turns" : "turns and values";
   const compare: Then = () =>
     program.after(edit).traced(function* ({ trace }) {
-      if (trace && confirmed(steady, edit, trace, heeds).length === steady.length)
+      if (trace && confirmed(steady, edit, trace).length === steady.length)
         yield { candidate: program.print(edit), pass: PASS, chance: 0.8, ifShows };
       yield* otherwise();
     });
@@ -71,13 +69,18 @@ export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past:
   const suspects = witnesses.flatMap(({ condition }) => suspectsOf(condition, dependences.accesses));
   return program.after(edit).traced(({ trace }) => {
     if (!trace) return [];
-    const steady = confirmed(before.observations, edit, trace, "turns and values");
-    const heldTo =
-      (judges: readonly Witness[]): Then =>
-      () =>
-        cutOn({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
-    return witnesses.length > MOST_WITNESSES
-      ? heldTo([])()
-      : allPass(program, edit, witnesses, heldTo(witnesses), heldTo([]));
+    const steady = confirmed(before.observations, edit, trace);
+    // A witness that needs what the slice lacks can judge no cut, but the others still can.
+    const sift = ([witness, ...rest]: readonly Witness[], judges: readonly Witness[]): Search<Sources> =>
+      witness
+        ? allPass(
+            program,
+            edit,
+            [witness],
+            () => sift(rest, [...judges, witness]),
+            () => sift(rest, judges),
+          )
+        : cutOn({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
+    return sift(witnesses.length > MOST_WITNESSES ? [] : witnesses, []);
   });
 }
