@@ -1,7 +1,7 @@
 // Test carving: one expression of a traced program becomes a program of its own, with its operands' values as arguments.
 import type { Draft } from "../../src/syntax/draft.js";
 import { freshNames } from "../../src/syntax/names.js";
-import type { Observation } from "../../src/syntax/trace.js";
+import { literalAt, type Observation, type Sample } from "../../src/syntax/trace.js";
 import {
   child,
   closest,
@@ -105,6 +105,8 @@ export const carvedOperation = (expression: Node, turns: readonly Turn[], print:
     return turns.map((turn) => applied(showing(expression, abstraction, print), abstraction, turn, draft));
   });
 
+const NOTHING = /^(?:null|undefined)$/;
+
 const isGlobal = (name: Node, draft: Draft): boolean => !draft.names.of(name)?.declarations.length;
 
 /** What makes a name stand for something outside the input: nothing for a global, or a declaration like `a = require("a")`. */
@@ -120,6 +122,33 @@ function importOf(name: Node | undefined, draft: Draft): string | undefined {
   return isOutside && declared && value && declared.end < value.start ? `var ${draft.textOf(source)};\n` : undefined;
 }
 
+const literalsOf = (node: Node | undefined, draft: Draft): string[] =>
+  (seenOf(node, draft)?.samples ?? []).flatMap(({ literal }) => literal ?? []);
+
+/** When a call was first given its last input and then gave no value. A program that caught the error went on to others. */
+function failureTimeOf(call: Node, input: Node | undefined, draft: Draft): number {
+  const [given = [], results = []] = [input, call].map((node) => seenOf(node, draft)?.samples);
+  const isOpen = (_: Sample, turn: number): boolean =>
+    (results[turn]?.time ?? Infinity) >= (given[turn + 1]?.time ?? Infinity);
+  return (draft.settings.followsValues ? given.find(isOpen)?.time : undefined) ?? Infinity;
+}
+
+/** Whether the value of a literal has no member of some name, as a string has no `toFixed`. */
+function lacks(literal: string, member: string): boolean {
+  const kinds = { '"': "", "[": [], "{": {}, "/": /a/, t: true, f: false };
+  return !(member in Object(kinds[literal.charAt(0) as keyof typeof kinds] ?? 0));
+}
+
+/** `a.b.f()` → `(a => a.b.f())({ b: 1 })`, since an engine's message spells what is no function as the code does. */
+function underItsName(call: Node, receiver: Node, literal: string, draft: Draft): string | undefined {
+  let [owner, value] = [receiver, literal];
+  for (; owner.type === "member_expression"; owner = child(owner, "object") as Node)
+    value = `{ ${draft.textOf(child(owner, "property"))}: ${value} }`;
+  const body = `${draft.textOf(child(call, "function"))}()`;
+  if (owner.type === "this") return `(function () { ${body}; }).call(${value});\n`;
+  return owner.type === "identifier" ? `(${draft.textOf(owner)} => ${body})(${value});\n` : undefined;
+}
+
 /** A program that makes a call of outside code with its last values, or nothing if one of them is unknown. */
 export function carvedCall(call: Node, draft: Draft): string | undefined {
   const callee = child(call, "function") ?? child(call, "constructor");
@@ -127,12 +156,36 @@ export function carvedCall(call: Node, draft: Draft): string | undefined {
   while (owner?.type === "member_expression") owner = child(owner, "object");
   const head = importOf(owner, draft);
   const receiver = head === undefined ? child(callee, "object") : undefined;
+  const method = draft.textOf(child(callee, "property"));
+  const misfit = literalsOf(receiver, draft).findLast(
+    (literal) => method !== "" && !NOTHING.test(literal) && lacks(literal, method),
+  );
+  if (receiver && misfit) return underItsName(call, receiver, misfit, draft);
   const values = argumentsOf(call).flatMap((value) => (value.type === "spread_element" ? namedChildren(value) : value));
   const computed = [...(receiver ? [receiver] : []), ...values].filter((input) => !isLiteral(input));
+  const time = failureTimeOf(call, computed.at(-1), draft);
   const splices = computed.flatMap((input) => {
-    const literal = seenOf(input, draft)?.samples.at(-1)?.literal;
+    const literal = literalAt(seenOf(input, draft), time);
     return literal === undefined ? [] : replace(input, input === receiver ? `(${literal})` : literal);
   });
   const isKnown = (head !== undefined || receiver) && splices.length === computed.length;
   return isKnown ? `${head ?? ""}${draft.printed(splices, call)};\n` : undefined;
+}
+
+/** The same for whatever may throw: a call, a selection from nothing, or the `throw` of an error that is made on the spot. */
+export function carvedFailure(node: Node, draft: Draft): string | undefined {
+  if (isCall(node)) return carvedCall(node, draft);
+  if (node.type === "throw_statement") {
+    const made = namedChildren(node)
+      .filter(isCall)
+      .map((call) => carvedCall(call, draft))[0];
+    return made && `throw ${made}`;
+  }
+  const [object, index] = [child(node, "object"), child(node, "index")];
+  const nothing = seenOf(object, draft)?.samples.find(({ literal = "" }) => NOTHING.test(literal));
+  if (!object || !nothing?.literal) return undefined;
+  // A key is worked out right after its object.
+  const key = seenOf(index, draft)?.samples.find(({ time }) => time > nothing.time)?.literal;
+  const splices = [replace(object, nothing.literal), ...(index && key ? [replace(index, key)] : [])];
+  return `${draft.printed(splices, node)}${node.field === "left" ? " = 0" : ""};\n`;
 }

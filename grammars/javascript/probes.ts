@@ -1,15 +1,20 @@
 // Where a script gets probes. They stay out of conditions' logic and off literals, so that a compiler still sees the
 // shapes that it gets wrong, and two executions can disagree.
+import type { AnyNode } from "acorn";
 import type { Probe, Probing } from "../../src/passes/probes.js";
 import type { Draft } from "../../src/syntax/draft.js";
+import { isOutline } from "../../src/syntax/outline.js";
+import { viewOf } from "../../src/syntax/parse.js";
 import { child, ERROR, isComment, type Node, namedChildren, ofType, walk } from "../../src/syntax/tree.js";
 import { insert } from "../../src/text/edit.js";
+import type { Span } from "../../src/text/spans.js";
 import { callOf, isAssignment, isBlock, isCall, isStatement } from "../shared/expressions.js";
 import { isGuarded, isShortCircuit, operatorOf, withoutParentheses, withParentheses } from "../shared/logic.js";
 import { codeStartOf, expressionProbes, type Giving, isMisread, statementProbe } from "../shared/probes.js";
 import { directivesEnd, isDirective } from "./functions.js";
 import { isFunction } from "./names.js";
 import { GIVE, HIT, recorderOf } from "./recorder.js";
+import { parsedAs } from "./validity.js";
 
 const GIVING: Giving = { opening: (id) => `${GIVE}(${id},`, closing: ")" };
 
@@ -21,13 +26,21 @@ const callsSuper = (node: Node | undefined): boolean => child(node, "function")?
 const isSuperStatement = (node: Node | undefined): boolean =>
   node?.type === "expression_statement" && callsSuper(node.children[0]);
 
+const blockProbe = (node: Span, at: number): Probe => ({
+  node,
+  isStatement: true,
+  isDetail: false,
+  at,
+  opening: (id) => `;${HIT}(${id});`,
+  closing: "",
+});
+
 function statementProbes(node: Node): Probe[] {
   const parent = node.parent as Node;
   if (isSuperStatement(node) || (isBlock(node) && isSuperStatement(namedChildren(node)[0]))) return [];
   if (node.type === "statement_block") {
     if (parent.type === "class_static_block") return [];
-    const at = (isFunction(parent) ? directivesEnd(node) : undefined) ?? node.start + 1;
-    return [{ node, isStatement: true, isDetail: false, at, opening: (id) => `;${HIT}(${id});`, closing: "" }];
+    return [blockProbe(node, (isFunction(parent) ? directivesEnd(node) : undefined) ?? node.start + 1)];
   }
   if (!isStatement(node) || isHoisted(node)) return [];
   if (isBlock(parent)) return isDirective(node) ? [] : [statementProbe(node, HIT, true)];
@@ -128,8 +141,27 @@ function probes(root: Node, draft: Draft): Probe[] {
   return found;
 }
 
+/** Acorn takes a fraction of the time and memory that a tree does, and is asked only where the bodies of functions are. */
+function coarseProbes(root: Node, draft: Draft): Probe[] {
+  const view = viewOf(draft.textOf(root));
+  const [found, pending]: [Probe[], unknown[]] = [[], [parsedAs("commonjs", view) ?? parsedAs("module", view)]];
+  while (pending.length > 0) {
+    const syntax = pending.pop() as AnyNode | undefined;
+    for (const inner of Object.values(syntax ?? {})) if (typeof inner === "object") pending.push(inner);
+    if (!syntax || !("params" in syntax) || syntax.body.type !== "BlockStatement") continue;
+    const { start, end, body } = syntax.body;
+    const at = body.findLast((statement) => "directive" in statement)?.end ?? start + 1;
+    found.push(blockProbe({ start: root.start + start, end: root.start + end }, root.start + at));
+  }
+  return found.sort((a, b) => a.node.start - b.node.start);
+}
+
 export const JS_PROBING: Probing = {
   probes,
+  coarseProbes,
+  // An outline does not show where its directives end. The recorder's functions are hoisted.
   recorder: (root, draft, allowance) =>
-    insert(directivesEnd(root) ?? codeStartOf(root, draft.text), recorderOf(allowance)),
+    isOutline(root)
+      ? insert(root.end, `\n${recorderOf(allowance)}`)
+      : insert(directivesEnd(root) ?? codeStartOf(root, draft.text), recorderOf(allowance)),
 };

@@ -10,20 +10,20 @@ export const BUILT_INS =
 
 const require = createRequire(import.meta.url);
 
-function parsesAs(sourceType: "commonjs" | "module", text: string): boolean {
+/** Nothing, if an engine would refuse the text. */
+export function parsedAs(sourceType: "commonjs" | "module", text: string): Acorn.Program | undefined {
   // It is loaded only here, since most calls never need it.
   const { parse }: typeof Acorn = require("acorn");
   try {
-    parse(text, { ecmaVersion: "latest", sourceType });
-    return true;
+    return parse(text, { ecmaVersion: "latest", sourceType });
   } catch {
-    return false;
+    return undefined;
   }
 }
 
 /** tree-sitter lets much through that an engine refuses, such as a name that is declared twice, or `1 = 2`. */
 export function flawsIn({ path, text }: Source): string[] {
   const view = viewOf(text);
-  const isValid = (!path.endsWith(".mjs") && parsesAs("commonjs", view)) || parsesAs("module", view);
+  const isValid = (!path.endsWith(".mjs") && parsedAs("commonjs", view)) || parsedAs("module", view);
   return isValid ? [] : ["early error"];
 }

@@ -1,12 +1,18 @@
 // Which of a page's CSS has an effect. A probe is a custom property beside each selector and declaration, and the
 // browser's own cascade says which of them win.
 import { type AtRule, type ChildNode, type Container, type Declaration, parse, type Root, type Rule } from "postcss";
-import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
+import { type Edit, editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
 import { readableText, type Source } from "../../src/text/source.js";
 import type { Span } from "../../src/text/spans.js";
 import { codeIn } from "./code.js";
 import { ROOTS } from "./preload.js";
-import type { Probed } from "./probed.js";
+
+/** One stylesheet with probes, which have numbers. */
+interface Probed {
+  readonly probes: readonly Splice[];
+  /** The edits that remove what is not used, given the probes that were reached. Each may hold without the others. */
+  unused(reached: ReadonlySet<number>): Edit[];
+}
 
 const PREFIX = "--coppice-";
 /** At-rules that hold ordinary rules. */

@@ -1,6 +1,6 @@
-// The scripts and stylesheets of a page's files. A bundle is parsed whole here, whatever its size.
-import { type AnyNode, type Program, parse } from "acorn";
-import type { Source } from "../../src/text/source.js";
+// The scripts and stylesheets of a page's files.
+import type { Draft } from "../../src/syntax/draft.js";
+import type { Source, Sources } from "../../src/text/source.js";
 import type { Span } from "../../src/text/spans.js";
 import { elementsOf } from "./elements.js";
 
@@ -22,58 +22,30 @@ export function codeIn(source: Source, language: "js" | "css"): Span[] {
     .filter(({ start, end }) => start < end);
 }
 
-/** A node of a script. Its offsets are those of the file. */
-export type Syntax = AnyNode & { readonly parent?: Syntax };
+export type DraftOf = (sources: Sources) => Draft;
 
-function parsed(text: string, { start, end }: Span): Program | undefined {
-  // Text is not decoded, so a letter stands for each byte of a wide character.
-  const view = " ".repeat(start) + text.slice(start, end).replace(/[\x80-\xff]/g, "z");
-  for (const sourceType of ["script", "module"] as const) {
-    try {
-      return parse(view, { ecmaVersion: "latest", sourceType, preserveParens: true });
-    } catch {
-      // What does not parse does not run either.
-    }
-  }
-  return undefined;
+/** One script of a file. */
+export interface Script extends Span {
+  readonly host: Source;
 }
 
-const isNode = (value: unknown): value is Syntax => typeof (value as Syntax | null)?.type === "string";
+export const scriptsIn = (host: Source): Script[] => codeIn(host, "js").map((span) => ({ ...span, host }));
 
-/** `root` and what lies below it, the outer before the inner. The inside of a node is skipped unless it is to be entered. */
-export function nodesUnder(root: Syntax, enters: (node: Syntax) => boolean = () => true): Syntax[] {
-  const [nodes, pending] = [[] as Syntax[], [root]];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    nodes.push(node);
-    if (!enters(node)) continue;
-    for (const inner of Object.values(node).flat().filter(isNode).reverse()) {
-      pending.push(Object.defineProperty(inner, "parent", { value: node, configurable: true }));
-    }
-  }
-  return nodes;
-}
-
-/** The nodes of each script of a file. The first of each list is the script itself. */
-export const scriptsIn = (source: Source): Syntax[][] =>
-  codeIn(source, "js")
-    .flatMap((span) => parsed(source.text, span) ?? [])
-    .map((program) => nodesUnder(program));
-
-export const isFunction = (node: Syntax | undefined): boolean => node?.type.includes("Function") === true;
-
-/** Whether a statement stands in a list, so that another may go before it. */
-export const isListed = ({ parent, type }: Syntax): boolean =>
-  /Statement$|Declaration$/.test(type) && /^(?:Program|BlockStatement|SwitchCase)$/.test(parent?.type ?? "");
-
-/** Whether a node is an identifier that names a variable, and not a property or a label. */
-export function isVariable(node: Syntax): boolean {
-  const { parent } = node;
-  if (node.type !== "Identifier" || !parent || parent.type === "MetaProperty" || "label" in parent) return false;
-  if (parent.type === "MemberExpression") return parent.computed || node !== parent.property;
-  return (
-    !("key" in parent) ||
-    ("computed" in parent && parent.computed) ||
-    node !== parent.key ||
-    ("shorthand" in parent && parent.shorthand)
+/** A draft with each script as a file of its own, so that the markup around a large one does not keep it from being read. */
+export const draftOfScripts = (scripts: readonly Script[], draftOf: DraftOf): Draft =>
+  draftOf(
+    scripts.map(({ host, start, end }, index) => ({
+      ...host,
+      path: `${index}.js`,
+      language: "js",
+      text: host.text.slice(start, end),
+      history: undefined,
+    })),
   );
+
+/** A span of such a draft, by the offsets of the file that its script lies in. */
+export function inHost<Piece extends Span>(piece: Piece, scripts: readonly Script[], draft: Draft): Piece {
+  const file = draft.fileAt(piece.start);
+  const shift = (scripts[draft.files.indexOf(file)] as Script).start - file.start;
+  return { ...piece, start: piece.start + shift, end: piece.end + shift };
 }

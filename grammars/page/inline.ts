@@ -1,21 +1,18 @@
 // Puts a linked file's content where its address was.
 
-import type { Draft } from "../../src/syntax/draft.js";
 import { editOf, insert, remove, replace, type Splice } from "../../src/text/edit.js";
-import { bytesOf, edited, readableText, type Source, type Sources } from "../../src/text/source.js";
+import { bytesOf, edited, readableText, type Source } from "../../src/text/source.js";
 import { contains, lengthOf, type Span } from "../../src/text/spans.js";
 import { JS_MODULES } from "../javascript/modules/index.js";
 import { mergeAsObjects } from "../javascript/modules/merge.js";
 import { projectAround } from "../modules/project.js";
-import { codeIn } from "./code.js";
+import { codeIn, type DraftOf } from "./code.js";
 import { type Element, elementsOf } from "./elements.js";
 import type { Link } from "./links.js";
 import { mediaTypeOf } from "./media-types.js";
 
 /** One way to inline `guest` at a link of `host`. Nothing, where it does not apply. */
 export type Inliner = (host: Source, link: Link, guest: Source) => readonly Splice[] | undefined;
-
-export type DraftOf = (sources: Sources) => Draft;
 
 const GUEST = "./guest.js";
 const CSS_IMPORT = /@import\s*(?:url\([^)]*\)|"[^"]*"|'[^']*')([^;<]*);?/gi;

@@ -1,10 +1,12 @@
 import { choiceOf, type Pass } from "../../src/passes/pass.js";
 import { pruning } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
+import { isOutline } from "../../src/syntax/outline.js";
 import { child, closest, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, replace } from "../../src/text/edit.js";
-import { outermost } from "../../src/text/spans.js";
+import { contains, outermost } from "../../src/text/spans.js";
 import { isBlock } from "../shared/expressions.js";
+import { perDraft } from "../shared/per-draft.js";
 import { isInert, orphansOf } from "./needs.js";
 import { liveWithin, observedIn, tracedPass } from "./observed.js";
 
@@ -27,13 +29,14 @@ function isStillNeeded(node: Node, draft: Draft): boolean {
 }
 
 /** The outermost statements and blocks that never ran. A jump may lead into one that was never entered from the top. */
-const deadIn = (draft: Draft): Node[] =>
+const deadIn = perDraft((draft): Node[] =>
   outermost(
     observedIn(draft).flatMap(({ node, seen }) => {
       const isDead = seen.isStatement && seen.hits === 0 && liveWithin(node, draft).length === 0;
       return isDead && namedChildren(node).length + Number(!isBlock(node)) > 0 ? [node] : [];
     }),
-  ).filter((node) => !isStillNeeded(node, draft));
+  ).filter((node) => !isStillNeeded(node, draft)),
+);
 
 /** An `else` goes with its only statement. */
 const wholeOf = (node: Node): Node => (node.parent?.type === "else_clause" ? node.parent : node);
@@ -52,6 +55,17 @@ function without(parts: readonly Node[], draft: Draft): Edit {
     ),
     ...gone.filter(isBody).map((body) => replace(body, emptied(body))),
   ]);
+}
+
+/** The edit that takes all dead code out of a file. Of an outline, only the bodies of functions are known. */
+export function withoutDeadCode(file: Node, draft: Draft): Edit {
+  const own = draft.trace?.observations.filter((seen) => contains(file, seen)) ?? [];
+  // Nothing is heard of a script that runs elsewhere, as in a worker.
+  if (own.every(({ hits }) => hits === 0)) return [];
+  if (file.children.some(isOutline))
+    return outermost(own.filter(({ hits }) => hits === 0)).map((body) => replace(body, "{}"));
+  const dead = deadIn(draft).filter((node) => contains(file, node));
+  return without(dead, draft).filter((splice) => contains(file, splice));
 }
 
 /** `function f() { g(); } if (a) f(); h();` → `if (a) {} h();`, where `a` was never true. All such code goes at once. */

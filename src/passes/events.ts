@@ -28,22 +28,22 @@ export const eventsIn = (output: string): string => output.match(EVENT)?.join(""
 export const withoutValuesThatHold = (text: string, events: string): string =>
   events.replace(/ .*/g, (value) => (value.includes(text) ? " ?" : value));
 
-function record(execution: Execution, id: number, value: string | undefined, time: number): void {
+function record(execution: Execution, id: number, value: string | undefined, time: number, repeats: boolean): void {
   const history = execution.get(id) ?? { hits: 0, first: time, last: time, samples: [] };
   execution.set(id, history);
   history.last = time;
   const [literal, previous] = [value === "?" ? undefined : value, history.samples.at(-1)];
   if (value === undefined) history.hits = Math.max(1, 2 * history.hits);
-  else if (!previous || previous.literal !== literal) history.samples.push({ literal, time });
+  else if (repeats || !previous || previous.literal !== literal) history.samples.push({ literal, time });
 }
 
-function executionsIn(report: string): Execution[] {
+function executionsIn(report: string, repeats: boolean): Execution[] {
   const executions: Execution[] = [];
   let [current, time] = ["", 0];
   for (const [, process, id, value] of report.matchAll(EVENT)) {
     const execution = executions.at(-1);
     if (process === undefined) {
-      if (execution) record(execution, Number(id), value, time++);
+      if (execution) record(execution, Number(id), value, time++, repeats);
     } else if (process === "" || process !== current) {
       executions.push(new Map());
       [current, time] = [process, 0];
@@ -73,8 +73,8 @@ function merged(site: Site, histories: readonly (History | undefined)[]): Observ
 }
 
 /** The trace in a report, whose probes are numbered as `sites` are. Nothing, if no probe was reached. */
-export function traceIn(report: string, sites: readonly Site[]): Trace | undefined {
-  const executions = executionsIn(report);
+export function traceIn(report: string, sites: readonly Site[], repeats = false): Trace | undefined {
+  const executions = executionsIn(report, repeats);
   const historiesOf = (id: number): (History | undefined)[] => executions.map((execution) => execution.get(id));
   return executions.length > 0 ? new Trace(sites.map((site, id) => merged(site, historiesOf(id)))) : undefined;
 }

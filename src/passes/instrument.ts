@@ -1,18 +1,25 @@
 import type { Draft, Settings } from "../syntax/draft.js";
+import { isOutline } from "../syntax/outline.js";
 import type { Trace } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
 import { insert } from "../text/edit.js";
 import { isProtected } from "../text/protected.js";
 import type { Sources } from "../text/source.js";
-import type { Registry } from "./definition.js";
+import type { LanguageDefinition, Registry } from "./definition.js";
 import { traceIn } from "./events.js";
-import type { Allowance, Probe } from "./probes.js";
+import type { Allowance, Probe, Probing } from "./probes.js";
 
 /** Files that report what they do when they run. */
 export interface Instrumented {
   readonly sources: Sources;
   /** The trace in a run's report, or nothing if the files did not run. */
   read(report: string): Trace | undefined;
+}
+
+interface Tree {
+  readonly root: Node;
+  readonly probing: Probing;
+  readonly probes: readonly Probe[];
 }
 
 /** With more probes than this, a program is slow to compile, so those that tell only a value are left out. */
@@ -34,24 +41,27 @@ function allowanceFor(probes: number, { isExecuted, followsValues }: Settings): 
 const affordable = (probes: readonly Probe[]): readonly Probe[] =>
   probes.length > MOST_PROBES ? probes.filter(({ isDetail }) => !isDetail) : probes;
 
+/** The trees of a language, each with its probes. */
+function treesOf({ name, probing }: LanguageDefinition, draft: Draft): Tree[] {
+  if (!probing || !draft.settings.languages.has(name)) return [];
+  const files = draft.root.children.filter(({ start }) => draft.sourceAt(start).language === name);
+  const outlines = files.flatMap(({ children }) => children.filter(isOutline));
+  return [
+    ...draft.rootsOf(name).map((root) => ({ root, probing, probes: probing.probes(root, draft) })),
+    ...outlines.map((root) => ({ root, probing, probes: probing.coarseProbes?.(root, draft) ?? [] })),
+  ];
+}
+
 /** The draft with probes, or nothing where there is nothing to trace. */
 export function instrumented(
   draft: Draft,
   registry: Registry,
-  isWanted: (node: Node) => boolean = () => true,
+  isWanted: (probe: Probe) => boolean = () => true,
 ): Instrumented | undefined {
-  const languages = registry.filter(({ name, probing }) => probing && draft.settings.languages.has(name));
-  if (languages.length === 0 || draft.sources.some(isProtected) || draft.isOutlined) return undefined;
-  const trees = languages
-    .flatMap(({ name, probing }) =>
-      probing
-        ? draft.rootsOf(name).map((root) => ({
-            root,
-            probing,
-            probes: probing.probes(root, draft).filter(({ node }) => isWanted(node)),
-          }))
-        : [],
-    )
+  if (draft.sources.some(isProtected)) return undefined;
+  const trees = registry
+    .flatMap((language) => treesOf(language, draft))
+    .map((tree) => ({ ...tree, probes: tree.probes.filter(isWanted) }))
     .filter(({ probes }) => probes.length > 0)
     .sort((a, b) => a.root.start - b.root.start);
   const probes = affordable(trees.flatMap((tree) => tree.probes));
@@ -65,5 +75,5 @@ export function instrumented(
     ...probes.map(({ node, at = node.start, opening }, id) => insert(at, opening(id))),
   ].sort((a, b) => a.start - b.start);
   const sites = probes.map(({ node: { start, end }, isStatement }) => ({ start, end, isStatement }));
-  return { sources: draft.print(edit), read: (report) => traceIn(report, sites) };
+  return { sources: draft.print(edit), read: (report) => traceIn(report, sites, allowance.repeats) };
 }

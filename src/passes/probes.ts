@@ -2,6 +2,7 @@
 import type { Draft } from "../syntax/draft.js";
 import type { Node } from "../syntax/tree.js";
 import type { Splice } from "../text/edit.js";
+import type { Span } from "../text/spans.js";
 
 /** The environment variable that names the file to which a program appends its events. */
 export const TRACE_VARIABLE = "COPPICE_TRACE";
@@ -16,7 +17,7 @@ export const MARK = "~c~";
 
 /** Text around a node that reports on it. It works with or without any other probe. */
 export interface Probe {
-  readonly node: Node;
+  readonly node: Span;
   readonly isStatement: boolean;
   /** It tells only a value, and is left out of a large draft. */
   readonly isDetail: boolean;
@@ -41,6 +42,8 @@ export interface Allowance {
 export interface Probing {
   /** The probes of one tree of the language, in text order, the outer before the inner. */
   readonly probes: (root: Node, draft: Draft) => Probe[];
+  /** The probes of a file that is too large for a tree. They tell only which of its functions are entered. */
+  readonly coarseProbes?: (root: Node, draft: Draft) => Probe[];
   /** Inserts the code that the tree's probes call. */
   readonly recorder: (root: Node, draft: Draft, allowance: Allowance) => Splice;
 }

@@ -20,6 +20,7 @@ export interface Plan
   extends Pick<
     Settings,
     | "fixedFiles"
+    | "followsValues"
     | "mustRun"
     | "configurationFiles"
     | "keepsSettingsWhole"

@@ -69,7 +69,9 @@ export class Program {
 
   /** The files with probes in the user's own code. */
   probed(): Instrumented | undefined {
-    const probed = instrumented(this.draft, this.slicer.registry, (node) => !holds(this.libraries, node));
+    const probed = this.draft.isOutlined
+      ? undefined
+      : instrumented(this.draft, this.slicer.registry, ({ node }) => !holds(this.libraries, node));
     return probed && { ...probed, sources: this.#asGiven(probed.sources) };
   }
 

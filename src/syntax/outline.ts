@@ -76,4 +76,6 @@ export function outline(view: string, span: Span, parent: GrowingNode, opaque: R
   grow(scan(text, opaque, text.length / PIECES), sprout(parent, GROUP, PLAIN, span.start, span.end), span.start);
 }
 
-export const hasOutline = (root: Node): boolean => findOutermost(root, ofType(GROUP)).length > 0;
+export const isOutline = ofType(GROUP);
+
+export const hasOutline = (root: Node): boolean => findOutermost(root, isOutline).length > 0;

@@ -16,7 +16,7 @@ export interface Observation extends Span {
   /** The times of its first and its last event. */
   readonly first: number;
   readonly last: number;
-  /** Each value that differs from the one before. Of a long row, the middle is missing. */
+  /** Each value that differs from the one before, or where values are followed, each. Of a long row, the middle is missing. */
   readonly samples: readonly Sample[];
   /** The executions disagree on it, so it may carry the bug. */
   readonly isDisputed: boolean;

@@ -1,4 +1,5 @@
 // Fewer files: they are dropped, or put where the page asks for them, until the page needs no server.
+import type { DraftOf } from "../../../grammars/page/code.js";
 import { fetchInlinings } from "../../../grammars/page/fetches.js";
 import { type Inliner, withCharset, withoutIntegrity } from "../../../grammars/page/inline.js";
 import { linkFinder } from "../../../grammars/page/links.js";
@@ -74,7 +75,7 @@ export function* inlineFiles(scene: Scene, inliners: readonly Inliner[]): Search
 }
 
 /** Puts responses in the place of the calls that fetch them. Each step leaves fewer files. */
-export function* inlineResponses(scene: Scene): Search<Scene> {
+export function* inlineResponses(scene: Scene, draftOf: DraftOf): Search<Scene> {
   const [{ files, page = "", capture }, addresses] = [scene, addressesOf(scene)];
   const responses = files
     .filter((file) => file.path !== page && !isCode(file))
@@ -84,14 +85,14 @@ export function* inlineResponses(scene: Scene): Search<Scene> {
     URL.canParse(url, base) ? addresses.pathOf(new URL(url, base).href) : undefined;
   let left = MOST_FETCH_INLININGS;
   for (const host of files) {
-    for (const inlining of fetchInlinings(host, responses, pathAt)) {
+    for (const inlining of fetchInlinings(host, responses, pathAt, draftOf)) {
       if (left-- === 0) return;
       const staying = files.filter((file) => !inlining.files.includes(file));
       const candidate = {
         ...scene,
         files: staying.map((file) => (file === host ? edited(host, [inlining.splice]) : file)),
       };
-      yield { candidate, pass: "inline responses", chance: 0.5, ifShows: () => inlineResponses(candidate) };
+      yield { candidate, pass: "inline responses", chance: 0.5, ifShows: () => inlineResponses(candidate, draftOf) };
     }
   }
 }

@@ -1,10 +1,9 @@
-// Answers a search's questions about a page, with one visit each.
 import { CASCADE_READING } from "../../../grammars/page/cascade.js";
-import { COVERAGE_PRELOAD } from "../../../grammars/page/coverage.js";
+import type { Usage } from "../../../grammars/page/coverage.js";
 import { preloadOf, writtenIn } from "../../../grammars/page/preload.js";
 import { offsetOf } from "../../../grammars/page/source-maps.js";
 import { framesIn, STACK_PRELOAD, type Stack } from "../../../grammars/page/stacks.js";
-import { type Place, SCOPE_PRELOAD, SCOPE_READING } from "../../../grammars/page/throw-site.js";
+import type { Place } from "../../../grammars/page/throw-site.js";
 import type { Informant } from "../../engine/task.js";
 import type { Scene, Visit, VisitOptions, VisitReport } from "../../executors/browser/scene.js";
 import { snapshotReading } from "../../executors/browser/snapshot.js";
@@ -46,19 +45,19 @@ export function informantsOf(visit: Visit, test: PageTest): Record<string, Infor
   const reading = (expression: string): Pick<VisitOptions, "readings"> => ({ readings: [{ expression }] });
   const valueIn = ([{ answers }]: readonly [VisitReport, ...VisitReport[]]): string =>
     JSON.stringify(answers[0]?.value ?? null);
-  const reachedIn = ({ events, answers }: VisitReport): string[] => [
-    ...writtenIn(events),
-    ...((answers[0]?.value ?? []) as string[]),
-  ];
+  const eventsOf = (reports: readonly VisitReport[]): string => reports.map(({ events }) => eventsIn(events)).join("");
+  const usageIn = (reports: readonly VisitReport[]): Usage => ({
+    events: eventsOf(reports),
+    reached: reports.flatMap(({ answers }) => (answers[0]?.value ?? []) as string[]).map(Number),
+  });
   return {
-    [TOPICS.coverage]: informant({ preload: COVERAGE_PRELOAD, ...reading(CASCADE_READING) }, (reports) =>
-      JSON.stringify([...new Set(reports.flatMap(reachedIn))].map(Number)),
+    [TOPICS.coverage]: informant({ preload: preloadOf(), ...reading(CASCADE_READING) }, (reports) =>
+      JSON.stringify(usageIn(reports)),
     ),
     [TOPICS.stack]: informant({ preload: STACK_PRELOAD }, ([report], scene) =>
       JSON.stringify(placesIn(report, scene, test)),
     ),
-    [TOPICS.scopes]: informant({ preload: SCOPE_PRELOAD, ...reading(SCOPE_READING) }, valueIn),
     [TOPICS.snapshot]: informant(reading(snapshotReading(test.dispute?.unmarked)), valueIn),
-    [TRACE]: informant({ preload: preloadOf() }, (reports) => reports.map(({ events }) => eventsIn(events)).join("")),
+    [TRACE]: informant({ preload: preloadOf() }, eventsOf),
   };
 }

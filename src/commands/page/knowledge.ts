@@ -1,8 +1,10 @@
+import type { DraftOf } from "../../../grammars/page/code.js";
 import { covered, type Unused } from "../../../grammars/page/coverage.js";
 import { isData, isScript } from "../../../grammars/page/media-types.js";
 import { carverAt } from "../../../grammars/page/throw-site.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { Snapshot } from "../../executors/browser/snapshot.js";
+import { TRACE } from "../../search/auto/tracing.js";
 import { mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
 import type { Search, Strategy } from "../../search/search.js";
@@ -11,7 +13,7 @@ import { edited } from "../../text/source.js";
 import { withoutActions } from "./cut-actions.js";
 import { pageOf } from "./scenes.js";
 
-export const TOPICS = { coverage: "coverage", stack: "stack", scopes: "scopes", snapshot: "snapshot" } as const;
+export const TOPICS = { coverage: "coverage", stack: "stack", snapshot: "snapshot" } as const;
 /** A snapshot has paid as soon as any of it can go. */
 const SNAPSHOT_BUDGET = 12;
 
@@ -33,21 +35,21 @@ function dropParts(scene: Scene, unused: readonly Unused[]): Search<Scene> {
 }
 
 /** All code that never ran and all CSS that has no effect go in one run, or by halves if that loses the bug. */
-export function dropUnused(scene: Scene, withStyles: boolean): Search<Scene> {
-  const probed = covered(scene.files, withStyles);
+export function dropUnused(scene: Scene, withStyles: boolean, draftOf: DraftOf): Search<Scene> {
+  const probed = covered(scene.files, withStyles, draftOf);
   if (!probed) return [];
   return ask(TOPICS.coverage, { ...scene, files: probed.files }, (answer) =>
-    dropParts(scene, probed.unused(new Set(JSON.parse(answer)))),
+    dropParts(scene, probed.unused(JSON.parse(answer) ?? { events: "", reached: [] })),
   );
 }
 
 /** Tries the code that threw as a page of its own. */
-export const carveThrow: Strategy<Scene> = (scene) =>
+export const carveThrow = (scene: Scene, draftOf: DraftOf): Search<Scene> =>
   ask(TOPICS.stack, scene, (places) => {
-    const carver = carverAt(JSON.parse(places) ?? [], scene.files, pageOf(scene));
+    const carver = carverAt(JSON.parse(places) ?? [], scene.files, pageOf(scene), draftOf);
     if (!carver) return [];
-    return ask(TOPICS.scopes, { ...scene, files: carver.files }, (scopes) =>
-      carver.pages(JSON.parse(scopes) ?? []).map((page) => ({
+    return ask(TRACE, { ...scene, files: carver.files }, (events) =>
+      carver.pages(events).map((page) => ({
         candidate: { files: [page], page: scene.page, recording: withoutActions(scene.recording) },
         pass: "carve what threw",
         chance: 0.5,

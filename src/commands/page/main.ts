@@ -18,7 +18,6 @@ import { traced } from "../../report/lineage.js";
 import { withSlice } from "../../report/slice.js";
 import type { Summary } from "../../report/summary.js";
 import { say } from "../../report/text.js";
-import type { Strategy } from "../../search/search.js";
 import { runSession } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
 import { OWNER_ALONE } from "../../store/access.js";
@@ -35,7 +34,7 @@ import { originalStack } from "./original-stack.js";
 import { Passwords } from "./passwords.js";
 import { playwrightTest } from "./playwright.js";
 import { realAppOf } from "./real-app.js";
-import { reduceScene } from "./reduce.js";
+import { reduceScene, type Work } from "./reduce.js";
 import { resultFiles } from "./result-files.js";
 import { addressesOf as addressesIn } from "./scenes.js";
 import { slicingFor } from "./slice.js";
@@ -153,7 +152,8 @@ async function reduceCall(session: Session, { input, options, request, setups, o
   const written = options.inPlace ? beside : resultFiles(original, { folder, actions: OWN_FILES.actions, testOf });
   const result = { ...written, restore: (saved: readonly OutputFile[]) => passwords.hide(written.restore(saved)) };
   const plan = { strategy: options.strategy, keepNames: options.keepNames ?? false };
-  const finish: Strategy<Scene> = (scene) => (sourceMaps.hasMaps ? sourceMaps.restoreNames(scene) : []);
+  const finish: Work["finish"] = (scene, draftOf) =>
+    sourceMaps.hasMaps ? sourceMaps.restoreNames(scene, draftOf) : [];
   const best = await reduceScene(session, visit, test, {
     original,
     plan: { ...plan, isGuarded: options.guard !== false },

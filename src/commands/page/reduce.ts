@@ -1,4 +1,5 @@
 import { GRAMMARS } from "../../../grammars/index.js";
+import type { DraftOf } from "../../../grammars/page/code.js";
 import { reduce } from "../../engine/reduce.js";
 import { failedExpectOf } from "../../executors/browser/playwright/steps.js";
 import { numbered, printRecording } from "../../executors/browser/recording.js";
@@ -8,7 +9,7 @@ import { type PageTest, paceOf } from "../../oracles/page-test.js";
 import { proofOf } from "../../oracles/proof.js";
 import { listing } from "../../report/listing.js";
 import { inTurn } from "../../search/compose.js";
-import type { Oracle, Strategy } from "../../search/search.js";
+import type { Oracle, Search, Strategy } from "../../search/search.js";
 import { loadDrafts, loadLayout, loadStrategy, type Plan } from "../../search/strategies.js";
 import type { Session } from "../../session/session.js";
 import { digest, hashOf } from "../../text/digest.js";
@@ -24,7 +25,7 @@ export interface Work {
   /** What takes the place of the usual search, and leaves the files' layout as it is. */
   readonly strategy: Strategy<Scene> | undefined;
   /** What is tried on the smallest scene. */
-  readonly finish: Strategy<Scene>;
+  readonly finish: (scene: Scene, draftOf: DraftOf) => Search<Scene>;
   /** Whether a scene passes `--require`. */
   readonly isAllowed: (scene: Scene, signal: AbortSignal) => Promise<boolean>;
 }
@@ -67,8 +68,8 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
   const keepFiles = original.page === undefined ? [] : [original.page];
   const cutText = await loadStrategy(original.files, { ...plan, keepFiles }, GRAMMARS);
   const layOut = strategy ? undefined : await loadLayout(original.files, plan, GRAMMARS);
-  // Modules are merged under any strategy.
-  const draftOf = await loadDrafts(original.files, { ...plan, strategy: "auto" }, GRAMMARS);
+  // Scripts are merged, swept and carved under any strategy.
+  const draftOf = await loadDrafts(original.files, { ...plan, strategy: "auto", followsValues: true }, GRAMMARS);
   const blank = { ...original, files: original.files.map((file) => ({ ...file, text: "" })) };
   const refusal = test.dispute
     ? "the browsers differ in that way on an empty page too, so there is nothing to keep. Make --measure stricter."
@@ -84,7 +85,9 @@ export async function reduceScene(session: Session, visit: Visit, test: PageTest
     restore: result.restore,
     size: result.size,
     search:
-      original.page === undefined ? cutActions : (strategy ?? inTurn(pageStrategy(cutText, draftOf, test), finish)),
+      original.page === undefined
+        ? cutActions
+        : (strategy ?? inTurn(pageStrategy(cutText, draftOf, test), (scene) => finish(scene, draftOf))),
     informants: isAlive ? informantsOf(visit, test) : {},
     layOut: layOut && ((scene) => ({ ...scene, files: layOut(scene.files) })),
     hash: hashOfScene,

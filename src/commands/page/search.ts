@@ -1,6 +1,7 @@
 // What is tried on a page, and in what order. The cuts inside files are the reducer's own.
 
-import { allInliners, type DraftOf, textInliners } from "../../../grammars/page/inline.js";
+import { type DraftOf, scriptsIn } from "../../../grammars/page/code.js";
+import { allInliners, textInliners } from "../../../grammars/page/inline.js";
 import { hasScript, isData } from "../../../grammars/page/media-types.js";
 import { spoilsLayout } from "../../../grammars/page/screen.js";
 import { hasActions } from "../../executors/browser/recording.js";
@@ -9,6 +10,7 @@ import { isFatal } from "../../failures/page.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { alternate, andThen, ifTaken, inTurn, mapSearch } from "../../search/compose.js";
 import type { Strategy } from "../../search/search.js";
+import { isTooLarge } from "../../syntax/parse.js";
 import { byteSize, type Sources } from "../../text/source.js";
 import { cutActions } from "./cut-actions.js";
 import { dropFiles, inlineFiles, inlineResponses, leaveOrigin, unlock } from "./cut-files.js";
@@ -77,11 +79,16 @@ export function pageStrategy(cutText: Strategy<Sources>, draftOf: DraftOf, test:
   const sweep = isAlive
     ? when(
         ({ files }) => byteSize(files) > SMALL_FILES,
-        (scene) => dropUnused(scene, !kept?.printing),
+        (scene) => dropUnused(scene, !kept?.printing, draftOf),
       )
     : nothing;
   const leaveIfAlone = when(({ files }) => files.length === 1, leaveOrigin);
   const inlineText: Strategy<Scene> = (scene) => inlineFiles(scene, textInliners(draftOf));
+  const inlineData: Strategy<Scene> = (scene) => inlineResponses(scene, draftOf);
+  const hasBundle = ({ files }: Scene): boolean =>
+    files.flatMap(scriptsIn).some(({ host, start, end }) => isTooLarge(host.text.slice(start, end)));
+  // A bundle that is too large for a tree has one once its unused functions are empty.
+  const carve = inTurn(when(hasBundle, sweep), (scene) => carveThrow(scene, draftOf));
   const cutInside = cuttingInRounds(cutText, sweep, test);
   const cutFiles = inTurn(
     dropFiles,
@@ -89,18 +96,18 @@ export function pageStrategy(cutText: Strategy<Sources>, draftOf: DraftOf, test:
     cuttingData(cutText),
     inlineText,
     sweep,
-    inlineResponses,
+    inlineData,
     leaveIfAlone,
     alternate(
       cutInside,
-      inTurn(inlineResponses, (scene) => inlineFiles(scene, allInliners(draftOf)), leaveOrigin),
+      inTurn(inlineData, (scene) => inlineFiles(scene, allInliners(draftOf)), leaveOrigin),
     ),
   );
   const cutAll = inTurn(cutActions, alternate(cutFiles, cutActions));
   const isBuilt = (scene: Scene): boolean => scene.files.some(hasScript) || hasActions(scene.recording);
   const mayFreeze = (scene: Scene): boolean =>
     isAlive && !isThrown && (isBuilt(scene) || dispute?.unmarked !== undefined);
-  return inTurn(unlock, isThrown ? carveThrow : nothing, (scene) =>
+  return inTurn(unlock, isThrown ? carve : nothing, (scene) =>
     (mayFreeze(scene) ? viaSnapshot(cutAll) : cutAll)(scene),
   );
 }

@@ -1,5 +1,6 @@
 // What source maps say of a result: which of the user's own lines it is made of, and what its variables were called.
 
+import type { DraftOf } from "../../../grammars/page/code.js";
 import { isInstalledSource, librariesIn } from "../../../grammars/page/libraries.js";
 import type { Addresses } from "../../../grammars/page/links.js";
 import { renamings } from "../../../grammars/page/names.js";
@@ -68,7 +69,7 @@ export class SourceMaps {
   }
 
   /** Gives variables the user's names again, as far as the failure allows. It stands outside the order, so it comes last. */
-  restoreNames(scene: Scene): Search<Scene> {
+  restoreNames(scene: Scene, draftOf: DraftOf): Search<Scene> {
     const changes = scene.files.flatMap((file) => {
       if (file.text.length > LARGEST_RENAMED) return [];
       const finders = this.mapped.map(({ original, locate }) => ({
@@ -77,7 +78,7 @@ export class SourceMaps {
       }));
       const nameAt = (offset: number): string | undefined =>
         finders.flatMap(({ locate, find }) => [find(offset) ?? []].flat().map(locate))[0]?.name;
-      return renamings(file, nameAt).map((edit) => ({ file, edit }));
+      return renamings(file, nameAt, draftOf).map((edit) => ({ file, edit }));
     });
     return mapSearch(halve(changes, { pass: "restore names", chance: 0.8, oneRound: true }), (unmade) => {
       const made = changes.filter((change) => !unmade.includes(change));

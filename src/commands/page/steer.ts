@@ -1,3 +1,4 @@
+import { mapStep } from "../../search/compose.js";
 import type { Search } from "../../search/search.js";
 
 export interface Rules<Candidate> {
@@ -12,20 +13,14 @@ export function* steer<Candidate>(search: Search<Candidate>, rules: Rules<Candid
   const { isHopeless, isEnough } = rules;
   const follow = (next: Search<Candidate>): Search<Candidate> => steer(next, rules);
   for (const step of search) {
-    if (step.kind === "question") yield { ...step, ifAnswered: (answer: string) => follow(step.ifAnswered(answer)) };
-    else if (step.kind === "round")
-      yield { ...step, ifAnyShows: (held: readonly boolean[]) => follow(step.ifAnyShows(held)) };
-    else if (step.kind === "detour") {
-      if (!isHopeless?.(step.candidate)) yield { ...step, ifShows: () => follow(step.ifShows()) };
-    } else {
-      const { candidate, isProvisional, ifShows, ifGone } = step;
-      if (!isHopeless?.(candidate)) {
-        yield {
-          ...step,
-          ifShows: () => (!isProvisional && isEnough?.(candidate) ? [] : follow(ifShows())),
-          ifGone: ifGone && (() => follow(ifGone())),
-        };
-      } else if (ifGone) return yield* follow(ifGone());
+    if (step.kind !== "question" && step.kind !== "round" && isHopeless?.(step.candidate)) {
+      if (step.kind !== "detour" && step.ifGone) return yield* follow(step.ifGone());
+      continue;
     }
+    yield mapStep(
+      step,
+      (trial) => trial,
+      (next, { reached }) => (reached && !reached.isProvisional && isEnough?.(reached.candidate) ? [] : follow(next)),
+    );
   }
 }

@@ -126,7 +126,7 @@ function round(state: State, groups: readonly Group[]): Step<Sources> {
 
 /** Asks what the draft does at run time, and goes on with that known. */
 function traced(state: State): Step<Sources> | undefined {
-  const probed = instrumented(state.draft, state.registry);
+  const probed = state.draft.isOutlined ? undefined : instrumented(state.draft, state.registry);
   if (!probed) return undefined;
   const ifAnswered = (report: string): Search<Sources> => {
     const trace = probed.read(report);

@@ -1,11 +1,16 @@
 import { createContext, runInContext } from "node:vm";
 import { expect, test } from "vitest";
+import { GRAMMARS } from "../../../grammars/index.js";
 import { renamings } from "../../../grammars/page/names.js";
 import { offsetOf } from "../../../grammars/page/source-maps.js";
-import { carverAt, SCOPE_PRELOAD, SCOPE_READING } from "../../../grammars/page/throw-site.js";
+import { carverAt } from "../../../grammars/page/throw-site.js";
+import { loadDrafts } from "../../../src/search/strategies.js";
 import { editOf, print } from "../../../src/text/edit.js";
 import { readableText, type Source } from "../../../src/text/source.js";
 import { sourcesOf } from "../../support/browsers.js";
+
+const plan = { strategy: "auto", keepNames: false, followsValues: true } as const;
+const draftOf = await loadDrafts(sourcesOf({ "a.js": "" }), plan, GRAMMARS);
 
 function thrownBy(script: string, context = createContext({})) {
   try {
@@ -24,39 +29,28 @@ function carving(script: string) {
     offset: offsetOf(file, Number(line), Number(column)),
     isCaught: false,
   }));
-  const [carver, context] = [
-    carverAt(places, [page, file], page),
-    createContext({ Element: class {}, Response: class {}, document: {} }),
-  ];
-  runInContext(SCOPE_PRELOAD, context);
-  expect(thrownBy(readableText(carver?.files[1] as Source), context)?.message).toBe(error?.message);
+  const [carver, lines] = [carverAt(places, [page, file], page, draftOf), [] as string[]];
+  const context = createContext({ console: { log: (line: string) => lines.push(`${line}\n`) } });
+  expect(thrownBy(readableText(carver?.files[1] as Source), context)?.name).toBe(error?.name);
   return carver
-    ?.pages(JSON.parse(JSON.stringify(runInContext(SCOPE_READING, context))))
+    ?.pages(lines.join(""))
     .map((carved) => /<script>(.*)<\/script>/s.exec(readableText(carved))?.[1] ?? "")
     .find((text) => thrownBy(text)?.message === error?.message);
 }
 
 test.each([
-  [
-    "'é𝄞';\r\n'é';[{a:{b:1}},{a:null,c:'</script>'},{}].map((e) => e.a.b)",
-    String.raw`{let e={a:null,c:"\x3c/script>"};e.a.b}`,
-  ],
-  ["for (const e of [{a:{}},{}]) { const {b} = e.a; }", "{let e={};const {b} = e.a;}"],
-  ["({n:-1,f(){return 'a'.repeat(this.n)}}).f()", "(function(){{'a'.repeat(this.n)}}).call({n:-1,f:function(){}})"],
-  [
-    "(function(){var top=new Date(NaN);if(top)top.toISOString();else 0})()",
-    "{let top=new Date(NaN);top.toISOString()}",
-  ],
-  [
-    "(()=>{const u=2,m=(n)=>'no '+n*u;[1].map(i=>{throw Error(m(i))})})()",
-    "{let u=2;let m=(n)=>'no '+n*u;let i=1;throw Error(m(i))}",
-  ],
+  ["'é𝄞';\r\n'é';[{a:{b:1}},{a:null},{}].map((e) => e.a.b)", "null.b;\n"],
+  ["let x;for(const n of [1,1,-2,3])try{x='a'.repeat(n)}catch(e){var k=e}throw k", "'a'.repeat(-2);\n"],
+  ["({n:-1,f(){return 'a'.repeat(this.n)}}).f()", "'a'.repeat(-1);\n"],
+  ["for (const e of [{a:1},{a:'</script>'}]) e.a.toFixed(2)", '(e => e.a.toFixed())({ a: "\\u003c/script>" });\n'],
+  ["({n:'1',f(){this.n.toFixed()}}).f()", '(function () { this.n.toFixed(); }).call({ n: "1" });\n'],
+  ["(()=>{const u=2,m=(n)=>'no '+n*u;[1].map(i=>{throw Error(m(i))})})()", 'throw Error("no 2");\n'],
 ])("carves %s", (script, carved) => {
   expect(carving(script)).toBe(carved);
 });
 
 test("variables get the names that are known for them, unless those are taken", () => {
   const [file] = sourcesOf({ "a.js": "let e=1,t={e,t:e.e},x" }) as [Source];
-  const edits = renamings(file, (offset) => ({ e: "order", t: "x" })[file.text.charAt(offset)]);
+  const edits = renamings(file, (offset) => ({ e: "order", t: "x" })[file.text.charAt(offset)], draftOf);
   expect(print(file.text, editOf(edits.flat()))).toBe("let order=1,t={e:order,t:order.e},x");
 });
