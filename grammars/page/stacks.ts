@@ -5,8 +5,8 @@ import { preloadOf } from "./preload.js";
 export interface Fate {
   /** The page caught the error and logged it. */
   readonly isCaught?: boolean | undefined;
-  /** The call there returned a promise, which was rejected later. */
-  readonly isRejection?: boolean | undefined;
+  /** The call there read a response as JSON, and was rejected later. This is the start of that response's body. */
+  readonly body?: string | undefined;
 }
 
 export interface Stack extends Fate {
@@ -28,6 +28,8 @@ export const SPECIFIERS = /%[sdifoOc%]/g;
 export const FRAME = /(?<=^|[ (@])((?:https?:\/)?\/\S*):(\d+):(\d+)\)?$/gm;
 /** One error may have two stacks: where it was made, and where it was logged. */
 const MOST_STACKS = 2;
+/** A parser gives up early on what is no JSON at all. */
+const LONGEST_BODY = 10_000;
 
 /**
  * Writes the `Stack` of each error that is thrown or logged, and of each call that logs one. The error of a response
@@ -47,8 +49,9 @@ export const STACK_PRELOAD = preloadOf(`
   };
   Response.prototype.json = function () {
     const { stack } = Error();
-    return json.call(this).catch((error) => {
-      tell(error.message, stack, { isRejection: true });
+    const copy = this.bodyUsed ? new Response() : this.clone();
+    return json.call(this).catch(async (error) => {
+      tell(error.message, stack, { body: (await copy.text().catch(() => "")).slice(0, ${LONGEST_BODY}) });
       throw error;
     });
   };`);
@@ -56,13 +59,13 @@ export const STACK_PRELOAD = preloadOf(`
 /** The frames of the stacks that a failure's message tells of, the innermost first. */
 export function framesIn(stacks: readonly Stack[], message: string): StackFrame[] {
   const told = stacks.filter((error) => message.includes(error.message));
-  return (told.length > 0 ? told : stacks).slice(0, MOST_STACKS).flatMap(({ stack, isCaught, isRejection }) =>
+  return (told.length > 0 ? told : stacks).slice(0, MOST_STACKS).flatMap(({ stack, isCaught, body }) =>
     Array.from(String(stack).matchAll(FRAME), ([, address = "", line, column]) => ({
       address,
       line: Number(line),
       column: Number(column),
       isCaught,
-      isRejection,
+      body,
     })),
   );
 }

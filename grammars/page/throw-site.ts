@@ -3,10 +3,10 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { edited, type PastSplice, type Source, type Sources } from "../../src/text/source.js";
-import { contains, type Span } from "../../src/text/spans.js";
+import { contains } from "../../src/text/spans.js";
 import { carvedFailure } from "../javascript/carving.js";
 import { isFunction } from "../javascript/names.js";
-import { isStatement } from "../shared/expressions.js";
+import { isCall, isStatement } from "../shared/expressions.js";
 import { type DraftOf, draftOfScripts, inHost, type Script, scriptsIn } from "./code.js";
 import { enclosed, textFor } from "./inline.js";
 import { probedScripts } from "./probed.js";
@@ -31,6 +31,12 @@ function stepAt(offset: number, draft: Draft): Node | undefined {
   )
     node = inner;
   return closest(node, (outer) => isStatement(outer) || (outer.field === "body" && isFunction(outer.parent)));
+}
+
+/** A response has no literal, so it is made anew from its body. The text is ASCII, and safe inside HTML. */
+function readingOf(body: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `new Response(${JSON.stringify(body).replace(/[^ -~]|<(?=[!/])/g, escaped)}).json()`;
 }
 
 /** A page of one script, whose text stands for a span of a file. */
@@ -74,16 +80,17 @@ export function carverAt(places: readonly Place[], files: Sources, page: Source,
     files: files.map((file) => edited({ ...file, history: undefined }, probed.probesIn(file))),
     pages(events) {
       const traced = probed.tracedBy(events);
-      const carvings = sites.flatMap(({ step, at, script, isCaught }) =>
-        findAll(step, (node) => node.start <= at && at < node.end)
-          .reverse()
-          .flatMap((node) => {
-            const program = carvedFailure(node, traced);
-            const text = isCaught ? `try{${program}}catch(error){console.error(error)}` : program;
-            const { start, end }: Span = inHost(node, scripts, draft);
-            return program && text ? pageOf(text, { host: script.host, start, end }, page) : [];
-          }),
-      );
+      const carvings = sites.flatMap(({ step, at, script, isCaught, body }) => {
+        const suspects = findAll(step, ({ start, end }) => start <= at && at < end).reverse();
+        return suspects.flatMap((node) => {
+          const isReading = body !== undefined && node === suspects.find(isCall);
+          const program = isReading ? readingOf(body) : carvedFailure(node, traced)?.replace(/;\n$/, "");
+          if (!program) return [];
+          const text = isCaught ? `try{${program}}catch(error){console.error(error)}` : program;
+          const { start, end } = inHost(node, scripts, draft);
+          return pageOf(text, { host: script.host, start, end }, page);
+        });
+      });
       return carvings.slice(0, MOST.carvings);
     },
   };

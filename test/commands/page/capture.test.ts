@@ -117,9 +117,7 @@ describe.skipIf(!installed("chromium"))("in Chromium", () => {
     const box = scratch();
     const { stdout } = await box.run(["page", `http://${host}/`, "--smallest", "--max-runs", "8", ...PATIENT]);
     expect(JSON.parse(stdout).failure).toMatch(/SyntaxError: .* is not valid JSON/);
-    expect(box.read("reduced/index.html")).toMatch(
-      /^<script>\{\s*let response = new Response\("<script>onload.*;\s*response.json\(\)\s*\}/,
-    );
+    expect(box.read("reduced/index.html")).toMatch(/^<script>new Response\("<script>onload.*"\)\.json\(\)/);
   });
 
   test.each([

@@ -39,12 +39,12 @@ function carving(script: string) {
 }
 
 test.each([
-  ["'é𝄞';\r\n'é';[{a:{b:1}},{a:null},{}].map((e) => e.a.b)", "null.b;\n"],
-  ["let x;for(const n of [1,1,-2,3])try{x='a'.repeat(n)}catch(e){var k=e}throw k", "'a'.repeat(-2);\n"],
-  ["({n:-1,f(){return 'a'.repeat(this.n)}}).f()", "'a'.repeat(-1);\n"],
-  ["for (const e of [{a:1},{a:'</script>'}]) e.a.toFixed(2)", '(e => e.a.toFixed())({ a: "\\u003c/script>" });\n'],
-  ["({n:'1',f(){this.n.toFixed()}}).f()", '(function () { this.n.toFixed(); }).call({ n: "1" });\n'],
-  ["(()=>{const u=2,m=(n)=>'no '+n*u;[1].map(i=>{throw Error(m(i))})})()", 'throw Error("no 2");\n'],
+  ["'é𝄞';\r\n'é';[{a:{b:1}},{a:null},{}].map((e) => e.a.b)", "null.b"],
+  ["let x;for(const n of [1,1,-2,3])try{x='a'.repeat(n)}catch(e){var k=e}throw k", "'a'.repeat(-2)"],
+  ["({n:-1,f(){return 'a'.repeat(this.n)}}).f()", "'a'.repeat(-1)"],
+  ["for (const e of [{a:1},{a:'</script>'}]) e.a.toFixed(2)", '(e => e.a.toFixed())({ a: "\\u003c/script>" })'],
+  ["({n:'1',f(){this.n.toFixed()}}).f()", '(function () { this.n.toFixed(); }).call({ n: "1" })'],
+  ["(()=>{const u=2,m=(n)=>'no '+n*u;[1].map(i=>{throw Error(m(i))})})()", 'throw Error("no 2")'],
 ])("carves %s", (script, carved) => {
   expect(carving(script)).toBe(carved);
 });
