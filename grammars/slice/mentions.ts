@@ -170,9 +170,19 @@ function addOutside(rules: Rules): void {
   }
 }
 
+/** A folder without its `__init__.py` loses to any package of its name, such as the original that the slice lies beside. */
+function addPackages(rules: Rules): void {
+  const files = new Map(rules.draft.root.children.map((file) => [rules.draft.sourceAt(file.start).path, file]));
+  for (const [path, file] of files) {
+    if (!path.endsWith(".py")) continue;
+    for (const folder of [".", ".."])
+      rules.add([file], files.get(posix.join(posix.dirname(path), folder, "__init__.py")));
+  }
+}
+
 export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
     for (const fact of factsOf(node, rules.draft)) rules.add([rules.stays(node)], fact);
-  for (const add of [addMembers, addOptions, addMarkup, addOutside]) add(rules);
+  for (const add of [addMembers, addOptions, addMarkup, addOutside, addPackages]) add(rules);
 }

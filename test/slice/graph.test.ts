@@ -218,3 +218,12 @@ test("a block of Python that loses all its statements passes", async () => {
   const text = "try:\n    check() ROOT\nfinally:\n    print(1)\n";
   expect(await sliced({ "a.py": text })).toEqual(["try:", "    check()", "finally:", "    pass"]);
 });
+
+test("a package keeps its `__init__.py`, though nothing in that is needed", async () => {
+  const sources = sourcesOf({ "shop/__init__.py": "", "shop/cart.py": "fail()\n", "other/__init__.py": "" });
+  const program = new Program(await loadSlicer(sources, { failure: "", isAssertion: false }, GRAMMARS), sources);
+  const graph = new Graph(program, program.draft);
+  const start = program.draft.text.indexOf("fail()");
+  const left = program.print(graph.slice([graph.dependences.parts.at({ start, end: start + 1 })], []));
+  expect(left.map(({ path }) => path)).toEqual(["shop/__init__.py", "shop/cart.py"]);
+});
