@@ -72,7 +72,7 @@ export class Spares {
     const bodies = findOutermost(part, isSequence);
     const isControl = isLoop(part) || (isBranch(part) && !isGlued(part));
     const isBraced = bodies.length > 0 && !findAll(part, isGlued).some((inner) => this.kept.has(inner));
-    return isControl && isBraced && bodies.every((body) => namedChildren(body).length > 0 && this.#isEmptied(body));
+    return isControl && isBraced && bodies.every((body) => this.#isEmptied(body));
   }
 
   /** Only a run that uses a module shows which way it is loaded. */

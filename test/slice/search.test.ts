@@ -354,3 +354,33 @@ Reflect.apply((text) => text.trim(), null, [JSON.parse("5")]);`,
   );
   expect(origin?.text).toBe(text.split("\n").find((line) => line.endsWith("HERE")));
 });
+
+test("a long slice loses an emptied loop that only declares its counter again", async () => {
+  const slice = await sliced(`${BALLAST}
+function sum(items) {
+  var total = 0;
+  for (var at = 0; at < items.length; at++) {
+    JSON.stringify(items[at]).length;
+  }
+  for (var at = 0; at < items.length; at++) {
+    total += items[at] * seven();
+  }
+  return total;
+}
+assert.strictEqual(sum([1, 2]), 42);`);
+  expect(failureOnceFixed(slice, "* seven()", "* 2 * seven()")).toBe("");
+  expect(slice.match(/for \(/g)).toHaveLength(1);
+});
+
+test("a write that no name shows stays for a witness, though the failure is the same without it", async () => {
+  const slice = await sliced(`${BALLAST}
+globalThis["ra" + "te"] = 2;
+function fee(code) {
+  if (code === "half") {
+    return (seven() * 4) / globalThis["rat" + "e"].valueOf();
+  }
+  return globalThis["rat" + "e"] > 0 ? null : null;
+}
+assert.strictEqual(fee("HALF"), 14);`);
+  expect(failureOnceFixed(slice, '"half"', '"HALF"')).toBe("");
+});
