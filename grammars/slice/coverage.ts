@@ -3,7 +3,6 @@ import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
-import { isLoop } from "../shared/logic.js";
 import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
@@ -104,12 +103,6 @@ export class Coverage {
     const exits = findOutermost(before, (inner) => isFunction(inner) || isReturn(inner) || leftBy(inner) !== undefined);
     const taken = exits.filter((exit) => !isFunction(exit) && this.#seen(exit)?.hits);
     return taken.every((exit) => isReturn(exit) && NOTHING.test(draft.textOf(namedChildren(exit)[0])));
-  }
-
-  /** Whether an omission is a way out of a condition that ran once, and lies in no loop. */
-  isSettled({ kind, node }: Omission): boolean {
-    const choice = kind === "branch" ? this.#statementAt(node.parent) : undefined;
-    return choice !== undefined && !closest(choice, isLoop) && this.#seen(choice)?.hits === 1;
   }
 
   hasReturned(call: Node): boolean {

@@ -4,7 +4,7 @@ import { isComment, type Node, walk } from "../../src/syntax/tree.js";
 import type { Span } from "../../src/text/spans.js";
 import { Accesses } from "./accesses.js";
 import { addControl } from "./control.js";
-import { Coverage, type Omission, outermostOf } from "./coverage.js";
+import { Coverage, type Omission } from "./coverage.js";
 import { addData } from "./data.js";
 import { addMentions } from "./mentions.js";
 import { Parts } from "./parts.js";
@@ -27,8 +27,6 @@ export interface Dependences {
   readonly isOnlyPassed: (omission: Omission) => boolean;
   /** Whether an omission is a function whose name is called, but only by calls that have ended in another of that name. */
   readonly isNamesake: (omission: Omission) => boolean;
-  /** Whether an omission hangs on a condition that ran once, so that a switch has shown all that it can do. */
-  readonly isSettled: (omission: Omission) => boolean;
   /** Whether an omission is a method that only the language calls, so that no text tells if a mended program would. */
   readonly isImplicit: (omission: Omission) => boolean;
 }
@@ -71,7 +69,6 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
       const isEntered = (other: Node): boolean => !coverage.omissionOf(other) && !coverage.omissionAt(other);
       return kind === "function" && !awaited.has(name) && (accesses.functions.get(name) ?? []).some(isEntered);
     },
-    isSettled: (omission) => coverage.isSettled(outermostOf(omission)),
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
   };

@@ -58,7 +58,8 @@ export class Flow {
   /** Whether an expression has given a value. Nothing where it has no probe, and its text does not tell. */
   #hasGiven({ node, literal }: Value): boolean | undefined {
     const seen = seenOf(node, this.accesses.draft);
-    if (this.coverage.omissionAt(node) || seen?.hits === 0) return false;
+    if (this.coverage.omissionAt(node) || seen?.hits === 0 || (isCall(node) && this.coverage.hasThrown(node)))
+      return false;
     if (seen?.samples.length) return seen.samples.some((sample) => sample.literal === literal);
     const isSpelled = isConstant(node) || (isString(node) && !/\$?\{/.test(this.#textOf(node)));
     return isSpelled ? unquoted(this.#textOf(node)) === unquoted(literal) : undefined;

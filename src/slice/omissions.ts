@@ -44,15 +44,14 @@ function filled(
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
 function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): Omission[] {
   const { run, hasThrown } = past;
-  const { isCutOff, isOnlyPassed, isSettled } = graph.dependences;
+  const { isCutOff, isOnlyPassed } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // An exception has cut the run short, so any branch may follow. Otherwise only what other tests ran is worth more than a screen.
-  const isLikely = (omission: Omission): boolean =>
-    hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission) && !isSettled(omission);
+  const isLikely = (omission: Omission): boolean => (hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission));
   const roomFor = (omission: Omission): number => (isLong && isLikely(omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))

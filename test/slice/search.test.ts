@@ -340,6 +340,12 @@ const shown = (9).toFixed(2);
 get(item).toFixed(shown.length);`,
   ],
   [
+    "the call that gave it, and not one that threw on it",
+    `const clean = (text) => text.trim();
+let value = "a,b".split(","); // HERE
+value = clean(value);`,
+  ],
+  [
     "nowhere, where it comes by a way that the code does not show",
     `const five = 2 + 3;
 Reflect.apply((text) => text.trim(), null, [JSON.parse("5")]);`,
