@@ -1,6 +1,7 @@
 // Follows a value back to the expression that made it. The code says where it may have come from, and the trace which of
 // those places gave it. An equal value at any other place counts for nothing.
 import { child, closest, findAll, isComment, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall, isSelection, isUpdate } from "../shared/expressions.js";
 import { isConditional, isLoop, isShortCircuit } from "../shared/logic.js";
 import { liveWithin, seenOf } from "../traced/observed.js";
@@ -162,6 +163,7 @@ export class Flow {
     const ends = timesOf(node);
     return findAll(draft.root, isFunction)
       .flatMap((callee) => this.#resultsOf(callee))
+      .filter((result) => !contains(result, node))
       .filter((result) =>
         [result, ...(isChoice(result) ? choicesOf(result) : [])]
           .flatMap(timesOf)
