@@ -1,34 +1,26 @@
 // The parts that the rules keep to be safe, and that a run may show to be spare.
 import type { Draft } from "../../src/syntax/draft.js";
-import type { Trace } from "../../src/syntax/trace.js";
-import { child, closest, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
+import type { Declaration } from "../../src/syntax/names.js";
+import { inRole } from "../../src/syntax/roles.js";
+import { child, FILE, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
-import { isGuarded } from "../shared/logic.js";
+import { isLoop } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
-import { type Coverage, cameTo, hitsAt } from "./coverage.js";
-import { propertyFact, stringFact, unquoted } from "./mentions.js";
-import { isGlued, type Parts } from "./parts.js";
-import {
-  CHECK,
-  isAnyAssignment,
-  isCode,
-  isDotted,
-  isFunction,
-  isList,
-  isReturn,
-  lastNameOf,
-  nameOf,
-  subjectOf,
-} from "./roles.js";
+import { type Coverage, hitsAt } from "./coverage.js";
+import { isArguments, isExports, isGlued, isParameters, type Parts } from "./parts.js";
+import { isCode, isFunction, isReturn, isSequence, nameOf, subjectOf } from "./roles.js";
 import type { Fact } from "./rules.js";
+import { isListed } from "./unread.js";
 
 /** What a compiler writes for a CommonJS module, so that it can be loaded in each of several ways. */
 const PLUMBING =
   /^(?:Object\.defineProperty\(exports, *["']__esModule|(?:module\.)?exports[\w.]* *= *(?:void 0|exports\.))/;
 
+const isBranch = inRole("branch");
+
 export class Spares {
   readonly #draft: Draft;
-  /** What declares a name that is used outside it. */
+  /** What declares a name that is used outside it, or exports one that is imported. */
   readonly #declaring = new Set<Node>();
 
   /** `kept` is what stays so far. */
@@ -38,10 +30,25 @@ export class Spares {
     private readonly kept: ReadonlySet<Fact>,
   ) {
     this.#draft = parts.draft;
+    const imported = new Set(
+      parts.all.filter((part) => kept.has(part) && isListed(part)).map((part) => this.#nameIn(part)),
+    );
+    for (const part of parts.all)
+      if (isExports(part.parent, this.#draft) && imported.has(this.#nameIn(part))) this.#declaring.add(part);
     for (const { declarations, uses } of this.#draft.names.bindings.filter((binding) => kept.has(binding)))
       for (const use of uses.filter((each) => kept.has(parts.at(each))))
-        for (let node = declarations[0]?.name; node && !contains(node, use); node = node.parent)
+        for (let node = this.#lastingOf(declarations); node && !contains(node, use); node = node.parent)
           this.#declaring.add(node);
+  }
+
+  #nameIn(part: Node): string {
+    return this.#draft.textOf(nameOf(part) ?? part);
+  }
+
+  /** The declaration that a name cannot do without. Of several, as each `for (var i …)` is one, any will do. */
+  #lastingOf(declarations: readonly Declaration[]): Node | undefined {
+    const left = declarations.filter(({ name }) => this.kept.has(this.parts.at(name)));
+    return left.length > 1 && left[0]?.name.language !== "python" ? undefined : declarations[0]?.name;
   }
 
   #isEmptied(node: Node): boolean {
@@ -60,6 +67,14 @@ export class Spares {
     return code !== undefined && this.coverage.omissionOf(code) !== undefined && this.#isEmptied(code);
   }
 
+  /** A loop or a condition in which nothing is left. */
+  isHollow(part: Node): boolean {
+    const bodies = findOutermost(part, isSequence);
+    const isControl = isLoop(part) || (isBranch(part) && !isGlued(part));
+    const isBraced = bodies.length > 0 && !findAll(part, isGlued).some((inner) => this.kept.has(inner));
+    return isControl && isBraced && bodies.every((body) => this.#isEmptied(body));
+  }
+
   /** Only a run that uses a module shows which way it is loaded. */
   isPlumbing(part: Node): boolean {
     const file = part.parent?.parent;
@@ -68,39 +83,18 @@ export class Spares {
     return functions.length === 0 || functions.some((each) => this.#isEntered(each));
   }
 
-  /** A field that only code which has gone reads by its name. One that nothing ever read may be misspelt, and the bug. */
-  isLeftOver(part: Node, mentions: ReadonlySet<Fact>): boolean {
-    const draft = this.#draft;
-    const [assignment] = part.type === "expression_statement" ? part.children.filter(isAnyAssignment) : [];
-    const target = child(assignment, "left");
-    const key = isDotted(target) ? lastNameOf(target) : this.parts.isField(part) ? (nameOf(part) ?? part) : undefined;
-    if (!key || closest(part, (outer) => this.parts.has(outer) && CHECK.test(draft.textOf(outer)))) return false;
-    const name = unquoted(draft.textOf(key));
-    return mentions.has(propertyFact(name)) && !this.kept.has(propertyFact(name)) && !this.kept.has(stringFact(name));
-  }
-
   /** Whether a part can go and leave the rest whole. A function that has lost its value could be right only by chance. */
   isLoose(part: Node): boolean {
     const givesValue = isReturn(part) && subjectOf(part) !== undefined;
-    return isCode(part) && !this.#declaring.has(part) && !givesValue && !isGlued(part) && !this.parts.isInLibrary(part);
-  }
-
-  /** The lists that only operands name which each of some runs has passed by, as it does one side of a `?:`. */
-  unreadLists(runs: readonly (Trace | undefined)[]): Node[] {
-    const isPassedBy = (use: Node): boolean =>
-      runs.every(
-        (run) =>
-          cameTo(run, use) &&
-          closest(use, (node) => isGuarded(node) && run?.ofExpression(node)?.hits === 0) !== undefined,
-      );
-    return this.#draft.names.bindings.flatMap((binding) => {
-      const declarator = this.kept.has(binding) ? binding.declarations[0]?.name.parent : undefined;
-      const list = child(declarator, "value") ?? child(declarator, "right");
-      const uses = binding.uses.filter((use) => this.kept.has(this.parts.at(use)));
-      return list && isList(list) && namedChildren(list).length > 1 && uses.length > 0 && uses.every(isPassedBy)
-        ? list
-        : [];
-    });
+    const hasPlace = isArguments(part.parent) || isParameters(part.parent);
+    return (
+      isCode(part) &&
+      !hasPlace &&
+      !this.#declaring.has(part) &&
+      !givesValue &&
+      !isGlued(part) &&
+      !this.parts.isInLibrary(part)
+    );
   }
 
   /** Cuts the arms that were never taken, and in which nothing is left. A `try` is always entered. */

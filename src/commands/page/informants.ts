@@ -1,18 +1,16 @@
 // Answers a search's questions about a page, with one visit each.
-
 import { CASCADE_READING } from "../../../grammars/page/cascade.js";
-import { COVERAGE_PRELOAD } from "../../../grammars/page/coverage.js";
+import type { Usage } from "../../../grammars/page/coverage.js";
 import { preloadOf, writtenIn } from "../../../grammars/page/preload.js";
 import { offsetOf } from "../../../grammars/page/source-maps.js";
 import { framesIn, STACK_PRELOAD, type Stack } from "../../../grammars/page/stacks.js";
-import { type Place, SCOPE_PRELOAD, SCOPE_READING } from "../../../grammars/page/throw-site.js";
+import type { Place } from "../../../grammars/page/throw-site.js";
 import type { Informant } from "../../engine/task.js";
 import type { Scene, Visit, VisitOptions, VisitReport } from "../../executors/browser/scene.js";
-import { snapshotReading } from "../../executors/browser/snapshot.js";
+import { type Snapshot, snapshotReading } from "../../executors/browser/snapshot.js";
 import type { PageTest } from "../../oracles/page-test.js";
 import { eventsIn } from "../../passes/events.js";
 import { TRACE } from "../../search/auto/tracing.js";
-import type { Topic } from "../../search/topics.js";
 import { TOPICS } from "./knowledge.js";
 import { addressesOf } from "./scenes.js";
 
@@ -46,24 +44,21 @@ export function informantsOf(visit: Visit, test: PageTest): Record<string, Infor
     },
   });
   const reading = (expression: string): Pick<VisitOptions, "readings"> => ({ readings: [{ expression }] });
-  /** The page has worked the answer out itself. */
-  const valueIn =
-    <Answer>({ write }: Topic<Answer>) =>
-    ([{ answers }]: readonly [VisitReport, ...VisitReport[]]): string =>
-      write(answers[0]?.value as Answer | undefined);
-  const reachedIn = ({ events, answers }: VisitReport): string[] => [
-    ...writtenIn(events),
-    ...((answers[0]?.value ?? []) as string[]),
-  ];
+  const eventsOf = (reports: readonly VisitReport[]): string => reports.map(({ events }) => eventsIn(events)).join("");
+  const usageIn = (reports: readonly VisitReport[]): Usage => ({
+    events: eventsOf(reports),
+    reached: reports.flatMap(({ answers }) => (answers[0]?.value ?? []) as string[]).map(Number),
+  });
   return {
-    [TOPICS.coverage.name]: informant({ preload: COVERAGE_PRELOAD, ...reading(CASCADE_READING) }, (reports) =>
-      TOPICS.coverage.write([...new Set(reports.flatMap(reachedIn))].map(Number)),
+    [TOPICS.usage.name]: informant({ preload: preloadOf(), ...reading(CASCADE_READING) }, (reports) =>
+      TOPICS.usage.write(usageIn(reports)),
     ),
     [TOPICS.stack.name]: informant({ preload: STACK_PRELOAD }, ([report], scene) =>
       TOPICS.stack.write(placesIn(report, scene, test)),
     ),
-    [TOPICS.scopes.name]: informant({ preload: SCOPE_PRELOAD, ...reading(SCOPE_READING) }, valueIn(TOPICS.scopes)),
-    [TOPICS.snapshot.name]: informant(reading(snapshotReading(test.dispute?.unmarked)), valueIn(TOPICS.snapshot)),
-    [TRACE]: informant({ preload: preloadOf() }, (reports) => reports.map(({ events }) => eventsIn(events)).join("")),
+    [TOPICS.snapshot.name]: informant(reading(snapshotReading(test.dispute?.unmarked)), ([{ answers }]) =>
+      TOPICS.snapshot.write(answers[0]?.value as Snapshot | undefined),
+    ),
+    [TRACE]: informant({ preload: preloadOf() }, eventsOf),
   };
 }

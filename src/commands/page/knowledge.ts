@@ -1,8 +1,10 @@
-import { covered, type Unused } from "../../../grammars/page/coverage.js";
+import type { DraftOf } from "../../../grammars/page/code.js";
+import { covered, type Unused, type Usage } from "../../../grammars/page/coverage.js";
 import { isData, isScript } from "../../../grammars/page/media-types.js";
-import { carverAt, type Place, type Scopes } from "../../../grammars/page/throw-site.js";
+import { carverAt, type Place } from "../../../grammars/page/throw-site.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import type { Snapshot } from "../../executors/browser/snapshot.js";
+import { TRACE } from "../../search/auto/tracing.js";
 import { mapSearch } from "../../search/compose.js";
 import { halve } from "../../search/halve.js";
 import type { Search, Strategy } from "../../search/search.js";
@@ -13,11 +15,12 @@ import { withoutActions } from "./cut-actions.js";
 import { pageOf } from "./scenes.js";
 
 export const TOPICS = {
-  coverage: topicOf<readonly number[]>("coverage"),
+  usage: topicOf<Usage>("usage"),
   stack: topicOf<readonly Place[]>("stack"),
-  scopes: topicOf<Scopes>("scopes"),
   snapshot: topicOf<Snapshot>("snapshot"),
 };
+/** A trace is a text of events as it is. */
+const EVENTS: Topic<string> = { name: TRACE, write: (events = "") => events, read: (text) => text };
 /** A snapshot has paid as soon as any of it can go. */
 const SNAPSHOT_BUDGET = 12;
 
@@ -34,21 +37,21 @@ function dropParts(scene: Scene, unused: readonly Unused[]): Search<Scene> {
 }
 
 /** All code that never ran and all CSS that has no effect go in one run, or by halves if that loses the bug. */
-export function dropUnused(scene: Scene, withStyles: boolean): Search<Scene> {
-  const probed = covered(scene.files, withStyles);
+export function dropUnused(scene: Scene, withStyles: boolean, draftOf: DraftOf): Search<Scene> {
+  const probed = covered(scene.files, withStyles, draftOf);
   if (!probed) return [];
-  return ask(TOPICS.coverage, { ...scene, files: probed.files }, (reached) =>
-    dropParts(scene, probed.unused(new Set(reached))),
+  return ask(TOPICS.usage, { ...scene, files: probed.files }, (usage = { events: "", reached: [] }) =>
+    dropParts(scene, probed.unused(usage)),
   );
 }
 
 /** Tries the code that threw as a page of its own. */
-export const carveThrow: Strategy<Scene> = (scene) =>
+export const carveThrow = (scene: Scene, draftOf: DraftOf): Search<Scene> =>
   ask(TOPICS.stack, scene, (places) => {
-    const carver = carverAt(places ?? [], scene.files, pageOf(scene));
+    const carver = carverAt(places ?? [], scene.files, pageOf(scene), draftOf);
     if (!carver) return [];
-    return ask(TOPICS.scopes, { ...scene, files: carver.files }, (scopes) =>
-      carver.pages(scopes ?? []).map((page) => ({
+    return ask(EVENTS, { ...scene, files: carver.files }, (events = "") =>
+      carver.pages(events).map((page) => ({
         candidate: { files: [page], page: scene.page, recording: withoutActions(scene.recording) },
         pass: "carve what threw",
         chance: 0.5,
