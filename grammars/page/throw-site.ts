@@ -1,6 +1,6 @@
 // Makes a page of the code that threw, which needs no framework, no response and no step. A stack says what to carve.
 import type { Draft } from "../../src/syntax/draft.js";
-import { closest, findAll, type Node } from "../../src/syntax/tree.js";
+import { child, closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { editOf, insert, replace } from "../../src/text/edit.js";
 import { edited, type PastSplice, type Source, type Sources } from "../../src/text/source.js";
 import { contains } from "../../src/text/spans.js";
@@ -32,6 +32,13 @@ function stepAt(offset: number, draft: Draft): Node | undefined {
     node = inner;
   return closest(node, (outer) => isStatement(outer) || (outer.field === "body" && isFunction(outer.parent)));
 }
+
+/** A call that logs shows nothing on its own, since it prints whatever it is given. */
+const logsAt = (offset: number, step: Node, draft: Draft): boolean =>
+  findAll(step, isCall).some((call) => {
+    const callee = child(call, "function");
+    return callee && contains(callee, { start: offset, end: offset + 1 }) && /^console\./.test(draft.textOf(callee));
+  });
 
 /** A response has no literal, so it is made anew from its body. The text is ASCII, and safe inside HTML. */
 function readingOf(body: string): string {
@@ -72,7 +79,7 @@ export function carverAt(places: readonly Place[], files: Sources, page: Source,
     const [script, file] = [scripts[index], draft.files[index]];
     const at = script && file ? file.start + place.offset - script.start : undefined;
     const step = at === undefined ? undefined : stepAt(at, draft);
-    return script && step && at !== undefined ? { ...place, script, step, at } : [];
+    return script && step && at !== undefined && !logsAt(at, step, draft) ? { ...place, script, step, at } : [];
   });
   const probed = probedScripts(scripts, draft, ({ node }) => sites.some(({ step }) => contains(step, node)));
   if (!probed) return undefined;

@@ -1,14 +1,17 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { CASCADE_READING } from "../../../grammars/page/cascade.js";
-import { COVERAGE_PRELOAD, covered } from "../../../grammars/page/coverage.js";
-import { writtenIn } from "../../../grammars/page/preload.js";
+import { covered } from "../../../grammars/page/coverage.js";
+import { preloadOf } from "../../../grammars/page/preload.js";
 import { Browsers } from "../../../src/executors/browser/job.js";
 import { parseRecording } from "../../../src/executors/browser/recording.js";
 import type { VisitOptions } from "../../../src/executors/browser/scene.js";
 import { Scratch } from "../../../src/executors/process/scratch.js";
+import { eventsIn } from "../../../src/passes/events.js";
+import { Draft } from "../../../src/syntax/draft.js";
 import { editOf } from "../../../src/text/edit.js";
 import { edited, readableText } from "../../../src/text/source.js";
 import { click, installed, otherHost, recordingOf, sourcesOf } from "../../support/browsers.js";
+import { draftOf } from "../../support/drafts.js";
 
 const ROUTINE: VisitOptions = {
   limit: 60_000,
@@ -152,12 +155,13 @@ for (const name of ["chromium", "firefox"]) {
         /* none */ @media print{p{top:0}} p{color:blue;margin-top:1px} a:hover,b{top:0} @keyframes k{to{top:0}}</style>
         <p class=a><script>if (!document) f()</script>`;
       const files = sourcesOf({ "a.html": html });
-      const probed = covered(files, true);
-      const inquiry = { preload: COVERAGE_PRELOAD, readings: [{ expression: CASCADE_READING }] };
+      const { settings } = await draftOf("js", "");
+      const probed = covered(files, true, (scripts) => new Draft(scripts, settings));
+      const inquiry = { preload: preloadOf(), readings: [{ expression: CASCADE_READING }] };
       const { events, answers } = await visit(readableText(probed?.files[0]), inquiry);
-      const unused = probed?.unused(new Set([...writtenIn(events), ...answers[0].value].map(Number))) ?? [];
+      const unused = probed?.unused({ events: eventsIn(events), reached: answers[0].value.map(Number) }) ?? [];
       expect(readableText(edited(files[0], editOf(unused.flatMap(({ edit }) => edit))))).toBe(
-        `<!doctype html><style>${kept.replace("'é'", "'é';")}</style>\n        <p class=a><script>if (!document) {}</script>`,
+        `<!doctype html><style>${kept.replace("'é'", "'é';")}</style>\n        <p class=a><script>if (!document) ;</script>`,
       );
     });
 
