@@ -1,6 +1,6 @@
 // Follows a value back to the expression that made it. The code says where it may have come from, and the trace which of
 // those places gave it. An equal value at any other place counts for nothing.
-import { child, closest, findAll, isComment, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, findAll, isComment, type Node, ofType } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall, isSelection, isUpdate } from "../shared/expressions.js";
 import { isConditional, isLoop, isShortCircuit } from "../shared/logic.js";
@@ -18,6 +18,7 @@ import {
   isMapping,
   isReturn,
   isString,
+  itemsOf,
   lastNameOf,
   nameOf,
   SELF,
@@ -32,7 +33,6 @@ interface Value {
 
 const isConstant = ofType("number", "integer", "float", "true", "false", "null", "none", "undefined");
 const isName = ofType("identifier", "shorthand_property_identifier");
-const itemsOf = (node: Node | undefined): Node[] => namedChildren(node).filter((item) => !isComment(item));
 const isChoice = (node: Node): boolean =>
   isConditional(node) || isShortCircuit(node) || node.type === "boolean_operator";
 /** No probe tells what `a += 1` leaves in its variable. */

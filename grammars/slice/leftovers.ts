@@ -17,6 +17,7 @@ import {
   isList,
   isMapping,
   isString,
+  itemsOf,
   lastNameOf,
   nameOf,
 } from "./roles.js";
@@ -93,7 +94,7 @@ export class Leftovers {
       .filter((part) => isParameters(part.parent) && this.kept.has(part))
       .flatMap((node) => {
         const name = accesses.calledNameOf(node.parent?.parent as Node);
-        const place = namedChildren(node.parent).filter(isItem).indexOf(node);
+        const place = itemsOf(node.parent).indexOf(node);
         const calls = accesses.calls.filter((call) => accesses.calleeNameOf(call) === name && this.#stays(call));
         const others = calls.flatMap((call) => argumentsOf(call).filter(isItem)[place] ?? []);
         const uses = parts.draft.names.bindings

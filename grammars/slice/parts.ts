@@ -26,6 +26,7 @@ import {
   isMapping,
   isSequence,
   isString,
+  itemsOf,
   LONGEST_READ_WHOLE,
   lastNameOf,
   subjectOf,
@@ -93,7 +94,7 @@ function isColumn(node: Node, draft: Draft): boolean {
   const isShortList = isList(node) && node.children.length <= 2 * LONGEST_READ_WHOLE + 2;
   if (!isCode(node) || !(isShortList || isArguments(node) || isParameters(node) || isParameterPattern(node)))
     return false;
-  const items = namedChildren(node).filter((item) => !isComment(item));
+  const items = itemsOf(node);
   return items.length > 1 && items.every((item) => startsLine(item, draft)) && !compiledMarkupAmong(node, draft);
 }
 

@@ -1,6 +1,6 @@
 // The roles that nodes play in a slice, under each parser's names for them, and the customs of naming that it reads.
 import { inRole } from "../../src/syntax/roles.js";
-import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, FILE, isComment, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { FUNCTIONS as JS_FUNCTIONS } from "../javascript/names.js";
 import { FUNCTIONS as PYTHON_FUNCTIONS } from "../python/names.js";
 import { argumentsOf, callOf, isAssignment, isBlock, isCall } from "../shared/expressions.js";
@@ -77,6 +77,9 @@ export const subjectOf = (node: Node | undefined): Node | undefined => bare(name
 /** The name at the end of `a.b.c`, or the identifier itself. */
 export const lastNameOf = (node: Node | undefined): Node | undefined =>
   isDotted(node) ? namedChildren(node).at(-1) : node?.type.endsWith("identifier") ? node : undefined;
+
+/** What a list holds, less its comments. */
+export const itemsOf = (node: Node | undefined): Node[] => namedChildren(node).filter((item) => !isComment(item));
 
 /** Whether a use takes one field of a variable's value, so that the others do not matter to it. */
 export const readsOneField = ({ parent }: Node): boolean => isDotted(parent) && !callOf(parent as Node);

@@ -45,7 +45,7 @@ export interface Round<Candidate> {
 /** Ask a tool, or an instrumented run, about a candidate. The answer is a fact: it is cached and journalled. */
 export interface Question<Candidate> {
   readonly kind: "question";
-  /** What is asked, such as "coverage". */
+  /** What is asked, such as "trace". */
   readonly topic: string;
   readonly candidate: Candidate;
   /** What follows takes long to work out, so it is not asked ahead of its turn. */
