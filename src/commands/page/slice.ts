@@ -50,12 +50,11 @@ export function reasonForSmallest(
   return isThrown ? undefined : "no script raises this failure";
 }
 
-function kindAt([top]: readonly Place[], scene: Scene, { kept }: PageTest, maps: SourceMaps): Kind {
+/** A failure that the page logs counts as one that it raises: the smallest page would be the bare call of the console. */
+function kindAt([top]: readonly Place[], scene: Scene, maps: SourceMaps): Kind {
   const file = scene.files.find(({ path }) => path === top?.path);
   if (!top || !file) return { reason: "the failure has no stack in the page's scripts" };
-  if (holds(maps.librariesIn(file), { start: top.offset, end: top.offset + 1 })) return { raiser: "library" };
-  const isRaised = kept?.kind === "exception" || top.isCaught || ASSERTION.test(kept?.message ?? "");
-  return isRaised ? { raiser: "user" } : { reason: "the page logs this failure, and does not raise it" };
+  return { raiser: holds(maps.librariesIn(file), { start: top.offset, end: top.offset + 1 }) ? "library" : "user" };
 }
 
 /** Says which kind of result is made. Gives nothing where that is the smallest page. */
@@ -76,7 +75,7 @@ export async function slicingFor(
     const reason = reasonForSmallest(options, test);
     if (reason) return { reason };
     const places = TOPICS.stack.read((await ask(TOPICS.stack.name, original)) ?? "");
-    return kindAt(places ?? [], original, test, maps);
+    return kindAt(places ?? [], original, maps);
   });
   engine.say(noticeOf(kind));
   if ("reason" in kind || !kept) return undefined;

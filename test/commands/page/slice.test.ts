@@ -45,6 +45,18 @@ pay.onclick = () => { price.toFixed(2); };`,
     expect(read("reduced/bug.spec.js")).toContain('join(dirname(test.info().file), "../site")');
   });
 
+  test("a failure that the page logs keeps the condition and the values that lead to it", async () => {
+    const cause = `const prices = [10, 9];
+const dearest = prices.sort().at(-1);
+if (dearest !== 10) console.error("The dearest price is wrong");`;
+    const { run, read } = scratch({
+      "index.html": `<h1>Shop</h1>\n<script>\ndocument.title = "Shop";\n${cause}\nconsole.log(prices);\n</script>`,
+    });
+    const { stderr } = await run(["page", "index.html", "--wait", "0"]);
+    expect(stderr).toContain("Making a slice");
+    expect(read("reduced/index.html").trim()).toBe(`<script>\n${cause}\n</script>`);
+  });
+
   test("a library that throws stays whole, with the call that makes it", async () => {
     const library = 'function unused() {}\nfunction mount(view) {\n  if (!view) throw new Error("no view");\n}\n';
     const { run, read } = scratch({
