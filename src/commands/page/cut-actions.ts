@@ -36,10 +36,15 @@ function shortenTyping(recording: UserFlow): Search<UserFlow> {
   });
 }
 
-const cutRecording = alternate((recording: UserFlow) => dropSteps(recording), shortenTyping);
+const cutting =
+  (strategy: Strategy<UserFlow>): Strategy<Scene> =>
+  (scene) =>
+    scene.recording ? mapSearch(strategy(scene.recording), (recording) => ({ ...scene, recording })) : [];
 
-export const cutActions: Strategy<Scene> = (scene) =>
-  scene.recording ? mapSearch(cutRecording(scene.recording), (recording) => ({ ...scene, recording })) : [];
+export const cutActions = cutting(alternate((recording: UserFlow) => dropSteps(recording), shortenTyping));
+
+/** For a slice, what is typed stays whole. A part of it may fail the same way for another reason, even once the bug is mended. */
+export const dropActions = cutting((recording) => dropSteps(recording));
 
 /** The recording for a page that already is as the steps left it. It only sets the browser up, and opens the page. */
 export const withoutActions = (recording: UserFlow | undefined): UserFlow | undefined =>

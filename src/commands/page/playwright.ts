@@ -4,7 +4,7 @@ import { urlPathOf } from "../../../grammars/page/links.js";
 import { variablesIn } from "../../executors/browser/passwords.js";
 import { testStepCode, typed } from "../../executors/browser/playwright/code.js";
 import { asTestStep, type TestStep, useOf } from "../../executors/browser/playwright/steps.js";
-import { movedTo, playableSteps, stepInWords } from "../../executors/browser/recording.js";
+import { isSetting, movedTo, playableSteps, stepInWords } from "../../executors/browser/recording.js";
 import type { Scene } from "../../executors/browser/scene.js";
 import { fixedStart } from "../../failures/normalize.js";
 import type { PageRequest, PageTest } from "../../oracles/page-test.js";
@@ -89,6 +89,30 @@ const ENTER = `async function enter(field, value) {
   if (await field.evaluate((it) => it.localName === "select")) await field.selectOption(value);
   else await field.fill(value);
 }`;
+
+/** A real server is slower than a replay. A step that came before the page's scripts or data would not show the bug. */
+const REST = `// Waits for the page and for the responses that it has asked for, but not for a long poll.
+const asked = [];
+page.on("request", (request) => asked.push(request.response().catch(() => {})));
+async function rest() {
+  await page.waitForLoadState("load");
+  await page.waitForTimeout(50);
+  for (let round = 0; round < 10 && asked.length > 0; round++) {
+    await Promise.race([Promise.all(asked.splice(0)), page.waitForTimeout(5000)]);
+    await page.waitForTimeout(50);
+  }
+}`;
+
+/** A test's steps have their own waits. Under a slowed network, the bug may need a step that comes before a response. */
+function stepsCode(steps: readonly Step[]): string[] {
+  const isRace = steps.some(({ type }) => type === StepType.EmulateNetworkConditions);
+  return steps.map((step, index) => {
+    if (asTestStep(step)) return `await ${codeOf(step)};`;
+    const before = steps[index - 1];
+    const wait = isRace ? 'await page.waitForLoadState("load");\n' : "await rest();\n";
+    return `${before && !isSetting(before) ? wait : ""}// ${oneLine(stepInWords(step))}\nawait ${codeOf(step)};`;
+  });
+}
 
 export function servingOf({ capture, page, files }: Scene, app: RealApp | undefined): string[] {
   if (page === undefined && !app?.replaysApi) return [];
@@ -183,10 +207,9 @@ export function playwrightTest(result: Scene, spec: Spec, app?: RealApp): string
     ...passwordChecks(steps),
     ...servingOf(scene, app),
     'page.on("dialog", (dialog) => dialog.accept());',
-    ...steps
-      .filter((step) => !useOf(step))
-      .map((step) => `${asTestStep(step) ? "" : `// ${oneLine(stepInWords(step))}\n`}await ${codeOf(step)};`),
-    'await page.waitForLoadState("load");',
+    REST,
+    ...stepsCode(steps.filter((step) => !useOf(step))),
+    "await rest();",
     `await page.waitForTimeout(${Math.round(spec.test.quick(scene).options.wait + SPARE_MS)});`,
   ];
   const [fixture, body] = spec.test.dispute ? ["playwright", comparison(scene, spec)] : ["page", check(spec)];

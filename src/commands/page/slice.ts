@@ -16,7 +16,7 @@ import { loadSlicer } from "../../slice/program.js";
 import { sliceStrategy } from "../../slice/search.js";
 import type { Source } from "../../text/source.js";
 import { holds } from "../../text/spans.js";
-import { cutActions } from "./cut-actions.js";
+import { dropActions } from "./cut-actions.js";
 import { leaveOrigin, unlock } from "./cut-files.js";
 import { cutMessages } from "./cut-messages.js";
 import { informantsOf } from "./informants.js";
@@ -97,7 +97,7 @@ export async function slicingFor(
   });
   return {
     // The steps come first and are then left alone, so that they are the fewest on the real app.
-    strategy: inTurn(cutActions, cutMessages, unlock, slice, leaveOrigin),
+    strategy: inTurn(dropActions, cutMessages, unlock, slice, leaveOrigin),
     explain: (best) =>
       explain(
         slicer,

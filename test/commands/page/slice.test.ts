@@ -57,6 +57,15 @@ if (dearest !== 10) console.error("The dearest price is wrong");`;
     expect(read("reduced/index.html").trim()).toBe(`<script>\n${cause}\n</script>`);
   });
 
+  test("what a step types stays whole, and the test waits for the page before it", async () => {
+    const { run, read } = scratch({
+      "index.html": `<input id=sum>\n<script>\nsum.oninput = () => { if (sum.value.includes(",")) throw Error("NaN"); };\n</script>`,
+      "steps.json": recordingOf({ type: "change", selectors: [["#sum"]], value: "54,30" }),
+    });
+    await run(["page", "index.html", "--actions", "steps.json", "--wait", "0"]);
+    expect(read("reduced/bug.spec.js")).toContain('await rest();\n  // Type "54,30"');
+  });
+
   test("a library that throws stays whole, with the call that makes it", async () => {
     const library = 'function unused() {}\nfunction mount(view) {\n  if (!view) throw new Error("no view");\n}\n';
     const { run, read } = scratch({

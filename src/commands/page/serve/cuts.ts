@@ -12,7 +12,7 @@ import { sliceStrategy } from "../../../slice/search.js";
 import type { Source, Sources } from "../../../text/source.js";
 import { type Job, ownPathsOf, planOf } from "../../reduce/job.js";
 import { projectPlan } from "../../reduce/project/plan.js";
-import { cutActions } from "../cut-actions.js";
+import { cutActions, dropActions } from "../cut-actions.js";
 import { cutMessages } from "../cut-messages.js";
 import { ASSERTION } from "../slice.js";
 import { makeStatic } from "./api.js";
@@ -87,7 +87,7 @@ export async function loadCuts(job: Job, setting: Setting, test: PageTest): Prom
     (strategy: ReturnType<typeof onSources>): Strategy<App> =>
     (app) =>
       mapSearch(strategy(app), (next) => ({ ...app, ...next }));
-  const cutSteps = onScene(capture, inTurn(cutActions, cutMessages));
+  const cutSteps = onScene(capture, inTurn(slicer ? dropActions : cutActions, cutMessages));
   return {
     search: inTurn(
       (app) => nameSubject(app, test),
