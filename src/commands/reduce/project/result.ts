@@ -17,7 +17,7 @@ import { isSecretFile, type Mask } from "../../../report/secrets.js";
 import { type OutputFile, type Source, type Sources, sourceOf } from "../../../text/source.js";
 import { filtered, isManifest, manifestIn, withManifest } from "./manifests.js";
 import { boundPeersOf, isWorkspace } from "./needs.js";
-import { REQUIREMENTS, type SetUp, setUpSteps } from "./set-up.js";
+import { REQUIREMENTS, type SetUp, withSetUp } from "./set-up.js";
 
 export interface Reproduction {
   readonly sources: Sources;
@@ -101,8 +101,7 @@ export interface Telling {
 
 export const stepsOf = (project: Reproduction, commands: readonly string[]): string[] => [
   ...(Object.keys(dependenciesIn(project)).length > 0 ? ["npm install"] : []),
-  ...setUpSteps(project.setUp),
-  ...commands,
+  ...withSetUp(project.setUp, commands),
 ];
 
 function readmeOf(project: Reproduction, { commands, failure, howToSee, tools, mask }: Telling): string {

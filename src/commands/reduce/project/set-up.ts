@@ -85,12 +85,19 @@ export async function setUpFor(
   };
 }
 
-export function setUpSteps({ requirements, environment, configure }: SetUp): string[] {
+/** A Python that a command names by its whole path, which an active environment does not take the place of. */
+const FIXED_PYTHON = /^\/\S*\/(?=python[\d.]* )/;
+
+/** The commands, after the steps that set up for them. */
+export function withSetUp({ requirements, environment, configure }: SetUp, commands: readonly string[]): string[] {
   const folder = shellLine([shortPath(environment ?? ".venv")]);
   const hasPython = environment !== undefined || requirements.length > 0;
+  const isNew = hasPython && environment === undefined;
+  const python = (isNew && commands.find((line) => FIXED_PYTHON.test(line))?.split(" ")[0]) || "python3";
   return [
-    ...(hasPython ? [`python3 -m venv ${folder} && . ${folder}/bin/activate`] : []),
+    ...(hasPython ? [`${python} -m venv ${folder} && . ${folder}/bin/activate`] : []),
     ...(requirements.length > 0 ? [`pip install -r ${REQUIREMENTS}`] : []),
     ...configure,
+    ...commands.map((line) => (isNew ? line.replace(FIXED_PYTHON, "") : line)),
   ];
 }
