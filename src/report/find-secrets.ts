@@ -111,6 +111,11 @@ export const secretsInSettings = (text: string): Secret[] =>
     })
     .filter(({ value }) => !isHarmless(value));
 
+/** In a program, what is assigned without quotes is an expression, as in `token = tokens[0]`. */
+const ASSIGNED_EXPRESSION = /(?<= )=(?= +(?:\[|[A-Za-z_$][\w$]*(?:[.([;]| [=?&|])))/g;
+
 /** Whether code or data has a value that is named as a secret and looks like one, or a token of a well-known form. */
-export const holdsSecret = (text: string): boolean =>
-  within(text).some(({ value }) => !isHarmless(value) && looksMadeUp(value));
+export const holdsSecret = (text: string, isProgram: boolean): boolean =>
+  within(isProgram ? text.replace(ASSIGNED_EXPRESSION, "") : text).some(
+    ({ value }) => !isHarmless(value) && looksMadeUp(value),
+  );

@@ -23,6 +23,13 @@ const MOST = { quoted: 200, files: 12, lineLength: 160, valueLength: 60 };
 const placeOf = ({ file, line }: Line): string => (line === undefined ? "" : `${file}:${line}`);
 const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);
 
+/** A probe's literal is ASCII that is safe inside HTML. A reader wants the characters, where they are visible ones. */
+const unescaped = (literal: string): string =>
+  literal.replace(/\\(?:u([\da-f]{4})|.)/g, (whole, code?: string) => {
+    const character = code ? String.fromCharCode(Number.parseInt(code, 16)) : "";
+    return /[<\p{L}\p{N}\p{So}\p{Sc}]/u.test(character) ? character : whole;
+  });
+
 function quoted(lines: readonly Line[]): string {
   const width = Math.max(...lines.map((line) => placeOf(line).length));
   const rows = lines.map((line) => `${placeOf(line).padEnd(width)}  ${shortened(line.text ?? "", MOST.lineLength)}`);
@@ -44,7 +51,7 @@ export function rangesOf(lines: readonly Line[]): string {
 const trimmed = (line: Line): Line => ({ ...line, text: line.text?.trim() });
 
 function detailsOf({ lines, origin, decisive }: Explanation): Detail[] {
-  const value = shortened(origin?.value ?? "", MOST.valueLength);
+  const value = shortened(unescaped(origin?.value ?? ""), MOST.valueLength);
   return [
     { title: "The slice", text: lines.length <= MOST.quoted ? quoted(lines) : rangesOf(lines) },
     { title: `The bad value, ${value}, was made at`, text: origin ? quoted([trimmed(origin)]) : "" },

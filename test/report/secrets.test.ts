@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { secretsAmong } from "../../src/report/find-secrets.js";
+import { holdsSecret, secretsAmong } from "../../src/report/find-secrets.js";
 import { maskFor } from "../../src/report/mask.js";
 import { shellLine } from "../../src/report/text.js";
 import { scratch } from "../support/cli.js";
@@ -80,4 +80,15 @@ test.each([
   await box.run([name, "--report", "r.html", "-j", "1", "--max-runs", "12", ...words]);
   expect(box.read("r.html")).not.toContain("made-up");
   expect(box.read("r.html")).toContain("MASKED_SECRET stands for");
+});
+
+test.each([
+  ["token = tokens[tokens.length - 1];", true, false],
+  ["var token = word.toLowerCase();", true, false],
+  ['const token = "madeUp12345";', true, true],
+  ['fetch("/a?token=madeUp12345;")', true, true],
+  ["// password = madeUp12345", true, true],
+  ["password = madeUp.x12345", false, true],
+])("whether %s holds a secret", (text, isProgram, holds) => {
+  expect(holdsSecret(text, isProgram)).toBe(holds);
 });

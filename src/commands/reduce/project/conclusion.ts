@@ -1,5 +1,6 @@
 // Proves a project that has been reduced, and says what its sender should know of it.
 import * as fs from "node:fs";
+import { SLICED_LANGUAGES } from "../../../../grammars/slice/roles.js";
 import { projectTop } from "../../../executors/process/places/extent.js";
 import type { Run } from "../../../failures/run.js";
 import type { Inputs } from "../../../inputs/files.js";
@@ -85,7 +86,9 @@ export async function concluded(lab: Lab, test: Provable, ending: Ending): Promi
     (each) => isInPackage(`${each.root}/`) && (isPrivate(each) || pinOf(each) === undefined),
   );
   const withheld = best.sources.filter(isWithheld).map(({ path }) => path);
-  const risky = sources.filter((source) => holdsSecret(readableText(source))).map(({ path }) => path);
+  const risky = sources
+    .filter((source) => holdsSecret(readableText(source), SLICED_LANGUAGES.includes(source.language ?? "")))
+    .map(({ path }) => path);
   const remains = await remainsIn(
     best.sources.filter((source) => !isWithheld(source)),
     ending,
