@@ -98,6 +98,8 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
     const { node, target, kind, root } = write;
     const read = typeof target === "string" ? propertyFact(target) : target;
     if (typeof target === "string") rules.keepInHost([read], node);
+    // A handler is looked up by a key that is worked out, as in `handlers[event.type]`, so a string may name it.
+    if (typeof target === "string" && isFunction(child(node, "right"))) rules.keepInHost([stringFact(target)], node);
     if (!accesses.escapes(write)) continue;
     // The caller reads what a function does to an argument, under a name of its own.
     if (kind === "whole" && isParameter(root)) rules.keepInHost([], node);

@@ -1,9 +1,9 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
-import { cameTo, type Omission, ranIn } from "../../grammars/slice/coverage.js";
+import { cameTo, hitsAt, type Omission, ranIn } from "../../grammars/slice/coverage.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
-import type { Node } from "../syntax/tree.js";
+import { isComment, type Node, namedChildren } from "../syntax/tree.js";
 import type { Sources } from "../text/source.js";
 import { overlaps } from "../text/spans.js";
 import { leanLinesOf } from "./cuts.js";
@@ -27,6 +27,14 @@ export interface Choice {
 const isPassedBy = (run: Trace | undefined, omission: Omission): boolean =>
   cameTo(run, omission.node.parent) && !ranIn(run, omission);
 
+/** Whether the failure has kept code from running. An early return has not, if the other tests all take it too. */
+function isCutOff({ dependences, draft }: Graph, { run, hasThrown }: Past, omission: Omission): boolean {
+  const before = namedChildren(omission.node).findLast((node) => node.end <= omission.first.start && !isComment(node));
+  const isReachedByOthers = (hitsAt(run, before) ?? 0) > (hitsAt(draft.trace, before) ?? 0);
+  const isUsual = !hasThrown && omission.kind === "rest" && isReachedByOthers && !ranIn(run, omission);
+  return dependences.isCutOff(omission) && !isUsual;
+}
+
 /** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
 function filled(
   graph: Graph,
@@ -44,9 +52,9 @@ function filled(
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
 function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): Omission[] {
   const { run, hasThrown } = past;
-  const { isCutOff, isOnlyPassed } = graph.dependences;
+  const { isOnlyPassed } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
-  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(each)));
+  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(graph, past, each)));
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
@@ -75,9 +83,9 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
 }
 
 /** What the failure has cut off, and what a run that passes executes. */
-function witnessed(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[]): Omission[] {
-  const { omissions, isCutOff, accesses } = graph.dependences;
-  const sure = omissions.filter((each) => isCutOff(each) || witnesses.some(({ run }) => ranIn(run, each)));
+function witnessed(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[], past: Past): Omission[] {
+  const { omissions, accesses } = graph.dependences;
+  const sure = omissions.filter((each) => isCutOff(graph, past, each) || witnesses.some(({ run }) => ranIn(run, each)));
   // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
   const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
     isForOneTurn ? suspectsOf(condition, accesses) : [],
@@ -87,8 +95,13 @@ function witnessed(graph: Graph, roots: readonly Node[], witnesses: readonly Wit
 }
 
 /** Leaves out the witnesses that only go a long way round an exception, where a later one gets through. */
-function withoutDetours(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[]): readonly Witness[] {
-  const linesFor = (some: readonly Witness[]): number => graph.linesOf(roots, witnessed(graph, roots, some));
+function withoutDetours(
+  graph: Graph,
+  roots: readonly Node[],
+  witnesses: readonly Witness[],
+  past: Past,
+): readonly Witness[] {
+  const linesFor = (some: readonly Witness[]): number => graph.linesOf(roots, witnessed(graph, roots, some, past));
   const direct = witnesses.filter(({ run }) => witnesses.every(({ condition }) => cameTo(run, condition)));
   if (direct.length === 0) return witnesses;
   const room = Math.max(ROOM, linesFor(direct) + LONGEST_GUARD);
@@ -107,9 +120,9 @@ export function chooseOmissions(
     (each) => !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
   );
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
-  return findWitnesses(graph, (found) => {
-    const witnesses = past.hasThrown ? withoutDetours(graph, roots, found) : found;
-    const admitted = witnesses.length > 0 ? witnessed(graph, roots, witnesses) : guessed(graph, roots, all, past);
+  return findWitnesses(graph, past, (found) => {
+    const witnesses = past.hasThrown ? withoutDetours(graph, roots, found, past) : found;
+    const admitted = witnesses.length > 0 ? witnessed(graph, roots, witnesses, past) : guessed(graph, roots, all, past);
     return next({ admitted, witnesses });
   });
 }

@@ -1,10 +1,12 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
+import { hitsAt } from "../../grammars/slice/coverage.js";
 import { type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
 import { type Edit, editOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import type { Graph } from "./graph.js";
+import type { Past } from "./past.js";
 import type { Program } from "./program.js";
 
 /** Each takes a run. */
@@ -35,13 +37,17 @@ function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Wit
 }
 
 /** Single turns cost more runs, and a skip tells least, so each is tried only where nothing before it will do. */
-export function findWitnesses(graph: Graph, next: Next): Search<Sources> {
+export function findWitnesses(graph: Graph, past: Past, next: Next): Search<Sources> {
   const { draft, program } = graph;
   // Any guard that is switched keeps a program from throwing, so that would tell nothing.
   if (!program.slicer.isAssertion) return next([]);
   const { parts, coverage } = graph.dependences;
+  // The bug is likelier in code that the tests which pass do not come to.
+  const isShared = ({ condition }: Switch): number =>
+    Number((hitsAt(past.run, condition) ?? 0) > (hitsAt(draft.trace, condition) ?? 0));
+  const switches = switchesIn(draft, program.libraries).sort((a, b) => isShared(a) - isShared(b));
   const tiers = [
-    () => switchesIn(draft, program.libraries).slice(0, MOST.switches),
+    () => switches.slice(0, MOST.switches),
     () => turnsIn(draft, program.libraries).slice(0, MOST.turns),
     () => skipsIn(parts, coverage).slice(0, MOST.skips),
   ];

@@ -189,6 +189,13 @@ codes["at"] = codes["de"]
 codes["ch"] = codes["x1"] GONE
 check(codes, "at") ROOT`,
   },
+  "a handler that only a string names": {
+    "a.js": `const handlers = {};
+handlers.line = () => "-";
+handlers.image = () => "#"; GONE
+const token = { type: "line" };
+check(handlers[token.type].name); ROOT`,
+  },
   "a method of Go, less the imports that go out of use": {
     "a.go": `package main
 import (

@@ -390,3 +390,40 @@ function fee(code) {
 assert.strictEqual(fee("HALF"), 14);`);
   expect(failureOnceFixed(slice, '"half"', '"HALF"')).toBe("");
 });
+
+test("an early return that every check takes has cut nothing off", async () => {
+  const slice = await sliced(`${BALLAST}
+function decorate(page) {
+  if (!page.isFancy) return;
+${lines(10, (n) => `  page.text += "*${n}";`)}
+}
+function render(count) {
+  const page = { text: String(count * count + seven()) };
+  decorate(page);
+  return page.text;
+}
+const it = (name, run) => run();
+it("none", () => assert.strictEqual(render(0), "7"));
+it("three", () => assert.strictEqual(render(3), "13"));`);
+  expect(failureOnceFixed(slice, "count * count", "count + count")).toBe("");
+  expect(slice).not.toContain('"*');
+});
+
+test("a condition that only the failing check comes to is switched before many that ran later", async () => {
+  const slice = await sliced(`function taxed(sum) {
+${lines(85, (n) => `  if (sum === ${100 + n}) {\n    sum *= 2;\n  }`)}
+  return sum;
+}
+function fee(weight) {
+  let sum = 1;
+  if (weight > 10) {
+${lines(3, () => "    sum += 1;")}
+  }
+  return sum;
+}
+const it = (name, run) => run();
+it("tax", () => assert.strictEqual(taxed(1), 1));
+it("fee", () => assert.strictEqual(taxed(fee(10)), 4));`);
+  expect(failureOnceFixed(slice, "weight > 10", "weight >= 10")).toBe("");
+  expect(slice).not.toContain("sum *= 2");
+});
