@@ -67,7 +67,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
   ],
   "Statements": [
     ["plain-loops", "simplifying loops", "`while (a) b();` → `if (a) b();`"],
-    ["unwrap-loops", "taking bodies out of loops", "`for (auto &a : list) f(a.b);` → `f(0);`"],
     ["widen-arms", "dropping match arms", "`match a { B => f(), C => g() }` → `match a { B => f(), _ => loop {} }`"],
     ["join-statements", "joining statements", "`if (a) { b(); c(); }` → `if (a) b(), c();`"],
     ["shorten-operators", "shortening operators", "`a = a + 1` → `a += 1` → `a++`"],
@@ -93,7 +92,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["replace-classes", "replacing classes with plain types", "`template <class T> struct a {…}; a<char> b;` → `int b;`"],
     ["bypass-classes", "replacing classes with their bases", "`struct b : a<int> {}; b c;` → `a<int> c;`"],
     ["merge-bases", "merging base classes", "`struct a { int b; }; struct c : a {};` → `struct c { int b; };`"],
-    ["inherit-members", "inheriting what a class only passes on", "`struct a { using b = c::b; };` → `struct a : c {};`"],
     ["lift-members", "lifting members out of classes", "`struct a { void f() {} }; … a().f()` → `void f() {} … f()`"],
   ],
   "Types and templates": [
@@ -103,7 +101,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["inline-typedefs", "inlining typedefs", "`typedef char *text; text a;` → `char *a;`"],
     ["inline-aliases", "inlining aliases, constants and concepts", "`template <class T> using p = T *; p<int> a;` → `int *a;`"],
     ["strip-types", "dropping all types", "`function f<T>(a: T): T {…}` → `function f(a) {…}`"],
-    ["drop-modifiers", "dropping overloads, decorators, modifiers or casts", "`a as B` → `a`"],
     ["drop-specifiers", "dropping specifiers", "`constexpr int f() noexcept;` → `int f();`"],
     ["imply-int", "leaving `int` implied", "`int f(int a) {}` → `f(a) {}`"],
     ["drop-type-parameters", "dropping type parameters", "`type A<T> = T[]; … A<B>` → `type A = B[]; … A`"],

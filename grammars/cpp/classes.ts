@@ -7,7 +7,7 @@ import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
-import { definitionOf, instancesOf } from "./evaluate.js";
+import { instancesOf } from "./evaluate.js";
 import { basesOf, hasSpecifier, parametersOf, patternOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
 import { conditionsOf } from "./reach.js";
 import { substituted } from "./substitution.js";
@@ -81,27 +81,6 @@ export const dropForwardDeclarations: Pass = {
     });
     // An edit to a template's header fails for as long as another declaration repeats it.
     return choiceOf(outermost(parts), (chosen) => editOf(chosen.flatMap(({ splices }) => splices)));
-  },
-};
-
-/** `template <class T> struct a { using b = typename T::b; };` → `template <class T> struct a : T {};` */
-export const inheritMembers: Pass = {
-  name: "inherit-members",
-  on: "root",
-  chance: 0.5,
-  effect: "rewritten",
-  stage: "polish",
-  offers: (_, draft) => {
-    const unit = unitOf(draft);
-    const { tokens } = unit;
-    return classesOf(unit).flatMap(({ colon, body = 0, members }) =>
-      members.flatMap((member) => {
-        const [, source, name] =
-          /^(?:typename\s+)?(.*)::(\w+)$/.exec(definitionOf(tokens, member, new Map()) ?? "") ?? [];
-        if (colon !== undefined || name !== tokens.at(member.names[0] ?? -1)) return [];
-        return { edit: editOf([insert(tokens.start(body), `: ${source} `), ...dropping(tokens, member)]) };
-      }),
-    );
   },
 };
 

@@ -6,7 +6,7 @@ import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
 import { callLambdas } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
-import { dropForwardDeclarations, inheritMembers, liftMembers, mergeBases, replaceClasses } from "./classes.js";
+import { dropForwardDeclarations, liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
 import { carveInstantiations, sliceInstances } from "./instances.js";
 import { makeLambdas } from "./make-lambdas.js";
@@ -21,7 +21,7 @@ import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
 import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
-import { dropVariables, makeVariables, unwrapLoops } from "./variables.js";
+import { dropVariables, makeVariables } from "./variables.js";
 
 /** C's passes that C++ forbids, or has its own for. */
 const NOT_FROM_C = new Set([
@@ -84,11 +84,9 @@ export const CPP: LanguageDefinition = {
     promoteSpecialisations,
     dropForwardDeclarations,
     mergeBases,
-    inheritMembers,
     liftMembers,
     callLambdas,
     dropStages,
-    unwrapLoops,
     inlineCalls,
     dropParameters,
     abbreviateTemplates,

@@ -1,32 +1,10 @@
 // Rewrites that drop variables, or make them.
 import type { Pass } from "../../src/passes/pass.js";
 import { isOptional } from "../../src/passes/places.js";
-import { child } from "../../src/syntax/tree.js";
 import { editOf, remove } from "../../src/text/edit.js";
 import { nameIn } from "../c/declarators.js";
-import { withoutUse } from "../shared/variables.js";
 import { writing } from "./edits.js";
 import { unitOf } from "./unit.js";
-
-/** `for (auto &a : list) f(a.b);` → `f(0);` */
-export const unwrapLoops: Pass = {
-  name: "unwrap-loops",
-  on: ["for_range_loop"],
-  chance: 0.6,
-  effect: "bypassed",
-  offers: (loop, draft) => {
-    const [body, uses = []] = [child(loop, "body"), draft.names.of(nameIn(loop))?.uses];
-    if (!body) return [];
-    return [
-      {
-        edit: editOf([
-          remove({ start: loop.start, end: body.start }),
-          ...uses.flatMap((use) => withoutUse(use, draft)),
-        ]),
-      },
-    ];
-  },
-};
 
 /** `void f() { list<int> a = {1, 2}; }` → `void f() {}`, also where each cut inside the declaration has failed. */
 export const dropVariables: Pass = {

@@ -22,7 +22,7 @@ export function withoutAssignment(assignment: Node, draft: Draft): Edit {
 const isQualified = ofType("qualified_identifier", "template_function", "template_method");
 
 /** Mends the place of a use whose declaration goes. */
-export function withoutUse(use: Node, draft: Draft): Edit {
+function withoutUse(use: Node, draft: Draft): Edit {
   let node = use;
   while (node.field === "name" && isQualified(node.parent)) node = node.parent as Node;
   if (node.field === "field" || node.field === "property" || node.field === "label") node = node.parent as Node;

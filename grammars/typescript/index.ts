@@ -9,7 +9,7 @@ import { typeRewrites } from "../shared/generics.js";
 import { mergeNames } from "../shared/merging.js";
 import { TS_PROBING } from "./probes.js";
 import { dropSignatureParameters } from "./signatures.js";
-import { dropModifiers, stripTypes } from "./strip.js";
+import { stripTypes } from "./strip.js";
 
 /** The rules let `A | B` become `| B`. */
 const isOptional = (node: Node, text: string): boolean | undefined =>
@@ -88,7 +88,6 @@ export const TYPESCRIPT: LanguageDefinition = {
   passes: [
     ...(JAVASCRIPT.passes ?? []),
     stripTypes,
-    dropModifiers,
     dropKeywords,
     dropSignatureParameters,
     mergeNames(["type"]),

@@ -4,7 +4,7 @@ import type { Pass } from "../../src/passes/pass.js";
 import { pruning, withSpace } from "../../src/passes/prune.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { wholesOf } from "../../src/syntax/names.js";
-import { closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
+import { findAll, type Node, ofType } from "../../src/syntax/tree.js";
 import { type Edit, editOf, remove, type Splice } from "../../src/text/edit.js";
 import { outermost } from "../../src/text/spans.js";
 
@@ -73,24 +73,4 @@ export const stripTypes: Pass = {
   chance: 0.4,
   effect: "unwrapped",
   offers: (_, draft) => [{ edit: stripped(draft) }],
-};
-
-/** All overloads, or all decorators, all modifiers or all casts. */
-export const dropModifiers: Pass = {
-  name: "drop-modifiers",
-  on: "root",
-  chance: 0.5,
-  effect: "unwrapped",
-  offers: (_, draft) => {
-    const isOverload = (node: Node): boolean =>
-      (node.type === "function_signature" && !closest(node, ofType("ambient_declaration"))) ||
-      (node.type === "method_signature" && node.parent?.type === "class_body");
-    const edits = {
-      overloads: pruning(outermost(typedNodes(draft, isOverload).map(exported)), draft),
-      decorators: pruning(outermost(typedNodes(draft, ofType("decorator"))), draft),
-      modifiers: editOf(typedNodes(draft, isModifier).map((node) => remove(withSpace(node, draft)))),
-      casts: editOf(typedNodes(draft, isCast).map(castOf)),
-    };
-    return Object.entries(edits).map(([variant, edit]) => ({ variant, edit }));
-  },
 };
