@@ -18,10 +18,10 @@ import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
-import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
+import { abbreviateTemplates, fixTemplateParameters, plainArguments } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
-import { dropVariables, makeVariables } from "./variables.js";
+import { dropVariables } from "./variables.js";
 
 /** C's passes that C++ forbids, or has its own for. */
 const NOT_FROM_C = new Set([
@@ -81,7 +81,6 @@ export const CPP: LanguageDefinition = {
     bypassClasses,
     plainArguments,
     fixTemplateParameters,
-    promoteSpecialisations,
     dropForwardDeclarations,
     mergeBases,
     liftMembers,
@@ -93,7 +92,6 @@ export const CPP: LanguageDefinition = {
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
-    makeVariables,
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],
