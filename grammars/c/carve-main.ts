@@ -145,7 +145,7 @@ function callsToCarve(draft: Draft): Node[] {
 }
 
 /** `f(int a) { b = g(a, 1); } main() { f(7); … }` → `main() { printf("%lld", g(7, 1)); }`: a call becomes the program. */
-export const carveMain: Pass = tracedPass({ name: "carve-main", chance: 0.25, effect: "rewritten" }, (draft) => {
+export const carveMain: Pass = tracedPass({ name: "carve-main", chance: 0.25 }, (draft) => {
   const main = draft.names.bindings
     .find(({ name }) => name === "main")
     ?.declarations.find(({ whole }) => isDefinition(whole))?.whole;

@@ -46,7 +46,6 @@ export const makeParameters: Pass = {
   name: "make-parameters",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) =>
     removable(draft, ["variable"]).flatMap(({ declarations, uses }) => {

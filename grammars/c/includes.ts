@@ -61,7 +61,6 @@ export const inlineIncludes: Pass = {
   name: "inline-includes",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   offers: (root, draft) => {
     const project = projectAround(root, C_MODULES, draft);
     return project.modules.flatMap((header) => {

@@ -22,7 +22,6 @@ export const dropHeaders: Pass = {
   name: "drop-headers",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   offers: (_, draft) => {
     const { bindings } = draft.names;
     const includes = bindings.find(({ kind }) => kind === "header")?.declarations.map(({ whole }) => whole as Node);

@@ -130,7 +130,6 @@ export const expandMacros: Pass = {
   name: "expand-macros",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const macros = declarations.flatMap(({ whole }) => (whole?.type.startsWith("preproc") ? whole : []));

@@ -62,33 +62,30 @@ export function isSilent(draft: Draft): boolean {
 const FEW_OUTPUTS = 6;
 
 /** `crc(a, "a"); finish();` → `printf("%lld", a);`: one argument of a library's function is all that is printed. */
-export const printArguments: Pass = tracedPass(
-  { name: "print-arguments", chance: 0.4, effect: "rewritten" },
-  (draft) => {
-    const outputs = outermost(
-      liveCalls(draft).filter((call) => call.parent?.type === "expression_statement" && !definitionOf(call, draft)),
+export const printArguments: Pass = tracedPass({ name: "print-arguments", chance: 0.4 }, (draft) => {
+  const outputs = outermost(
+    liveCalls(draft).filter((call) => call.parent?.type === "expression_statement" && !definitionOf(call, draft)),
+  );
+  if (outputs.length > FEW_OUTPUTS) return [];
+  return outputs.flatMap((call) => {
+    const others = outputs.filter((other) => other !== call).map(({ parent }) => parent as Node);
+    const values = argumentsOf(call).filter(
+      (value) => isInteger(sortsOf(draft).get(value)) && !value.type.endsWith("_literal"),
     );
-    if (outputs.length > FEW_OUTPUTS) return [];
-    return outputs.flatMap((call) => {
-      const others = outputs.filter((other) => other !== call).map(({ parent }) => parent as Node);
-      const values = argumentsOf(call).filter(
-        (value) => isInteger(sortsOf(draft).get(value)) && !value.type.endsWith("_literal"),
-      );
-      const callee = child(call, "function") as Node;
-      const gone = outermost([...others, ...orphansOf([callee, ...others], draft, isInert)]);
-      const host = closest(call, isDefinition) as Node;
-      return values.flatMap((value, index) =>
-        (draft.settings.isExecuted ? [PRINTF] : [PRINTF, PUTCHAR])
-          .filter(({ name }) => name !== draft.textOf(callee))
-          .map((printer) => ({
-            variant: `${printer.name} ${index}`,
-            edit: editOf([
-              ...declaring(printer, host, draft),
-              replace(call.parent as Node, printer.call(draft.textOf(value))),
-              ...pruning(gone, draft),
-            ]),
-          })),
-      );
-    });
-  },
-);
+    const callee = child(call, "function") as Node;
+    const gone = outermost([...others, ...orphansOf([callee, ...others], draft, isInert)]);
+    const host = closest(call, isDefinition) as Node;
+    return values.flatMap((value, index) =>
+      (draft.settings.isExecuted ? [PRINTF] : [PRINTF, PUTCHAR])
+        .filter(({ name }) => name !== draft.textOf(callee))
+        .map((printer) => ({
+          variant: `${printer.name} ${index}`,
+          edit: editOf([
+            ...declaring(printer, host, draft),
+            replace(call.parent as Node, printer.call(draft.textOf(value))),
+            ...pruning(gone, draft),
+          ]),
+        })),
+    );
+  });
+});

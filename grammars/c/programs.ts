@@ -13,7 +13,6 @@ const plainMain: Pass = {
   name: "plain-main",
   on: ["function_declarator"],
   chance: 0.9,
-  effect: "rewritten",
   offers: (node, draft) => {
     const list = child(node, "parameters");
     const parameters = namedChildren(list);
@@ -55,7 +54,6 @@ const printOne: Pass = {
   name: "print-one",
   on: ["call_expression"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (call, draft) => {
     const [format, ...values] = argumentsOf(call);
     const list = child(call, "arguments");
@@ -102,7 +100,6 @@ const plainDeclarators: Pass = {
   name: "plain-declarators",
   on: "root",
   chance: 0.95,
-  effect: "rewritten",
   stage: "bulk",
   isUrgent: true,
   offers: (root, draft) => {
@@ -134,7 +131,6 @@ const dropIncludes: Pass = {
   name: "drop-includes",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   isUrgent: true,
   offers: (root, draft) => {
     const code = draft.text.replace(/#\s*include.*/g, "");
@@ -152,7 +148,6 @@ const includeHeaders: Pass = {
   name: "include-headers",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ name, kind, declarations: [only, ...others] }) => {
       const prototype = kind === "function" && others.length === 0 && only?.whole?.type === "declaration" && only.whole;
@@ -170,7 +165,6 @@ const clearBuffers: Pass = {
   name: "clear-buffers",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   stage: "bulk",
   isUrgent: true,
   offers: (root, draft) => {

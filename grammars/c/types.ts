@@ -37,7 +37,6 @@ export const plainTypes: Pass = {
   name: "plain-types",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (root, draft) =>
     choiceOf(
       findOutermost(root, (node) => isNamedType(node) && node.field === "type").filter(
@@ -64,7 +63,6 @@ export const inlineTypedefs: Pass = {
   name: "inline-typedefs",
   on: "root",
   chance: 0.85,
-  effect: "rewritten",
   offers: (_, draft) =>
     ofKind("type", draft).flatMap((binding) => {
       const name = declaredName(binding);
@@ -90,7 +88,6 @@ export const inlineRecords: Pass = {
   name: "inline-records",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   offers: (_, draft) =>
     ofKind("tag", draft).flatMap(({ declarations: [declaration], uses }) => {
       const body = child(declaration?.name.parent, "body");
@@ -111,7 +108,6 @@ export const nameRecords: Pass = {
   name: "name-records",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) =>
     ofKind("tag", draft).flatMap((binding) => {
@@ -175,7 +171,6 @@ export const dropFields: Pass = {
   name: "drop-fields",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (root, draft) => {
     const lists = filledRecords(root, draft);
     const unused = [...new Set(lists.map(([, record]) => record))]
@@ -202,7 +197,6 @@ export const dissolveFields: Pass = {
   name: "dissolve-fields",
   on: "root",
   chance: 0.4,
-  effect: "rewritten",
   offers: (root, draft) =>
     findAll(root, (node) => isRecord(node) && fieldsOf(node).length > 0).flatMap((record) => {
       const fields = fieldsOf(record);
@@ -279,7 +273,6 @@ export const dropIndirection: Pass = {
   name: "drop-indirection",
   on: "root",
   chance: 0.55,
-  effect: "rewritten",
   offers: (_, draft) =>
     [...ofKind("variable", draft), ...ofKind("field", draft)].flatMap((binding) => {
       const name = declaredName(binding);
@@ -298,7 +291,6 @@ export const implyInt: Pass = {
   name: "imply-int",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   stage: "polish",
 
   offers: (root, draft) => {

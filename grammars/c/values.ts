@@ -24,7 +24,6 @@ export const typedConstants: Pass = {
   name: "typed-constants",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, declarations: [declaration], uses }) => {
       const declarator =

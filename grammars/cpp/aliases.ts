@@ -82,7 +82,6 @@ export const inlineAliases: Pass = {
   name: "inline-aliases",
   on: "root",
   chance: 0.75,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     return unit.entities.all.flatMap((entity) =>
@@ -96,7 +95,6 @@ export const bypassClasses: Pass = {
   name: "bypass-classes",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;

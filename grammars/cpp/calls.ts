@@ -200,7 +200,6 @@ export const inlineCalls: Pass = {
   name: "inline-calls",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const { tokens, entities } = unitOf(draft);
     const named = entities.all.flatMap(({ declarations, mentions }) =>

@@ -50,7 +50,6 @@ export const mergeBases: Pass = {
   name: "merge-bases",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     return classesOf(unit).flatMap((derived) =>
@@ -138,7 +137,6 @@ export const liftMembers: Pass = {
   name: "lift-members",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens, entities } = unit;

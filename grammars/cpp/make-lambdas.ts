@@ -66,7 +66,6 @@ export const makeLambdas: Pass = {
   name: "make-lambdas",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) => {
     const unit = unitOf(draft);

@@ -51,7 +51,6 @@ export const flattenNamespaces: Pass = {
   name: "flatten-namespaces",
   on: "root",
   chance: 0.85,
-  effect: "rewritten",
   isUrgent: true,
   offers: (_, draft) => {
     const unit = unitOf(draft);
@@ -71,7 +70,6 @@ export const joinNamespaces: Pass = {
   name: "join-namespaces",
   on: "root",
   chance: 0.95,
-  effect: "rewritten",
   offers: (_, draft) => {
     const { tokens, declarations } = unitOf(draft);
     const openings = declarations.filter(isContainer);

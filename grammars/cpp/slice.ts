@@ -89,7 +89,6 @@ export const sliceDeclarations: Pass = {
   name: "slice-declarations",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   isUrgent: true,
   stage: "bulk",
   offers: (_, draft) => slice(draft, entryPoints(unitOf(draft)), true, ""),
@@ -100,7 +99,6 @@ export const sliceMembers: Pass = {
   name: "slice-members",
   on: "root",
   chance: 0.85,
-  effect: "rewritten",
   isUrgent: true,
   stage: "bulk",
   offers: (_, draft) => {
@@ -155,7 +153,6 @@ export const sliceBodies: Pass = {
   name: "slice-bodies",
   on: "root",
   chance: 0.75,
-  effect: "rewritten",
   isUrgent: true,
   stage: "bulk",
   offers: (_, draft) => {
@@ -195,7 +192,6 @@ export const dropDirectives: Pass = {
   name: "drop-directives",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   isUrgent: true,
   stage: "bulk",
   offers: (_, draft) => {

@@ -112,7 +112,6 @@ export const openClasses: Pass = {
   name: "open-classes",
   on: "root",
   chance: 0.9,
-  effect: "rewritten",
   isUrgent: true,
   offers: (_, draft) => {
     const { tokens, declarations } = unitOf(draft);

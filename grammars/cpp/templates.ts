@@ -167,7 +167,6 @@ export const fixTemplateParameters: Pass = {
   name: "fix-template-parameters",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     return templatesOf(unit).flatMap((template) => fixings(unit, template));
@@ -201,7 +200,6 @@ export const abbreviateTemplates: Pass = {
   name: "abbreviate-templates",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) => {
     const { tokens, declarations } = unitOf(draft);

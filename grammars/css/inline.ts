@@ -70,6 +70,5 @@ export const inlineStyleNames: Pass = {
   name: "inline-style-names",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (_, draft) => draft.names.bindings.flatMap((binding) => inlining(binding, draft)),
 };

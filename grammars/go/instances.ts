@@ -17,7 +17,6 @@ export const carveInstantiations: Pass = {
   name: "carve-instantiations",
   on: ["function_declaration"],
   chance: 0.5,
-  effect: "rewritten",
   offers: (owner, draft) => {
     const [list, uses = []] = [child(owner, "type_parameters"), draft.names.of(child(owner, "name"))?.uses];
     return list ? [{ edit: instantiating(owner, findAll(list, ofType("identifier")).length, uses, draft) }] : [];

@@ -82,7 +82,6 @@ export const dropBlocks: Pass = {
   name: "drop-blocks",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   offers: (root, draft) => {
     const texts = findAll(
       root,
@@ -112,7 +111,6 @@ export const unbindProperties: Pass = {
   name: "unbind-properties",
   on: ["attribute"],
   chance: 0.4,
-  effect: "rewritten",
   offers: (attribute, draft) => {
     const [, vue, svelte] = (isComponent(draft.sourceAt(attribute.start)) && BOUND.exec(draft.textOf(attribute))) || [];
     const name = vue ?? svelte;

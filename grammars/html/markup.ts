@@ -39,7 +39,6 @@ export const dropEndTags: Pass = {
   name: "drop-end-tags",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (root, draft) =>
     choiceOf(
       inMarkup(root, "end_tag").filter((tag) => nameOf(tag, draft) !== "script"),
@@ -68,7 +67,6 @@ export const dropQuotes: Pass = {
   name: "drop-quotes",
   on: "root",
   chance: 0.85,
-  effect: "rewritten",
   stage: "polish",
   offers: (root, draft) =>
     choiceOf(
@@ -84,7 +82,6 @@ export const plainTags: Pass = {
   name: "plain-tags",
   on: "root",
   chance: 0.4,
-  effect: "rewritten",
   stage: "polish",
   offers: (root) => {
     const namesOf = (tag: Node): Node[] =>
@@ -107,7 +104,6 @@ export const mergeScripts: Pass = {
   name: "merge-scripts",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (root, draft) => {
     const codes = inMarkup(root, "element").flatMap((element) => codeIn(element) ?? []);
     return codes.flatMap((earlier, index) => {
@@ -126,7 +122,6 @@ export const moveLast: Pass = {
   name: "move-last",
   on: ["end_tag"],
   chance: 0.4,
-  effect: "rewritten",
   stage: "polish",
   offers: (tag, draft) => {
     const [element, page] = [tag.parent as Node, closest(tag, ofType("document")) as Node];

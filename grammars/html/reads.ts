@@ -73,7 +73,6 @@ export const inlineReads: Pass = {
   name: "inline-reads",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) => {
     const reads = draft.rootsOf("js").flatMap((script) => findAll(script, isRead));

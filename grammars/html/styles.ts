@@ -77,7 +77,6 @@ export const inlineStyles: Pass = {
   name: "inline-styles",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (root, draft) => {
     const rules = draft.rootsOf("css").flatMap((sheet) => sheet.children.filter(ofType("rule_set")));
     const tags = inMarkup(root, "start_tag").filter((tag) => !/^(?:style|script|link|meta)$/.test(nameOf(tag, draft)));

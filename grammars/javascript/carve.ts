@@ -22,7 +22,7 @@ const becoming = (script: Node, text: string, draft: Draft): Proposal["edit"] =>
 const LAST_CALLS = 3;
 
 /** `for (…) new RegExp(generate());` → `new RegExp("a(b");`: a call that did not return is all that stays. */
-export const carveCalls: Pass = tracedPass({ name: "carve-calls", chance: 0.5, effect: "rewritten" }, (draft) => {
+export const carveCalls: Pass = tracedPass({ name: "carve-calls", chance: 0.5 }, (draft) => {
   const end = liveIn(draft).reduce((time, { seen }) => Math.max(time, seen.last), 0);
   const unfinished = liveIn(draft)
     .filter(({ node }) => SCRIPTS.includes(node.language) && isCall(node))
@@ -115,10 +115,7 @@ function operationCarvings(script: Node, print: string, draft: Draft): Proposal[
  * `… total = a.b - f(c); …` → `(function (a, b) { print(a - (print(1), b)); })(7, 2);`, for many expressions at once.
  * Where an engine or a minifier gets an operator wrong, this needs neither the way there nor the way to the output.
  */
-export const carveOperations: Pass = tracedPass(
-  { name: "carve-operations", chance: 0.4, effect: "rewritten" },
-  (draft) => {
-    const print = printerOf(draft);
-    return print ? draft.rootsOf(...SCRIPTS).flatMap((script) => operationCarvings(script, print, draft)) : [];
-  },
-);
+export const carveOperations: Pass = tracedPass({ name: "carve-operations", chance: 0.4 }, (draft) => {
+  const print = printerOf(draft);
+  return print ? draft.rootsOf(...SCRIPTS).flatMap((script) => operationCarvings(script, print, draft)) : [];
+});

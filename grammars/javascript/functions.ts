@@ -89,7 +89,6 @@ export const makeArrows: Pass = {
   name: "make-arrows",
   on: ["function_declaration", "function_expression", "arrow_function", "method_definition"],
   chance: 0.5,
-  effect: "rewritten",
   stage: "polish",
   offers: (node, draft) => {
     const [list, body] = [child(node, "parameters"), child(node, "body")];

@@ -28,7 +28,6 @@ export const unwrapCallbacks: Pass = {
   name: "unwrap-callbacks",
   on: ["call_expression"],
   chance: 0.5,
-  effect: "rewritten",
   offers: (call, draft) => {
     const method = child(call, "function");
     const [list, [callback]] = [child(method, "object"), argumentsOf(call)];
@@ -72,7 +71,6 @@ export const directCalls: Pass = {
   name: "direct-calls",
   on: ["call_expression"],
   chance: 0.55,
-  effect: "rewritten",
   offers: (call, draft) => {
     const method = child(call, "function");
     const [owner, way] = [child(method, "object"), draft.textOf(child(method, "property"))];
@@ -97,7 +95,6 @@ export const plainKeys: Pass = {
   name: "plain-keys",
   on: ["subscript_expression"],
   chance: 0.8,
-  effect: "rewritten",
   offers: (node, draft) => {
     const key = /^(["'`])([A-Za-z_$][\w$]*)\1$/.exec(draft.textOf(child(node, "index")))?.[2];
     const owner = child(node, "object");
@@ -118,7 +115,6 @@ export const unwrapPatterns: Pass = {
   name: "unwrap-patterns",
   on: ["object_pattern", "array_pattern"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (pattern, draft) => {
     const value = pattern.parent?.type === "variable_declarator" ? child(pattern.parent, "value") : undefined;
     const parts = namedChildren(pattern);
@@ -146,7 +142,6 @@ export const plainParameters: Pass = {
   name: "plain-parameters",
   on: ["formal_parameters"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (list, draft) =>
     namedChildren(list).flatMap((parameter) => {
       const [part, ...others] = parameter.type.endsWith("_pattern") ? namedChildren(parameter) : [];
@@ -181,7 +176,6 @@ export const unboxCollections: Pass = {
   name: "unbox-collections",
   on: "root",
   chance: 0.45,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, name, uses }) => {
       const puts = uses.flatMap((use) => {

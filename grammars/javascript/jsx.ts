@@ -19,7 +19,6 @@ export const unwrapElements: Pass = {
   name: "unwrap-elements",
   on: ["jsx_element"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (element, draft) => {
     const [open, close] = [tagOf(element), child(element, "close_tag")];
     const inside = namedChildren(element).filter(
@@ -42,7 +41,6 @@ export const plainElements: Pass = {
   name: "plain-elements",
   on: ELEMENTS,
   chance: 0.4,
-  effect: "rewritten",
   offers: (element, draft) => {
     if (!isComponent(element, draft)) return [];
     const tag = tagOf(element);
@@ -70,7 +68,6 @@ export const inlineComponents: Pass = {
   name: "inline-components",
   on: ["jsx_self_closing_element"],
   chance: 0.7,
-  effect: "rewritten",
   offers: (element, draft): Offer[] => {
     const [name] = namesOf(element);
     const binding = name && draft.names.of(name);

@@ -29,7 +29,6 @@ export const inlineProperties: Pass = {
   name: "inline-properties",
   on: "root",
   chance: 0.55,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const reads = kind === "property" ? selectionsAt(uses) : [];
@@ -51,7 +50,6 @@ export const selectItems: Pass = {
   name: "select-items",
   on: ["member_expression", "subscript_expression"],
   chance: 0.7,
-  effect: "rewritten",
   offers: (node, draft) => {
     const holder = findOutermost(
       node.children[0] as Node,
@@ -80,7 +78,6 @@ export const freeProperties: Pass = {
   name: "free-properties",
   on: "root",
   chance: 0.5,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap((binding) => {
       const selections = binding.kind === "property" ? selectionsAt(placesOf(binding)) : [];
@@ -102,7 +99,6 @@ export const mergeClasses: Pass = {
   name: "merge-classes",
   on: ["class_heritage"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (heritage, draft) => {
     const binding = draft.names.of(findAll(heritage, ofType("identifier"))[0]);
     const base = binding?.uses.length === 1 ? binding.declarations[0]?.whole : undefined;
@@ -131,7 +127,6 @@ export const unwrapClasses: Pass = {
   name: "unwrap-classes",
   on: ["class_declaration"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (node, draft) => {
     const [method, ...others] = namedChildren(child(node, "body"));
     const list = others.length === 0 ? child(method, "parameters") : undefined;

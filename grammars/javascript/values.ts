@@ -68,7 +68,6 @@ export const foldConstants: Pass = {
   name: "fold-constants",
   on: ["binary_expression", "unary_expression", "call_expression", "new_expression", "member_expression"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (node, draft) => {
     const literal = isConstant(node, draft) ? literalOf(draft.textOf(node)) : undefined;
     return literal !== undefined && /^[ -~]*$/.test(literal) ? [{ edit: [replace(node, literal)] }] : [];
@@ -80,7 +79,6 @@ export const plainDeclarations: Pass = {
   name: "plain-declarations",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   offers: (root) =>
     choiceOf(
       findAll(root, ({ type, field }) => type === "const" && field === "kind"),

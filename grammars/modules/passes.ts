@@ -80,7 +80,6 @@ const mergeModules = (system: ModuleSystem): Pass => ({
   name: "merge-modules",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   isUrgent: true,
   offers: (root, draft) => mergesIn(projectAround(root, system, draft), system, draft),
 });

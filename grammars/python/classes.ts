@@ -49,7 +49,6 @@ export const dissolveClasses: Pass = {
   name: "dissolve-classes",
   on: ["class_definition"],
   chance: 0.5,
-  effect: "rewritten",
   offers: (owner, draft) => {
     const [name, statements] = [child(owner, "name"), namedChildren(child(owner, "body"))];
     const methods = statements.filter(ofType("function_definition"));

@@ -9,7 +9,6 @@ export const plainKeys: Pass = {
   name: "plain-keys",
   on: ["call"],
   chance: 0.8,
-  effect: "rewritten",
   offers: (call, draft) => {
     const [owner, key] = draft.textOf(child(call, "function")) === "getattr" ? argumentsOf(call) : [];
     const name = /^(["'])([A-Za-z_]\w*)\1$/.exec(draft.textOf(key))?.[2];
@@ -25,7 +24,6 @@ export const selectItems: Pass = {
   name: "select-items",
   on: ["subscript"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (node, draft) => {
     const list = [child(node, "value")].find(ofType("dictionary", "list", "tuple"));
     const items = namedChildren(list);

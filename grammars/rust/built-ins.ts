@@ -55,7 +55,6 @@ export const useBuiltIns: Pass = {
   name: "use-built-ins",
   on: ["enum_item", "struct_item"],
   chance: 0.6,
-  effect: "rewritten",
   offers: (item, draft) => {
     const like = item.type === "enum_item" ? choiceLike(item, draft) : tupleLike(item, draft);
     const [name, body] = [child(item, "name"), child(item, "body")];

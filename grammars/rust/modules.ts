@@ -72,7 +72,6 @@ export const flattenMods: Pass = {
   name: "flatten-mods",
   on: ["source_file"],
   chance: 0.7,
-  effect: "rewritten",
   offers: (root, draft) => {
     const mods = findAll(root, (node) => isMod(node) && child(node, "body") !== undefined);
     return choiceOf(
@@ -99,7 +98,6 @@ export const inlineUses: Pass = {
   name: "inline-uses",
   on: ["use_declaration"],
   chance: 0.7,
-  effect: "rewritten",
   offers: (declaration, draft) => {
     const argument = child(declaration, "argument");
     const [path, list] = [child(argument, "path"), child(argument, "list")];

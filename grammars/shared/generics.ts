@@ -128,7 +128,6 @@ const inlineTypes = (areRecords: boolean): Pass => ({
   name: "inline-types",
   on: "root",
   chance: 0.7,
-  effect: "rewritten",
   stage: areRecords ? "polish" : "structure",
   offers: (_, draft) =>
     removable(draft, ["type"]).flatMap((binding) => {
@@ -153,7 +152,6 @@ const replaceDeclaredTypes = (plain: string): Pass => ({
  */
 const replaceForeignTypes = (plain: string): Pass => ({
   ...replaceDeclaredTypes(plain),
-  effect: "rewritten",
   offers: (root, draft) => {
     const isForeign = (node: Node): boolean =>
       ofType("type_identifier", "primitive_type", "predefined_type")(node) &&

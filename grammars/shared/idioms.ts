@@ -14,7 +14,6 @@ const plainLoops: Pass = {
   name: "plain-loops",
   on: ["while_statement", "do_statement", "for_statement"],
   chance: 0.35,
-  effect: "rewritten",
   stage: "polish",
   offers: (node, draft) => {
     const body = draft.textOf(child(node, "body"));
@@ -33,7 +32,6 @@ const shortenOperators: Pass = {
   name: "shorten-operators",
   on: ["assignment_expression", "augmented_assignment_expression", "binary_expression"],
   chance: 0.4,
-  effect: "rewritten",
   stage: "polish",
   offers: (node, draft) => {
     const [left, sign, right] = node.children;
@@ -55,7 +53,6 @@ const joinStatements: Pass = {
   name: "join-statements",
   on: ["compound_statement", "statement_block"],
   chance: 0.6,
-  effect: "rewritten",
   stage: "polish",
   offers: (block, draft) => {
     const statements = namedChildren(block);
@@ -72,7 +69,6 @@ const shrinkNumbers: Pass = {
   name: "shrink-numbers",
   on: ["number", "number_literal"],
   chance: 0.3,
-  effect: "rewritten",
   stage: "polish",
   offers: (node, draft) => {
     if (lengthOf(node) < 2) return [];

@@ -164,7 +164,6 @@ export const inlineFunctions = (syntax: FunctionSyntax): Pass => ({
   name: "inline-functions",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) =>
     syntax.definitionsOf(draft).flatMap((definition) => {
       const edit = inlined(definition, { syntax, substitutes: true }, draft);

@@ -34,7 +34,6 @@ export const localsToParameters = (
   name: "locals-to-parameters",
   on: functions,
   chance: 0.4,
-  effect: "rewritten",
   offers: (owner, draft) => {
     const [list, body] = [child(owner, "parameters"), child(owner, "body")];
     const isCalled = draft.names.of(child(owner, "name"))?.uses.some(callThrough);

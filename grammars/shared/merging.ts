@@ -35,7 +35,6 @@ export const mergeNames = (...groups: readonly (readonly string[])[]): Pass => (
   name: "merge-names",
   on: "root",
   chance: 0.3,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) =>
     groups.flatMap((kinds) => {
@@ -53,7 +52,6 @@ export const mergeVariables = (
   name: "merge-variables",
   on: "root",
   chance: 0.3,
-  effect: "rewritten",
   offers: (_, draft) => {
     const variables = draft.names.bindings.filter(
       ({ kind, declarations }) => kind === "variable" && declarations.length === 1,

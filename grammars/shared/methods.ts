@@ -33,7 +33,6 @@ export const liftMethods = (type: string, liftingOf: (method: Node, draft: Draft
   name: "lift-members",
   on: [type],
   chance: 0.6,
-  effect: "rewritten",
   // Fields and wrappers are easier to drop while their type still has a name.
   stage: "polish",
   offers: (method, draft) => {

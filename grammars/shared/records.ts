@@ -31,8 +31,7 @@ export const dropMembers = ({ lists, fieldsIn, ownerOf = ({ parent }) => parent,
   name: "drop-members",
   on: lists,
   chance: 0.6,
-  // A field cannot go without its values, so a failure to remove either alone must not count against this edit.
-  effect: "rewritten",
+  // A field cannot go without its values, so this counts as a rewrite, and a failure to remove either alone says nothing of it.
   offers: (list, draft) => {
     const given = (draft.names.of(child(ownerOf(list), "name"))?.uses ?? []).flatMap(valuesAfter);
     return fieldsIn(list).flatMap((field, index) => {
@@ -61,7 +60,6 @@ export const dissolveWrappers = ({
   name: "dissolve-wrappers",
   on: lists,
   chance: 0.5,
-  effect: "rewritten",
   offers: (list, draft) => {
     const [field, ...others] = namedChildren(list);
     const record = draft.names.of(child(ownerOf(list), "name"));

@@ -139,7 +139,6 @@ export const moveCalls: Pass = {
   name: "move-calls",
   on: "root",
   chance: 0.25,
-  effect: "rewritten",
   *offers(root, draft) {
     let moved = 0;
     for (const sink of sinksOf(root, draft)) {

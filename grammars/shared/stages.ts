@@ -24,7 +24,6 @@ export const dropStages: Pass = {
   name: "drop-stages",
   on: ["call_expression", "binary_expression"],
   chance: 0.5,
-  effect: "rewritten",
   offers: (node) => {
     const input = inputOf(node);
     return input ? [{ edit: [remove({ start: input.end, end: node.end })] }] : [];

@@ -82,7 +82,6 @@ export const inlineVariables: Pass = {
   name: "inline-variables",
   on: "root",
   chance: 0.55,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap((binding) => {
       const wholes = wholesOf(binding);
@@ -104,7 +103,6 @@ export const propagateValues: Pass = {
   name: "propagate-values",
   on: "root",
   chance: 0.4,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const initial = declarations.flatMap(({ name }) => initialValueOf(name)?.parent ?? []);

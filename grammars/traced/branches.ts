@@ -92,7 +92,7 @@ const isBranch = (node: Node): boolean =>
   inRole("branch", "conditional")(node) || isSwitch(node) || isShortCircuit(node);
 
 /** `if (a) b(); else c();` → `c();`, where `a` was never true. Likewise `?:`, `&&`, `||` and `switch`. */
-export const takeBranches: Pass = tracedPass({ name: "take-branches", chance: 0.7, effect: "rewritten" }, (draft) => {
+export const takeBranches: Pass = tracedPass({ name: "take-branches", chance: 0.7 }, (draft) => {
   const settled = findAll(draft.root, isBranch).flatMap((node) => settledAt(node, draft));
   const losesEffects = ({ test }: Settled): boolean => hasEffects(test) && ran(test, draft);
   const combine = (parts: readonly Settled[]): Edit => editOf(parts.flatMap(({ edit }) => edit));

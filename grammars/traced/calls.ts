@@ -58,7 +58,7 @@ function bypassesOf({ node, seen }: Observed, draft: Draft): Proposal[] {
 }
 
 /** `print(dump({ list: a }))` → `print(a)`: a call that only hands a value on, as it is or in another form, goes. */
-export const bypassCalls: Pass = tracedPass({ name: "bypass-calls", chance: 0.35, effect: "rewritten" }, (draft) => {
+export const bypassCalls: Pass = tracedPass({ name: "bypass-calls", chance: 0.35 }, (draft) => {
   const calls = liveIn(draft).filter(({ node }) => isCall(node) && node.parent?.type !== "expression_statement");
   const heaviest = calls
     .map((call) => ({ call, weight: firstRunBetween(call.seen.first, call.seen.samples[0]?.time ?? 0, draft) }))

@@ -65,7 +65,7 @@ function carving(operation: Node, main: Node, discarding: (value: string) => str
  * `discarding` makes a statement of a value.
  */
 export const carveFailure = (discarding: (value: string) => string): Pass =>
-  tracedPass({ name: "carve-failure", chance: 0.4, effect: "rewritten" }, (draft) => {
+  tracedPass({ name: "carve-failure", chance: 0.4 }, (draft) => {
     const main = draft.names.bindings
       .filter(({ name, external }) => name === "main" && external)
       .flatMap(({ declarations }) => declarations.flatMap(({ whole }) => whole ?? []))[0];

@@ -88,7 +88,7 @@ function carving(call: Node, draft: Draft): Proposal["edit"] | undefined {
 }
 
 /** `function f(a) {…} … g(h()) …` → `function f(a) {…} f([1, 2]);`: a function that did not return, with what it needs. */
-export const carveFunctions: Pass = tracedPass({ name: "carve-functions", chance: 0.5, effect: "rewritten" }, (draft) =>
+export const carveFunctions: Pass = tracedPass({ name: "carve-functions", chance: 0.5 }, (draft) =>
   liveIn(draft)
     .filter(({ node }) => isCall(node) && statementAround(node))
     .map(({ node, seen }) => {

@@ -69,7 +69,7 @@ export function withoutDeadCode(file: Node, draft: Draft): Edit {
 }
 
 /** `function f() { g(); } if (a) f(); h();` → `if (a) {} h();`, where `a` was never true. All such code goes at once. */
-export const dropDeadCode: Pass = tracedPass({ name: "drop-dead-code", chance: 0.9, effect: "rewritten" }, (draft) =>
+export const dropDeadCode: Pass = tracedPass({ name: "drop-dead-code", chance: 0.9 }, (draft) =>
   // It counts as a rewrite, since failed cuts that took live code along say nothing against it.
   choiceOf(deadIn(draft), (parts) => without(parts, draft)),
 );

@@ -67,7 +67,7 @@ function turnsAt(loop: Node, draft: Draft): Proposal[] {
 
 /** `for (i = 0; i < 9; i++) f(i);` → `i = 7; f(i);`, where that turn was the first, the last, or did something new. */
 export const pickTurns: Pass = {
-  ...tracedPass({ name: "pick-turns", chance: 0.45, effect: "rewritten" }, (draft) =>
+  ...tracedPass({ name: "pick-turns", chance: 0.45 }, (draft) =>
     liveIn(draft).flatMap(({ node }) => (isLoop(node) ? turnsAt(node, draft) : [])),
   ),
   // A loop's head is little to gain.

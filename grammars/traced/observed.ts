@@ -49,7 +49,7 @@ export function liveWithin({ start, end }: Node, draft: Draft): readonly Observe
 
 /** A pass that offers nothing without a trace. With one, its edits may gain much, so they are worked out at once. */
 export const tracedPass = (
-  pass: Pick<Pass, "name" | "chance" | "effect" | "stage">,
+  pass: Pick<Pass, "name" | "chance" | "stage">,
   offers: (draft: Draft) => Iterable<Offer>,
 ): Pass => ({
   ...pass,

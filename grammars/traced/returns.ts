@@ -34,7 +34,7 @@ function returnsIn(body: Node, draft: Draft): Proposal[] {
 
 /** `f(a) { if (a.b) c++; return c; }` → `f(a) { return a.b; }`: a value is returned before anything is made of it. */
 export const returnEarly: Pass = {
-  ...tracedPass({ name: "return-early", chance: 0.3, effect: "rewritten" }, (draft) =>
+  ...tracedPass({ name: "return-early", chance: 0.3 }, (draft) =>
     liveIn(draft).flatMap(({ node }) => (isBlock(node) && node.field === "body" ? returnsIn(node, draft) : [])),
   ),
   // It is a guess, and worth a run only once cuts have found the few functions that matter.

@@ -14,9 +14,7 @@ function emptyDeadFunctions(bodiesOf: (draft: Draft) => Node[], anyBody: string)
     (draft) => bodiesOf(draft).filter((body) => liveWithin(body, draft).length === 0),
     anyBody,
   );
-  return tracedPass({ name: "empty-dead-functions", chance: 0.9, effect: "rewritten" }, (draft) =>
-    offers(draft.root, draft),
-  );
+  return tracedPass({ name: "empty-dead-functions", chance: 0.9 }, (draft) => offers(draft.root, draft));
 }
 
 export const typedTracedPasses = (

@@ -49,7 +49,7 @@ function constantsIn(draft: Draft): Map<Node, Splice> {
 }
 
 /** `f(a * 2, g(b))` → `f(6, "x")`, for all expressions that gave one value. Where that fails, their parts have a turn. */
-export const foldValues: Pass = tracedPass({ name: "fold-values", chance: 0.6, effect: "rewritten" }, (draft) => {
+export const foldValues: Pass = tracedPass({ name: "fold-values", chance: 0.6 }, (draft) => {
   const constants = constantsIn(draft);
   const combine = (parts: readonly Node[]): Edit =>
     withOrphans(
@@ -75,7 +75,7 @@ function constantOf({ kind, declarations: [declaration], uses }: Binding, draft:
 }
 
 /** `function f(a) { var b = a + 1; g(b, b); } f(2);` → `function f(a) { g(3, 3); } f(2);` */
-export const foldVariables: Pass = tracedPass({ name: "fold-variables", chance: 0.55, effect: "rewritten" }, (draft) =>
+export const foldVariables: Pass = tracedPass({ name: "fold-variables", chance: 0.55 }, (draft) =>
   choiceOf(outermost(draft.names.bindings.flatMap((binding) => constantOf(binding, draft))), (parts) =>
     withOrphans(outermost(parts.flatMap(({ reads }) => reads)), draft, isInert),
   ),
@@ -112,4 +112,4 @@ function cuts(draft: Draft): Offer[] {
 }
 
 /** `var p = generate(seed); use(p);` → `use("a(b");`: the first or last value stays, and all that computed it goes. */
-export const cutAtValues: Pass = tracedPass({ name: "cut-at-values", chance: 0.4, effect: "rewritten" }, cuts);
+export const cutAtValues: Pass = tracedPass({ name: "cut-at-values", chance: 0.4 }, cuts);

@@ -71,7 +71,8 @@ export interface Pass {
   readonly on?: readonly string[] | "root";
   /** How likely an edit is to hold, before the search has learned anything. */
   readonly chance: number;
-  readonly effect: Effect;
+  /** Default: "rewritten". */
+  readonly effect?: Effect;
   /** A rewrite of the root that may gain more than `REWRITE_REACH`, and so does not wait. */
   readonly isUrgent?: boolean;
   /** Its edits are not worth a last try once others have failed on the same text. */
@@ -87,6 +88,8 @@ export interface Pass {
   /** `answer` is what the compiler has said to the inquiry, if it has been asked about this draft. */
   readonly offers: (node: Node, draft: Draft, answer?: string) => Iterable<Offer>;
 }
+
+export const effectOf = ({ effect = "rewritten" }: Pass): Effect => effect;
 
 /** A choice of parts, or nothing if there are none. */
 export const choiceOf = <Part extends Span>(

@@ -54,7 +54,6 @@ export const skipBarrels = (system: ModuleSystem): Pass => ({
   name: "skip-barrels",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   isUrgent: true,
   stage: "bulk",
   offers: (root, draft) => {

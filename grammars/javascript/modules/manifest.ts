@@ -8,7 +8,6 @@ export const dropManifest: Pass = {
   name: "drop-manifest",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const manifests = draft.files.filter((file) => {
       const { path, text } = draft.sourceAt(file.start);

@@ -1,7 +1,7 @@
 // The files that configure a project's tools are reduced after the structure of its code, and with more care.
 import { posix } from "node:path";
 import type { Registry } from "../../passes/definition.js";
-import { type Effect, STAGES } from "../../passes/pass.js";
+import { type Effect, effectOf, STAGES } from "../../passes/pass.js";
 import { Draft } from "../../syntax/draft.js";
 import type { Turn } from "./schedule.js";
 import { editIn, type State } from "./state.js";
@@ -32,7 +32,7 @@ export const released = (state: State): State => ({ ...state, draft: holding(sta
 /** Whether a move cuts into a setting, or is a long shot at one, where those are to stay whole. */
 export function manglesSettings({ move, rank }: Turn, draft: Draft, registry: Registry): boolean {
   const isPlain =
-    WHOLE_SETTINGS.includes(move.pass.effect) &&
+    WHOLE_SETTINGS.includes(effectOf(move.pass)) &&
     !move.subject.startsWith("string") &&
     rank.stage !== "sweep" &&
     !rank.doubtful;

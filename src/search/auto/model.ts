@@ -11,7 +11,7 @@
  *
  * The constants are tuned on the benchmark, unless their comments derive them.
  */
-import type { Effect } from "../../passes/pass.js";
+import { type Effect, effectOf } from "../../passes/pass.js";
 import type { Draft } from "../../syntax/draft.js";
 import type { Edit } from "../../text/edit.js";
 import { nonBlankLength } from "../../text/order.js";
@@ -240,7 +240,7 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
 
   const unneeded = Math.min(MOST_CHANCE, pass.chance * boost * likelihood);
   const learned = habits.reduce((product, habit) => product * liftOf(traits, habit), unneeded);
-  const sound = SOUNDNESS[pass.effect] * tolerance * Math.min(1, Math.sqrt(boost));
+  const sound = SOUNDNESS[effectOf(pass)] * tolerance * Math.min(1, Math.sqrt(boost));
   // A name that the test needed stays needed, whatever else changes.
   const isRenamedAgain = pass.effect === "respelled" && precedent === "same";
   // The parts of one node may all need each other, so a removal that was never run always gets its try.

@@ -1,5 +1,5 @@
 // A move is one edit that a pass offers, as the search handles it.
-import type { Pass, Proposal, Stage } from "../../passes/pass.js";
+import { type Effect, effectOf, type Pass, type Proposal, type Stage } from "../../passes/pass.js";
 import type { Ruler } from "../../syntax/ruler.js";
 import { type Edit, moverOf, replace } from "../../text/edit.js";
 import { nonBlankLength } from "../../text/order.js";
@@ -31,8 +31,9 @@ export const moveOf = (
 /** A failed edit tells only of others in its own family. All that take something away are this one. */
 export const REMOVAL = "removal";
 
-export const takesAway = ({ effect }: Pass): boolean =>
-  effect !== "rewritten" && effect !== "respelled" && effect !== "bypassed";
+const KEEPING: ReadonlySet<Effect> = new Set(["rewritten", "respelled", "bypassed"]);
+
+export const takesAway = (pass: Pass): boolean => !KEEPING.has(effectOf(pass));
 
 export const familyOf = (pass: Pass, variant = ""): string => (takesAway(pass) ? REMOVAL : `${pass.name} ${variant}`);
 

@@ -3,6 +3,7 @@ import type { Registry } from "../../passes/definition.js";
 import { COMMON_PASSES, COMMON_PASSES_IF_EXECUTED } from "../../passes/index.js";
 import {
   type Choice,
+  effectOf,
   type Offer,
   type Pass,
   type Proposal,
@@ -106,7 +107,7 @@ export class MoveQueue {
       if (staged.length === 0) continue;
       this.add({ stage, worth: Number.POSITIVE_INFINITY }, () => {
         for (const pass of staged.filter(({ on }) => on === "root")) {
-          const reach = pass.effect === "rewritten" && !pass.isUrgent ? REWRITE_REACH : Number.POSITIVE_INFINITY;
+          const reach = effectOf(pass) === "rewritten" && !pass.isUrgent ? REWRITE_REACH : Number.POSITIVE_INFINITY;
           this.#offer([{ reach, offers: () => pass.offers(draft.root, draft, answers?.get(pass.name)) }], pass, "");
         }
         if (stage !== "bulk") this.#visit(draft.root, stage, Number.POSITIVE_INFINITY);
