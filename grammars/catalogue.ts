@@ -106,6 +106,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["fix-template-parameters", "fixing template parameters", "`template <class T> struct a { T b; }; a<char> c;` → `struct a { char b; }; a c;`"],
     ["plain-arguments", "simplifying template arguments", "`a<b<c>, d::size>` → `a<int, 1>`"],
     ["drop-forward-declarations", "dropping forward declarations", "`template <class = int> struct a; template <class T> struct a {};` → `template <class T = int> struct a {};`"],
+    ["promote-specialisations", "keeping only a specialisation", "`template <class T> struct a<T *> { T b; };` → `template <class T> struct a { T b; };`"],
     ["evaluate-traits", "working out type traits", "`typename remove_reference<T>::type` → `T`"],
     ["abbreviate-templates", "abbreviating templates", "`template <class T> void f(T a)` → `void f(auto a)`"],
     ["make-lambdas", "making lambdas of function templates", "`template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`"],

@@ -18,7 +18,7 @@ import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
-import { abbreviateTemplates, fixTemplateParameters, plainArguments } from "./templates.js";
+import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
 import { dropVariables } from "./variables.js";
@@ -81,6 +81,7 @@ export const CPP: LanguageDefinition = {
     bypassClasses,
     plainArguments,
     fixTemplateParameters,
+    promoteSpecialisations,
     dropForwardDeclarations,
     mergeBases,
     liftMembers,

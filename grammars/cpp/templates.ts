@@ -3,7 +3,7 @@ import type { Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import { argumentTexts } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
-import { dropping, droppingItems, writing } from "./edits.js";
+import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
@@ -170,6 +170,58 @@ export const fixTemplateParameters: Pass = {
   offers: (_, draft) => {
     const unit = unitOf(draft);
     return templatesOf(unit).flatMap((template) => fixings(unit, template));
+  },
+};
+
+/** The primary's parameters, under the names that a specialisation has for what stands in their places. */
+function promoted(tokens: Tokens, entity: Entity, special: Declaration): Splice[] {
+  const [scope, primary] = [scopeOf(tokens, special)[0], entity.declarations[0]?.headers.at(-1)];
+  if (scope?.pattern === undefined || primary === undefined || special.body === undefined) return [];
+  const [own, items] = [parametersOf(tokens, scope.header), tokens.items(scope.pattern)];
+  const taken = new Set<Parameter>();
+  const header = parametersOf(tokens, primary).flatMap((parameter, index) => {
+    const places = items.slice(index, parameter.isPack ? undefined : index + 1);
+    const heirs = own.filter(
+      (each) =>
+        !taken.has(each) &&
+        places.some((item) => isUsed(tokens, each, item)) &&
+        takesType(tokens, each) === takesType(tokens, parameter),
+    );
+    const kept = heirs.slice(0, parameter.isPack ? undefined : 1).filter(({ isPack }) => parameter.isPack || !isPack);
+    for (const each of kept) taken.add(each);
+    const fallback = parameter.fallback ? ` = ${plainArgument(tokens, parameter)}` : "";
+    const unnamed = spelled(
+      tokens,
+      { from: parameter.from, to: parameter.name ?? (parameter.fallback ? parameter.fallback.from - 1 : parameter.to) },
+      [],
+    );
+    const rest = kept.length === 0 || (parameter.isPack && !kept.at(-1)?.isPack) ? [unnamed] : [];
+    return [...kept.map((each) => tokens.textOf(each)), ...rest].map((text) => text + fallback);
+  });
+  const lost = own.filter((each) => !taken.has(each) && each.name !== undefined);
+  const values = new Map(
+    lost.map((each) => [tokens.at(each.name as number), each.isPack ? [] : plainArgument(tokens, each)]),
+  );
+  return [
+    ...entity.declarations.flatMap((each) => (each === special ? [] : dropping(tokens, each))),
+    writing(tokens, tokens.group(scope.header), `<${header.join(", ")}>`),
+    writing(tokens, tokens.group(scope.pattern), ""),
+    ...substitution(tokens, { from: tokens.after(scope.pattern), to: special.to }, values),
+  ];
+}
+
+/** `template <class> struct a; template <class T> struct a<T *> { T b; };` → `template <class T> struct a { T b; };` */
+export const promoteSpecialisations: Pass = {
+  name: "promote-specialisations",
+  on: "root",
+  chance: 0.6,
+  offers: (_, draft) => {
+    const { tokens, entities } = unitOf(draft);
+    return entities.all.flatMap((entity) =>
+      entity.declarations.flatMap((each) =>
+        each.kind === "class" ? { edit: editOf(promoted(tokens, entity, each)) } : [],
+      ),
+    );
   },
 };
 
