@@ -35,7 +35,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["drop-parameters", "dropping parameters", "`f(a, b) {…} f(1, 2)` → `f(b) {…} f(2)`"],
     ["drop-signature-parameters", "dropping parameters from types", "`(f: (a: A, b: B) => C) => f(x, y)` → `(f: (a: A) => C) => f(x)`"],
     ["drop-results", "dropping return values", "`func f() int { g(); return 1 }` → `func f() { g(); return }`"],
-    ["make-variables", "making variables of functions that are only declared", "`int f(int); … f(1)` → `int f; … f`"],
     ["make-parameters", "making parameters of globals", "`int a; f() { g(a); }` → `f(int a) { g(a); }`"],
     ["locals-to-parameters", "making parameters of locals", "`fn f(a: &[T]) { for b in a {…} }` → `fn f(b: T) {…}`"],
     ["plain-parameters", "simplifying parameters", "`({ a }) => f(a)` → `a => f(a.a)`"],
@@ -67,7 +66,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
   ],
   "Statements": [
     ["plain-loops", "simplifying loops", "`while (a) b();` → `if (a) b();`"],
-    ["unwrap-loops", "taking bodies out of loops", "`for (auto &a : list) f(a.b);` → `f(0);`"],
     ["widen-arms", "dropping match arms", "`match a { B => f(), C => g() }` → `match a { B => f(), _ => loop {} }`"],
     ["join-statements", "joining statements", "`if (a) { b(); c(); }` → `if (a) b(), c();`"],
     ["shorten-operators", "shortening operators", "`a = a + 1` → `a += 1` → `a++`"],
@@ -93,7 +91,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["replace-classes", "replacing classes with plain types", "`template <class T> struct a {…}; a<char> b;` → `int b;`"],
     ["bypass-classes", "replacing classes with their bases", "`struct b : a<int> {}; b c;` → `a<int> c;`"],
     ["merge-bases", "merging base classes", "`struct a { int b; }; struct c : a {};` → `struct c { int b; };`"],
-    ["inherit-members", "inheriting what a class only passes on", "`struct a { using b = c::b; };` → `struct a : c {};`"],
     ["lift-members", "lifting members out of classes", "`struct a { void f() {} }; … a().f()` → `void f() {} … f()`"],
   ],
   "Types and templates": [
@@ -103,7 +100,6 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["inline-typedefs", "inlining typedefs", "`typedef char *text; text a;` → `char *a;`"],
     ["inline-aliases", "inlining aliases, constants and concepts", "`template <class T> using p = T *; p<int> a;` → `int *a;`"],
     ["strip-types", "dropping all types", "`function f<T>(a: T): T {…}` → `function f(a) {…}`"],
-    ["drop-modifiers", "dropping overloads, decorators, modifiers or casts", "`a as B` → `a`"],
     ["drop-specifiers", "dropping specifiers", "`constexpr int f() noexcept;` → `int f();`"],
     ["imply-int", "leaving `int` implied", "`int f(int a) {}` → `f(a) {}`"],
     ["drop-type-parameters", "dropping type parameters", "`type A<T> = T[]; … A<B>` → `type A = B[]; … A`"],

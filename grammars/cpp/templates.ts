@@ -167,7 +167,6 @@ export const fixTemplateParameters: Pass = {
   name: "fix-template-parameters",
   on: "root",
   chance: 0.8,
-  effect: "rewritten",
   offers: (_, draft) => {
     const unit = unitOf(draft);
     return templatesOf(unit).flatMap((template) => fixings(unit, template));
@@ -216,7 +215,6 @@ export const promoteSpecialisations: Pass = {
   name: "promote-specialisations",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   offers: (_, draft) => {
     const { tokens, entities } = unitOf(draft);
     return entities.all.flatMap((entity) =>
@@ -254,7 +252,6 @@ export const abbreviateTemplates: Pass = {
   name: "abbreviate-templates",
   on: "root",
   chance: 0.6,
-  effect: "rewritten",
   stage: "polish",
   offers: (_, draft) => {
     const { tokens, declarations } = unitOf(draft);

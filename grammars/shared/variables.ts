@@ -22,7 +22,7 @@ export function withoutAssignment(assignment: Node, draft: Draft): Edit {
 const isQualified = ofType("qualified_identifier", "template_function", "template_method");
 
 /** Mends the place of a use whose declaration goes. */
-export function withoutUse(use: Node, draft: Draft): Edit {
+function withoutUse(use: Node, draft: Draft): Edit {
   let node = use;
   while (node.field === "name" && isQualified(node.parent)) node = node.parent as Node;
   if (node.field === "field" || node.field === "property" || node.field === "label") node = node.parent as Node;
@@ -82,7 +82,6 @@ export const inlineVariables: Pass = {
   name: "inline-variables",
   on: "root",
   chance: 0.55,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap((binding) => {
       const wholes = wholesOf(binding);
@@ -104,7 +103,6 @@ export const propagateValues: Pass = {
   name: "propagate-values",
   on: "root",
   chance: 0.4,
-  effect: "rewritten",
   offers: (_, draft) =>
     draft.names.bindings.flatMap(({ kind, declarations, uses }) => {
       const initial = declarations.flatMap(({ name }) => initialValueOf(name)?.parent ?? []);
