@@ -152,6 +152,7 @@ const replaceDeclaredTypes = (plain: string): Pass => ({
  */
 const replaceForeignTypes = (plain: string): Pass => ({
   ...replaceDeclaredTypes(plain),
+  effect: "bypassed",
   offers: (root, draft) => {
     const isForeign = (node: Node): boolean =>
       ofType("type_identifier", "primitive_type", "predefined_type")(node) &&

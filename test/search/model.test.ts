@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { afterFailures, afterSuccesses, estimate, priorOf, siblingsOf } from "../../src/search/auto/model.js";
+import type { Move } from "../../src/search/auto/moves.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { draftOf, movesOf } from "../support/drafts.js";
 
@@ -47,4 +48,32 @@ test("one sibling's outcome outweighs the prior", async () => {
   const next = draft.next(draft.print(one.move.edit));
   expect(siblingsOf(four, afterSuccesses(priorOf(draft), [[one]], one.move.edit, next)).chance).toBeGreaterThan(0.9);
   expect(siblingsOf(four, afterFailures(priorOf(draft), [[one]])).chance).toBeLessThan(0.1);
+});
+
+/** The estimate of the first edit of a pass that changes just that text. */
+function editOn(text: string, pass: string, draft: Draft, model = priorOf(draft)) {
+  const changed = ({ edit }: Move) =>
+    edit
+      .map((span) => draft.textOf(span))
+      .join("")
+      .replace(/\s/g, "");
+  const move = movesOf(draft).find((each) => each.pass.name === pass && changed(each) === text);
+  if (!move) throw new Error(`${pass} has no edit of ${text}`);
+  return estimate(move, draft, model);
+}
+
+test("a word that cannot be renamed is unlikely to go by a cut of tokens, and as likely as before to be pruned", async () => {
+  const draft = await draftOf("js", TEXT);
+  const model = afterFailures(priorOf(draft), [[editOn("four", "shorten-names", draft)]]);
+  const window = (given = priorOf(draft)) => editOn("four", "slide-windows", draft, given).chance;
+  expect(window(model)).toBeLessThan(window() / 4);
+  expect(pruningOf("four", draft, model).chance).toBe(pruningOf("four", draft).chance);
+});
+
+test("text that holds what could not be pruned gets a last try by pruning, and none by hoisting", async () => {
+  const draft = await draftOf("js", TEXT);
+  const model = afterFailures(priorOf(draft), [[pruningOf("four", draft)]]);
+  expect(pruningOf("third(four, five);", draft, model).lastHope).toBeGreaterThan(0);
+  expect(editOn("third(four,)", "hoist", draft).lastHope).toBeGreaterThan(0);
+  expect(editOn("third(four,)", "hoist", draft, model).lastHope).toBe(0);
 });

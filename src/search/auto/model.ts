@@ -38,6 +38,8 @@ const SECOND_CHANCE = 0.25;
 const LEAST_LIKELIHOOD = 0.01;
 /** An edit that takes more needed places than this is seldom worth a last try. */
 const MOST_SWEPT_MARKS = 3;
+/** In a draft of up to this size, a failure seldom lies in other text than the edit's. So nothing that is marked is unwrapped. */
+const TINY_DRAFT = 100;
 /** A mark that is this sure counts as showing that its text is needed. */
 export const SURE = 0.5;
 /** An edit that takes a part of a mark is suspect if that alone makes it this likely to fail. */
@@ -70,6 +72,8 @@ const HOPELESS_LONG_SHOTS = 6;
 /** What a failed edit says of its text. */
 export interface Belief {
   readonly family: string;
+  /** The edit only gave words other names, so it is their spelling that is needed. */
+  readonly isOfSpelling?: boolean;
   /** Tells apart edits that change the same text. */
   readonly signature: string;
   /** How sure it is that the text holds something needed, and that the edit did not fail for another reason. */
@@ -150,13 +154,15 @@ export function mostApart(spans: readonly Span[]): number {
   return count;
 }
 
-function evidenceOn(edit: Edit, family: string, signature: string, marks: Marks<Belief>): Evidence {
+function evidenceOn({ edit, pass }: Move, family: string, signature: string, marks: Marks<Belief>): Evidence {
   const extent = marks.extentOf(edit);
   let [likelihood, freshness, refused] = [1, -1, false];
   const covered: Span[] = [];
   let [suspect, mostRisk]: [Span | undefined, number] = [undefined, LEAST_RISK];
   for (const { extent: marked, belief } of marks.around(extent)) {
-    const shared = belief.family === family ? sharedBy(extent, marked) : 0;
+    // A word that cannot be renamed will hardly do without some of its letters, or all of them.
+    const isTelling = belief.family === family || (belief.isOfSpelling && pass.stage === "lexical");
+    const shared = isTelling ? sharedBy(extent, marked) : 0;
     if (shared === 0) continue;
     const strength = belief.strength * (1 - retryChance(belief.freshness));
     if (shared < marked.length) {
@@ -213,7 +219,7 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
   const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
   // An edit that no longer leaves a name dangling is a new edit.
   const signature = `${takesAway(pass) ? edit.map(({ text }) => text.trim()).join("") : ""} ${dangling}`;
-  const { likelihood, precedent, novelty, refused, needed, ...evidence } = evidenceOn(edit, family, signature, marks);
+  const { likelihood, precedent, novelty, refused, needed, ...evidence } = evidenceOn(move, family, signature, marks);
   // Other edits spare the heart of their text, so its share of a mark says little.
   const suspect = pass.effect === "pruned" ? evidence.suspect : undefined;
 
@@ -243,16 +249,24 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
   const sound = SOUNDNESS[effectOf(pass)] * tolerance * Math.min(1, Math.sqrt(boost));
   // A name that the test needed stays needed, whatever else changes.
   const isRenamedAgain = pass.effect === "respelled" && precedent === "same";
-  // The parts of one node may all need each other, so a removal that was never run always gets its try.
-  const isPlausible = needed <= MOST_SWEPT_MARKS || (pass.effect === "pruned" && precedent !== "same");
+  // The parts of one node may all need each other, so a removal that was never run always gets its try. Any other
+  // edit leaves some of those parts, so it gets none if it takes what a smaller edit could not.
+  const isPlausible =
+    pass.effect === "pruned"
+      ? needed <= MOST_SWEPT_MARKS || precedent !== "same"
+      : needed <= MOST_SWEPT_MARKS && precedent !== "inside";
+  const isRuledOut = pass.effect === "unwrapped" && needed > 0 && marks.size <= TINY_DRAFT;
   const isSwept = !move.isBulk && !pass.isNotSwept && pass.effect !== "respelled" && pass.effect !== "cut";
-  const isSweepable = isSwept && isPlausible && tolerance > TOLERANCE.syntax;
+  const isSweepable = !isRuledOut && isSwept && isPlausible && tolerance > TOLERANCE.syntax;
   // Bayes' rule: of the ways to fail, the share in which the text is needed.
   const strength = (sound * (1 - unneeded)) / (1 - unneeded * sound);
   return {
     move,
     chance: Math.min(MOST_CHANCE, learned) * tolerance * outlook,
-    hope: isRenamedAgain ? 0 : Math.max(learned, pass.effect === "cut" ? 0 : unneeded / 2) * tolerance * outlook,
+    hope:
+      isRenamedAgain || isRuledOut
+        ? 0
+        : Math.max(learned, pass.effect === "cut" ? 0 : unneeded / 2) * tolerance * outlook,
     lastHope: isSweepable ? novelty * pass.chance * boost * tolerance * outlook : 0,
     refused,
     dangling,
@@ -260,7 +274,15 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
     hasShape: shape !== "" && !isRenaming,
     suspect,
     traits: [...flaws, ...habits],
-    ifFailed: { family, signature, strength, unexplained: 1, freshness: 1, refused: false },
+    ifFailed: {
+      family,
+      isOfSpelling: pass.effect === "respelled",
+      signature,
+      strength,
+      unexplained: 1,
+      freshness: 1,
+      refused: false,
+    },
   };
 }
 

@@ -62,6 +62,9 @@ const LIKE_LENGTH = 4;
 const LEAST_ALIGNED = 4;
 const EDGE_REACH = 0.4;
 
+/** Late rewrites below this chance seldom hold together, so up to this many parts are each tried alone. */
+const UNLIKELY = { chance: 0.5, parts: 8 };
+
 /** The edits that a draft offers, the most promising first. Nodes and lists are opened only when their turn may have come. */
 export class MoveQueue {
   readonly #queue = new TinyQueue<Entry>(
@@ -286,9 +289,12 @@ export class MoveQueue {
         { start: (chosen[0] as Span).start, end: (chosen.at(-1) as Span).end },
       );
     };
-    const needed = parts.length > 1 ? neededAmong(parts, family, this.model) : new Set<Span>();
-    const others = parts.filter((part) => !needed.has(part));
-    for (const chosen of [...Array.from(needed, (part) => [part]), others]) {
+    const isLate = STAGES.indexOf(pass.stage ?? "structure") >= STAGES.indexOf("polish");
+    const isUnlikely = isLate && family !== REMOVAL && pass.chance * boost < UNLIKELY.chance;
+    const goAlone = parts.length <= (isUnlikely ? UNLIKELY.parts : 1);
+    const alone = goAlone ? new Set(parts) : neededAmong(parts, family, this.model);
+    const others = parts.filter((part) => !alone.has(part));
+    for (const chosen of [...Array.from(alone, (part) => [part]), others]) {
       if (chosen.length > 0) chunk(chosen, Number.POSITIVE_INFINITY);
     }
   }

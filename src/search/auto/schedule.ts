@@ -10,6 +10,8 @@ const DOUBTFUL_CHANCE = 0.06;
 /** An edit is worth a run if it is at least this likely, or is expected to gain this share of the draft. */
 const LEAST_CHANCE = 0.02;
 const LEAST_SHARE = 0.002;
+/** In a draft of a few dozen units any edit is worth that share, so it must be worth this many units too. */
+const LEAST_WORTH = 0.5;
 /** Marks mislead now and then, so in a draft up to this size the edits that they rule out get a last try. */
 const SWEEP_LIMIT = 4000;
 /** An edit that is less likely than this waits for that last try, and is not made again after each change. */
@@ -32,7 +34,8 @@ export interface Turn extends Estimate {
 
 function rankOf({ move, chance, hope, lastHope }: Estimate, { marks }: Model, leastWorth: number): Rank | undefined {
   const worth = chance * gainOf(move, marks.ruler);
-  const isHopeful = hope >= LEAST_CHANCE || worth - chance * (move.retained ?? 0) >= LEAST_SHARE * marks.size;
+  const ownWorth = worth - chance * (move.retained ?? 0);
+  const isHopeful = hope >= LEAST_CHANCE || ownWorth >= Math.max(LEAST_WORTH, LEAST_SHARE * marks.size);
   // A stray statement or property puzzles a reader, however short it is.
   const isTidying = move.pass.effect === "pruned" && chance >= TIDYING_CHANCE;
   const isSweepable = lastHope >= LEAST_CHANCE && marks.size <= SWEEP_LIMIT;
