@@ -30,7 +30,8 @@ export class Decision<Candidate> {
     /** It follows from the outcomes that lead here, known or not. */
     private readonly bias: Bias,
   ) {
-    if (step.kind === "round") this.slots = step.trials.map(({ chance, make }) => ({ odds: oddsOf(chance, 0), make }));
+    if (step.kind === "round")
+      this.slots = step.trials.map(({ chance, make }) => ({ odds: oddsOf(chance, bias), make }));
     else this.slots = [{ odds: step.kind === "question" ? undefined : oddsOf(step.chance, bias), make: () => step }];
   }
 
@@ -61,8 +62,14 @@ export class Decision<Candidate> {
       Decision.#next(search ? plainSteps(search) : this.rest, nextBias);
     if (step.kind === "question") return from(step.ifAnswered(results[0] as string));
     const held = results.includes("shows");
-    if (step.kind === "round")
-      return from(held ? step.ifAnyShows(results.map((outcome) => outcome === "shows")) : undefined);
+    if (step.kind === "round") {
+      const each = results.map((outcome) => outcome === "shows");
+      const next = step.trials.reduce(
+        (sofar, { chance }, index) => biasAfter(sofar, chance, each[index] === true),
+        bias,
+      );
+      return from(held ? step.ifAnyShows(each) : undefined, next);
+    }
     const search = held ? step.ifShows() : results[0] === "gone" ? step.ifGone?.() : undefined;
     return from(search, biasAfter(bias, step.chance, held));
   }
