@@ -2,8 +2,10 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import type { Spacing } from "../../src/syntax/grammar.js";
 import { isComment, type Node, ofType } from "../../src/syntax/tree.js";
+import { modulePasses } from "../modules/passes.js";
 import { retainersOf } from "../shared/retained.js";
 import { inlineStyleNames } from "./inline.js";
+import { STYLE_MODULES } from "./modules.js";
 import { bind, isStatement } from "./names.js";
 import { CSS } from "./plain.js";
 import { bracedStatements, indentedStatements, lessStatements, type StatementFinder } from "./statements.js";
@@ -58,7 +60,7 @@ const dialect = (name: string, find: StatementFinder): LanguageDefinition => ({
   bind,
   spacing,
   retainers: retainersOf,
-  passes: [...(CSS.passes ?? []), inlineStyleNames],
+  passes: [...modulePasses(STYLE_MODULES), inlineStyleNames],
 });
 
 export const SCSS: LanguageDefinition = { ...dialect("scss", bracedStatements), blocks: BLOCKS };

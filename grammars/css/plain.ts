@@ -1,6 +1,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
-import type { Node } from "../../src/syntax/tree.js";
-import { insert } from "../../src/text/edit.js";
+import { choiceOf, type Pass } from "../../src/passes/pass.js";
+import { findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { editOf, insert, remove } from "../../src/text/edit.js";
 import { flattening } from "../modules/flatten.js";
 import { modulePasses } from "../modules/passes.js";
 import { moduleBindings } from "../modules/project.js";
@@ -26,6 +27,21 @@ function isOptional(node: Node): boolean | undefined {
   if (/^(?:class|id|attribute|pseudo_\w+)_selector$/.test(type)) return node === children[0];
   return [...LISTS, "arguments", "string_value"].includes(type);
 }
+
+const endsList = ({ type, parent }: Node): boolean =>
+  type === ";" &&
+  parent?.language === "css" &&
+  parent.type === "declaration" &&
+  namedChildren(parent.parent).at(-1) === parent;
+
+/** `a { b: c; d: e; }` → `a { b: c; d: e }` */
+const dropLastSemicolons: Pass = {
+  name: "drop-semicolons",
+  on: "root",
+  chance: 0.9,
+  stage: "finish",
+  offers: (root) => choiceOf(findAll(root, endsList), (marks) => editOf(marks.map(remove))),
+};
 
 const braced = bracedSpacing({ blocks: LISTS, tight: ["call_expression"] });
 
@@ -57,5 +73,5 @@ export const CSS: LanguageDefinition = {
         : braced(left, right, text),
   bind: (context) => moduleBindings(STYLE_MODULES, context),
   flatten: flattening(STYLE_MODULES),
-  passes: modulePasses(STYLE_MODULES),
+  passes: [dropLastSemicolons, ...modulePasses(STYLE_MODULES)],
 };

@@ -61,9 +61,11 @@ export class Shape {
       for (let step = -before; step <= after; step++) if (step !== 0 && neighbour(step)?.named !== false) return false;
       return this.#completes(before === 0 ? own : left.at(-before)?.[1], index + 1 + after);
     };
+    // A node's last semicolon parts it from what follows, even where its rule does without one.
+    const isSeparator = (token: string, step: number): boolean =>
+      neighbour(step)?.type === token && !(token === ";" && index + step === this.items.length - 1);
     const [, withSeparator] =
-      SEPARATOR_WINDOWS.find(([token, window]) => neighbour(window[1] - window[0])?.type === token && holds(window)) ??
-      [];
+      SEPARATOR_WINDOWS.find(([token, window]) => isSeparator(token, window[1] - window[0]) && holds(window)) ?? [];
     return withSeparator ?? WINDOWS.find(holds);
   }
 
