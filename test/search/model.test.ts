@@ -70,10 +70,14 @@ test("a word that cannot be renamed is unlikely to go by a cut of tokens, and as
   expect(pruningOf("four", draft, model).chance).toBe(pruningOf("four", draft).chance);
 });
 
-test("text that holds what could not be pruned gets a last try by pruning, and none by hoisting", async () => {
+test("in a tiny draft, text that holds what could not be pruned gets a last try by pruning, and none by hoisting", async () => {
   const draft = await draftOf("js", TEXT);
-  const model = afterFailures(priorOf(draft), [[pruningOf("four", draft)]]);
+  const model = afterFailures(priorOf(draft), [[pruningOf("five", draft)]]);
   expect(pruningOf("third(four, five);", draft, model).lastHope).toBeGreaterThan(0);
-  expect(editOn("third(four,)", "hoist", draft).lastHope).toBeGreaterThan(0);
-  expect(editOn("third(four,)", "hoist", draft, model).lastHope).toBe(0);
+  expect(editOn("third(,five)", "hoist", draft).lastHope).toBeGreaterThan(0);
+  expect(editOn("third(,five)", "hoist", draft, model).lastHope).toBe(0);
+
+  const larger = await draftOf("js", `${TEXT} ${"long".repeat(30)};`);
+  const marked = afterFailures(priorOf(larger), [[pruningOf("five", larger)]]);
+  expect(editOn("third(,five)", "hoist", larger, marked).lastHope).toBeGreaterThan(0);
 });

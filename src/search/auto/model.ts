@@ -38,7 +38,7 @@ const SECOND_CHANCE = 0.25;
 const LEAST_LIKELIHOOD = 0.01;
 /** An edit that takes more needed places than this is seldom worth a last try. */
 const MOST_SWEPT_MARKS = 3;
-/** In a draft of up to this size, a failure seldom lies in other text than the edit's. So nothing that is marked is unwrapped. */
+/** In a draft of up to this size, a failure seldom lies in other text than the edit's. So nothing with a fresh mark is unwrapped. */
 const TINY_DRAFT = 100;
 /** A mark that is this sure counts as showing that its text is needed. */
 export const SURE = 0.5;
@@ -139,6 +139,8 @@ interface Evidence {
   readonly novelty: number;
   /** How many marks that lie apart from each other show that it takes needed text. */
   readonly needed: number;
+  /** One of those marks is fresh. */
+  readonly isSureOfNeed: boolean;
   readonly refused: boolean;
   readonly suspect: Estimate["suspect"];
 }
@@ -156,7 +158,7 @@ export function mostApart(spans: readonly Span[]): number {
 
 function evidenceOn({ edit, pass }: Move, family: string, signature: string, marks: Marks<Belief>): Evidence {
   const extent = marks.extentOf(edit);
-  let [likelihood, freshness, refused] = [1, -1, false];
+  let [likelihood, freshness, refused, isSureOfNeed] = [1, -1, false, false];
   const covered: Span[] = [];
   let [suspect, mostRisk]: [Span | undefined, number] = [undefined, LEAST_RISK];
   for (const { extent: marked, belief } of marks.around(extent)) {
@@ -173,6 +175,7 @@ function evidenceOn({ edit, pass }: Move, family: string, signature: string, mar
     }
     likelihood *= 1 - strength;
     if (belief.strength > SURE) covered.push(marked);
+    isSureOfNeed ||= belief.strength > SURE && belief.freshness > SURE;
     if (shared !== extent.length || belief.signature !== signature) continue;
     if (belief.refused) refused = true;
     else freshness = Math.max(freshness, belief.freshness);
@@ -184,6 +187,7 @@ function evidenceOn({ edit, pass }: Move, family: string, signature: string, mar
         precedent: needed > 0 ? "inside" : undefined,
         novelty: 1,
         needed,
+        isSureOfNeed,
         refused,
         suspect,
       }
@@ -193,6 +197,7 @@ function evidenceOn({ edit, pass }: Move, family: string, signature: string, mar
         novelty: 1 - freshness,
         refused,
         needed,
+        isSureOfNeed,
         suspect,
       };
 }
@@ -219,7 +224,12 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
   const dangling = move.dangling ?? (takesAway(pass) ? [...draft.names.danglingKinds(edit)] : []);
   // An edit that no longer leaves a name dangling is a new edit.
   const signature = `${takesAway(pass) ? edit.map(({ text }) => text.trim()).join("") : ""} ${dangling}`;
-  const { likelihood, precedent, novelty, refused, needed, ...evidence } = evidenceOn(move, family, signature, marks);
+  const { likelihood, precedent, novelty, refused, needed, isSureOfNeed, ...evidence } = evidenceOn(
+    move,
+    family,
+    signature,
+    marks,
+  );
   // Other edits spare the heart of their text, so its share of a mark says little.
   const suspect = pass.effect === "pruned" ? evidence.suspect : undefined;
 
@@ -246,16 +256,12 @@ export function estimate(move: Move, draft: Draft, { marks, traits, siblings, mi
 
   const unneeded = Math.min(MOST_CHANCE, pass.chance * boost * likelihood);
   const learned = habits.reduce((product, habit) => product * liftOf(traits, habit), unneeded);
+  const isRuledOut = pass.effect === "unwrapped" && isSureOfNeed && marks.size <= TINY_DRAFT;
   const sound = SOUNDNESS[effectOf(pass)] * tolerance * Math.min(1, Math.sqrt(boost));
   // A name that the test needed stays needed, whatever else changes.
   const isRenamedAgain = pass.effect === "respelled" && precedent === "same";
-  // The parts of one node may all need each other, so a removal that was never run always gets its try. Any other
-  // edit leaves some of those parts, so it gets none if it takes what a smaller edit could not.
-  const isPlausible =
-    pass.effect === "pruned"
-      ? needed <= MOST_SWEPT_MARKS || precedent !== "same"
-      : needed <= MOST_SWEPT_MARKS && precedent !== "inside";
-  const isRuledOut = pass.effect === "unwrapped" && needed > 0 && marks.size <= TINY_DRAFT;
+  // The parts of one node may all need each other, so a removal that was never run always gets its try.
+  const isPlausible = needed <= MOST_SWEPT_MARKS || (pass.effect === "pruned" && precedent !== "same");
   const isSwept = !move.isBulk && !pass.isNotSwept && pass.effect !== "respelled" && pass.effect !== "cut";
   const isSweepable = !isRuledOut && isSwept && isPlausible && tolerance > TOLERANCE.syntax;
   // Bayes' rule: of the ways to fail, the share in which the text is needed.
