@@ -79,8 +79,10 @@ export function switchesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     const siblings = namedChildren(chain.parent);
     const ways = [child(choice, "consequence"), child(choice, "alternative"), siblings[siblings.indexOf(chain) + 1]];
     const isOmitted = (way: Node | undefined): boolean => hitsAt(draft.trace, firstIn(way) ?? way) === 0;
-    if (isScripted(choice) && findAll(condition, isCall).some((call) => coverage.hasThrown(call)))
-      return forcingsOf(condition, draft);
+    const [taken, ...others] = ways;
+    const ledNowhere = isOmitted(taken) && others.some(isOmitted) && others.every((way) => !way || isOmitted(way));
+    const hasThrown = ledNowhere || findAll(condition, isCall).some((call) => coverage.hasThrown(call));
+    if (isScripted(choice) && hasThrown) return forcingsOf(condition, draft);
     return ways.some(isOmitted) || wasAlwaysTaken(choice, draft) ? switchOf(condition, draft) : [];
   });
   return switches.sort((a, b) => coverage.timeOf(b.condition) - coverage.timeOf(a.condition));

@@ -19,6 +19,7 @@ import { type Baseline, type Failure, study } from "./baseline.js";
 import { differenceInWords, rightSecondsAfter } from "./comparison.js";
 import { NOT_FOUND, transcript } from "./explain-process.js";
 import type { Lab } from "./lab.js";
+import { Patience } from "./patience.js";
 import { learnAndProve, type Standard } from "./proof.js";
 import { bareWarning, failsAlike, needsStack, withStackOf } from "./stack.js";
 import {
@@ -35,6 +36,8 @@ import {
 
 export interface Test<Candidate> {
   readonly oracle: Oracle<Candidate>;
+  /** The same, but it soon gives up on a candidate that does not end. It is for a search, and confirms nothing. */
+  readonly impatientOracle: Oracle<Candidate>;
   /** Whether the bug shows when the test is started in another way, as by a shell line. */
   readonly showsThrough: (run: Runner<Candidate>, candidate: Candidate, signal: AbortSignal) => Promise<boolean>;
   /** Hears each new best result, on which a worker that comes later is proven. */
@@ -55,8 +58,6 @@ export interface Test<Candidate> {
 
 /** How long a candidate must run to count as a hang, unless `--timeout` says. */
 export const HANG_SECONDS = 10;
-/** In haste, a run hangs if it takes this many times as long as the slowest that has ended, and these seconds more. */
-const HASTE = { multiple: 3, more: 0.3 };
 
 const knownStrings = new WeakMap<Signature, readonly string[]>();
 
@@ -160,16 +161,21 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   if (signature?.isBare) engine.say(bareWarning(signature));
   if (signature) engine.say("To keep another, or to be less strict, give --match REGEX.");
 
-  let slowest: number | undefined;
-  const hastySeconds = (): number => Math.min(seconds, HASTE.multiple * (slowest ?? seconds) + HASTE.more);
-  const oracle: Oracle<Candidate> = async (candidate, signal) => {
-    const limit = subject.isHasty?.(candidate) ? hastySeconds() : seconds;
-    const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal, limit);
-    for (const run of runs) if (run && !run.exceeded) slowest = Math.max(slowest ?? 0, run.seconds);
-    if (runs.some((run) => run?.exceeded && run.exceeded !== keptLimit)) findings.cutShort();
-    if (other && isNews(other) && subject.files) findings.metCrash(describe(other), subject.files(candidate));
-    return outcome;
-  };
+  const patience = new Patience(seconds);
+  patience.hear(baseline);
+  const oracleWithin =
+    (limit: () => number): Oracle<Candidate> =>
+    async (candidate, signal) => {
+      const allowed = subject.isHasty?.(candidate) ? patience.hasty() : limit();
+      const { outcome, runs, other } = await judge(engine, subject, baseline, candidate, signal, allowed);
+      for (const run of runs) if (run) patience.hear(run);
+      if (runs.some((run) => run?.exceeded && run.exceeded !== keptLimit)) findings.cutShort();
+      if (other && isNews(other) && subject.files) findings.metCrash(describe(other), subject.files(candidate));
+      return outcome;
+    };
+  const oracle = oracleWithin(() => seconds);
+  // A hang needs its whole limit to count, and a limit that the user has set stands.
+  const isLimitFixed = keptLimit === "time" || engine.timeout !== undefined;
   const onBest = (candidate: Candidate): void => {
     best = candidate;
   };
@@ -187,6 +193,7 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
   const printsOtherwise = call.rival !== undefined && breakdown === undefined;
   return {
     oracle,
+    impatientOracle: isLimitFixed ? oracle : oracleWithin(() => patience.forSearch()),
     showsThrough,
     failure,
     raised: signature?.raised,
@@ -194,6 +201,6 @@ export async function learnTest<Candidate>(lab: Lab, subject: Subject<Candidate>
     onBest,
     rivalFails,
     printsOtherwise,
-    hastySeconds: keptLimit === "time" ? hastySeconds : undefined,
+    hastySeconds: keptLimit === "time" ? patience.hasty : undefined,
   };
 }

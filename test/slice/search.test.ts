@@ -253,17 +253,20 @@ assert.strictEqual(rate("c"), 8);`);
   expect(slice).toContain('function rate(kind) {\n  if (kind === "c") {\n');
 });
 
-test("a condition that throws is given each outcome, to find the branch that the mended program takes", async () => {
+test.each([
+  ["a call", "value.isList()"],
+  ["a field of nothing", "value.items.length > 0"],
+])("a condition that throws in %s is given each outcome, to find the mended program's branch", async (_, wrong) => {
   const slice = await sliced(`${BALLAST}
 function size(value) {
-  if (value.isList()) {
+  if (${wrong}) {
     return value.length * seven();
   } else {
     return "single";
   }
 }
 assert.strictEqual(size([1, 2]), 14);`);
-  expect(failureOnceFixed(slice, "value.isList()", "Array.isArray(value)")).toBe("");
+  expect(failureOnceFixed(slice, wrong, "Array.isArray(value)")).toBe("");
   expect(slice).not.toContain("single");
 });
 

@@ -175,14 +175,14 @@ export async function reduceInputs(session: Session, job: Job): Promise<Summary>
   };
   // A worker has its own PATH and packages, and fewer arguments may leave npm with other work.
   const mayCutShort = !session.site.workers && !options.reduceArgs;
-  const quickOracle = mayCutShort ? await quickOracleFor(session, oracle, original, inputs) : undefined;
+  const shortcut = mayCutShort ? await quickOracleFor(session, test.impatientOracle, original, inputs) : undefined;
   const isHasty = Boolean(test.hastySeconds);
   const best = await reduce<Candidate>(session, {
     original,
     // A slice drives no tool, so only undefined behaviour is left to guard it from.
     search: slicing && !isExecuted ? whole : guard.over(isHasty ? hastily(whole) : whole, isHasty),
     oracle,
-    quickOracle,
+    quickOracle: shortcut ?? test.impatientOracle,
     lastOracle: isPart || result ? undefined : lines.lastOracle,
     isSlowToShow: isHasty,
     onBest,

@@ -84,7 +84,8 @@ export async function quickOracleFor(
   for (const { manner, take, proofs } of shortcutsFor(original, inputs, site.scratch)) {
     const quick: Oracle<Candidate> = (candidate, signal) => oracle(take(candidate), signal);
     const holds = async (left: number): Promise<boolean> =>
-      left === 0 || ((await engine.run((signal) => quick(original, signal))) === "shows" && holds(left - 1));
+      left === 0 ||
+      (engine.hasRunsLeft && (await engine.run((signal) => quick(original, signal))) === "shows" && holds(left - 1));
     if (!engine.hasRunsLeft || !(await engine.once(`shortcut ${manner}`, () => holds(proofs)))) continue;
     engine.say(`Candidates are run ${manner}, which is quicker. Your own command confirms the result.`);
     return quick;
