@@ -21,6 +21,8 @@ export interface Dependences {
   readonly active: readonly Node[];
   readonly idle: readonly Node[];
   readonly omissions: readonly Omission[];
+  /** The parts with a call that was begun and never came back. */
+  readonly unfinished: readonly Node[];
   /** Whether an omission is what the failure has kept from running, so that a mended program is all but sure to run it. */
   readonly isCutOff: (omission: Omission) => boolean;
   /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
@@ -47,10 +49,8 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.map((call) => accesses.calleeNameOf(call)));
   const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
   const [called, awaited] = [namesOf(accesses.calls), namesOf(open)];
-  const unfinished = new Set(
-    accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.around(call)),
-  );
-  const interrupted = namesOf(open.filter((call) => unfinished.has(parts.around(call))));
+  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.at(call));
+  const interrupted = namesOf(open.filter((call) => unfinished.includes(parts.at(call))));
   return {
     parts,
     coverage,
@@ -59,6 +59,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     active: parts.all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
     idle: parts.all.filter((part) => timeOf(part) === Infinity),
     omissions: [...rules.gates.keys()],
+    unfinished,
     isCutOff: (omission) =>
       omission.kind === "function"
         ? interrupted.has(accesses.calledNameOf(omission.node))

@@ -13,6 +13,14 @@ function fieldWritesFor(condition: Node, accesses: Accesses): Node[] {
   return accesses.writes.flatMap(({ node, target }) => (fields.includes(target as string) ? node : []));
 }
 
+/** The writes, in any function, to what a statement reads. One that came too late for it may be the bug. */
+export function writesFor(statement: Node, accesses: Accesses): Node[] {
+  const names = findAll(statement, ({ type }) => type === "identifier");
+  const variables = new Set<unknown>(names.flatMap((name) => accesses.variableOf(name) ?? []));
+  const writes = accesses.writes.flatMap(({ node, target }) => (variables.has(target) ? node : []));
+  return [...writes, ...fieldWritesFor(statement, accesses)];
+}
+
 /** A condition, the functions that it calls, the writes to its fields, and those in its own function that its values may come from. */
 export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
   const host = hostOf(condition);

@@ -1,13 +1,15 @@
 // Predicate switching, after Zhang, Gupta and Gupta: a condition that always went one way is made to go the other.
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import type { Observation } from "../../src/syntax/trace.js";
+import { child, closest, findAll, findOutermost, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { type Edit, insert, replace } from "../../src/text/edit.js";
 import { holds, lengthOf, type Span } from "../../src/text/spans.js";
-import { isCall } from "../shared/expressions.js";
+import { isCall, isStatement } from "../shared/expressions.js";
 import { isConditional } from "../shared/logic.js";
+import { liveIn } from "../traced/observed.js";
 import { Coverage, hitsAt } from "./coverage.js";
 import { type Parts, removalOf } from "./parts.js";
-import { CHECK, isClause, isCode, isFunction, isList, isSequence } from "./roles.js";
+import { CHECK, isAnyAssignment, isClause, isCode, isFunction, isList, isReturn, isSequence } from "./roles.js";
 
 export interface Switch {
   /** What is switched: a condition, or a part that is skipped. */
@@ -110,6 +112,31 @@ export function turnsIn(draft: Draft, libraries: readonly Span[]): Switch[] {
     );
 }
 
+const withoutStatement = (statement: Node, draft: Draft): Switch =>
+  switchBy(statement, [replace(statement, statement.language === "python" ? "pass" : "{}")], draft);
+
+const isStored = ({ field, parent }: Node): boolean =>
+  field === "value" ? parent?.type === "variable_declarator" : field === "right" && isAnyAssignment(parent);
+
+function passagesOf(statement: Node, draft: Draft): Switch[] {
+  const condition = isChoice(statement) ? child(statement, "condition") : undefined;
+  if (condition) return forcingsOf(condition, draft);
+  const inner = findOutermost(statement, (node) => isStored(node) || isSequence(node) || isFunction(node));
+  const values = isReturn(statement) ? namedChildren(statement).slice(0, 1) : inner.filter(isStored);
+  const nothing = statement.language === "python" ? "None" : "undefined";
+  const emptied = values.map((value) => switchBy(statement, [replace(value, nothing)], draft));
+  return emptied.length > 0 ? emptied : [withoutStatement(statement, draft)];
+}
+
+/** Ways through the statement that threw, as if it had given nothing. It gave the last value, or was the last to begin. */
+export function passagesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
+  const live = liveIn(draft).filter(({ node }) => isScripted(node) && !holds(libraries, node));
+  const latestBy = (timeOf: (seen: Observation) => number): Node | undefined =>
+    closest(live.toSorted((a, b) => timeOf(a.seen) - timeOf(b.seen)).at(-1)?.node, isStatement);
+  const last = new Set([latestBy(({ last }) => last), latestBy(({ first }) => first)]);
+  return [...last].flatMap((node) => (node && !CHECK.test(draft.textOf(node)) ? passagesOf(node, draft) : []));
+}
+
 /** Leaves out one item of a list, or one statement that only changes something. The items come first, and then the latest. */
 export function skipsIn(parts: Parts, coverage: Coverage): Switch[] {
   const { draft } = parts;
@@ -121,6 +148,6 @@ export function skipsIn(parts: Parts, coverage: Coverage): Switch[] {
     .sort((a, b) => coverage.timeOf(b) - coverage.timeOf(a));
   return [
     ...items.map((item) => switchBy(item, removalOf([item], draft), draft)),
-    ...statements.map((part) => switchBy(part, [replace(part, part.language === "python" ? "pass" : "{}")], draft)),
+    ...statements.map((part) => withoutStatement(part, draft)),
   ];
 }

@@ -1,5 +1,5 @@
 // What may be cut out of a slice, by its length and by what its runs have shown.
-import { cameTo, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
+import { cameTo, hitsAt, type Omission, ranIn } from "../../grammars/slice/coverage.js";
 import { Leftovers } from "../../grammars/slice/leftovers.js";
 import { removalOf } from "../../grammars/slice/parts.js";
 import type { Fact } from "../../grammars/slice/rules.js";
@@ -34,9 +34,11 @@ export interface Cut {
 
 const isSuspect = ({ suspects }: Subject, node: Node): boolean => suspects.some((suspect) => overlaps(suspect, node));
 
-/** A witness says nothing of code that it does not come to, and the mended program may. */
+/** A witness says nothing of code that it does not come to, and the mended program may. With no value to check, it clears nothing. */
 const isCleared = (subject: Subject, node: Node): boolean =>
-  subject.judges.some(({ run }) => cameTo(run, node)) && !isSuspect(subject, node);
+  subject.graph.program.slicer.isAssertion &&
+  subject.judges.some(({ run }) => cameTo(run, node)) &&
+  !isSuspect(subject, node);
 
 /** From a short slice, a first arm goes only if its condition is not at fault. The switch of one that ran once has done all that a fix of it could. */
 function armCutsOf(subject: Subject, spares: Spares, edit: Edit, isLong: boolean): Cut[] {
@@ -52,6 +54,20 @@ function armCutsOf(subject: Subject, spares: Spares, edit: Edit, isLong: boolean
     .idleArms()
     .filter(({ conditions, isLeading }) => conditions.every((condition) => mayGo(condition, isLeading)))
     .map((cut) => ({ node: cut.body, edit: cut.edit }));
+}
+
+/** Where no value is expected, empties the functions that are entered only after the exception, in the order of their calls. */
+function sequelCutsOf({ graph, judges: [passage] }: Subject, facts: ReadonlySet<Fact>): Cut[] {
+  const { omissions, parts } = graph.dependences;
+  if (!passage || graph.program.slicer.isAssertion) return [];
+  const timeOf = ({ first }: Omission): number => passage.run?.ofStatement(first)?.first ?? 0;
+  return omissions
+    .filter((omission) => omission.kind === "function" && ranIn(passage.run, omission))
+    .sort((a, b) => timeOf(a) - timeOf(b))
+    .flatMap(({ first }) => {
+      const [node, ...others] = namedChildren(first.parent).filter((part) => parts.has(part) && facts.has(part));
+      return node ? { node, others } : [];
+    });
 }
 
 /** The safe cuts come first. The others could take the bug with them, so they are made only in a slice that is too long. */
@@ -71,6 +87,7 @@ export function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): 
   const leftovers = new Leftovers(parts, accesses, facts, [graph.draft.trace, ...witnesses.map(({ run }) => run)]);
   const lists = isBlind ? [] : leftovers.lists();
   return [
+    ...sequelCutsOf(subject, facts),
     ...safe,
     ...cutsOf((part) => spares.isHollow(part)),
     ...leftovers.fieldsAmong(kept, past.mentions).map((node) => ({ node })),

@@ -1,6 +1,6 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
 import { hitsAt } from "../../grammars/slice/coverage.js";
-import { type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
+import { passagesIn, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
 import { type Edit, editOf } from "../text/edit.js";
@@ -48,6 +48,7 @@ export function findWitnesses(graph: Graph, past: Past, next: Next): Search<Sour
   const switches = switchesIn(draft, program.libraries).sort((a, b) => isShared(a) - isShared(b));
   const tiers = [
     () => switches.slice(0, MOST.switches),
+    () => (past.hasThrown ? passagesIn(draft, program.libraries) : []),
     () => turnsIn(draft, program.libraries).slice(0, MOST.turns),
     () => skipsIn(parts, coverage).slice(0, MOST.skips),
   ];
@@ -55,6 +56,10 @@ export function findWitnesses(graph: Graph, past: Past, next: Next): Search<Sour
     tier ? tryEach(graph, tier(), [], (found) => (found.length > 0 ? next(found) : from(later))) : next([]);
   return from(tiers);
 }
+
+/** The runs that get through the statement that threw, and end well. They show what the code after it needs. */
+export const findPassages = (graph: Graph, next: Next): Search<Sources> =>
+  tryEach(graph, passagesIn(graph.draft, graph.program.libraries), [], next);
 
 /** Asks whether the test passes. The candidate is never a result. */
 export function* ifPasses(candidate: Sources, ifSo: Then, otherwise: Then): Search<Sources> {
