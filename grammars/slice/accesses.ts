@@ -1,10 +1,11 @@
 // What a draft's code changes: the variables and the properties that its assignments and its calls write.
 import type { Draft } from "../../src/syntax/draft.js";
-import type { Binding } from "../../src/syntax/names.js";
+import { type Binding, placesOf } from "../../src/syntax/names.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall, isUpdate } from "../shared/expressions.js";
+import { isConditional, isShortCircuit } from "../shared/logic.js";
 import {
   bare,
   CONSTRUCTOR,
@@ -62,9 +63,9 @@ export class Accesses {
     readonly draft: Draft,
     nodes: readonly Node[],
   ) {
-    const declared = nodes.filter((node) => isFunction(node) && this.calledNameOf(node) !== "");
-    const named = groupBy(declared, (node) => this.calledNameOf(node));
-    this.functions = new Map(named.map((group) => [this.calledNameOf(group[0] as Node), group]));
+    const declared = nodes.filter(isFunction).flatMap((node) => this.namesOf(node).map((name) => ({ name, node })));
+    const named = groupBy(declared, ({ name }) => name);
+    this.functions = new Map(named.map((group) => [group[0]?.name as string, group.map(({ node }) => node)]));
     this.calls = nodes.filter(isCall);
     for (const name of nodes.filter(isScopeStatement).flatMap(namedChildren)) this.#linkToOuter(name);
     const direct = nodes.flatMap((node) => this.#directWrites(node));
@@ -100,6 +101,14 @@ export class Accesses {
     return owner ? this.draft.textOf(nameOf(owner)) : name;
   }
 
+  /** All the names that call a function, of which `a.plus = a.add = function…` has two. */
+  namesOf(declared: Node): string[] {
+    const names = [this.calledNameOf(declared)];
+    for (let outer = declared.parent; outer?.field === "right" && isAnyAssignment(outer); outer = outer.parent)
+      names.push(this.draft.textOf(nameOf(outer)));
+    return names.filter(Boolean);
+  }
+
   calleeNameOf(call: Node): string {
     return this.draft.textOf(calleeOf(call));
   }
@@ -126,13 +135,25 @@ export class Accesses {
     return host.type !== FILE && (!isLocal || (isParameter(root) && kind !== "value"));
   }
 
-  /** The parameter that a variable starts as another name for, as one does that walks down into it. */
-  #parameterBehind(variable: Binding | undefined): Binding | undefined {
-    const declarator = variable?.declarations[0]?.name.parent;
-    const first = isParameter(variable)
-      ? undefined
-      : this.variableOf(child(declarator, "value") ?? child(declarator, "right"));
-    return isParameter(first) && !SELF.test(first?.name ?? "") ? first : undefined;
+  /** The variables whose values, or a part of them, a value may be. */
+  #sourcesOf(value: Node | undefined): Binding[] {
+    let inner = bare(value);
+    while (isDotted(inner) || isIndexed(inner)) inner = subjectOf(inner);
+    if (isAnyAssignment(inner)) return ["left", "right"].flatMap((side) => this.#sourcesOf(child(inner, side)));
+    if (isConditional(inner) || isShortCircuit(inner))
+      return namedChildren(inner).flatMap((each) => (each.field === "condition" ? [] : this.#sourcesOf(each)));
+    const variable = this.variableOf(inner);
+    return variable && !SELF.test(variable.name) && !this.isForeign(variable) ? [variable] : [];
+  }
+
+  /** The variables that one is at some time another name for, or for a part of. To change its value changes theirs. */
+  #aliasedBy(variable: Binding): Binding[] {
+    const found = new Set([variable]);
+    for (const each of found)
+      for (const { parent, field } of placesOf(each))
+        if (field === "left" ? isAnyAssignment(parent) : field === "name" && parent?.type === "variable_declarator")
+          for (const source of this.#sourcesOf(child(parent, "value") ?? child(parent, "right"))) found.add(source);
+    return [...found].slice(1);
   }
 
   /** The writes of `node` to what `place` stands for, or where it `mutates`, to the value there. */
@@ -155,11 +176,11 @@ export class Accesses {
     const value = isAnyAssignment(node) ? child(node, "right") : undefined;
     const isMethod = isFunction(value) || this.isFunctionName(value) || isAnyAssignment(value);
     const changesRoot = root && !SELF.test(root.name) && !(property && (isMethod || this.isForeign(root)));
-    const given = isInside ? this.#parameterBehind(root) : undefined;
+    const aliased = isInside && changesRoot ? this.#aliasedBy(root) : [];
     return [
       ...(property ? [{ node, target: property, kind, root } as const] : []),
       ...(changesRoot ? [{ node, target: root, kind, root } as const] : []),
-      ...(changesRoot && given ? [{ node, target: given, kind, root: given } as const] : []),
+      ...aliased.map((target) => ({ node, target, kind, root: target }) as const),
     ];
   }
 

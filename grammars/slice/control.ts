@@ -91,8 +91,8 @@ function addEntries(rules: Rules): void {
       rules.add([rules.stays(node)], `enters ${name}`);
   }
   for (const declared of rules.nodes.filter(isFunction)) {
-    const [omission, name] = [coverage.omissionOf(declared), accesses.calledNameOf(declared)];
-    if (name) rules.add([`enters ${name}`], omission);
+    const omission = coverage.omissionOf(declared);
+    for (const name of accesses.namesOf(declared)) rules.add([`enters ${name}`], omission);
     if (coverage.omissionAt(declared)) rules.add([rules.stays(declared)], omission);
   }
 }

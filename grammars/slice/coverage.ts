@@ -3,7 +3,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
-import { isFunction, isReturn, isSequence, leftBy } from "./roles.js";
+import { isFunction, isReturn, isSequence, leftBy, NOTHING } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
 export interface Omission {
@@ -33,8 +33,6 @@ export const cameTo = (run: Trace | undefined, node: Node | undefined): boolean 
 
 /** Whether another run has executed an omission. */
 export const ranIn = (run: Trace | undefined, { first }: Omission): boolean => Boolean(run?.ofStatement(first)?.hits);
-
-const NOTHING = /^(?:undefined|null|None|NULL|)$/;
 
 export class Coverage {
   readonly #omissions = new Map<Node, Omission>();

@@ -2,6 +2,7 @@
 import { type Binding, placesOf } from "../../src/syntax/names.js";
 import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
+import { contains } from "../../src/text/spans.js";
 import { argumentsOf } from "../shared/expressions.js";
 import { isLoop } from "../shared/logic.js";
 import { isParameter, type Write } from "./accesses.js";
@@ -33,7 +34,7 @@ function horizonOf(read: Node, host: Node): number {
 }
 
 /** Links the reads of one variable to the writes that may reach them. */
-function addFlow(rules: Rules, reads: readonly Node[], writes: readonly Node[]): void {
+function addFlow(rules: Rules, { declarations }: Binding, reads: readonly Node[], writes: readonly Node[]): void {
   if (writes.length === 0) return;
   for (const own of groupBy(reads, hostOf)) {
     const [host, isRead] = [hostOf(own[0] as Node), {}];
@@ -45,8 +46,10 @@ function addFlow(rules: Rules, reads: readonly Node[], writes: readonly Node[]):
       rules.add([links[index]], links[index - 1]);
     }
     for (const write of writes) if (hostOf(write) !== host) rules.keepInHost([isRead], write);
+    // A variable that outlives a function brings the writes of one call to the reads of the next.
+    const outlives = !rules.isEntry(host) && !declarations.some(({ name }) => contains(host, name));
     for (const read of own) {
-      const [part, horizon] = [rules.parts.at(read), horizonOf(read, host)];
+      const [part, horizon] = [rules.parts.at(read), outlives ? host.end : horizonOf(read, host)];
       rules.add([part], isRead);
       rules.add([part], links[near.findLastIndex(({ start }) => start < horizon)]);
     }
@@ -74,9 +77,10 @@ function addVariables(rules: Rules, writes: readonly Write[]): void {
     const reads = binding.uses.filter((use) => !isOverwritten(use) && !parts.isInLibrary(use));
     const nodesOf = (isField: boolean): Node[] =>
       own.filter(({ kind }) => (kind === "field") === isField).map(({ node }) => node);
-    addFlow(rules, reads, [...nodesOf(false), ...(others.length > 1 ? others : [])]);
+    addFlow(rules, variable, reads, [...nodesOf(false), ...(others.length > 1 ? others : [])]);
     addFlow(
       rules,
+      variable,
       reads.filter((use) => !readsOneField(use)),
       nodesOf(true),
     );

@@ -7,6 +7,7 @@ import { addControl } from "./control.js";
 import { Coverage, type Omission } from "./coverage.js";
 import { addData } from "./data.js";
 import { addMentions } from "./mentions.js";
+import { addMisspellings } from "./misspellings.js";
 import { Parts } from "./parts.js";
 import { IMPLICIT_METHOD, isCode, isInline } from "./roles.js";
 import { type Rule, Rules } from "./rules.js";
@@ -42,7 +43,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   });
   const accesses = new Accesses(draft, nodes);
   const rules = new Rules(parts, nodes, coverage, accesses);
-  for (const add of [addControl, addData, addMentions, addUnread]) add(rules);
+  for (const add of [addControl, addData, addMentions, addUnread, addMisspellings]) add(rules);
 
   const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
   const timeOf = (part: Node): number => times.get(part) as number;
@@ -62,7 +63,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     unfinished,
     isCutOff: (omission) =>
       omission.kind === "function"
-        ? interrupted.has(accesses.calledNameOf(omission.node))
+        ? accesses.namesOf(omission.node).some((name) => interrupted.has(name))
         : coverage.isCutOff(omission, draft),
     isImplicit: ({ kind, node }) => kind === "function" && IMPLICIT_METHOD.test(accesses.calledNameOf(node)),
     isNamesake({ kind, node }) {
@@ -71,6 +72,6 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
       return kind === "function" && !awaited.has(name) && (accesses.functions.get(name) ?? []).some(isEntered);
     },
     isOnlyPassed: ({ kind, node }) =>
-      kind === "function" && !isInline(node) && !called.has(accesses.calledNameOf(node)),
+      kind === "function" && !isInline(node) && !accesses.namesOf(node).some((name) => called.has(name)),
   };
 }

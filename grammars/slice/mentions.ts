@@ -4,10 +4,12 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { indexHolding } from "../../src/text/spans.js";
 import { expressionsIn, isComponent } from "../html/components.js";
+import { argumentsOf } from "../shared/expressions.js";
 import { ownKeyOf } from "./accesses.js";
-import { isExports } from "./parts.js";
+import { isExports, isTable } from "./parts.js";
 import {
   bare,
+  hostOf,
   isAnyAssignment,
   isClass,
   isDotted,
@@ -26,10 +28,13 @@ import type { Fact, Rules } from "./rules.js";
 export const propertyFact = (name: string): Fact => `.${name}`;
 /** That one reads it from something which may be a module. */
 const exportFact = (name: string): Fact => `:${name}`;
+export const isMemberFact = (fact: Fact): fact is string => typeof fact === "string" && /^[.:]/.test(fact);
 /** That one holds this string, in any letter case. */
 export const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
 /** That one of its strings has this word, as a selector has an id. */
 const wordFact = (word: string): Fact => `#${word}`;
+/** That a string of a script or a test, which is likely the program's input, has this word or these marks. */
+const inputFact = (token: string): Fact => `<${token}`;
 const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/, ""))}`;
 
 /** A longer string is text, and names nothing. */
@@ -109,6 +114,7 @@ function addMembers(rules: Rules): void {
     for (const name of namesOf(part).map((node) => unquoted(draft.textOf(node)))) {
       rules.add([readFact(name), ...premises], part);
       if (isMember) rules.add([stringFact(name), ...premises], part);
+      if (isTable(part.parent)) rules.add([inputFact(name), ...premises], part);
     }
     if (part.type === "jsx_attribute" && /^[A-Z]/.test(draft.textOf(child(part.parent, "name"))))
       rules.add([propertyFact(draft.textOf(part.children[0])), holder], part);
@@ -180,9 +186,27 @@ function addPackages(rules: Rules): void {
   }
 }
 
+/** No operator has more marks than this. */
+const LONGEST_OPERATOR = 4;
+
+function tokensIn(text: string): string[] {
+  const operators = Array.from({ length: LONGEST_OPERATOR }, (_, more) =>
+    Array.from(text.matchAll(new RegExp(`(?=([^\\w\\s]{${more + 1}}))`, "g")), ([, marks = ""]) => marks),
+  );
+  return [...(text.match(/\w+/g) ?? []), ...operators.flat()];
+}
+
+/** A run that an exception broke off has not shown which keys it would look up. They may be any part of its input. */
+function addInputs(rules: Rules): void {
+  const { accesses, coverage, draft } = rules;
+  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call) && rules.isEntry(hostOf(call)));
+  for (const text of unfinished.flatMap((call) => argumentsOf(call).flatMap((given) => findAll(given, isString))))
+    for (const token of tokensIn(unquoted(draft.textOf(text)))) rules.add([rules.stays(text)], inputFact(token));
+}
+
 export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
     for (const fact of factsOf(node, rules.draft)) rules.add([rules.stays(node)], fact);
-  for (const add of [addMembers, addOptions, addMarkup, addOutside, addPackages]) add(rules);
+  for (const add of [addMembers, addInputs, addOptions, addMarkup, addOutside, addPackages]) add(rules);
 }

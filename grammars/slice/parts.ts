@@ -63,10 +63,20 @@ function startsLine(node: Node, draft: Draft): boolean {
   return draft.text.slice(siblings[siblings.indexOf(node) - 1]?.end, node.start).includes("\n");
 }
 
+function standsAlone(node: Node, draft: Draft): boolean {
+  const items = itemsOf(node.parent);
+  const [index, next] = [items.indexOf(node), items[items.indexOf(node) + 1]];
+  return (index === 0 || startsLine(node, draft)) && (!next || startsLine(next, draft));
+}
+
 const isMarkup = ofType("jsx_element", "jsx_self_closing_element", "jsx_expression");
 
 /** What JSX is compiled to: the properties of an element, with its children among them or after them. */
-const isChildren = (pair: Node | undefined, draft: Draft): boolean => draft.textOf(child(pair, "key")) === "children";
+function isChildren(pair: Node | undefined, draft: Draft): boolean {
+  const given = pair?.parent?.parent;
+  const isSecondArgument = given?.type === "arguments" && itemsOf(given)[1] === pair?.parent;
+  return isSecondArgument && draft.textOf(child(pair, "key")) === "children";
+}
 const makesElement = (call: Node | undefined, draft: Draft): boolean =>
   /^(?:createElement|h)$/.test(draft.textOf(lastNameOf(subjectOf(call))));
 
@@ -115,6 +125,8 @@ function partsAmong(parent: Node, draft: Draft): (node: Node) => boolean {
   switch (parent.type) {
     case "lexical_declaration":
     case "variable_declaration":
+      // A bare name costs nothing on a line that stays, and without it a patch of that line would not apply.
+      return (node) => isOneOfSeveral && (child(node, "value") !== undefined || standsAlone(node, draft));
     case "named_imports":
     case "export_clause":
     case "import_clause":

@@ -126,6 +126,8 @@ export function nameOf(node: Node): Node | undefined {
 export const CONSTRUCTOR = /^(?:constructor|__init__|__post_init__|__new__)$/;
 /** Methods that the language calls without naming them. */
 export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
+/** What a function gives that gives no value. */
+export const NOTHING = /^(?:undefined|null|None|NULL|)$/;
 export const SELF = /^(?:this|self|cls|super)$/;
 /** The methods of the built-in collections that change them. */
 export const MUTATOR =

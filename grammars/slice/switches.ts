@@ -137,6 +137,10 @@ export function passagesIn(draft: Draft, libraries: readonly Span[]): Switch[] {
   return [...last].flatMap((node) => (node && !CHECK.test(draft.textOf(node)) ? passagesOf(node, draft) : []));
 }
 
+/** Returns the value of one of some statements. */
+export const returnsAt = (statements: readonly Node[], draft: Draft): Switch[] =>
+  statements.filter(isScripted).map((statement) => switchBy(statement, [insert(statement.start, "return ")], draft));
+
 /** Leaves out one item of a list, or one statement that only changes something. The items come first, and then the latest. */
 export function skipsIn(parts: Parts, coverage: Coverage): Switch[] {
   const { draft } = parts;

@@ -1,6 +1,29 @@
-// Names that nothing reads. The bug may be that another was read in their place, and the fix will then name them.
-import { child, findAll, type Node, ofType } from "../../src/syntax/tree.js";
-import { hostOf, isClass, isFunction } from "./roles.js";
+// Names and values that nothing reads. The bug may be just that, and the fix will then read them.
+
+import type { Draft } from "../../src/syntax/draft.js";
+import { child, closest, findAll, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
+import { isCall, isUpdate } from "../shared/expressions.js";
+import { isLoop, isShortCircuit } from "../shared/logic.js";
+import type { Accesses } from "./accesses.js";
+import type { Coverage } from "./coverage.js";
+import type { Parts } from "./parts.js";
+import {
+  calleeOf,
+  hostOf,
+  isAnyAssignment,
+  isClass,
+  isDiscarded,
+  isFunction,
+  isInline,
+  isReturn,
+  isSequence,
+  isString,
+  isYield,
+  itemsOf,
+  MUTATOR,
+  NOTHING,
+  subjectOf,
+} from "./roles.js";
 import type { Rules } from "./rules.js";
 
 export const isListed = ofType("import_specifier", "shorthand_property_identifier_pattern");
@@ -17,7 +40,7 @@ const bringsCode = (code: Node, { accesses, draft }: Rules): boolean =>
   ).length > 0;
 
 /** A variable stays with its function, unless that is a test, and a name in a list of imports stays with the list. */
-export function addUnread(rules: Rules): void {
+function addUnreadNames(rules: Rules): void {
   for (const { declarations, uses } of rules.draft.names.bindings) {
     const name = uses.length === 0 && declarations.length === 1 ? declarations[0]?.name : undefined;
     const declarator = isListed(name) ? name : name?.parent;
@@ -29,4 +52,41 @@ export function addUnread(rules: Rules): void {
     if ((isListed(declarator) || isLocal) && !bringsCode(declarator, rules))
       rules.keep([rules.stays(rules.stays(name)?.parent)], name);
   }
+}
+
+/** Whether an expression is there for its value alone, or was seen to give one. */
+function givesValue(expression: Node, draft: Draft): boolean {
+  if (isAnyAssignment(expression) || isUpdate(expression) || isYield(expression) || isString(expression)) return false;
+  if (!isCall(expression) || expression.type === "new_expression") return !isShortCircuit(expression);
+  const samples = draft.trace?.ofExpression(expression)?.samples ?? [];
+  return (
+    !MUTATOR.test(draft.textOf(calleeOf(expression))) && samples.some(({ literal }) => !NOTHING.test(literal ?? "?"))
+  );
+}
+
+/** Whether a function is meant to give a value: it does elsewhere, or what it is called or handed to is used. */
+function isValued(declared: Node, accesses: Accesses): boolean {
+  const returns = findOutermost(declared, (node) => node !== declared && (isFunction(node) || isReturn(node)));
+  if (returns.some((node) => isReturn(node) && subjectOf(node))) return true;
+  const name = accesses.calledNameOf(declared);
+  const calls = isInline(declared)
+    ? [closest(declared, isCall) as Node]
+    : accesses.calls.filter((call) => call.type !== "new_expression" && accesses.calleeNameOf(call) === name);
+  return calls.some((call) => !isDiscarded(call));
+}
+
+/** The statements that ran, and threw a value away at the end of a block. Each may lack only its `return`. */
+export const unreadValuesIn = (parts: Parts, coverage: Coverage, accesses: Accesses): Node[] =>
+  parts.all.filter(ofType("expression_statement")).filter((statement) => {
+    const [expression, declared] = [subjectOf(statement), closest(statement, isFunction)];
+    const block = isSequence(statement.parent) ? statement.parent : undefined;
+    const isLast = (!block || itemsOf(block).at(-1) === statement) && !isLoop((block ?? statement).parent);
+    if (!expression || !declared || !isLast || coverage.omissionAt(statement)) return false;
+    return givesValue(expression, parts.draft) && (!isCall(expression) || isValued(declared, accesses));
+  });
+
+export function addUnread(rules: Rules): void {
+  addUnreadNames(rules);
+  for (const statement of unreadValuesIn(rules.parts, rules.coverage, rules.accesses))
+    rules.keep([rules.stays(closest(statement, isFunction))], statement);
 }

@@ -4,9 +4,10 @@ import { Leftovers } from "../../grammars/slice/leftovers.js";
 import { removalOf } from "../../grammars/slice/parts.js";
 import type { Fact } from "../../grammars/slice/rules.js";
 import { Spares } from "../../grammars/slice/spares.js";
+import type { Trace } from "../syntax/trace.js";
 import { type Node, namedChildren } from "../syntax/tree.js";
 import { type Edit, editOf } from "../text/edit.js";
-import { holds, overlaps } from "../text/spans.js";
+import { contains, holds, overlaps } from "../text/spans.js";
 import { type Graph, ROOM } from "./graph.js";
 import type { Past } from "./past.js";
 import type { Witness } from "./witnesses.js";
@@ -57,12 +58,13 @@ function armCutsOf(subject: Subject, spares: Spares, edit: Edit, isLong: boolean
 }
 
 /** Where no value is expected, empties the functions that are entered only after the exception, in the order of their calls. */
-function sequelCutsOf({ graph, judges: [passage] }: Subject, facts: ReadonlySet<Fact>): Cut[] {
+function sequelCutsOf({ graph, judges }: Subject, facts: ReadonlySet<Fact>): Cut[] {
   const { omissions, parts } = graph.dependences;
-  if (!passage || graph.program.slicer.isAssertion) return [];
-  const timeOf = ({ first }: Omission): number => passage.run?.ofStatement(first)?.first ?? 0;
+  if (graph.program.slicer.isAssertion) return [];
+  const runOf = (omission: Omission): Trace | undefined => judges.find(({ run }) => ranIn(run, omission))?.run;
+  const timeOf = (omission: Omission): number => runOf(omission)?.ofStatement(omission.first)?.first ?? 0;
   return omissions
-    .filter((omission) => omission.kind === "function" && ranIn(passage.run, omission))
+    .filter((omission) => omission.kind === "function" && runOf(omission))
     .sort((a, b) => timeOf(a) - timeOf(b))
     .flatMap(({ first }) => {
       const [node, ...others] = namedChildren(first.parent).filter((part) => parts.has(part) && facts.has(part));
@@ -73,10 +75,11 @@ function sequelCutsOf({ graph, judges: [passage] }: Subject, facts: ReadonlySet<
 /** The safe cuts come first. The others could take the bug with them, so they are made only in a slice that is too long. */
 export function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): Cut[] {
   const { graph, past, admitted, witnesses, judges } = subject;
-  const { parts, coverage, accesses, isCutOff, active, idle } = graph.dependences;
+  const { parts, coverage, accesses, isCutOff, active, idle, unfinished } = graph.dependences;
   const spares = new Spares(parts, coverage, facts);
+  const isOnTheWay = (part: Node): boolean => past.hasThrown && unfinished.some((call) => contains(part, call));
   // A call comes before the code that it runs.
-  const kept = [...active, ...idle].filter((part) => facts.has(part) && spares.isLoose(part));
+  const kept = [...active, ...idle].filter((part) => facts.has(part) && spares.isLoose(part) && !isOnTheWay(part));
   const cutsOf = (isSpare: (part: Node) => boolean): Cut[] => kept.filter(isSpare).map((node) => ({ node }));
   const isLong = graph.linesAfter(edit) > ROOM;
   // No run has shown what the code needs that the failure has cut off.

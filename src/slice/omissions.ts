@@ -50,17 +50,18 @@ function filled(
 }
 
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
-function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): Omission[] {
+function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): readonly Omission[] {
   const { run, hasThrown } = past;
-  const { isOnlyPassed } = graph.dependences;
+  const { isOnlyPassed, omissions } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
   const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(graph, past, each)));
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
+  // An exception has cut the run short, so any branch may follow.
+  if (isLong && hasThrown) return omissions;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
-  // An exception has cut the run short, so any branch may follow. Otherwise only what other tests ran is worth more than a screen.
-  const isLikely = (omission: Omission): boolean => (hasThrown ? !isOnlyPassed(omission) : ranIn(run, omission));
-  const roomFor = (omission: Omission): number => (isLong && isLikely(omission) ? GROWTH * least : ROOM);
+  // Only what other tests ran is worth more than a screen.
+  const roomFor = (omission: Omission): number => (isLong && ranIn(run, omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
     .map((omission) => ({ omission, lines: graph.linesOf(roots, [...sure, omission]) }))
@@ -120,9 +121,12 @@ export function chooseOmissions(
     (each) => !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
   );
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
+  // With no value to check, many a switch passes by chance. So witnesses are sought only for a slice that is too long.
+  const guess = graph.program.slicer.isAssertion ? undefined : guessed(graph, roots, all, past);
+  if (guess && graph.linesOf(roots, guess) <= ROOM) return next({ admitted: guess, witnesses: [] });
   return findWitnesses(graph, past, (found) => {
-    const witnesses = past.hasThrown ? withoutDetours(graph, roots, found, past) : found;
-    const admitted = witnesses.length > 0 ? witnessed(graph, roots, witnesses, past) : guessed(graph, roots, all, past);
-    return next({ admitted, witnesses });
+    if (found.length === 0) return next({ admitted: guess ?? guessed(graph, roots, all, past), witnesses: [] });
+    const witnesses = past.hasThrown && !guess ? withoutDetours(graph, roots, found, past) : found;
+    return next({ admitted: witnessed(graph, roots, witnesses, past), witnesses });
   });
 }

@@ -83,7 +83,11 @@ function cutTogether(
   const { isAssertion } = program.slicer;
   const cutRest = (cut: readonly Table[], culprits: readonly Span[], sums: readonly Table[]): Search<Sources> => {
     // An expected value is that of the whole sum.
-    const all = tables.filter((table) => !(isAssertion && sums.includes(table)));
+    const isSum = (table: Table): boolean => isAssertion && sums.includes(table);
+    // To cut a short line that has no culprit gains nothing, and a mended program may need all of it.
+    const isBystander = (table: Table): boolean =>
+      !table.isLong && !cut.includes(table) && !table.holdsTests && !program.draft.textOf(table).includes("\n");
+    const all = tables.filter((table) => !isSum(table) && !isBystander(table));
     return binaryReduction(
       all.flatMap((table) => (cut.includes(table) ? [] : table.records)),
       {

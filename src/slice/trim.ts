@@ -8,10 +8,10 @@ import type { Sources } from "../text/source.js";
 import { holds } from "../text/spans.js";
 import { confirmed } from "./behaviour.js";
 import { type Cut, cutsIn, leftBy, type Subject } from "./cuts.js";
-import { type Graph, ROOM } from "./graph.js";
+import type { Graph } from "./graph.js";
 import type { Choice } from "./omissions.js";
 import type { Past } from "./past.js";
-import { allPass, findPassages, type Then, type Witness } from "./witnesses.js";
+import { allPass, type Then, type Witness } from "./witnesses.js";
 
 /** A shorter slice is read sooner than it is trimmed. */
 const TRIMMED_FROM = 25;
@@ -61,20 +61,19 @@ function cutOn(subject: Observed, made: readonly Cut[], tried: readonly Node[]):
   return takesSuspect ? goOn(made)() : attempt(subject, after, goOn([...made, cut]), goOn(made));
 }
 
-export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past: Past): Search<Sources> {
+export function trim(graph: Graph, found: readonly Node[], choice: Choice, past: Past): Search<Sources> {
   const { program, draft, dependences } = graph;
-  const [edit, before] = [graph.slice(roots, choice.admitted), draft.trace];
-  const lines = graph.linesAfter(edit);
-  if (!before || lines <= TRIMMED_FROM) return [];
-  const { isAssertion } = program.slicer;
-  const trimBy = (
-    witnesses: readonly Witness[],
-    steady: readonly Observation[],
-    pinned: readonly Node[],
-  ): Search<Sources> => {
-    const suspects = witnesses.flatMap(({ condition }) =>
-      (isAssertion ? suspectsOf : writesFor)(condition, dependences.accesses),
-    );
+  const { admitted, witnesses } = choice;
+  const facts = graph.closureOf(found, admitted);
+  const [edit, before] = [graph.keeping(facts), draft.trace];
+  if (!before || graph.linesAfter(edit) <= TRIMMED_FROM) return [];
+  // The way to an exception may so far have stayed only for the sake of the code after it.
+  const roots = [...found, ...dependences.unfinished.filter((part) => facts.has(part))];
+  const suspectsAt = program.slicer.isAssertion ? suspectsOf : writesFor;
+  const suspects = witnesses.flatMap(({ condition }) => suspectsAt(condition, dependences.accesses));
+  return program.after(edit).traced(({ trace }) => {
+    if (!trace) return [];
+    const steady = confirmed(before.observations, edit, trace);
     // A witness that needs what the slice lacks can judge no cut, but the others still can.
     const sift = ([witness, ...rest]: readonly Witness[], judges: readonly Witness[]): Search<Sources> =>
       witness
@@ -85,22 +84,7 @@ export function trim(graph: Graph, roots: readonly Node[], choice: Choice, past:
             () => sift(rest, [...judges, witness]),
             () => sift(rest, judges),
           )
-        : cutOn({ ...choice, graph, roots: [...roots, ...pinned], past, steady, witnesses, judges, suspects }, [], []);
+        : cutOn({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
     return sift(witnesses.length > MOST_WITNESSES ? [] : witnesses, []);
-  };
-  return program.after(edit).traced(({ trace }) => {
-    if (!trace) return [];
-    const steady = confirmed(before.observations, edit, trace);
-    if (isAssertion || lines <= ROOM) return trimBy(choice.witnesses, steady, []);
-    // The way to the exception may so far have stayed only for the sake of the code after it.
-    const kept = graph.closureOf(roots, choice.admitted);
-    return findPassages(graph, (passages) => {
-      const way = [...dependences.unfinished, ...passages.map(({ condition }) => dependences.parts.at(condition))];
-      return trimBy(
-        passages,
-        steady,
-        way.filter((part) => kept.has(part)),
-      );
-    });
   });
 }

@@ -1,6 +1,7 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
 import { hitsAt } from "../../grammars/slice/coverage.js";
-import { passagesIn, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
+import { passagesIn, returnsAt, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
+import { unreadValuesIn } from "../../grammars/slice/unread.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
 import { type Edit, editOf } from "../text/edit.js";
@@ -10,7 +11,7 @@ import type { Past } from "./past.js";
 import type { Program } from "./program.js";
 
 /** Each takes a run. */
-const MOST = { switches: 60, turns: 80, skips: 40 };
+const MOST = { switches: 60, returns: 10, turns: 80, skips: 40 };
 const SWITCH = "switch a condition";
 
 export interface Witness extends Switch {
@@ -39,27 +40,25 @@ function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Wit
 /** Single turns cost more runs, and a skip tells least, so each is tried only where nothing before it will do. */
 export function findWitnesses(graph: Graph, past: Past, next: Next): Search<Sources> {
   const { draft, program } = graph;
-  // Any guard that is switched keeps a program from throwing, so that would tell nothing.
-  if (!program.slicer.isAssertion) return next([]);
-  const { parts, coverage } = graph.dependences;
+  const { parts, coverage, accesses } = graph.dependences;
   // The bug is likelier in code that the tests which pass do not come to.
   const isShared = ({ condition }: Switch): number =>
     Number((hitsAt(past.run, condition) ?? 0) > (hitsAt(draft.trace, condition) ?? 0));
   const switches = switchesIn(draft, program.libraries).sort((a, b) => isShared(a) - isShared(b));
-  const tiers = [
-    () => switches.slice(0, MOST.switches),
-    () => (past.hasThrown ? passagesIn(draft, program.libraries) : []),
-    () => turnsIn(draft, program.libraries).slice(0, MOST.turns),
-    () => skipsIn(parts, coverage).slice(0, MOST.skips),
+  const first = switches.slice(0, MOST.switches);
+  const mends = [
+    ...(past.hasThrown ? passagesIn(draft, program.libraries) : []),
+    ...returnsAt(unreadValuesIn(parts, coverage, accesses), draft).slice(0, MOST.returns),
   ];
+  const turns = (): Switch[] => turnsIn(draft, program.libraries).slice(0, MOST.turns);
+  // With no value to check, a switch may only go round the failure, and a skip nearly always does.
+  const tiers = program.slicer.isAssertion
+    ? [() => first, () => mends, turns, () => skipsIn(parts, coverage).slice(0, MOST.skips)]
+    : [() => [...mends, ...first], turns];
   const from = ([tier, ...later]: readonly (() => readonly Switch[])[]): Search<Sources> =>
     tier ? tryEach(graph, tier(), [], (found) => (found.length > 0 ? next(found) : from(later))) : next([]);
   return from(tiers);
 }
-
-/** The runs that get through the statement that threw, and end well. They show what the code after it needs. */
-export const findPassages = (graph: Graph, next: Next): Search<Sources> =>
-  tryEach(graph, passagesIn(graph.draft, graph.program.libraries), [], next);
 
 /** Asks whether the test passes. The candidate is never a result. */
 export function* ifPasses(candidate: Sources, ifSo: Then, otherwise: Then): Search<Sources> {

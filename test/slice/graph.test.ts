@@ -196,6 +196,49 @@ handlers.image = () => "#"; GONE
 const token = { type: "line" };
 check(handlers[token.type].name); ROOT`,
   },
+  "what is changed under another name": {
+    "a.js": `const tree = { rows: [] };
+const other = []; GONE
+let level = tree.rows;
+level.push(1);
+other.push(1); GONE
+check(tree); ROOT`,
+  },
+  "a write that the next call reads": {
+    "a.js": `let at = 0;
+function next() {
+  const letter = "abc"[at];
+  at += 1;
+  return letter;
+}
+check(next(), next()); ROOT`,
+  },
+  "a value that may lack only its return": {
+    "a.js": `function pair(left) {
+  const both = [left, left];
+  both.length; GONE
+  both;
+}
+check(pair(1)); ROOT`,
+  },
+  "a property that is spelt nearly as one that is read": {
+    "a.js": `const shape = {};
+shape.widht = 2;
+shape.height = 3;
+shape.depth = 4; GONE
+check(shape.width, shape.Height); ROOT`,
+  },
+  "the children of a record that is no markup": {
+    "a.js": `const [left, right] = [1, 2];
+const node = { children: [left, right] };
+check(node); ROOT`,
+  },
+  "a bare name on a line that stays": {
+    "a.js": `var unused, size = 1,
+  other, GONE
+  last = 2;
+check(size, last); ROOT`,
+  },
   "a method of Go, less the imports that go out of use": {
     "a.go": `package main
 import (

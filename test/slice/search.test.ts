@@ -430,3 +430,73 @@ it("fee", () => assert.strictEqual(taxed(fee(10)), 4));`);
   expect(failureOnceFixed(slice, "weight > 10", "weight >= 10")).toBe("");
   expect(slice).not.toContain("sum *= 2");
 });
+
+/** A formatter of some 70 lines, of which one call runs few. */
+const FORMATTER = `function format(kind, text) {
+${lines(22, (n) => `  if (kind === "k${n}") {\n    return "${n}" + text;\n  }`)}
+  return text;
+}`;
+
+test("a script's slice loses the code after its exception, where a run past that ends well without it", async () => {
+  const slice = await sliced(`${FORMATTER}
+function render(options) {
+  const kind = options.kind;
+  return format(kind, "a");
+}
+render();`);
+  expect(failureOnceFixed(slice, "options.kind", "options?.kind")).toBe("");
+  expect(slice.split("\n").length).toBeLessThan(15);
+});
+
+test("but it keeps a function that sets too late what the failing statement reads", async () => {
+  const slice = await sliced(`${BALLAST}
+let names;
+function load() {
+  names = ["a"];
+}
+function start() {
+  const count = seven() + names.length;
+  load();
+  return count;
+}
+start();`);
+  expect(failureOnceFixed(slice, "seven() + names.length", "(load(), names.length)")).toBe("");
+});
+
+test("a run that returns a value which was thrown away is a witness", async () => {
+  const slice = await sliced(`${FORMATTER}
+function wordsOf(text) {
+  text.split(" ");
+}
+function title(text) {
+  const [kind, word] = wordsOf(text);
+  return format(kind, word);
+}
+assert.strictEqual(title("k3 a"), "3a");`);
+  expect(failureOnceFixed(slice, "text.split", "return text.split")).toBe("");
+  expect(slice).not.toContain('"4"');
+});
+
+test("a table keeps the entries that the input names, where an exception has come before they were looked up", async () => {
+  const slice = await sliced(`const WEIGHTS = {
+${lines(14, (n) => `  w${n}: ${n},`)}
+  "+": 20,
+};
+function weigh(text) {
+  return text.splits(" ").map((word) => WEIGHTS[word]).join();
+}
+assert.strictEqual(weigh("w3 +"), "3,20");`);
+  expect(failureOnceFixed(slice, "splits", "split")).toBe("");
+  expect(slice).not.toContain("w4");
+});
+
+test("a function that has two names stays for either, and a short list with no culprit stays whole", async () => {
+  const slice = await sliced(`const MARKS = ["<", ">"];
+const tools = {};
+tools.wrap = tools.enclose = function (text) {
+  return MARKS[0] + text + MARKS.at(1).trim();
+};
+const note = undefined;
+tools.wrap(note.text).trim();`);
+  expect(failureOnceFixed(slice, "note.text", "note?.text")).toBe("");
+});
