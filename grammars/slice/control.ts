@@ -1,7 +1,7 @@
 // Dependences of control: what decides whether the parts that stay are run.
 import { placesOf } from "../../src/syntax/names.js";
 import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
-import { callOf } from "../shared/expressions.js";
+import { argumentsOf, callOf } from "../shared/expressions.js";
 import { isGlued } from "./parts.js";
 import {
   CATCHER,
@@ -10,6 +10,7 @@ import {
   isCase,
   isClass,
   isClause,
+  isDiscarded,
   isDotted,
   isFunction,
   isHandler,
@@ -20,6 +21,7 @@ import {
   lastNameOf,
   leftBy,
   nameOf,
+  SELF,
   subjectOf,
 } from "./roles.js";
 import type { Rules } from "./rules.js";
@@ -63,6 +65,8 @@ function addJumps(rules: Rules): void {
   }
 }
 
+const BORROWER = /^(?:call|apply|__init__)$/;
+
 /** A class keeps what makes its objects, and what the language calls on them by itself. */
 function addConstruction(rules: Rules): void {
   const { draft, coverage } = rules;
@@ -78,6 +82,9 @@ function addConstruction(rules: Rules): void {
     const method = /^super(?:\(\)\.__init__)?$/.test(draft.textOf(subjectOf(call))) && closest(call, isFunction);
     if (method && CONSTRUCTOR.test(draft.textOf(nameOf(method))))
       rules.add([rules.stays(closest(method, isClass))], rules.stays(call));
+    // `Base.call(this)` lends its object to a constructor, under a name that no write shows.
+    const lendsSelf = BORROWER.test(rules.accesses.calleeNameOf(call)) && SELF.test(draft.textOf(argumentsOf(call)[0]));
+    if (lendsSelf && isDiscarded(call)) rules.keep([rules.stays(closest(call, isFunction) ?? call)], call);
   }
 }
 

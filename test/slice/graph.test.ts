@@ -204,6 +204,16 @@ level.push(1);
 other.push(1); GONE
 check(tree); ROOT`,
   },
+  "the call of a base constructor": {
+    "a.js": `function Shape(name) {
+  this.name = name;
+}
+function Square() {
+  Shape.call(this, "square");
+  console.log("made"); GONE
+}
+check(new Square().name); ROOT`,
+  },
   "a write that the next call reads": {
     "a.js": `let at = 0;
 function next() {
