@@ -25,3 +25,8 @@ export function geometricMean(values: readonly (number | undefined)[]): number |
   const logs = values.filter((value) => value !== undefined).map(Math.log);
   return logs.length === 0 ? undefined : Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length);
 }
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+}

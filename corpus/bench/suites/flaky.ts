@@ -1,6 +1,7 @@
 // Whether a bug that shows only now and then ends as small as a steady one, and what that costs.
 import { createHash } from "node:crypto";
 import { pickCases, prepare } from "../cases.js";
+import { median } from "../compare.js";
 import { type Job, measure, showsBug, sizeOf } from "../measure.js";
 import { CASES_HELP, suiteCommand, wholeNumber } from "../options.js";
 import { COMMAND, runCoppice } from "../reducers.js";
@@ -18,8 +19,6 @@ function flaky(job: Job, percent: number, seed: number): Job {
   const start = `tosses=${tosses}; mapfile runs <"$NOTES"; echo >>"$NOTES"`;
   return { ...job, test: `${start}\n(( \${tosses:\${#runs[@]} % ${TOSSES}:1} )) || exit 1\n${job.test}` };
 }
-
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 export async function run(args: readonly string[]): Promise<void> {
   const command = suiteCommand("flaky", "Compares bugs that show on 90%, 50% and 30% of runs with the steady bug.")

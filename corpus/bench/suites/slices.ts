@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { filesUnder } from "../../../src/inputs/files.js";
+import { median } from "../compare.js";
 import { ENVIRONMENT, inScratch } from "../measure.js";
 import { suiteCommand } from "../options.js";
 import { install } from "../packages.js";
@@ -102,11 +103,6 @@ function measure(name: string, { main, save }: Options): Promise<Measured> {
     const label = fix.isHeldOut ? `${name} (held out)` : name;
     return { label, before, lines, runs: JSON.parse(stdout).runs, holdsLine, isMended: await passes(fix, result) };
   });
-}
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
 }
 
 export async function run(args: readonly string[]): Promise<void> {

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Argument } from "commander";
 import { execa } from "execa";
+import { median } from "../compare.js";
 import { ENVIRONMENT, inScratch } from "../measure.js";
 import { suiteCommand, wholeNumber } from "../options.js";
 import { install, packagePath } from "../packages.js";
@@ -41,7 +42,6 @@ const USAGE = new URL("../usage.js", import.meta.url).href;
 
 const inProject = (path: string): string => fileURLToPath(new URL(`../../../../${path}`, import.meta.url));
 const fileOf = (example: string, file: string): string => inProject(`corpus/watch/${example}/${file}`);
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 
 /** The arguments of Node for a plain run, and then for a watched one with each list of options. */
 function callsOf(coppice: string, { name, options = [] }: Example, size: number, variants: string[][]): string[][] {
