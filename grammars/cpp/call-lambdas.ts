@@ -1,14 +1,21 @@
-// What a library does with a lambda is mostly to call it. All of its plumbing can go once the file's own code does that.
+// What a library does with a lambda or a function object is mostly to call it, and with a loop's body to run it. All of
+// its plumbing can go once the file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
-import type { Span } from "../../src/text/spans.js";
+import type { Declaration } from "./declarations.js";
+import { writing } from "./edits.js";
 import { isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
-import type { Range, Tokens } from "./tokens.js";
+import { isUsed } from "./templates.js";
+import { isName, type Range, type Tokens } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-/** A generic lambda is tried with so many of the types that the file's own code gives to templates. */
+/** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
+/** A container takes about this much of a library with it. */
+const FREED_SHARE = 0.2;
+
+type Signature = Pick<Lambda, "header" | "parameters">;
 
 /** The lambdas that are arguments, or are in one that joins them, as an overload set does. */
 function lambdasAmong(tokens: Tokens, items: readonly Range[]): Lambda[] {
@@ -19,60 +26,123 @@ function lambdasAmong(tokens: Tokens, items: readonly Range[]): Lambda[] {
   });
 }
 
-/** The nearest lists of template arguments that name a class which is not the standard library's. A variant's or a tuple's are among them. */
-function ownArguments({ tokens, entities }: Unit, before: number): string[] {
-  const isOwnClass = (name: number): boolean =>
-    entities.at(name).some(({ declarations: [first] }) => first?.kind === "class" && !isStandard(tokens, first));
+/** The classes that a name may stand for, less the standard library's. */
+const ownClassesAt = ({ tokens, entities }: Unit, name: number | undefined): Declaration[] =>
+  entities
+    .at(name)
+    .flatMap(({ declarations }) => declarations)
+    .filter((each) => each.kind === "class" && !isStandard(tokens, each));
+
+/** The declaration of the variable that an argument names, or else the argument itself. */
+function originOf(unit: Unit, argument: Range): Range {
+  const { tokens, entities } = unit;
+  const { from, to } = argument;
+  if (to > from + 1 || !isName(tokens.at(from))) return argument;
+  const around = { from: unit.around(from)?.from ?? from, to: from };
+  const [site = from] = entities.at(from)[0]?.sites ?? tokens.filter(around, (word) => word === tokens.at(from));
+  let start = site;
+  while (!/^[;,({}]?$/.test(tokens.at(start - 1))) start = tokens.before(start);
+  return { from: start, to: tokens.find({ from: site, to: tokens.words.length }, ";", ",", ")") ?? site };
+}
+
+/** The ways to call an argument that is a function object, or a variable that holds one or a lambda. */
+function signaturesOf(unit: Unit, argument: Range): Signature[] {
+  const { tokens } = unit;
+  const origin = originOf(unit, argument);
+  const equals = tokens.find(origin, "=");
+  const operators = tokens
+    .outer(origin)
+    .flatMap((name) => ownClassesAt(unit, name).flatMap(({ members }) => members))
+    .filter(({ names: [name = -1] }) => /^operator\s*\(/.test(tokens.at(name)));
+  return [
+    ...operators.map(({ headers: [header], parameters }) => ({ header, parameters })),
+    ...lambdasAmong(tokens, equals === undefined ? [] : [{ from: equals + 1, to: origin.to }]),
+  ];
+}
+
+/** The nearest lists of template arguments that name an own class. A variant's, a tuple's or a container's are among them. */
+function ownArguments(unit: Unit, before: number): string[] {
+  const { tokens } = unit;
   const types = new Set<string>();
   for (let index = before; index > 0 && types.size < MOST_TYPES; index--) {
     const items = tokens.opens(index, "<") ? tokens.items(index) : [];
-    if (items.some((item) => isOwnClass(typeNameIn(tokens, item) ?? -1)))
+    if (items.some((item) => ownClassesAt(unit, typeNameIn(tokens, item)).length > 0))
       for (const item of items) types.add(tokens.textOf(item));
   }
   return [...types].slice(0, MOST_TYPES);
 }
 
-function callsOf(lambda: Lambda, call: Span, others: readonly string[], unit: Unit): Proposal[] {
+/** Lists of made-up values for some parameters, each under the name of its variant. */
+function valuesFor(
+  unit: Unit,
+  own: readonly Range[],
+  header: number | undefined,
+  before: number,
+): [string, string[]][] {
   const { tokens } = unit;
-  const own = parametersOf(tokens, lambda.parameters);
-  const making = (generic: string): string[] =>
-    own.map((each) => (tokens.find(each, "auto") === undefined ? "{}" : generic));
-  const types = making("").includes("") ? ownArguments(unit, lambda.from) : [];
-  const ways = [
-    ["others", others],
+  const isGeneric = (each: Range): boolean =>
+    tokens.find(each, "auto") !== undefined ||
+    parametersOf(tokens, header).some((parameter) => isUsed(tokens, parameter, each));
+  const making = (generic: string): string[] => own.map((each) => (isGeneric(each) ? generic : "{}"));
+  const types = own.some(isGeneric) ? ownArguments(unit, before) : [];
+  return [
     ["zeros", own.map(() => "0")],
     ["made", making("0")],
     // The code is only compiled, and this is an lvalue of any type.
-    ...types.map((type) => [`as ${type}`, making(`*(${type} *)0`)] as const),
-  ] as const;
-  const { start, end } = tokens.span(lambda);
-  return ways.map(([variant, texts]) => ({
-    edit: editOf([
-      remove({ start: call.start, end: start }),
-      replace({ start: end, end: call.end }, `(${texts.join(", ")})`),
-    ]),
-    variant,
+    ...types.map((type): [string, string[]] => [`as ${type}`, making(`*(${type} *)0`)]),
+  ];
+}
+
+/** Puts the call of one of its arguments in the place of a call. */
+function directCalls(unit: Unit, call: Range): Proposal[] {
+  const { tokens } = unit;
+  const items = tokens.items(tokens.before(call.to));
+  const callees = [
+    ...lambdasAmong(tokens, items).map((lambda) => [lambda, lambda] as const),
+    ...items.flatMap((item) => signaturesOf(unit, item).map((signature) => [item, signature] as const)),
+  ];
+  return callees.flatMap(([callee, { header, parameters }]) => {
+    const others = items.filter(({ from, to }) => to <= callee.from || from >= callee.to);
+    const ways: [string, string[]][] = [
+      ["others", others.map((other) => tokens.textOf(other))],
+      ...valuesFor(unit, tokens.items(parameters), header, callee.from),
+    ];
+    const { start, end } = tokens.span(callee);
+    return ways.map(([variant, texts]) => ({
+      edit: editOf([
+        remove({ start: tokens.start(call.from), end: start }),
+        replace({ start: end, end: tokens.end(call.to - 1) }, `(${texts.join(", ")})`),
+      ]),
+      variant,
+    }));
+  });
+}
+
+/** Puts the declaration of a loop's variable in the place of its head. */
+function singleTurns(unit: Unit, { from }: Range): Proposal[] {
+  const { tokens } = unit;
+  const head = tokens.inside(from + 1);
+  const colon = tokens.find(head, ":");
+  if (colon === undefined) return [];
+  return valuesFor(unit, [{ from: head.from, to: colon }], undefined, from).map(([variant, [value]]) => ({
+    edit: [
+      writing(tokens, { from, to: head.from }, ""),
+      writing(tokens, { from: colon, to: head.to + 1 }, `= ${value};`),
+    ],
+    variant: `turn ${variant}`,
+    frees: FREED_SHARE * tokens.text.length,
   }));
 }
 
-/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, and `visit(set{[](auto a) {…}}, v)` → `[](auto a) {…}(*(T *)0)` */
+/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, `visit(f{}, v)` → `f{}(*(T *)0)`, and `for (T a : list) …` → `T a = {}; …` */
 export const callLambdas: Pass = {
   name: "call-lambdas",
-  on: ["call_expression"],
+  on: ["call_expression", "for_range_loop"],
   chance: 0.6,
   effect: "bypassed",
-  offers: (call, draft) => {
+  offers: (node, draft) => {
     const unit = unitOf(draft);
-    const { tokens } = unit;
-    const items = tokens.items(tokens.before(tokens.indexAt(call.end)));
-    return lambdasAmong(tokens, items).flatMap((lambda) => {
-      const others = items.filter(({ from, to }) => to <= lambda.from || from >= lambda.to);
-      return callsOf(
-        lambda,
-        call,
-        others.map((other) => tokens.textOf(other)),
-        unit,
-      );
-    });
+    const range = { from: unit.tokens.indexAt(node.start), to: unit.tokens.indexAt(node.end) };
+    return node.type === "call_expression" ? directCalls(unit, range) : singleTurns(unit, range);
   },
 };
