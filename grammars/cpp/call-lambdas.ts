@@ -4,7 +4,7 @@ import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
 import type { Declaration } from "./declarations.js";
 import { writing } from "./edits.js";
-import { isStandard, parametersOf, typeNameIn } from "./forms.js";
+import { isCallOperator, isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
 import { isUsed } from "./templates.js";
 import { isName, type Range, type Tokens } from "./tokens.js";
@@ -53,7 +53,7 @@ function signaturesOf(unit: Unit, argument: Range): Signature[] {
   const operators = tokens
     .outer(origin)
     .flatMap((name) => ownClassesAt(unit, name).flatMap(({ members }) => members))
-    .filter(({ names: [name = -1] }) => /^operator\s*\(/.test(tokens.at(name)));
+    .filter((member) => isCallOperator(tokens, member));
   return [
     ...operators.map(({ headers: [header], parameters }) => ({ header, parameters })),
     ...lambdasAmong(tokens, equals === undefined ? [] : [{ from: equals + 1, to: origin.to }]),

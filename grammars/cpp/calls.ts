@@ -160,18 +160,23 @@ function enclosed(tokens: Tokens, range: Range, text = tokens.textOf(range)): st
   return isTight ? text : `(${text})`;
 }
 
+/** What is called. A lambda has no name, and so no type before it. */
+type Inlined = Pick<Declaration, "headers" | "parameters"> & Partial<Pick<Declaration, "head" | "names">>;
+
+const SPECIFIERS = /\b(?:constexpr|consteval|friend|inline|static)\s+/g;
+
+/** Puts a body's expression in the place of a call, or of a literal whose suffix names the function. */
 function inlinedCall(
   tokens: Tokens,
-  { headers, parameters }: Declaration,
+  { headers, parameters, head = 0, names: [name = head] = [] }: Inlined,
   expression: Range,
-  name: number,
+  callee: Range,
+  explicit: readonly string[],
 ): Splice | undefined {
-  const callee = calleeOf(tokens, name);
-  if (!tokens.opens(callee.to, "(")) return undefined;
-  const [own, given] = [
-    parametersOf(tokens, parameters),
-    tokens.items(callee.to).map((item) => enclosed(tokens, item)),
-  ];
+  const literal = /^\d+|^".*"/.exec(tokens.textOf(callee))?.[0];
+  if (literal === undefined && !tokens.opens(callee.to, "(")) return undefined;
+  const own = parametersOf(tokens, parameters);
+  const given = literal ? [literal] : tokens.items(callee.to).map((item) => enclosed(tokens, item));
   const templateParameters = parametersOf(tokens, headers.at(-1));
   const deduced = templateParameters.flatMap((parameter) => {
     const index = own.findIndex((each) => isUsed(tokens, parameter, each));
@@ -182,17 +187,15 @@ function inlinedCall(
       ? []
       : [[tokens.at(parameter.name as number), parameter.isPack ? types : (types[0] ?? "int")] as const];
   });
-  const explicit = argumentTexts(tokens, name);
   const values = new Map([
     ...deduced,
     ...argumentsFor(tokens, templateParameters.slice(0, explicit.length), explicit),
     ...argumentsFor(tokens, own, given),
   ]);
-  return writing(
-    tokens,
-    { from: callee.from, to: tokens.after(callee.to) },
-    enclosed(tokens, expression, substituted(tokens, expression, values)),
-  );
+  // Braces alone take their type from the function.
+  const type = tokens.opens(expression.from, "{") ? substituted(tokens, { from: head, to: name }, values) : "";
+  const text = type.replace(SPECIFIERS, "") + enclosed(tokens, expression, substituted(tokens, expression, values));
+  return writing(tokens, literal ? callee : { from: callee.from, to: tokens.after(callee.to) }, text);
 }
 
 /** `template <class F, class... A> auto call(F f, A... a) { return f(a...); } call(g, 1, 2)` → `g(1, 2)` */
@@ -211,32 +214,20 @@ export const inlineCalls: Pass = {
         const calls = expression
           ? mentions
               .filter((name) => !isIn(name, declaration))
-              .map((name) => inlinedCall(tokens, declaration, expression, name))
+              .map((name) =>
+                inlinedCall(tokens, declaration, expression, calleeOf(tokens, name), argumentTexts(tokens, name)),
+              )
           : [];
         if (calls.length === 0 || calls.includes(undefined)) return [];
         return [{ edit: editOf([...(calls as Splice[]), ...declarations.flatMap((each) => dropping(tokens, each))]) }];
       }),
     );
-    const lambdas = lambdasOf(tokens).flatMap(({ from, to, parameters, body }): Proposal[] => {
-      const expression = tokens.opens(to, "(") ? soleExpression(tokens, body) : undefined;
-      if (!expression) return [];
-      const values = argumentsFor(
-        tokens,
-        parametersOf(tokens, parameters),
-        tokens.items(to).map((item) => enclosed(tokens, item)),
-      );
-      return [
-        {
-          edit: [
-            writing(
-              tokens,
-              { from, to: tokens.after(to) },
-              enclosed(tokens, expression, substituted(tokens, expression, values)),
-            ),
-          ],
-          variant: "lambda",
-        },
-      ];
+    const lambdas = lambdasOf(tokens).flatMap((lambda): Proposal[] => {
+      const { header, parameters, body } = lambda;
+      const expression = soleExpression(tokens, body);
+      const headers = header === undefined ? [] : [header];
+      const call = expression && inlinedCall(tokens, { headers, parameters }, expression, lambda, []);
+      return call ? [{ edit: [call], variant: "lambda" }] : [];
     });
     return [...named, ...lambdas];
   },

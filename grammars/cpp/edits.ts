@@ -22,6 +22,12 @@ export function dropping(tokens: Tokens, range: Range): Splice[] {
   return [...splices, remove({ start, end })];
 }
 
+/** Takes a list of template parameters out, with any `template` before it. */
+export const droppingHeader = (tokens: Tokens, header: number | undefined): Splice[] =>
+  header === undefined
+    ? []
+    : dropping(tokens, { from: tokens.at(header - 1) === "template" ? header - 1 : header, to: tokens.after(header) });
+
 /** Takes some items out of a list, with their commas. */
 export function droppingItems(tokens: Tokens, items: readonly Range[], goes: (index: number) => boolean): Splice[] {
   const lastKept = items.findLastIndex((_, index) => !goes(index));

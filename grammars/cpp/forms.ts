@@ -70,6 +70,9 @@ export const hasSpecifier = (
   ...keywords: readonly string[]
 ): boolean => tokens.find({ from: head, to: names[0] ?? to }, ...keywords) !== undefined;
 
+export const isCallOperator = (tokens: Tokens, { names: [name = -1] }: Declaration): boolean =>
+  /^operator\s*\(/.test(tokens.at(name));
+
 /** The types that a class derives from, without `public` and `virtual`. */
 export function basesOf(tokens: Tokens, { kind, colon, body }: Declaration): Range[] {
   if (kind !== "class" || colon === undefined || body === undefined) return [];

@@ -1,6 +1,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merging.js";
+import { dropResults } from "../shared/results.js";
 import { dropStages } from "../shared/stages.js";
 import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
@@ -93,6 +94,7 @@ export const CPP: LanguageDefinition = {
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
+    { ...dropResults(["function_definition", "lambda_expression"], "type", "void"), stage: "polish" },
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],

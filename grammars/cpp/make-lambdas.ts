@@ -1,40 +1,43 @@
-// A generic lambda is the shortest template. A function template becomes one, or takes `auto` as one does.
+// A generic lambda is the shortest template. A function template or a function object becomes one, or takes `auto` as one does.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
-import { dropping, spelled, writing } from "./edits.js";
-import { parametersOf } from "./forms.js";
+import { dropping, droppingHeader, spelled, writing } from "./edits.js";
+import { isCallOperator, parametersOf } from "./forms.js";
 import { isUsed } from "./templates.js";
-import { isIn, single } from "./tokens.js";
-import { type Unit, unitOf } from "./unit.js";
+import { isIn, type Range, single } from "./tokens.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
+
+/** The mentions of a function. Those of a call operator are the objects that are made of its class. */
+function calleesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Range[] {
+  if (!isCallOperator(tokens, declaration))
+    return entities.declaredBy(declaration).flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
+  const types = entities.declaredBy(whole).flatMap(mentionsOutside);
+  return types.map((name) => calleeOf(tokens, name)).map(({ from, to }) => ({ from, to: tokens.after(to) }));
+}
 
 /** `whole` is the function itself, or the class that has it as its only member. */
-function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
+function rewritesOf(unit: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
+  const { tokens } = unit;
   const { parameters, body, to } = declaration;
+  if (parameters === undefined || body === undefined) return [];
   const header = declaration.headers[0] ?? whole.headers[0];
-  if (header === undefined || parameters === undefined || body === undefined) return [];
   const own = parametersOf(tokens, header);
-  const calls = entities
-    .declaredBy(declaration)
-    .flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
-  const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
-  if (isLeftInBody) return [];
-  const list = tokens.inside(parameters);
-  const deduced = tokens.filter(list, (word) => own.some(({ name }) => word === tokens.at(name ?? -1)));
+  if (own.some((parameter) => isUsed(tokens, parameter, { from: body, to }))) return [];
+  const calls = calleesOf(unit, declaration, whole);
+  const deduced = tokens.filter(tokens.inside(parameters), (word) =>
+    own.some(({ name }) => word === tokens.at(name ?? -1)),
+  );
   // With nothing to deduce, one more parameter keeps it a template.
-  const more = (text: string, items: string): string =>
-    deduced.length > 0 ? items : [items, text].filter(Boolean).join(", ");
-  const signature = `(${more(
+  const needsMore = header !== undefined && deduced.length === 0;
+  const listOf = (items: readonly string[], more: string): string =>
+    `(${[...items, ...(needsMore ? [more] : [])].join(", ")})`;
+  const autos = deduced.map((at) => writing(tokens, single(at), "auto"));
+  const signature = listOf(
+    tokens.items(parameters).map((item) => spelled(tokens, item, autos)),
     "auto",
-    list.from < list.to
-      ? spelled(
-          tokens,
-          list,
-          deduced.map((at) => writing(tokens, single(at), "auto")),
-        )
-      : "",
-  )})`;
+  );
   const calling = (callee: string): Splice[] =>
     calls.map(({ from, to: opener }) => {
       // A mention that is no call, as where an address is taken, becomes one.
@@ -46,17 +49,17 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole:
         from: !isCall && tokens.at(from - 1) === "&" ? from - 1 : from,
         to: isCall ? tokens.after(opener) : opener,
       };
-      return writing(tokens, range, `${callee}(${more("0", items.join(", "))})`);
+      return writing(tokens, range, callee + listOf(items, "0"));
     });
   const abbreviated = [
-    ...dropping(tokens, { from: header - 1, to: tokens.after(header) }),
+    ...droppingHeader(tokens, header),
     writing(tokens, tokens.group(parameters), signature),
     ...calling(tokens.at(declaration.names[0] ?? -1)),
   ];
   const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
   const inPlace = [...dropping(tokens, whole), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
   return [
-    ...(deduced.length === 0 && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
+    ...(needsMore && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
     ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
   ];
 }

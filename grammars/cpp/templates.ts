@@ -3,7 +3,7 @@ import type { Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import { argumentTexts } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
-import { dropping, droppingItems, spelled, writing } from "./edits.js";
+import { dropping, droppingHeader, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
@@ -71,11 +71,10 @@ export function fixing(
       return name === undefined || !value ? [] : [[tokens.at(name), isPack ? value : (value[0] ?? "int")] as const];
     }),
   );
-  const keyword = tokens.at(header - 1) === "template" ? header - 1 : header;
   const gone =
     chosen.includes(undefined) || keepsHeader
       ? droppingItems(tokens, parameters, (index) => chosen[index] !== undefined)
-      : dropping(tokens, { from: keyword, to: tokens.after(header) });
+      : droppingHeader(tokens, header);
   return [...gone, ...substitution(tokens, { from: header, to }, values)];
 }
 
@@ -266,10 +265,7 @@ export const abbreviateTemplates: Pass = {
       );
       const outer = tokens.outer(tokens.inside(parameters));
       if (!places.every(([place, ...others]) => others.length === 0 && outer.includes(place ?? -1))) return [];
-      const gone = dropping(tokens, {
-        from: tokens.at(header - 1) === "template" ? header - 1 : header,
-        to: tokens.after(header),
-      });
+      const gone = droppingHeader(tokens, header);
       return { edit: editOf([...gone, ...places.flat().map((place) => writing(tokens, single(place), "auto"))]) };
     });
   },
