@@ -15,6 +15,10 @@ import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 export const argumentTexts = (tokens: Tokens, name: number): string[] =>
   tokens.items(argumentsAfter(tokens, name)).map((item) => tokens.textOf(item));
 
+/** The template arguments of the last mention that has any. The file's own code comes last. */
+export const lastArguments = (tokens: Tokens, mentions: readonly number[]): string[] =>
+  mentions.map((name) => argumentTexts(tokens, name)).findLast((texts) => texts.length > 0) ?? [];
+
 /** A name with its qualifiers, its arguments and the members that are taken from it. */
 export const wholeSpellingOf = (tokens: Tokens, name: number): Range => ({
   from: spellingOf(tokens, name).from,

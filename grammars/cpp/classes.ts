@@ -2,7 +2,7 @@
 import { choiceOf, type Pass, type Proposal } from "../../src/passes/pass.js";
 import { editOf, insert, type Splice } from "../../src/text/edit.js";
 import { outermost, totalLength } from "../../src/text/spans.js";
-import { argumentTexts, wholeSpellingOf } from "./aliases.js";
+import { argumentTexts, lastArguments, wholeSpellingOf } from "./aliases.js";
 import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
@@ -105,8 +105,7 @@ function lifting(
 ): Splice[] {
   const { tokens, entities } = unit;
   const [header] = owner.headers;
-  const mentions = entities.declaredBy(owner).flatMap(mentionsOutside);
-  const given = mentions.map((name) => argumentTexts(tokens, name)).findLast((texts) => texts.length > 0) ?? [];
+  const given = lastArguments(tokens, entities.declaredBy(owner).flatMap(mentionsOutside));
   const own = parametersOf(tokens, header).map(({ name }) => tokens.at(name ?? -1));
   const atUses = members.flatMap((member) =>
     entities.declaredBy(member).flatMap((entity) =>

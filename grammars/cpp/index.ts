@@ -94,7 +94,11 @@ export const CPP: LanguageDefinition = {
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
-    { ...dropResults(["function_definition", "lambda_expression"], "type", "void"), stage: "polish" },
+    {
+      ...dropResults(["function_definition", "lambda_expression"], "type", "void"),
+      effect: "bypassed",
+      stage: "polish",
+    },
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],

@@ -1,21 +1,26 @@
 // Cuts in bulk by a compiler's word on templates: which instantiation failed, and which it never made.
 import type { Choice, Pass, Proposal } from "../../src/passes/pass.js";
 import { type Edit, editOf, insert, type Splice } from "../../src/text/edit.js";
+import { lastArguments } from "./aliases.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { type Instantiation, instantiationsIn } from "./diagnostics.js";
 import { dropping, writing } from "./edits.js";
-import { patternOf, qualifierOf, typeNameIn } from "./forms.js";
+import { isStandard, parametersOf, patternOf, qualifierOf, typeNameIn } from "./forms.js";
 import { probing, type Unused, unusedIn } from "./instance-probes.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
 import { entryPoints, LEAST_ASKED_ABOUT, outermostOutside, type Part, withoutBody } from "./slice.js";
+import { plainArgument } from "./templates.js";
 import { tokensOf } from "./tokens.js";
-import { type Unit, unitOf } from "./unit.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 /** The name of the declaration that takes the place of the entry points. */
 const CARVED = "carved";
 /** Classes stay whole in a carving, so the slice of members that follows takes about this share more. */
 const FREED_SHARE = 0.2;
+/** So many functions are guessed at, each with this share of the chance of one that a compiler names. */
+const MOST_GUESSED = 4;
+const GUESS_BOOST = 0.4;
 
 /** The file cut down to what one instantiation reaches, with a declaration that asks for it. */
 function carving(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
@@ -36,6 +41,31 @@ function carving(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
   return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling, frees: FREED_SHARE * tokens.text.length }];
 }
 
+/** A function's name as code outside all namespaces writes it, with plain template arguments or with those last given. */
+function spellingWith(unit: Unit, declaration: Declaration, isPlain: boolean): string {
+  const { tokens, entities } = unit;
+  const { parent, headers, names } = declaration;
+  const given = isPlain ? [] : lastArguments(tokens, entities.declaredBy(declaration).flatMap(mentionsOutside));
+  const plain = parametersOf(tokens, headers[0]).map((parameter) => plainArgument(tokens, parameter));
+  const list = headers.length > 0 ? `<${(given.length > 0 ? given : plain).join(", ")}>` : "";
+  const name = names.map((index) => tokens.at(index)).join("::");
+  const own = name + (name.endsWith("<") ? " " : "") + list;
+  return [parent ? spellingWith(unit, parent, isPlain) : "", own].filter(Boolean).join("::");
+}
+
+/** Where no compiler names an instantiation, the bug most likely lies in the body of one of the file's last templates. */
+function guessedIn(unit: Unit): Instantiation[] {
+  const { tokens, entities, declarations } = unit;
+  const isTemplated = (each: Declaration | undefined): boolean =>
+    each !== undefined && (each.headers.length > 0 || isTemplated(each.parent));
+  const spellings = declarations
+    .filter((each) => each.kind === "function" && each.body !== undefined && isTemplated(each))
+    .filter((each) => entities.declaredBy(each).length > 0 && !isStandard(tokens, each))
+    .slice(-MOST_GUESSED)
+    .flatMap((each) => [spellingWith(unit, each, true), spellingWith(unit, each, false)]);
+  return [...new Set(spellings)].map((spelling) => ({ isClass: false, spelling }));
+}
+
 /** `int main() { f(); }` → `int carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
 export const carveInstantiations: Pass = {
   name: "carve-instantiations",
@@ -44,7 +74,11 @@ export const carveInstantiations: Pass = {
   isUrgent: true,
   stage: "bulk",
   inquiry: ({ text }) => (text.length < LEAST_ASKED_ABOUT ? undefined : []),
-  offers: (_, draft, answer = "") => instantiationsIn(answer).flatMap((each) => carving(unitOf(draft), each)),
+  offers: (_, draft, answer = "") => {
+    const [unit, named] = [unitOf(draft), instantiationsIn(answer)];
+    if (named.length > 0) return named.flatMap((each) => carving(unit, each));
+    return guessedIn(unit).flatMap((each) => carving(unit, each).map((guess) => ({ ...guess, boost: GUESS_BOOST })));
+  },
 };
 
 /** A name that code mentions must stay declared, even if that code is never instantiated. So its first overload stays. */

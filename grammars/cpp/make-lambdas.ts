@@ -7,14 +7,15 @@ import { dropping, droppingHeader, spelled, writing } from "./edits.js";
 import { isCallOperator, parametersOf } from "./forms.js";
 import { isUsed } from "./templates.js";
 import { isIn, type Range, single } from "./tokens.js";
-import { mentionsOutside, type Unit, unitOf } from "./unit.js";
+import { type Unit, unitOf } from "./unit.js";
 
-/** The mentions of a function. Those of a call operator are the objects that are made of its class. */
+/** The mentions of a function. A call operator that has none is called through the objects that are made of its class. */
 function calleesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Range[] {
-  if (!isCallOperator(tokens, declaration))
-    return entities.declaredBy(declaration).flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
-  const types = entities.declaredBy(whole).flatMap(mentionsOutside);
-  return types.map((name) => calleeOf(tokens, name)).map(({ from, to }) => ({ from, to: tokens.after(to) }));
+  const mentionsOf = (each: Declaration): Range[] =>
+    entities.declaredBy(each).flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
+  const named = mentionsOf(declaration);
+  if (named.length > 0 || !isCallOperator(tokens, declaration)) return named;
+  return mentionsOf(whole).map(({ from, to }) => ({ from, to: tokens.after(to) }));
 }
 
 /** `whole` is the function itself, or the class that has it as its only member. */

@@ -1,7 +1,7 @@
 // Makes templates plainer.
 import type { Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
-import { argumentTexts } from "./aliases.js";
+import { lastArguments } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingHeader, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
@@ -120,11 +120,7 @@ function fixings(unit: Unit, template: Template): Proposal[] {
   const { scopes, mentions } = template;
   const parameters = parametersOf(tokens, scopes[0]?.header);
   const isOutside = (name: number): boolean => !scopes.some(({ header, to }) => isIn(name, { from: header, to }));
-  const given =
-    mentions
-      .filter(isOutside)
-      .map((name) => argumentTexts(tokens, name))
-      .findLast((texts) => texts.length > 0) ?? [];
+  const given = lastArguments(tokens, mentions.filter(isOutside));
   const isNeeded = (index: number): boolean =>
     scopes.some(
       ({ header, to, pattern }) =>

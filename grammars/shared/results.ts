@@ -20,7 +20,7 @@ export const dropResults = (functions: readonly string[], field: string, none?: 
     const tail =
       last && !isStatement(last) && !/^statement_list$|^block$/.test(last.type) && !isReturn(last) ? [last] : [];
     const idle = [
-      ...returns.filter((each) => !hasEffects(each)).flatMap(namedChildren),
+      ...returns.filter((each) => !hasEffects(each)).flatMap((each) => (each === last ? each : namedChildren(each))),
       ...tail.filter((each) => !hasEffects(each)),
     ];
     const edit = editOf([
