@@ -221,7 +221,9 @@ export const replaceClasses: Pass = {
       }
       const last = tokens.outer(range).findLast((index) => isName(tokens.at(index))) ?? name;
       if (!isValue(last)) return [writing(tokens, range, text ?? "int")];
-      return [writing(tokens, tokens.opens(range.to, "(") ? { ...range, to: tokens.after(range.to) } : range, "1")];
+      return [
+        writing(tokens, tokens.opens(range.to, "(") ? { ...range, to: tokens.after(range.to) } : range, text ?? "1"),
+      ];
     };
     const replacements = (entity: Entity): Proposal[] => {
       const mentions = mentionsOutside(entity);
