@@ -41,7 +41,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["unwrap-async", "making code synchronous", "`async function f() { await a; }` → `function f() { a; }`"],
     ["unwrap-callbacks", "calling callbacks with an item", "`[a].map(f)` → `f(a)`"],
     ["call-callbacks", "calling callbacks directly", "`each(list, f)` → `f()`"],
-    ["call-lambdas", "calling lambdas, function objects and the bodies of loops directly", "`each(list, [](auto a) {…})` → `[](auto a) {…}(0)`"],
+    ["call-lambdas", "calling lambdas and function objects directly", "`each(list, [](auto a) {…})` → `[](auto a) {…}(0)`"],
     ["direct-calls", "simplifying calls", "`f.apply(o, [a])` → `f(a)`"],
     ["move-calls", "moving calls to where their values are made", "`b = c; f(); print(b);` → `print(c); f();`"],
     ["make-arrows", "making arrow functions", "`function f(a) { return a; }` → `f = a => a;`"],
@@ -108,8 +108,7 @@ export const CATALOGUE: Readonly<Record<string, readonly Listing[]>> = {
     ["drop-forward-declarations", "dropping forward declarations", "`template <class = int> struct a; template <class T> struct a {};` → `template <class T = int> struct a {};`"],
     ["promote-specialisations", "keeping only a specialisation", "`template <class T> struct a<T *> { T b; };` → `template <class T> struct a { T b; };`"],
     ["evaluate-traits", "working out type traits", "`typename remove_reference<T>::type` → `T`"],
-    ["abbreviate-templates", "abbreviating templates", "`template <class T> void f(T a)` → `void f(auto a)`"],
-    ["make-lambdas", "making lambdas of functions and function objects", "`template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`"],
+    ["make-lambdas", "abbreviating templates, or making lambdas of them", "`template <class T> void f(T a) {…} … f(0)` → `void f(auto a)` or `[](auto a) {…}(0)`"],
     ["shorten-keywords", "shortening keywords", "`template <typename T>` → `template <class T>`"],
   ],
   "Headers and namespaces": [

@@ -1,9 +1,9 @@
-// What a library does with a lambda or a function object is mostly to call it, and with a loop's body to run it. All of
-// its plumbing can go once the file's own code does that.
+// What a library does with a lambda or a function object is mostly to call it. All of its plumbing can go once the
+// file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
+import type { Span } from "../../src/text/spans.js";
 import type { Declaration } from "./declarations.js";
-import { writing } from "./edits.js";
 import { isCallOperator, isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
 import { isUsed } from "./templates.js";
@@ -12,8 +12,6 @@ import { type Unit, unitOf } from "./unit.js";
 
 /** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
-/** A container takes about this much of a library with it. */
-const FREED_SHARE = 0.2;
 
 type Signature = Pick<Lambda, "header" | "parameters">;
 
@@ -72,77 +70,56 @@ function ownArguments(unit: Unit, before: number): string[] {
   return [...types].slice(0, MOST_TYPES);
 }
 
-/** Lists of made-up values for some parameters, each under the name of its variant. */
-function valuesFor(
+function callsOf(
   unit: Unit,
-  own: readonly Range[],
-  header: number | undefined,
-  before: number,
-): [string, string[]][] {
+  call: Span,
+  callee: Range,
+  { header, parameters }: Signature,
+  others: readonly string[],
+): Proposal[] {
   const { tokens } = unit;
+  const own = tokens.items(parameters);
   const isGeneric = (each: Range): boolean =>
     tokens.find(each, "auto") !== undefined ||
     parametersOf(tokens, header).some((parameter) => isUsed(tokens, parameter, each));
   const making = (generic: string): string[] => own.map((each) => (isGeneric(each) ? generic : "{}"));
-  const types = own.some(isGeneric) ? ownArguments(unit, before) : [];
-  return [
+  const types = own.some(isGeneric) ? ownArguments(unit, callee.from) : [];
+  const ways = [
+    ["others", others],
     ["zeros", own.map(() => "0")],
     ["made", making("0")],
     // The code is only compiled, and this is an lvalue of any type.
-    ...types.map((type): [string, string[]] => [`as ${type}`, making(`*(${type} *)0`)]),
-  ];
-}
-
-/** Puts the call of one of its arguments in the place of a call. */
-function directCalls(unit: Unit, call: Range): Proposal[] {
-  const { tokens } = unit;
-  const items = tokens.items(tokens.before(call.to));
-  const callees = [
-    ...lambdasAmong(tokens, items).map((lambda) => [lambda, lambda] as const),
-    ...items.flatMap((item) => signaturesOf(unit, item).map((signature) => [item, signature] as const)),
-  ];
-  return callees.flatMap(([callee, { header, parameters }]) => {
-    const others = items.filter(({ from, to }) => to <= callee.from || from >= callee.to);
-    const ways: [string, string[]][] = [
-      ["others", others.map((other) => tokens.textOf(other))],
-      ...valuesFor(unit, tokens.items(parameters), header, callee.from),
-    ];
-    const { start, end } = tokens.span(callee);
-    return ways.map(([variant, texts]) => ({
-      edit: editOf([
-        remove({ start: tokens.start(call.from), end: start }),
-        replace({ start: end, end: tokens.end(call.to - 1) }, `(${texts.join(", ")})`),
-      ]),
-      variant,
-    }));
-  });
-}
-
-/** Puts the declaration of a loop's variable in the place of its head. */
-function singleTurns(unit: Unit, { from }: Range): Proposal[] {
-  const { tokens } = unit;
-  const head = tokens.inside(from + 1);
-  const colon = tokens.find(head, ":");
-  if (colon === undefined) return [];
-  return valuesFor(unit, [{ from: head.from, to: colon }], undefined, from).map(([variant, [value]]) => ({
-    edit: [
-      writing(tokens, { from, to: head.from }, ""),
-      writing(tokens, { from: colon, to: head.to + 1 }, `= ${value};`),
-    ],
-    variant: `turn ${variant}`,
-    frees: FREED_SHARE * tokens.text.length,
+    ...types.map((type) => [`as ${type}`, making(`*(${type} *)0`)] as const),
+  ] as const;
+  const { start, end } = tokens.span(callee);
+  return ways.map(([variant, texts]) => ({
+    edit: editOf([
+      remove({ start: call.start, end: start }),
+      replace({ start: end, end: call.end }, `(${texts.join(", ")})`),
+    ]),
+    variant,
   }));
 }
 
-/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, `visit(f{}, v)` → `f{}(*(T *)0)`, and `for (T a : list) …` → `T a = {}; …` */
+/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, and `visit(printer{}, v)` → `printer{}(*(T *)0)` */
 export const callLambdas: Pass = {
   name: "call-lambdas",
-  on: ["call_expression", "for_range_loop"],
+  on: ["call_expression"],
   chance: 0.6,
   effect: "bypassed",
-  offers: (node, draft) => {
+  offers: (call, draft) => {
     const unit = unitOf(draft);
-    const range = { from: unit.tokens.indexAt(node.start), to: unit.tokens.indexAt(node.end) };
-    return node.type === "call_expression" ? directCalls(unit, range) : singleTurns(unit, range);
+    const { tokens } = unit;
+    const items = tokens.items(tokens.before(tokens.indexAt(call.end)));
+    const callees = [
+      ...lambdasAmong(tokens, items).map((lambda) => [lambda, lambda] as const),
+      ...items.flatMap((item) => signaturesOf(unit, item).map((signature) => [item, signature] as const)),
+    ];
+    return callees.flatMap(([callee, signature]) => {
+      const others = items
+        .filter(({ from, to }) => to <= callee.from || from >= callee.to)
+        .map((other) => tokens.textOf(other));
+      return callsOf(unit, call, callee, signature, others);
+    });
   },
 };

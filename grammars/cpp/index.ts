@@ -19,7 +19,7 @@ import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
-import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
+import { fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
 import { dropVariables } from "./variables.js";
@@ -90,7 +90,6 @@ export const CPP: LanguageDefinition = {
     dropStages,
     inlineCalls,
     dropParameters,
-    abbreviateTemplates,
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,

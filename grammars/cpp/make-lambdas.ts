@@ -2,9 +2,10 @@
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import { calleeOf } from "./calls.js";
-import type { Declaration } from "./declarations.js";
+import { type Declaration, isContainer } from "./declarations.js";
 import { dropping, droppingHeader, spelled, writing } from "./edits.js";
 import { isCallOperator, parametersOf } from "./forms.js";
+import { lambdasOf } from "./lambdas.js";
 import { isUsed } from "./templates.js";
 import { isIn, type Range, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
@@ -18,15 +19,23 @@ function calleesOf({ tokens, entities }: Unit, declaration: Declaration, whole: 
   return mentionsOf(whole).map(({ from, to }) => ({ from, to: tokens.after(to) }));
 }
 
-/** `whole` is the function itself, or the class that has it as its only member. */
-function rewritesOf(unit: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
+/** A function or a lambda, with the header that makes it a template. */
+interface Generic extends Pick<Declaration, "parameters" | "body" | "to"> {
+  readonly header: number | undefined;
+}
+
+/** `named` is for a function that stands outside any class, or is the only member of the class `whole`. */
+function rewritesOf(
+  unit: Unit,
+  { header, parameters, body, to }: Generic,
+  named?: Declaration,
+  whole = named,
+): Proposal[] {
   const { tokens } = unit;
-  const { parameters, body, to } = declaration;
-  if (parameters === undefined || body === undefined) return [];
-  const header = declaration.headers[0] ?? whole.headers[0];
+  if (parameters === undefined) return [];
   const own = parametersOf(tokens, header);
-  if (own.some((parameter) => isUsed(tokens, parameter, { from: body, to }))) return [];
-  const calls = calleesOf(unit, declaration, whole);
+  if (own.some((parameter) => isUsed(tokens, parameter, { from: tokens.after(parameters), to }))) return [];
+  const calls = named && whole ? calleesOf(unit, named, whole) : [];
   const deduced = tokens.filter(tokens.inside(parameters), (word) =>
     own.some(({ name }) => word === tokens.at(name ?? -1)),
   );
@@ -55,17 +64,18 @@ function rewritesOf(unit: Unit, declaration: Declaration, whole: Declaration): P
   const abbreviated = [
     ...droppingHeader(tokens, header),
     writing(tokens, tokens.group(parameters), signature),
-    ...calling(tokens.at(declaration.names[0] ?? -1)),
+    ...(needsMore ? calling(tokens.at(named?.names[0] ?? -1)) : []),
   ];
-  const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
+  const isInResult = own.some((parameter) => isUsed(tokens, parameter, { from: header ?? to, to: parameters }));
+  const isAbbreviated = header !== undefined && !isInResult && whole === named && (named !== undefined || !needsMore);
+  const rewrites = isAbbreviated ? [{ edit: editOf(abbreviated), variant: "auto" }] : [];
+  if (!whole || body === undefined || calls.length !== 1 || calls.some(({ from }) => isIn(from, whole)))
+    return rewrites;
   const inPlace = [...dropping(tokens, whole), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
-  return [
-    ...(needsMore && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
-    ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
-  ];
+  return [...rewrites, { edit: editOf(inPlace), variant: "lambda" }];
 }
 
-/** `template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`, and `template <class> int f() … f<int>()` → `int f(auto) … f(0)` */
+/** `template <class T> void f(T a) {…} … f(0)` → `void f(auto a) {…} … f(0)` or `[](auto a) {…}(0)` */
 export const makeLambdas: Pass = {
   name: "make-lambdas",
   on: "root",
@@ -73,9 +83,17 @@ export const makeLambdas: Pass = {
   stage: "polish",
   offers: (_, draft) => {
     const unit = unitOf(draft);
-    return unit.atNamespaceLevel.flatMap((whole) => {
-      const [inner = whole, ...others] = whole.members;
-      return inner.kind === "function" && others.length === 0 ? rewritesOf(unit, inner, whole) : [];
-    });
+    const ofFunction = (declaration: Declaration): Proposal[] => {
+      const { parent, headers } = declaration;
+      const generic = { ...declaration, header: headers[0] };
+      if (!parent || isContainer(parent)) return rewritesOf(unit, generic, declaration);
+      const alone =
+        parent.members.length > 1
+          ? []
+          : rewritesOf(unit, { ...generic, header: headers[0] ?? parent.headers[0] }, declaration, parent);
+      return [...alone, ...rewritesOf(unit, generic)];
+    };
+    const functions = unit.declarations.filter(({ kind }) => kind === "function");
+    return [...functions.flatMap(ofFunction), ...lambdasOf(unit.tokens).flatMap((lambda) => rewritesOf(unit, lambda))];
   },
 };

@@ -241,28 +241,3 @@ export const plainArguments: Pass = {
     });
   },
 };
-
-/** `template <class T> void f(T a) {}` → `void f(auto a) {}` */
-export const abbreviateTemplates: Pass = {
-  name: "abbreviate-templates",
-  on: "root",
-  chance: 0.6,
-  stage: "polish",
-  offers: (_, draft) => {
-    const { tokens, declarations } = unitOf(draft);
-    const functions = declarations.flatMap(({ headers: [header], parameters, to }) =>
-      header === undefined ? [] : { header, parameters, to },
-    );
-    return [...functions, ...lambdasOf(tokens)].flatMap(({ header, parameters, to }) => {
-      if (header === undefined || parameters === undefined) return [];
-      const own = parametersOf(tokens, header);
-      const places = own.map(({ name }) =>
-        tokens.filter({ from: tokens.after(header), to }, (word) => word === tokens.at(name ?? -1)),
-      );
-      const outer = tokens.outer(tokens.inside(parameters));
-      if (!places.every(([place, ...others]) => others.length === 0 && outer.includes(place ?? -1))) return [];
-      const gone = droppingHeader(tokens, header);
-      return { edit: editOf([...gone, ...places.flat().map((place) => writing(tokens, single(place), "auto"))]) };
-    });
-  },
-};
