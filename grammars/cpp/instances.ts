@@ -74,8 +74,10 @@ export const carveInstantiations: Pass = {
   isUrgent: true,
   stage: "bulk",
   inquiry: ({ text }) => (text.length < LEAST_ASKED_ABOUT ? undefined : []),
-  offers: (_, draft, answer = "") => {
-    const [unit, named] = [unitOf(draft), instantiationsIn(answer)];
+  offers: (_, draft, answer) => {
+    // A compiler that knows gets there in one run, so it is heard before any guess.
+    if (answer === undefined && draft.text.length >= LEAST_ASKED_ABOUT) return [];
+    const [unit, named] = [unitOf(draft), instantiationsIn(answer ?? "")];
     if (named.length > 0) return named.flatMap((each) => carving(unit, each));
     return guessedIn(unit).flatMap((each) => carving(unit, each).map((guess) => ({ ...guess, boost: GUESS_BOOST })));
   },
