@@ -1,14 +1,19 @@
-// What a library does with a lambda is mostly to call it. All of its plumbing can go once the file's own code does that.
+// What a library does with a lambda or a function object is mostly to call it. All of its plumbing can go once the
+// file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
-import { isStandard, parametersOf, typeNameIn } from "./forms.js";
+import type { Declaration } from "./declarations.js";
+import { isCallOperator, isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
-import type { Range, Tokens } from "./tokens.js";
+import { isUsed } from "./templates.js";
+import { isName, type Range, type Tokens } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-/** A generic lambda is tried with so many of the types that the file's own code gives to templates. */
+/** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
+
+type Signature = Pick<Lambda, "header" | "parameters">;
 
 /** The lambdas that are arguments, or are in one that joins them, as an overload set does. */
 function lambdasAmong(tokens: Tokens, items: readonly Range[]): Lambda[] {
@@ -19,25 +24,66 @@ function lambdasAmong(tokens: Tokens, items: readonly Range[]): Lambda[] {
   });
 }
 
-/** The nearest lists of template arguments that name a class which is not the standard library's. A variant's or a tuple's are among them. */
-function ownArguments({ tokens, entities }: Unit, before: number): string[] {
-  const isOwnClass = (name: number): boolean =>
-    entities.at(name).some(({ declarations: [first] }) => first?.kind === "class" && !isStandard(tokens, first));
+/** The classes that a name may stand for, less the standard library's. */
+const ownClassesAt = ({ tokens, entities }: Unit, name: number | undefined): Declaration[] =>
+  entities
+    .at(name)
+    .flatMap(({ declarations }) => declarations)
+    .filter((each) => each.kind === "class" && !isStandard(tokens, each));
+
+/** The declaration of the variable that an argument names, or else the argument itself. */
+function originOf(unit: Unit, argument: Range): Range {
+  const { tokens, entities } = unit;
+  const { from, to } = argument;
+  if (to > from + 1 || !isName(tokens.at(from))) return argument;
+  const around = { from: unit.around(from)?.from ?? from, to: from };
+  const [site = from] = entities.at(from)[0]?.sites ?? tokens.filter(around, (word) => word === tokens.at(from));
+  let start = site;
+  while (!/^[;,({}]?$/.test(tokens.at(start - 1))) start = tokens.before(start);
+  return { from: start, to: tokens.find({ from: site, to: tokens.words.length }, ";", ",", ")") ?? site };
+}
+
+/** The ways to call an argument that is a function object, or a variable that holds one or a lambda. */
+function signaturesOf(unit: Unit, argument: Range): Signature[] {
+  const { tokens } = unit;
+  const origin = originOf(unit, argument);
+  const equals = tokens.find(origin, "=");
+  const operators = tokens
+    .outer(origin)
+    .flatMap((name) => ownClassesAt(unit, name).flatMap(({ members }) => members))
+    .filter((member) => isCallOperator(tokens, member));
+  return [
+    ...operators.map(({ headers: [header], parameters }) => ({ header, parameters })),
+    ...lambdasAmong(tokens, equals === undefined ? [] : [{ from: equals + 1, to: origin.to }]),
+  ];
+}
+
+/** The nearest lists of template arguments that name an own class. A variant's, a tuple's or a container's are among them. */
+function ownArguments(unit: Unit, before: number): string[] {
+  const { tokens } = unit;
   const types = new Set<string>();
   for (let index = before; index > 0 && types.size < MOST_TYPES; index--) {
     const items = tokens.opens(index, "<") ? tokens.items(index) : [];
-    if (items.some((item) => isOwnClass(typeNameIn(tokens, item) ?? -1)))
+    if (items.some((item) => ownClassesAt(unit, typeNameIn(tokens, item)).length > 0))
       for (const item of items) types.add(tokens.textOf(item));
   }
   return [...types].slice(0, MOST_TYPES);
 }
 
-function callsOf(lambda: Lambda, call: Span, others: readonly string[], unit: Unit): Proposal[] {
+function callsOf(
+  unit: Unit,
+  call: Span,
+  callee: Range,
+  { header, parameters }: Signature,
+  others: readonly string[],
+): Proposal[] {
   const { tokens } = unit;
-  const own = parametersOf(tokens, lambda.parameters);
-  const making = (generic: string): string[] =>
-    own.map((each) => (tokens.find(each, "auto") === undefined ? "{}" : generic));
-  const types = making("").includes("") ? ownArguments(unit, lambda.from) : [];
+  const own = tokens.items(parameters);
+  const isGeneric = (each: Range): boolean =>
+    tokens.find(each, "auto") !== undefined ||
+    parametersOf(tokens, header).some((parameter) => isUsed(tokens, parameter, each));
+  const making = (generic: string): string[] => own.map((each) => (isGeneric(each) ? generic : "{}"));
+  const types = own.some(isGeneric) ? ownArguments(unit, callee.from) : [];
   const ways = [
     ["others", others],
     ["zeros", own.map(() => "0")],
@@ -45,7 +91,7 @@ function callsOf(lambda: Lambda, call: Span, others: readonly string[], unit: Un
     // The code is only compiled, and this is an lvalue of any type.
     ...types.map((type) => [`as ${type}`, making(`*(${type} *)0`)] as const),
   ] as const;
-  const { start, end } = tokens.span(lambda);
+  const { start, end } = tokens.span(callee);
   return ways.map(([variant, texts]) => ({
     edit: editOf([
       remove({ start: call.start, end: start }),
@@ -55,7 +101,7 @@ function callsOf(lambda: Lambda, call: Span, others: readonly string[], unit: Un
   }));
 }
 
-/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, and `visit(set{[](auto a) {…}}, v)` → `[](auto a) {…}(*(T *)0)` */
+/** `each(list, [](auto a) {…})` → `[](auto a) {…}(0)`, and `visit(printer{}, v)` → `printer{}(*(T *)0)` */
 export const callLambdas: Pass = {
   name: "call-lambdas",
   on: ["call_expression"],
@@ -65,14 +111,15 @@ export const callLambdas: Pass = {
     const unit = unitOf(draft);
     const { tokens } = unit;
     const items = tokens.items(tokens.before(tokens.indexAt(call.end)));
-    return lambdasAmong(tokens, items).flatMap((lambda) => {
-      const others = items.filter(({ from, to }) => to <= lambda.from || from >= lambda.to);
-      return callsOf(
-        lambda,
-        call,
-        others.map((other) => tokens.textOf(other)),
-        unit,
-      );
+    const callees = [
+      ...lambdasAmong(tokens, items).map((lambda) => [lambda, lambda] as const),
+      ...items.flatMap((item) => signaturesOf(unit, item).map((signature) => [item, signature] as const)),
+    ];
+    return callees.flatMap(([callee, signature]) => {
+      const others = items
+        .filter(({ from, to }) => to <= callee.from || from >= callee.to)
+        .map((other) => tokens.textOf(other));
+      return callsOf(unit, call, callee, signature, others);
     });
   },
 };

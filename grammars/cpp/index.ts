@@ -1,6 +1,7 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merging.js";
+import { dropResults } from "../shared/results.js";
 import { dropStages } from "../shared/stages.js";
 import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
@@ -18,7 +19,7 @@ import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
 import { spacing } from "./spacing.js";
 import { dropSpecifiers, openClasses, shortenKeywords } from "./specifiers.js";
-import { abbreviateTemplates, fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
+import { fixTemplateParameters, plainArguments, promoteSpecialisations } from "./templates.js";
 import { build } from "./tree.js";
 import { LANGUAGE, MOST_UNITS } from "./unit.js";
 import { dropVariables } from "./variables.js";
@@ -89,10 +90,14 @@ export const CPP: LanguageDefinition = {
     dropStages,
     inlineCalls,
     dropParameters,
-    abbreviateTemplates,
     carveFailure((value) => value),
     shortenKeywords,
     makeLambdas,
+    {
+      ...dropResults(["function_definition", "lambda_expression"], "type", "void"),
+      effect: "bypassed",
+      stage: "polish",
+    },
     mergeNames(["class", "type"], ["function", "template"]),
     ...(C.passes ?? []).filter(({ name }) => !NOT_FROM_C.has(name)),
   ],

@@ -1,40 +1,53 @@
-// A generic lambda is the shortest template. A function template becomes one, or takes `auto` as one does.
+// A generic lambda is the shortest template. A function template or a function object becomes one, or takes `auto` as one does.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
 import { calleeOf } from "./calls.js";
-import type { Declaration } from "./declarations.js";
-import { dropping, spelled, writing } from "./edits.js";
-import { parametersOf } from "./forms.js";
+import { type Declaration, isContainer } from "./declarations.js";
+import { dropping, droppingHeader, spelled, writing } from "./edits.js";
+import { isCallOperator, parametersOf } from "./forms.js";
+import { lambdasOf } from "./lambdas.js";
 import { isUsed } from "./templates.js";
-import { isIn, single } from "./tokens.js";
+import { isIn, type Range, single } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
-/** `whole` is the function itself, or the class that has it as its only member. */
-function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Proposal[] {
-  const { parameters, body, to } = declaration;
-  const header = declaration.headers[0] ?? whole.headers[0];
-  if (header === undefined || parameters === undefined || body === undefined) return [];
+/** The mentions of a function. A call operator that has none is called through the objects that are made of its class. */
+function calleesOf({ tokens, entities }: Unit, declaration: Declaration, whole: Declaration): Range[] {
+  const mentionsOf = (each: Declaration): Range[] =>
+    entities.declaredBy(each).flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
+  const named = mentionsOf(declaration);
+  if (named.length > 0 || !isCallOperator(tokens, declaration)) return named;
+  return mentionsOf(whole).map(({ from, to }) => ({ from, to: tokens.after(to) }));
+}
+
+/** A function or a lambda, with the header that makes it a template. */
+interface Generic extends Pick<Declaration, "parameters" | "body" | "to"> {
+  readonly header: number | undefined;
+}
+
+/** `named` is for a function that stands outside any class, or is the only member of the class `whole`. */
+function rewritesOf(
+  unit: Unit,
+  { header, parameters, body, to }: Generic,
+  named?: Declaration,
+  whole = named,
+): Proposal[] {
+  const { tokens } = unit;
+  if (parameters === undefined) return [];
   const own = parametersOf(tokens, header);
-  const calls = entities
-    .declaredBy(declaration)
-    .flatMap(({ mentions }) => mentions.map((name) => calleeOf(tokens, name)));
-  const isLeftInBody = own.some((parameter) => isUsed(tokens, parameter, { from: body, to }));
-  if (isLeftInBody) return [];
-  const list = tokens.inside(parameters);
-  const deduced = tokens.filter(list, (word) => own.some(({ name }) => word === tokens.at(name ?? -1)));
+  if (own.some((parameter) => isUsed(tokens, parameter, { from: tokens.after(parameters), to }))) return [];
+  const calls = named && whole ? calleesOf(unit, named, whole) : [];
+  const deduced = tokens.filter(tokens.inside(parameters), (word) =>
+    own.some(({ name }) => word === tokens.at(name ?? -1)),
+  );
   // With nothing to deduce, one more parameter keeps it a template.
-  const more = (text: string, items: string): string =>
-    deduced.length > 0 ? items : [items, text].filter(Boolean).join(", ");
-  const signature = `(${more(
+  const needsMore = header !== undefined && deduced.length === 0;
+  const listOf = (items: readonly string[], more: string): string =>
+    `(${[...items, ...(needsMore ? [more] : [])].join(", ")})`;
+  const autos = deduced.map((at) => writing(tokens, single(at), "auto"));
+  const signature = listOf(
+    tokens.items(parameters).map((item) => spelled(tokens, item, autos)),
     "auto",
-    list.from < list.to
-      ? spelled(
-          tokens,
-          list,
-          deduced.map((at) => writing(tokens, single(at), "auto")),
-        )
-      : "",
-  )})`;
+  );
   const calling = (callee: string): Splice[] =>
     calls.map(({ from, to: opener }) => {
       // A mention that is no call, as where an address is taken, becomes one.
@@ -46,22 +59,23 @@ function rewritesOf({ tokens, entities }: Unit, declaration: Declaration, whole:
         from: !isCall && tokens.at(from - 1) === "&" ? from - 1 : from,
         to: isCall ? tokens.after(opener) : opener,
       };
-      return writing(tokens, range, `${callee}(${more("0", items.join(", "))})`);
+      return writing(tokens, range, callee + listOf(items, "0"));
     });
   const abbreviated = [
-    ...dropping(tokens, { from: header - 1, to: tokens.after(header) }),
+    ...droppingHeader(tokens, header),
     writing(tokens, tokens.group(parameters), signature),
-    ...calling(tokens.at(declaration.names[0] ?? -1)),
+    ...(needsMore ? calling(tokens.at(named?.names[0] ?? -1)) : []),
   ];
-  const isCalledOnce = calls.length === 1 && !calls.some(({ from }) => isIn(from, declaration));
+  const isInResult = own.some((parameter) => isUsed(tokens, parameter, { from: header ?? to, to: parameters }));
+  const isAbbreviated = header !== undefined && !isInResult && whole === named && (named !== undefined || !needsMore);
+  const rewrites = isAbbreviated ? [{ edit: editOf(abbreviated), variant: "auto" }] : [];
+  if (!whole || body === undefined || calls.length !== 1 || calls.some(({ from }) => isIn(from, whole)))
+    return rewrites;
   const inPlace = [...dropping(tokens, whole), ...calling(`[]${signature}${tokens.textOf(tokens.group(body))}`)];
-  return [
-    ...(deduced.length === 0 && whole === declaration ? [{ edit: editOf(abbreviated), variant: "auto" }] : []),
-    ...(isCalledOnce ? [{ edit: editOf(inPlace), variant: "lambda" }] : []),
-  ];
+  return [...rewrites, { edit: editOf(inPlace), variant: "lambda" }];
 }
 
-/** `template <class T> void f(T a) {…} … f(0)` → `[](auto a) {…}(0)`, and `template <class> int f() … f<int>()` → `int f(auto) … f(0)` */
+/** `template <class T> void f(T a) {…} … f(0)` → `void f(auto a) {…} … f(0)` or `[](auto a) {…}(0)` */
 export const makeLambdas: Pass = {
   name: "make-lambdas",
   on: "root",
@@ -69,9 +83,17 @@ export const makeLambdas: Pass = {
   stage: "polish",
   offers: (_, draft) => {
     const unit = unitOf(draft);
-    return unit.atNamespaceLevel.flatMap((whole) => {
-      const [inner = whole, ...others] = whole.members;
-      return inner.kind === "function" && others.length === 0 ? rewritesOf(unit, inner, whole) : [];
-    });
+    const ofFunction = (declaration: Declaration): Proposal[] => {
+      const { parent, headers } = declaration;
+      const generic = { ...declaration, header: headers[0] };
+      if (!parent || isContainer(parent)) return rewritesOf(unit, generic, declaration);
+      const alone =
+        parent.members.length > 1
+          ? []
+          : rewritesOf(unit, { ...generic, header: headers[0] ?? parent.headers[0] }, declaration, parent);
+      return [...alone, ...rewritesOf(unit, generic)];
+    };
+    const functions = unit.declarations.filter(({ kind }) => kind === "function");
+    return [...functions.flatMap(ofFunction), ...lambdasOf(unit.tokens).flatMap((lambda) => rewritesOf(unit, lambda))];
   },
 };

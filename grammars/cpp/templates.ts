@@ -1,9 +1,9 @@
 // Makes templates plainer.
 import type { Offer, Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, type Splice } from "../../src/text/edit.js";
-import { argumentTexts } from "./aliases.js";
+import { lastArguments } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
-import { dropping, droppingItems, spelled, writing } from "./edits.js";
+import { dropping, droppingHeader, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
@@ -71,11 +71,10 @@ export function fixing(
       return name === undefined || !value ? [] : [[tokens.at(name), isPack ? value : (value[0] ?? "int")] as const];
     }),
   );
-  const keyword = tokens.at(header - 1) === "template" ? header - 1 : header;
   const gone =
     chosen.includes(undefined) || keepsHeader
       ? droppingItems(tokens, parameters, (index) => chosen[index] !== undefined)
-      : dropping(tokens, { from: keyword, to: tokens.after(header) });
+      : droppingHeader(tokens, header);
   return [...gone, ...substitution(tokens, { from: header, to }, values)];
 }
 
@@ -121,11 +120,7 @@ function fixings(unit: Unit, template: Template): Proposal[] {
   const { scopes, mentions } = template;
   const parameters = parametersOf(tokens, scopes[0]?.header);
   const isOutside = (name: number): boolean => !scopes.some(({ header, to }) => isIn(name, { from: header, to }));
-  const given =
-    mentions
-      .filter(isOutside)
-      .map((name) => argumentTexts(tokens, name))
-      .findLast((texts) => texts.length > 0) ?? [];
+  const given = lastArguments(tokens, mentions.filter(isOutside));
   const isNeeded = (index: number): boolean =>
     scopes.some(
       ({ header, to, pattern }) =>
@@ -243,34 +238,6 @@ export const plainArguments: Pass = {
       return texts
         .filter((text) => text.length <= tokens.textOf(item).length)
         .map((text, rank) => ({ edit: [writing(tokens, item, text)], variant: text, boost: 0.7 ** rank }));
-    });
-  },
-};
-
-/** `template <class T> void f(T a) {}` → `void f(auto a) {}` */
-export const abbreviateTemplates: Pass = {
-  name: "abbreviate-templates",
-  on: "root",
-  chance: 0.6,
-  stage: "polish",
-  offers: (_, draft) => {
-    const { tokens, declarations } = unitOf(draft);
-    const functions = declarations.flatMap(({ headers: [header], parameters, to }) =>
-      header === undefined ? [] : { header, parameters, to },
-    );
-    return [...functions, ...lambdasOf(tokens)].flatMap(({ header, parameters, to }) => {
-      if (header === undefined || parameters === undefined) return [];
-      const own = parametersOf(tokens, header);
-      const places = own.map(({ name }) =>
-        tokens.filter({ from: tokens.after(header), to }, (word) => word === tokens.at(name ?? -1)),
-      );
-      const outer = tokens.outer(tokens.inside(parameters));
-      if (!places.every(([place, ...others]) => others.length === 0 && outer.includes(place ?? -1))) return [];
-      const gone = dropping(tokens, {
-        from: tokens.at(header - 1) === "template" ? header - 1 : header,
-        to: tokens.after(header),
-      });
-      return { edit: editOf([...gone, ...places.flat().map((place) => writing(tokens, single(place), "auto"))]) };
     });
   },
 };
