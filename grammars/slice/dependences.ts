@@ -34,6 +34,15 @@ export interface Dependences {
   readonly isImplicit: (omission: Omission) => boolean;
 }
 
+export function scheduleOf({ all }: Parts, coverage: Coverage): Pick<Dependences, "active" | "idle"> {
+  const times = new Map(all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
+  const timeOf = (part: Node): number => times.get(part) as number;
+  return {
+    active: all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
+    idle: all.filter((part) => timeOf(part) === Infinity),
+  };
+}
+
 /** The draft's trace, if it has one, tells what ran. */
 export function dependencesOf(draft: Draft, libraries: readonly Span[]): Dependences {
   const [parts, coverage, nodes] = [new Parts(draft, libraries), new Coverage(draft), [] as Node[]];
@@ -45,8 +54,6 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const rules = new Rules(parts, nodes, coverage, accesses);
   for (const add of [addControl, addData, addMentions, addUnread, addMisspellings]) add(rules);
 
-  const times = new Map(parts.all.map((part) => [part, isComment(part) ? Infinity : coverage.timeOf(part)]));
-  const timeOf = (part: Node): number => times.get(part) as number;
   const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.map((call) => accesses.calleeNameOf(call)));
   const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
   const [called, awaited] = [namesOf(accesses.calls), namesOf(open)];
@@ -57,8 +64,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     coverage,
     accesses,
     rules: rules.all,
-    active: parts.all.filter((part) => timeOf(part) < Infinity).sort((a, b) => timeOf(a) - timeOf(b)),
-    idle: parts.all.filter((part) => timeOf(part) === Infinity),
+    ...scheduleOf(parts, coverage),
     omissions: [...rules.gates.keys()],
     unfinished,
     isCutOff: (omission) =>

@@ -2,7 +2,7 @@
 
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
-import { isCall, isUpdate } from "../shared/expressions.js";
+import { hasEffects, isCall, isUpdate } from "../shared/expressions.js";
 import { isLoop, isShortCircuit } from "../shared/logic.js";
 import type { Accesses } from "./accesses.js";
 import type { Coverage } from "./coverage.js";
@@ -57,7 +57,8 @@ function addUnreadNames(rules: Rules): void {
 /** Whether an expression is there for its value alone, or was seen to give one. */
 function givesValue(expression: Node, draft: Draft): boolean {
   if (isAnyAssignment(expression) || isUpdate(expression) || isYield(expression) || isString(expression)) return false;
-  if (!isCall(expression) || expression.type === "new_expression") return !isShortCircuit(expression);
+  if (isShortCircuit(expression)) return !hasEffects(child(expression, "right") as Node);
+  if (!isCall(expression) || expression.type === "new_expression") return true;
   const samples = draft.trace?.ofExpression(expression)?.samples ?? [];
   return (
     !MUTATOR.test(draft.textOf(calleeOf(expression))) && samples.some(({ literal }) => !NOTHING.test(literal ?? "?"))

@@ -10,6 +10,8 @@ export interface BinaryOptions<Item, Candidate> {
   readonly likelyEnough?: number;
   /** The search gives up once it needs more items than this. Until its end, no candidate is then a result. */
   readonly most?: number;
+  /** Items are enough if the test passes with them, and not if it shows the bug. No candidate is then a result. */
+  readonly seeksPassing?: boolean;
   /** What follows, given the items that are needed, or nothing if it has given up. */
   readonly next: (needed: readonly Item[] | undefined) => Search<Candidate>;
 }
@@ -22,34 +24,40 @@ const CHANCE = { alone: 0.3, half: 0.5, likely: 0.9 };
  */
 export function binaryReduction<Item, Candidate>(
   items: readonly Item[],
-  { pass, candidateOf, settled = [], likelyEnough, most, next }: BinaryOptions<Item, Candidate>,
+  { pass, candidateOf, settled = [], likelyEnough, most, seeksPassing, next }: BinaryOptions<Item, Candidate>,
 ): Search<Candidate> {
+  type Then = () => Search<Candidate>;
+
   function* attempt(
     kept: readonly Item[],
     chance: number,
-    ifShows: () => Search<Candidate>,
+    [ifEnough, otherwise]: readonly [Then, Then],
     isProvisional = most !== undefined,
   ): Search<Candidate> {
     const candidate = candidateOf(kept);
-    if (candidate !== undefined) yield { candidate, pass, chance, isProvisional, ifShows };
+    if (candidate !== undefined)
+      yield seeksPassing
+        ? { candidate, pass, chance: 1 - chance, isProvisional: true, ifShows: otherwise, ifGone: ifEnough }
+        : { candidate, pass, chance, isProvisional, ifShows: ifEnough };
+    yield* otherwise();
   }
 
-  /** With the first `low` items the bug is gone, and with the first `high` it shows. */
-  function* bisect(needed: readonly Item[], low: number, high: number, end: number, guess?: number): Search<Candidate> {
-    for (let [gone, hint] = [low, guess]; high - gone > 1; hint = undefined) {
-      const middle = hint !== undefined && hint > gone && hint < high ? hint : (gone + high) >>> 1;
-      const [from, chance] = [gone, middle === likelyEnough ? CHANCE.likely : CHANCE.half];
-      yield* attempt([...needed, ...items.slice(0, middle)], chance, () => bisect(needed, from, middle, end));
-      gone = middle;
-    }
+  /** The first `low` items are too few, and the first `high` are enough. */
+  function bisect(needed: readonly Item[], low: number, high: number, end: number, guess?: number): Search<Candidate> {
     // Where one needed item follows another, the next is likely to do so too.
-    yield* extend([...needed, items[high - 1] as Item], high - 1, high === end ? high - 2 : undefined);
+    if (high - low <= 1)
+      return extend([...needed, items[high - 1] as Item], high - 1, high === end ? high - 2 : undefined);
+    const middle = guess !== undefined && guess > low && guess < high ? guess : (low + high) >>> 1;
+    return attempt([...needed, ...items.slice(0, middle)], middle === likelyEnough ? CHANCE.likely : CHANCE.half, [
+      () => bisect(needed, low, middle, end),
+      () => bisect(needed, middle, high, end),
+    ]);
   }
 
-  function* extend(needed: readonly Item[], end: number, guess: number | undefined): Search<Candidate> {
-    if (most !== undefined && needed.length > most) return yield* next(undefined);
-    yield* attempt(needed, CHANCE.alone, () => next(needed), false);
-    yield* end === 0 ? next(undefined) : bisect(needed, 0, end, end, guess);
+  function extend(needed: readonly Item[], end: number, guess: number | undefined): Search<Candidate> {
+    if (most !== undefined && needed.length > most) return next(undefined);
+    const goOn: Then = () => (end === 0 ? next(undefined) : bisect(needed, 0, end, end, guess));
+    return attempt(needed, CHANCE.alone, [() => next(needed), goOn], false);
   }
 
   return extend(settled, items.length, likelyEnough);

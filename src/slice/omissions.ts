@@ -35,6 +35,10 @@ function isCutOff({ dependences, draft }: Graph, { run, hasThrown }: Past, omiss
   return dependences.isCutOff(omission) && !isUsual;
 }
 
+/** A loop over no items is common. One that waits on a condition and never begins is seldom meant. */
+const isSkippedLoop = ({ node, kind }: Omission): boolean =>
+  kind === "branch" && node.parent?.type === "while_statement";
+
 /** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
 function filled(
   graph: Graph,
@@ -54,7 +58,9 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
   const { run, hasThrown } = past;
   const { isOnlyPassed, omissions } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
-  const sure = all.filter((each) => (each.outer ? !isPassedBy(run, each) : isCutOff(graph, past, each)));
+  const sure = all.filter((each) =>
+    each.outer ? !isPassedBy(run, each) : isCutOff(graph, past, each) || isSkippedLoop(each),
+  );
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   // An exception has cut the run short, so any branch may follow.

@@ -13,7 +13,7 @@ import { type Past, pastOf } from "./past.js";
 import { Program, type Slicer } from "./program.js";
 import { dropRecords } from "./records.js";
 import { trim } from "./trim.js";
-import { allPass, type Then, type Witness } from "./witnesses.js";
+import { allPass, findSupports, type Then, tellingAmong, type Witness } from "./witnesses.js";
 
 const PASS = "slice";
 const REVIEW_CHANCE = 0.1;
@@ -93,9 +93,11 @@ const finish = (program: Program, places: readonly Span[], past: Past): Search<S
     const known = places.map((place) => graph.dependences.parts.at(place));
     return chooseOmissions(graph, known, past, (choice) => {
       const decisive = choice.witnesses.map(({ condition }) => graph.dependences.parts.at(condition));
-      return new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past), choice.witnesses).find(
-        known,
-        decisive,
+      const search = new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past), choice.witnesses);
+      // Without the way to the failure, a witness would pass by never being run.
+      const given = [...known, ...graph.dependences.unfinished, ...decisive];
+      return findSupports(graph, given, choice.admitted, tellingAmong(choice.witnesses), (supported) =>
+        search.find(known, supported.slice(given.length - decisive.length)),
       );
     });
   });

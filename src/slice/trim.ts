@@ -1,5 +1,6 @@
 // Takes out of a slice what its rules keep only to be safe. A part goes if nothing that stays then does anything new.
 import { suspectsOf, writesFor } from "../../grammars/slice/suspects.js";
+import { unreadValuesIn } from "../../grammars/slice/unread.js";
 import type { Search } from "../search/search.js";
 import type { Observation } from "../syntax/trace.js";
 import type { Node } from "../syntax/tree.js";
@@ -11,14 +12,12 @@ import { type Cut, cutsIn, leftBy, type Subject } from "./cuts.js";
 import type { Graph } from "./graph.js";
 import type { Choice } from "./omissions.js";
 import type { Past } from "./past.js";
-import { allPass, type Then, type Witness } from "./witnesses.js";
+import { allPass, type Then, tellingAmong, type Witness } from "./witnesses.js";
 
 /** A shorter slice is read sooner than it is trimmed. */
 const TRIMMED_FROM = 25;
 /** Each takes a run, and more if it holds. */
 const MOST_CUTS = 300;
-/** Each cut takes a run for each witness. Where more conditions than this make the test pass, they tell little of the bug. */
-const MOST_WITNESSES = 12;
 const PASS = "trim the slice";
 
 interface Observed extends Subject {
@@ -70,7 +69,11 @@ export function trim(graph: Graph, found: readonly Node[], choice: Choice, past:
   // The way to an exception may so far have stayed only for the sake of the code after it.
   const roots = [...found, ...dependences.unfinished.filter((part) => facts.has(part))];
   const suspectsAt = program.slicer.isAssertion ? suspectsOf : writesFor;
-  const suspects = witnesses.flatMap(({ condition }) => suspectsAt(condition, dependences.accesses));
+  const { parts, coverage, accesses } = dependences;
+  const suspects = [
+    ...witnesses.flatMap(({ condition }) => suspectsAt(condition, accesses)),
+    ...unreadValuesIn(parts, coverage, accesses),
+  ];
   return program.after(edit).traced(({ trace }) => {
     if (!trace) return [];
     const steady = confirmed(before.observations, edit, trace);
@@ -85,6 +88,6 @@ export function trim(graph: Graph, found: readonly Node[], choice: Choice, past:
             () => sift(rest, judges),
           )
         : cutOn({ ...choice, graph, roots, past, steady, judges, suspects }, [], []);
-    return sift(witnesses.length > MOST_WITNESSES ? [] : witnesses, []);
+    return sift(tellingAmong(witnesses), []);
   });
 }

@@ -1,9 +1,13 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
-import { hitsAt } from "../../grammars/slice/coverage.js";
+
+import { Coverage, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
+import { scheduleOf } from "../../grammars/slice/dependences.js";
 import { passagesIn, returnsAt, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
 import { unreadValuesIn } from "../../grammars/slice/unread.js";
+import { binaryReduction } from "../search/binary.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
+import type { Node } from "../syntax/tree.js";
 import { type Edit, editOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import type { Graph } from "./graph.js";
@@ -12,12 +16,17 @@ import type { Program } from "./program.js";
 
 /** Each takes a run. */
 const MOST = { switches: 60, returns: 10, turns: 80, skips: 40 };
+/** Each check takes a run for each witness. Where more conditions than this make the test pass, they tell little of the bug. */
+const MOST_WITNESSES = 12;
 const SWITCH = "switch a condition";
 
 export interface Witness extends Switch {
   /** What ran, by the places of the text without the switch. */
   readonly run: Trace | undefined;
 }
+
+export const tellingAmong = (witnesses: readonly Witness[]): readonly Witness[] =>
+  witnesses.length > MOST_WITNESSES ? [] : witnesses;
 
 export type Then = () => Search<Sources>;
 type Next = (witnesses: readonly Witness[]) => Search<Sources>;
@@ -77,4 +86,27 @@ export function allPass(
   if (!witness) return ifSo();
   const candidate = program.print(editOf([...edit, ...witness.edit]));
   return ifPasses(candidate, () => allPass(program, edit, rest, ifSo, otherwise), otherwise);
+}
+
+/** A witness that needs more roots than this is beyond what the graph knows, and is left to fail. */
+const MOST_SUPPORTS = 4;
+
+/** Finds the parts that witnesses need beside some roots, in ways that no name shows. A mended program will need them too. */
+export function findSupports(
+  graph: Graph,
+  roots: readonly Node[],
+  admitted: readonly Omission[],
+  [witness, ...rest]: readonly Witness[],
+  next: (roots: readonly Node[]) => Search<Sources>,
+): Search<Sources> {
+  if (!witness?.run) return witness ? findSupports(graph, roots, admitted, rest, next) : next(roots);
+  const { active } = scheduleOf(graph.dependences.parts, new Coverage(graph.draft.withTrace(witness.run)));
+  return binaryReduction(active, {
+    pass: SWITCH,
+    settled: roots,
+    most: roots.length + MOST_SUPPORTS,
+    seeksPassing: true,
+    candidateOf: (some) => graph.program.print(editOf([...graph.slice(some, admitted), ...witness.edit])),
+    next: (needed = roots) => findSupports(graph, needed, admitted, rest, next),
+  });
 }
