@@ -4,7 +4,7 @@ import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf } from "../shared/expressions.js";
-import { isLoop } from "../shared/logic.js";
+import { isLoop, isShortCircuit } from "../shared/logic.js";
 import { isParameter, type Write } from "./accesses.js";
 import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isTable } from "./parts.js";
@@ -20,6 +20,7 @@ import {
   readsOneField,
   receiverOf,
   SELF,
+  subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
 
@@ -114,14 +115,29 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
     const isOnValue =
       receiver && !SELF.test(draft.textOf(receiver)) && !accesses.isForeign(accesses.variableOf(receiver));
     const isOnField = receiver && receiver.type !== "identifier" && !SELF.test(draft.textOf(receiver));
-    if (!accesses.functions.has(name) || isOnValue || isOnField || call.type === "new_expression") continue;
-    for (const effects of [
-      `effects of ${name}`,
-      ...(coverage.omissionAt(call) ? [`effects of entering ${name}`] : []),
-    ]) {
+    // `emit("close")` may call a function of that name.
+    const named = argumentsOf(call).flatMap((given) => (isString(given) ? unquoted(draft.textOf(given)) : []));
+    const isDirect = !isOnValue && !isOnField && call.type !== "new_expression";
+    const callees = [...(isDirect ? [name] : []), ...named].filter((each) => accesses.functions.has(each));
+    for (const effects of callees.flatMap((callee) => [
+      `effects of ${callee}`,
+      ...(coverage.omissionAt(call) ? [`effects of entering ${callee}`] : []),
+    ])) {
       if (!rows.has(call)) rules.keepInHost([effects], call);
       matters(effects, call);
     }
+  }
+}
+
+/** No name tells what a callback changes, or a handler that is looked up by a key. So its call stays with its function. */
+function addCallbacks(rules: Rules): void {
+  const { accesses } = rules;
+  for (const call of accesses.calls) {
+    const callee = subjectOf(call);
+    const isUnknown = isIndexed(callee) || isParameter(accesses.variableOf(callee));
+    const statement = closest(call.parent, (outer) => !isShortCircuit(outer));
+    if (isUnknown && statement?.type === "expression_statement")
+      rules.keep([rules.stays(closest(call, isFunction) ?? call)], call);
   }
 }
 
@@ -154,4 +170,5 @@ export function addData(rules: Rules): void {
   const writes = rules.accesses.writes.filter(({ node }) => !rows.has(node) && !entries.has(node));
   addVariables(rules, writes);
   addEffects(rules, writes, rows);
+  addCallbacks(rules);
 }

@@ -2,6 +2,7 @@
 import leven from "leven";
 import { groupBy } from "../../src/text/groups.js";
 import { isMemberFact } from "./mentions.js";
+import { OBSERVER, subjectOf } from "./roles.js";
 import type { Rules } from "./rules.js";
 
 /** Shorter names are near each other by chance. From the second length on, a name may have two slips. */
@@ -20,14 +21,20 @@ function isNear(one: string, other: string): boolean {
 
 /** Comes after the other rules, and gives a copy of each that waits for a name to the names that may be meant for it. */
 export function addMisspellings(rules: Rules): void {
+  const { accesses, coverage, draft } = rules;
   const read = new Set(rules.all.map(({ conclusion }) => conclusion).filter(isMemberFact));
+  // A method that has returned is there, and so is one that checks or prints.
+  const working = accesses.calls.filter(
+    (call) => coverage.hasReturned(call) || OBSERVER.test(draft.textOf(subjectOf(call))),
+  );
+  const sound = new Set(working.map((call) => accesses.calleeNameOf(call)));
   const waiting = rules.all.flatMap((rule) => rule.premises.filter(isMemberFact).map((name) => ({ name, rule })));
   const written = new Set(waiting.map(({ name }) => name));
   const onlyRead = [...read].filter((name) => !written.has(name));
   for (const group of groupBy(waiting, ({ name }) => name)) {
     const name = group[0]?.name as string;
     const meant = (read.has(name) ? onlyRead : [...read]).filter(
-      (other) => other[0] === name[0] && isNear(name.slice(1), other.slice(1)),
+      (other) => other[0] === name[0] && !sound.has(other.slice(1)) && isNear(name.slice(1), other.slice(1)),
     );
     for (const other of meant)
       for (const { premises, conclusion } of group.map(({ rule }) => rule))
