@@ -66,9 +66,8 @@ function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[],
   // An exception has cut the run short, so any branch may follow.
   if (isLong && hasThrown) return omissions;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
-  // Only what other tests ran is worth more than a screen, unless there are none to tell.
-  const isAlone = !all.some((omission) => ranIn(run, omission));
-  const roomFor = (omission: Omission): number => (isLong && (isAlone || ranIn(run, omission)) ? GROWTH * least : ROOM);
+  // Only what other tests ran is worth more than a screen.
+  const roomFor = (omission: Omission): number => (isLong && ranIn(run, omission) ? GROWTH * least : ROOM);
   const costed = all
     .filter((omission) => !sure.includes(omission) && least <= roomFor(omission))
     .map((omission) => ({ omission, lines: graph.linesOf(roots, [...sure, omission]) }))

@@ -91,13 +91,17 @@ const finish = (program: Program, places: readonly Span[], past: Past): Search<S
   program.traced((draft) => {
     const graph = new Graph(program, draft);
     const known = places.map((place) => graph.dependences.parts.at(place));
-    return chooseOmissions(graph, known, past, (choice) => {
+    // The known roots may have led to the failure only through code that is about to go.
+    const likely = [...known, ...graph.dependences.unfinished];
+    return chooseOmissions(graph, likely, past, (choice) => {
       const decisive = choice.witnesses.map(({ condition }) => graph.dependences.parts.at(condition));
       const search = new Roots(graph, choice.admitted, (roots) => trim(graph, roots, choice, past), choice.witnesses);
-      // Without the way to the failure, a witness would pass by never being run.
-      const given = [...known, ...graph.dependences.unfinished, ...decisive];
-      return findSupports(graph, given, choice.admitted, tellingAmong(choice.witnesses), (supported) =>
-        search.find(known, supported.slice(given.length - decisive.length)),
+      return findSupports(
+        graph,
+        [...likely, ...decisive],
+        choice.admitted,
+        tellingAmong(choice.witnesses),
+        (supported) => search.find(known, supported.slice(likely.length)),
       );
     });
   });

@@ -214,6 +214,16 @@ function Square() {
 }
 check(new Square().name); ROOT`,
   },
+  "a handler that a call names by a string, and the call that looks it up": {
+    "a.js": `let seen = "";
+const bus = {};
+bus.ontext = (text) => { seen += text; };
+function emit(event, text) {
+  bus[event] && bus[event](text);
+}
+emit("ontext", "a");
+check(seen); ROOT`,
+  },
   "a write that the next call reads": {
     "a.js": `let at = 0;
 function next() {
@@ -236,7 +246,8 @@ check(pair(1)); ROOT`,
 shape.widht = 2;
 shape.height = 3;
 shape.depth = 4; GONE
-check(shape.width, shape.Height); ROOT`,
+shape.equals = 5; GONE
+assert.equal(shape.width, shape.Height); ROOT`,
   },
   "the children of a record that is no markup": {
     "a.js": `const [left, right] = [1, 2];

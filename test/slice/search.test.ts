@@ -500,3 +500,30 @@ const note = undefined;
 tools.wrap(note.text).trim();`);
   expect(failureOnceFixed(slice, "note.text", "note?.text")).toBe("");
 });
+
+test("a part that only a witness needs stays, though no name shows that", async () => {
+  const slice = await sliced(`${BALLAST}
+const units = {};
+Reflect.defineProperty(globalThis, "UNIT", { value: "kg" });
+function label(count) {
+  if (count > 10) {
+    return seven() + globalThis["UN" + "IT"];
+  }
+  return "none" + seven();
+}
+assert.strictEqual(label(7), "7kg");`);
+  expect(failureOnceFixed(slice, "count > 10", "count > 0")).toBe("");
+});
+
+test("a `while` that never began stays with its body, however long", async () => {
+  const slice = await sliced(`function total(items) {
+  let [sum, at] = [0, 0];
+  while (at < items.size) {
+${lines(70, () => "    sum += items[at];")}
+    at++;
+  }
+  return sum;
+}
+assert.strictEqual(total([1, 2]), 210);`);
+  expect(failureOnceFixed(slice, "items.size", "items.length")).toBe("");
+});
