@@ -7,6 +7,7 @@ import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall, isUpdate } from "../shared/expressions.js";
 import { isConditional, isShortCircuit } from "../shared/logic.js";
 import {
+  ACCESSOR,
   bare,
   CONSTRUCTOR,
   calleeOf,
@@ -135,29 +136,28 @@ export class Accesses {
     return host.type !== FILE && (!isLocal || (isParameter(root) && kind !== "value"));
   }
 
-  /** The variables whose values, or a part of them, a value may be. */
-  #sourcesOf(value: Node | undefined): Binding[] {
-    let inner = bare(value);
-    while (isDotted(inner) || isIndexed(inner)) inner = subjectOf(inner);
+  /** The places whose values, or a part of them, a value may be. */
+  #sourcesOf(value: Node | undefined): Node[] {
+    const inner = bare(value);
+    if (!inner) return [];
     if (isAnyAssignment(inner)) return ["left", "right"].flatMap((side) => this.#sourcesOf(child(inner, side)));
     if (isConditional(inner) || isShortCircuit(inner))
       return namedChildren(inner).flatMap((each) => (each.field === "condition" ? [] : this.#sourcesOf(each)));
-    const variable = this.variableOf(inner);
-    return variable && !SELF.test(variable.name) && !this.isForeign(variable) ? [variable] : [];
+    if (isCall(inner)) return ACCESSOR.test(this.calleeNameOf(inner)) ? this.#sourcesOf(receiverOf(inner)) : [];
+    return isDotted(inner) || isIndexed(inner) || !this.isForeign(this.variableOf(inner)) ? [inner] : [];
   }
 
-  /** The variables that one is at some time another name for, or for a part of. To change its value changes theirs. */
-  #aliasedBy(variable: Binding): Binding[] {
-    const found = new Set([variable]);
-    for (const each of found)
-      for (const { parent, field } of placesOf(each))
-        if (field === "left" ? isAnyAssignment(parent) : field === "name" && parent?.type === "variable_declarator")
-          for (const source of this.#sourcesOf(child(parent, "value") ?? child(parent, "right"))) found.add(source);
-    return [...found].slice(1);
+  /** The places that a variable is at some time another name for, or for a part of. To change its value changes theirs. */
+  #aliasedBy(variable: Binding): Node[] {
+    return placesOf(variable).flatMap(({ parent, field }) => {
+      const isGiven =
+        field === "left" ? isAnyAssignment(parent) : field === "name" && parent?.type === "variable_declarator";
+      return isGiven ? this.#sourcesOf(child(parent, "value") ?? child(parent, "right")) : [];
+    });
   }
 
   /** The writes of `node` to what `place` stands for, or where it `mutates`, to the value there. */
-  #writesTo(place: Node | undefined, node: Node, mutates: boolean): Write[] {
+  #writesTo(place: Node | undefined, node: Node, mutates: boolean, followed = new Set<Binding>()): Write[] {
     let [inner, property, isInside] = [bare(place), "", mutates || place?.type === "pointer_expression"];
     if (inner?.type === "expression_list")
       return namedChildren(inner).flatMap((each) => this.#writesTo(each, node, mutates));
@@ -176,11 +176,15 @@ export class Accesses {
     const value = isAnyAssignment(node) ? child(node, "right") : undefined;
     const isMethod = isFunction(value) || this.isFunctionName(value) || isAnyAssignment(value);
     const changesRoot = root && !SELF.test(root.name) && !(property && (isMethod || this.isForeign(root)));
-    const aliased = isInside && changesRoot ? this.#aliasedBy(root) : [];
+    const isFollowed = isInside && changesRoot && !followed.has(root);
+    if (isFollowed) followed.add(root);
+    const aliased = (isFollowed ? this.#aliasedBy(root) : []).flatMap((source) =>
+      this.#writesTo(source, node, true, followed),
+    );
     return [
       ...(property ? [{ node, target: property, kind, root } as const] : []),
       ...(changesRoot ? [{ node, target: root, kind, root } as const] : []),
-      ...aliased.map((target) => ({ node, target, kind, root: target }) as const),
+      ...aliased.map((write) => (property ? ({ ...write, kind } as const) : write)),
     ];
   }
 

@@ -24,10 +24,13 @@ import {
   SELF,
   subjectOf,
 } from "./roles.js";
-import type { Rules } from "./rules.js";
+import type { Fact, Rules } from "./rules.js";
 
 /** Some code that stays takes an exception, or wants one. Otherwise a mended program throws none. */
 const CATCHES = "catches";
+
+/** That code which stays, and never ran, would call a function of this name. */
+export const entryFact = (name: string): Fact => `enters ${name}`;
 
 function addNesting(rules: Rules): void {
   const { parts, coverage } = rules;
@@ -95,11 +98,11 @@ function addEntries(rules: Rules): void {
     const name = node.type.endsWith("identifier") && node.field !== "name" ? rules.draft.textOf(node) : "";
     const isCalled = accesses.isFunctionName(node) || callOf(isDotted(node.parent) ? (node.parent as Node) : node);
     if (accesses.functions.has(name) && isCalled && coverage.omissionAt(node))
-      rules.add([rules.stays(node)], `enters ${name}`);
+      rules.add([rules.stays(node)], entryFact(name));
   }
   for (const declared of rules.nodes.filter(isFunction)) {
     const omission = coverage.omissionOf(declared);
-    for (const name of accesses.namesOf(declared)) rules.add([`enters ${name}`], omission);
+    for (const name of accesses.namesOf(declared)) rules.add([entryFact(name)], omission);
     if (coverage.omissionAt(declared)) rules.add([rules.stays(declared)], omission);
   }
 }

@@ -132,6 +132,8 @@ export const SELF = /^(?:this|self|cls|super)$/;
 /** The methods of the built-in collections that change them. */
 export const MUTATOR =
   /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft|put|addAll)$/;
+/** Those that give an item of theirs, and no copy of it. */
+export const ACCESSOR = /^(?:get|at|find|setdefault)$/;
 /** Calls that only look at their arguments: checks and output. */
 export const OBSERVER =
   /^(?:t|console|log(?:ger|ging)?|warnings|System\.(?:out|err))\b|(?:^|\.)(?:assert|expect|should|f?[pP]rint|puts|debug|log$|std(?:out|err)\.)/;

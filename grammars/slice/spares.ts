@@ -6,9 +6,10 @@ import { child, FILE, findAll, findOutermost, type Node, namedChildren } from ".
 import { contains } from "../../src/text/spans.js";
 import { isLoop } from "../shared/logic.js";
 import { type ArmCut, armCutsIn } from "./arms.js";
+import { entryFact } from "./control.js";
 import { type Coverage, hitsAt } from "./coverage.js";
 import { isArguments, isExports, isGlued, isParameters, type Parts } from "./parts.js";
-import { isCode, isFunction, isReturn, isSequence, nameOf, subjectOf } from "./roles.js";
+import { CONSTRUCTOR, isCode, isFunction, isReturn, isSequence, nameOf, subjectOf } from "./roles.js";
 import type { Fact } from "./rules.js";
 import { isListed } from "./unread.js";
 
@@ -17,6 +18,9 @@ const PLUMBING =
   /^(?:Object\.defineProperty\(exports, *["']__esModule|(?:module\.)?exports[\w.]* *= *(?:void 0|exports\.))/;
 
 const isBranch = inRole("branch");
+
+const functionIn = (part: Node): Node | undefined =>
+  [part, child(part, "value"), child(part, "definition"), child(part.children[0], "right")].find(isFunction);
 
 export class Spares {
   readonly #draft: Draft;
@@ -61,10 +65,14 @@ export class Spares {
 
   /** A function that was never entered, and of which only the head is left. */
   isShell(part: Node): boolean {
-    const code = [part, child(part, "value"), child(part, "definition"), child(part.children[0], "right")].find(
-      isFunction,
-    );
+    const code = functionIn(part);
     return code !== undefined && this.coverage.omissionOf(code) !== undefined && this.#isEmptied(code);
+  }
+
+  /** A function that code which stays, and never ran, would call. Any constructor may be that of a base class. */
+  isAwaited(part: Node): boolean {
+    const name = this.#nameIn(functionIn(part) ?? part);
+    return CONSTRUCTOR.test(name) || this.kept.has(entryFact(name));
   }
 
   /** A loop or a condition in which nothing is left. */

@@ -84,7 +84,9 @@ export function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): 
   const isLong = graph.linesAfter(edit) > ROOM;
   // No run has shown what the code needs that the failure has cut off.
   const isBlind = judges.length === 0 && admitted.some(isCutOff);
-  const safe = cutsOf((part) => spares.isShell(part) || (!isBlind && spares.isPlumbing(part)));
+  const safe = cutsOf((part) =>
+    spares.isShell(part) ? !(isBlind && spares.isAwaited(part)) : !isBlind && spares.isPlumbing(part),
+  );
   const arms = armCutsOf(subject, spares, edit, isLong);
   if (!isLong) return [...safe, ...arms];
   const leftovers = new Leftovers(parts, accesses, facts, [graph.draft.trace, ...witnesses.map(({ run }) => run)]);

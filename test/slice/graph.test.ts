@@ -224,6 +224,16 @@ function emit(event, text) {
 emit("ontext", "a");
 check(seen); ROOT`,
   },
+  "what is changed through an item that a field has given out": {
+    "a.py": `class Registry:
+    def add(self, kind, name):
+        names = self.kinds.setdefault(kind, {})
+        names[name] = True
+        self.count = 1 GONE
+registry = Registry()
+registry.add("a", "b")
+check(registry.kinds) ROOT`,
+  },
   "a write that the next call reads": {
     "a.js": `let at = 0;
 function next() {

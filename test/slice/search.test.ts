@@ -527,3 +527,19 @@ ${lines(70, () => "    sum += items[at];")}
 assert.strictEqual(total([1, 2]), 210);`);
   expect(failureOnceFixed(slice, "items.size", "items.length")).toBe("");
 });
+
+test("an emptied method stays if the code after an exception calls it, and no run has passed", async () => {
+  const slice = await sliced(`${BALLAST}
+class Door {
+  knock() {
+    console.log("knock");
+  }
+  open(keys) {
+    const first = keys.shifts() + seven();
+    if (!first) throw new Error("no key");
+    return [first.length, this.knock()][0];
+  }
+}
+assert.strictEqual(new Door().open(["a"]), 2);`);
+  expect(failureOnceFixed(slice, "shifts", "shift")).toBe("");
+});
