@@ -4,12 +4,12 @@ export interface Library {
   readonly name: string;
   readonly version: string;
   readonly file: string;
-  /** An expression in which `lib` is what the library exports. */
+  /** An expression. In JavaScript, `lib` is what the library exports. */
   readonly call: string;
   readonly isHeldOut?: boolean;
 }
 
-export const LIBRARIES: readonly Library[] = [
+const PACKAGES: readonly Library[] = [
   { name: "big.js", version: "5.2.2", file: "big.js", call: 'lib("12.5").times("3.2").plus(1).toFixed(2)' },
   { name: "esprima", version: "1.2.5", file: "esprima.js", call: 'lib.parse("var a = f(1) + b;")' },
   {
@@ -70,3 +70,39 @@ export const LIBRARIES: readonly Library[] = [
     isHeldOut: true,
   },
 ];
+
+const standard = (name: string): Omit<Library, "call"> => ({ name, version: "3.11", file: `${name}.py` });
+
+/** Of Python's standard library. */
+const MODULES: readonly Library[] = [
+  { ...standard("calendar"), call: "TextCalendar().formatmonth(2024, 2)" },
+  {
+    ...standard("configparser"),
+    call: '(parser := ConfigParser(), parser.read_string("[s]\\na = 1\\nb = %(a)s0\\n"), parser.getint("s", "b"))[2]',
+  },
+  { ...standard("http/cookies"), call: "SimpleCookie('a=1; Path=/; b=\"x y\"').output()" },
+  { ...standard("difflib"), call: 'list(unified_diff(["a", "b", "c"], ["a", "x", "c"], lineterm=""))' },
+  { ...standard("fractions"), call: 'str((Fraction("1.25") + Fraction(1, 8)).limit_denominator(5))' },
+  {
+    ...standard("graphlib"),
+    call: 'list(TopologicalSorter({"d": ["b", "c"], "c": ["a"], "b": ["a"]}).static_order())',
+  },
+  { ...standard("ipaddress"), call: '[str(each) for each in ip_network("10.0.0.0/24").subnets()]' },
+  { ...standard("shlex"), call: "split(\"cp -r 'a b' c # d\", comments=True)" },
+  { ...standard("textwrap"), call: 'fill("The quick brown-fox jumps over the lazy dog.", 14, initial_indent="* ")' },
+  { ...standard("getopt"), call: 'getopt(["-n3", "--verb", "x"], "n:", ["verbose"])', isHeldOut: true },
+  {
+    ...standard("html/parser"),
+    call: "(parser := HTMLParser(), parser.feed('<a href=\"x\">b &amp; c</a><br/>'), parser.get_starttag_text(), parser.getpos())[2:]",
+    isHeldOut: true,
+  },
+  { ...standard("pprint"), call: 'pformat({"a": [1, 2, 3] * 3, "b": ("x", {"c": None})}, width=24)', isHeldOut: true },
+  { ...standard("statistics"), call: "(variance([1, 2, 4, 7]), quantiles([1, 2, 3, 4, 5, 9]))", isHeldOut: true },
+  {
+    ...standard("urllib/parse"),
+    call: '(urljoin("http://a/b/c/d?q", "../g?y=1"), parse_qs("a=1&b=x%20y&a=2"))',
+    isHeldOut: true,
+  },
+];
+
+export const LIBRARIES = { js: PACKAGES, python: MODULES } as const;
