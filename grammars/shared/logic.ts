@@ -10,7 +10,8 @@ export const isConditional = inRole("conditional");
 export const operatorOf = (node: Node | undefined): string => child(node, "operator")?.type ?? "";
 
 export const isShortCircuit = (node: Node | undefined): boolean =>
-  node?.type === "binary_expression" && ["&&", "||", "??"].includes(operatorOf(node));
+  node?.type === "boolean_operator" ||
+  (node?.type === "binary_expression" && ["&&", "||", "??"].includes(operatorOf(node)));
 
 /** Whether an operand is evaluated only if another one says so. */
 export const isGuarded = ({ parent, field }: Node): boolean =>

@@ -6,6 +6,7 @@ import { isGlued } from "./parts.js";
 import {
   CATCHER,
   CONSTRUCTOR,
+  hostOf,
   IMPLICIT_METHOD,
   isCase,
   isClass,
@@ -21,6 +22,7 @@ import {
   lastNameOf,
   leftBy,
   nameOf,
+  PROTOCOL_METHOD,
   SELF,
   subjectOf,
 } from "./roles.js";
@@ -50,11 +52,15 @@ function addNesting(rules: Rules): void {
   }
 }
 
+/** Whether a `throw` never ran, and is for the program's own code to take. */
+const isGuard = (statement: Node, { coverage, accesses }: Rules): boolean =>
+  coverage.omissionAt(statement) !== undefined && !PROTOCOL_METHOD.test(accesses.calledNameOf(hostOf(statement)));
+
 function addJumps(rules: Rules): void {
   for (const node of rules.nodes) {
     const owner = (): Node | undefined => rules.stays(closest(node, isFunction));
     if (isReturn(node) || isYield(node)) rules.keep([owner() ?? node], node);
-    else if (isThrow(node)) rules.keep([owner() ?? node, rules.coverage.omissionAt(node) && CATCHES], node);
+    else if (isThrow(node)) rules.keep([owner() ?? node, isGuard(node, rules) ? CATCHES : undefined], node);
     else if (leftBy(node)) rules.keep([rules.stays(leftBy(node))], node);
     else if (isScopeStatement(node)) {
       const bindings = namedChildren(node).flatMap((name) => rules.draft.names.of(name) ?? []);

@@ -1,11 +1,11 @@
 // Dependences of data: what gives the variables and the properties that the parts that stay read their values.
 import { type Binding, placesOf } from "../../src/syntax/names.js";
-import { child, closest, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf } from "../shared/expressions.js";
 import { isLoop, isShortCircuit } from "../shared/logic.js";
-import { isParameter, type Write } from "./accesses.js";
+import { OWN_CONTENT, type Write } from "./accesses.js";
 import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isTable } from "./parts.js";
 import {
@@ -23,6 +23,7 @@ import {
   subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
+import { isParameter } from "./symbols.js";
 
 /** Where the writes end that may come before a read in its own function. A loop or a callback puts later ones first. */
 function horizonOf(read: Node, host: Node): number {
@@ -103,6 +104,7 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
     const { node, target, kind, root } = write;
     const read = typeof target === "string" ? propertyFact(target) : target;
     if (typeof target === "string") rules.keepInHost([read], node);
+    if (target === OWN_CONTENT) rules.add([closest(node, ofType(FILE))], read);
     // A handler is looked up by a key that is worked out, as in `handlers[event.type]`, so a string may name it.
     if (typeof target === "string" && isFunction(child(node, "right"))) rules.keepInHost([stringFact(target)], node);
     if (!accesses.escapes(write)) continue;

@@ -7,7 +7,7 @@ import { addControl } from "./control.js";
 import { Coverage, type Omission } from "./coverage.js";
 import { addData } from "./data.js";
 import { addMentions } from "./mentions.js";
-import { addMisspellings } from "./misspellings.js";
+import { addMisspellings, isNear } from "./misspellings.js";
 import { Parts } from "./parts.js";
 import { IMPLICIT_METHOD, isCode, isInline } from "./roles.js";
 import { type Rule, Rules } from "./rules.js";
@@ -54,7 +54,13 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const rules = new Rules(parts, nodes, coverage, accesses);
   for (const add of [addControl, addData, addMentions, addUnread, addMisspellings]) add(rules);
 
-  const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.map((call) => accesses.calleeNameOf(call)));
+  /** A call that has thrown, and that names none of the functions, may have misspelt one. */
+  const meantBy = (call: Node): string[] => {
+    const name = accesses.calleeNameOf(call);
+    const isAstray = coverage.hasThrown(call) && !accesses.functions.has(name);
+    return isAstray ? [...accesses.functions.keys()].filter((other) => isNear(name, other)) : [name];
+  };
+  const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.flatMap(meantBy));
   const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
   const [called, awaited] = [namesOf(accesses.calls), namesOf(open)];
   const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.at(call));

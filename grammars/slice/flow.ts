@@ -33,8 +33,7 @@ interface Value {
 
 const isConstant = ofType("number", "integer", "float", "true", "false", "null", "none", "undefined");
 const isName = ofType("identifier", "shorthand_property_identifier");
-const isChoice = (node: Node): boolean =>
-  isConditional(node) || isShortCircuit(node) || node.type === "boolean_operator";
+const isChoice = (node: Node): boolean => isConditional(node) || isShortCircuit(node);
 /** No probe tells what `a += 1` leaves in its variable. */
 const isAccumulation = (node: Node): boolean => isUpdate(node) || node.type.startsWith("augmented");
 

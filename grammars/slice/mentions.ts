@@ -15,6 +15,7 @@ import {
   isDotted,
   isFunction,
   isImport,
+  isInClassBody,
   isMapping,
   isReturn,
   isString,
@@ -58,9 +59,7 @@ function readsProperty(node: Node, draft: Draft): boolean {
     return !isOverwritten(parent);
   if (type === "shorthand_property_identifier_pattern" || (parent?.type === "pair_pattern" && field === "key"))
     return true;
-  // The body of a Python class names its own members as variables.
-  const scope = node.language === "python" && type === "identifier" && field !== "name" && field !== "left";
-  if (scope && isClass(closest(node, (outer) => isClass(outer) || isFunction(outer)))) return true;
+  if (field !== "name" && field !== "left" && isInClassBody(node)) return true;
   return field === "name" && ofType("import_specifier", "keyword_argument")(parent);
 }
 

@@ -10,8 +10,11 @@ const SHORTEST = { oneSlip: 4, twoSlips: 8 };
 
 const lettersOf = (name: string): string => [...name].sort().join("");
 
-/** Letter case is no slip, and two letters that have changed places are one. */
-function isNear(one: string, other: string): boolean {
+const withoutDigits = (name: string): string => name.replace(/\d/g, "");
+
+/** Letter case is no slip, and two letters that have changed places are one. Names that are numbered are meant to differ. */
+export function isNear(one: string, other: string): boolean {
+  if (withoutDigits(one) === withoutDigits(other)) return false;
   const [a, b] = [one.toLowerCase(), other.toLowerCase()];
   const length = Math.max(a.length, b.length);
   if (length < SHORTEST.oneSlip || Math.abs(a.length - b.length) > 2) return false;

@@ -38,6 +38,7 @@ export const isHandler = ofType("catch_clause", "except_clause");
 export const isString = ofType("string", "template_string", "string_literal", "interpreted_string_literal");
 export const isList = ofType("array", "list", "tuple");
 export const isMapping = ofType("object", "dictionary");
+export const isPattern = (node: Node | undefined): boolean => /pattern/.test(node?.type ?? "");
 export const isDotted = inRole("member");
 export const isIndexed = inRole("indexing");
 export const isImport = ofType("import_statement", "import_from_statement");
@@ -114,6 +115,12 @@ export function isInline(node: Node): boolean {
 export const hostOf = (node: Node): Node =>
   closest(node.parent, (outer) => outer.type === FILE || (isFunction(outer) && !isInline(outer))) ?? node;
 
+/** Whether a name stands in the body of a Python class, which names its own members as variables. */
+export const isInClassBody = (name: Node): boolean =>
+  name.language === "python" &&
+  name.type === "identifier" &&
+  isClass(closest(name, (outer) => isClass(outer) || isFunction(outer)));
+
 /** The identifier that a function, a class or a member goes by. */
 export function nameOf(node: Node): Node | undefined {
   const holder = node.field === "value" || node.field === "right" ? node.parent : undefined;
@@ -126,12 +133,14 @@ export function nameOf(node: Node): Node | undefined {
 export const CONSTRUCTOR = /^(?:constructor|__init__|__post_init__|__new__)$/;
 /** Methods that the language calls without naming them. */
 export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
+/** Methods whose exception the language itself takes, as the end of a loop or as "no such member". */
+export const PROTOCOL_METHOD = /^__(?:a?next|getitem|getattr)__$/;
 /** What a function gives that gives no value. */
 export const NOTHING = /^(?:undefined|null|None|NULL|)$/;
-export const SELF = /^(?:this|self|cls|super)$/;
+export const SELF = /^(?:this|self|cls|super(?:\(\))?)$/;
 /** The methods of the built-in collections that change them. */
 export const MUTATOR =
-  /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft|put|addAll)$/;
+  /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft|put|addAll|__(?:set|del)(?:item|attr)__)$/;
 /** Those that give an item of theirs, and no copy of it. */
 export const ACCESSOR = /^(?:get|at|find|setdefault)$/;
 /** Calls that only look at their arguments: checks and output. */

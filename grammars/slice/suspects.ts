@@ -1,8 +1,9 @@
 // The code that may be at fault where a condition has gone the wrong way.
 import { closest, findAll, type Node } from "../../src/syntax/tree.js";
 import { isCall, isStatement } from "../shared/expressions.js";
-import { type Accesses, isParameter } from "./accesses.js";
+import type { Accesses } from "./accesses.js";
 import { hostOf, isDotted, isFunction, lastNameOf, readsOneField, subjectOf } from "./roles.js";
+import { isParameter } from "./symbols.js";
 
 /** The writes, in any function, to the fields that a condition reads itself. */
 function fieldWritesFor(condition: Node, accesses: Accesses): Node[] {

@@ -6,10 +6,20 @@ import { type Edit, insert, replace } from "../../src/text/edit.js";
 import { holds, lengthOf, type Span } from "../../src/text/spans.js";
 import { isCall, isStatement } from "../shared/expressions.js";
 import { isConditional } from "../shared/logic.js";
-import { liveIn } from "../traced/observed.js";
+import { liveIn, liveWithin } from "../traced/observed.js";
 import { Coverage, hitsAt } from "./coverage.js";
 import { type Parts, removalOf } from "./parts.js";
-import { CHECK, isAnyAssignment, isClause, isCode, isFunction, isList, isReturn, isSequence } from "./roles.js";
+import {
+  CHECK,
+  isAnyAssignment,
+  isClause,
+  isCode,
+  isFunction,
+  isList,
+  isReturn,
+  isSequence,
+  NOTHING,
+} from "./roles.js";
 
 export interface Switch {
   /** What is switched: a condition, or a part that is skipped. */
@@ -118,13 +128,19 @@ const withoutStatement = (statement: Node, draft: Draft): Switch =>
 const isStored = ({ field, parent }: Node): boolean =>
   field === "value" ? parent?.type === "variable_declarator" : field === "right" && isAnyAssignment(parent);
 
+/** What a fix most often gives in the place of a missing value. Python and JavaScript write them alike. */
+const EMPTY_VALUES = ["[]", '""', "0", "({})"];
+
 function passagesOf(statement: Node, draft: Draft): Switch[] {
   const condition = isChoice(statement) ? child(statement, "condition") : undefined;
   if (condition) return forcingsOf(condition, draft);
   const inner = findOutermost(statement, (node) => isStored(node) || isSequence(node) || isFunction(node));
   const values = isReturn(statement) ? namedChildren(statement).slice(0, 1) : inner.filter(isStored);
   const nothing = statement.language === "python" ? "None" : "undefined";
-  const emptied = values.map((value) => switchBy(statement, [replace(value, nothing)], draft));
+  const lacksValue = liveWithin(statement, draft).some(({ seen }) => NOTHING.test(seen.samples.at(-1)?.literal ?? "?"));
+  const emptied = [nothing, ...(lacksValue ? EMPTY_VALUES : [])].flatMap((empty) =>
+    values.map((value) => switchBy(statement, [replace(value, empty)], draft)),
+  );
   return emptied.length > 0 ? emptied : [withoutStatement(statement, draft)];
 }
 

@@ -2,12 +2,13 @@
 
 import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, findAll, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
-import { hasEffects, isCall, isUpdate } from "../shared/expressions.js";
+import { isCall, isUpdate } from "../shared/expressions.js";
 import { isLoop, isShortCircuit } from "../shared/logic.js";
 import type { Accesses } from "./accesses.js";
 import type { Coverage } from "./coverage.js";
 import type { Parts } from "./parts.js";
 import {
+  bare,
   calleeOf,
   hostOf,
   isAnyAssignment,
@@ -54,10 +55,12 @@ function addUnreadNames(rules: Rules): void {
   }
 }
 
+const lastOperandOf = (expression: Node | undefined): Node | undefined =>
+  isShortCircuit(expression) ? lastOperandOf(bare(child(expression, "right"))) : expression;
+
 /** Whether an expression is there for its value alone, or was seen to give one. */
 function givesValue(expression: Node, draft: Draft): boolean {
   if (isAnyAssignment(expression) || isUpdate(expression) || isYield(expression) || isString(expression)) return false;
-  if (isShortCircuit(expression)) return !hasEffects(child(expression, "right") as Node);
   if (!isCall(expression) || expression.type === "new_expression") return true;
   const samples = draft.trace?.ofExpression(expression)?.samples ?? [];
   return (
@@ -79,7 +82,7 @@ function isValued(declared: Node, accesses: Accesses): boolean {
 /** The statements that ran, and threw a value away at the end of a block. Each may lack only its `return`. */
 export const unreadValuesIn = (parts: Parts, coverage: Coverage, accesses: Accesses): Node[] =>
   parts.all.filter(ofType("expression_statement")).filter((statement) => {
-    const [expression, declared] = [subjectOf(statement), closest(statement, isFunction)];
+    const [expression, declared] = [lastOperandOf(subjectOf(statement)), closest(statement, isFunction)];
     const block = isSequence(statement.parent) ? statement.parent : undefined;
     const isLast = (!block || itemsOf(block).at(-1) === statement) && !isLoop((block ?? statement).parent);
     if (!expression || !declared || !isLast || coverage.omissionAt(statement)) return false;

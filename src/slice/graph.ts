@@ -10,7 +10,7 @@ import { closureUnder } from "./closure.js";
 import type { Program } from "./program.js";
 
 /** A longer line, as in a bundle, takes as long to read as several. */
-const LINE_WIDTH = 120;
+export const LINE_WIDTH = 120;
 /** What fills a screen. Up to this length a slice gets code that may matter, and beyond it loses code that may not. */
 export const ROOM = 60;
 

@@ -13,8 +13,9 @@ import type { Search } from "../search/search.js";
 import type { Draft } from "../syntax/draft.js";
 import { compose, type Edit, moverOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
-import { contains, type Span } from "../text/spans.js";
+import { contains, lengthOf, type Span } from "../text/spans.js";
 import { keepFallbacks } from "./fallbacks.js";
+import { LINE_WIDTH } from "./graph.js";
 import type { Program } from "./program.js";
 
 /** A value that more records of a table hold than this names none of them. */
@@ -86,7 +87,10 @@ function cutTogether(
     const isSum = (table: Table): boolean => isAssertion && sums.includes(table);
     // To cut a short line that has no culprit gains nothing, and a mended program may need all of it.
     const isBystander = (table: Table): boolean =>
-      !table.isLong && !cut.includes(table) && !table.holdsTests && !program.draft.textOf(table).includes("\n");
+      (!table.isLong || lengthOf(table) <= LINE_WIDTH) &&
+      !cut.includes(table) &&
+      !table.holdsTests &&
+      !program.draft.textOf(table).includes("\n");
     const all = tables.filter((table) => !isSum(table) && !isBystander(table));
     return binaryReduction(
       all.flatMap((table) => (cut.includes(table) ? [] : table.records)),

@@ -270,6 +270,69 @@ check(node); ROOT`,
   last = 2;
 check(size, last); ROOT`,
   },
+  "each field that one assignment gives a value": {
+    "a.py": `class Box:
+    def __init__(self):
+        self.width, self.height = 1, 2
+        self.label, self.note = "", "" GONE
+check(Box().height) ROOT`,
+  },
+  "a field that a pattern gives a value": {
+    "a.js": `const box = {};
+[box.left, box.top] = [1, 2];
+({ top: box.right = 0 } = given); GONE
+check(box.top); ROOT`,
+  },
+  "the call of a method that changes items in a loop": {
+    "a.py": `class Cart:
+    def clear_prices(self):
+        rows = sorted(self.rows.items())
+        for name, row in rows:
+            row["price"] = 0
+    def total(self):
+        self.clear_prices()
+        return sum(self.rows)
+check(Cart().total()) ROOT`,
+  },
+  "a change to a value under the name that it had when it was stored": {
+    "a.js": `class Index {
+  fill() {
+    const words = [];
+    this.words = words;
+    words.push("a");
+  }
+  first() {
+    this.fill();
+    return this.words[0];
+  }
+}
+check(new Index().first()); ROOT`,
+  },
+  "the calls of a bound method, and a change in the body of a class": {
+    "a.py": `class Page:
+    marks = []
+    marks.append("*")
+    def text(self):
+        lines = []
+        add = lines.append
+        add(self.marks)
+        return lines
+check(Page().text()) ROOT`,
+  },
+  "a change to an object itself, in no field that the text names": {
+    "a.py": `class Options(dict):
+    def __init__(self, given):
+        self.take(given)
+        self.greet() GONE
+    def take(self, given):
+        for key in given:
+            setattr(self, key, 1)
+            dict.__setitem__(self, key, 2)
+            self[key] = 3
+    def greet(self): GONE
+        print("hello") GONE
+check(Options("a")) ROOT`,
+  },
   "a method of Go, less the imports that go out of use": {
     "a.go": `package main
 import (
