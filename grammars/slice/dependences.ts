@@ -9,7 +9,7 @@ import { addData } from "./data.js";
 import { addMentions } from "./mentions.js";
 import { addMisspellings, isNear } from "./misspellings.js";
 import { Parts } from "./parts.js";
-import { IMPLICIT_METHOD, isCode, isInline } from "./roles.js";
+import { IMPLICIT_METHOD, isCode, isInline, nameOf } from "./roles.js";
 import { type Rule, Rules } from "./rules.js";
 import { addUnread } from "./unread.js";
 
@@ -24,6 +24,8 @@ export interface Dependences {
   readonly omissions: readonly Omission[];
   /** The parts with a call that was begun and never came back. */
   readonly unfinished: readonly Node[];
+  /** The names of the functions that a call may have misspelt. */
+  readonly misspelt: readonly Node[];
   /** Whether an omission is what the failure has kept from running, so that a mended program is all but sure to run it. */
   readonly isCutOff: (omission: Omission) => boolean;
   /** Whether an omission is a function that is only handed on, and that nothing calls by its name. */
@@ -54,14 +56,16 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   const rules = new Rules(parts, nodes, coverage, accesses);
   for (const add of [addControl, addData, addMentions, addUnread, addMisspellings]) add(rules);
 
+  const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
   /** A call that has thrown, and that names none of the functions, may have misspelt one. */
   const meantBy = (call: Node): string[] => {
     const name = accesses.calleeNameOf(call);
     const isAstray = coverage.hasThrown(call) && !accesses.functions.has(name);
-    return isAstray ? [...accesses.functions.keys()].filter((other) => isNear(name, other)) : [name];
+    return isAstray ? [...accesses.functions.keys()].filter((other) => isNear(name, other)) : [];
   };
-  const namesOf = (calls: readonly Node[]): Set<string> => new Set(calls.flatMap(meantBy));
-  const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
+  const namesOf = (calls: readonly Node[]): Set<string> =>
+    new Set(calls.flatMap((call) => [accesses.calleeNameOf(call), ...meantBy(call)]));
+  const meant = open.flatMap(meantBy).flatMap((name) => accesses.functions.get(name) ?? []);
   const [called, awaited] = [namesOf(accesses.calls), namesOf(open)];
   const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => parts.at(call));
   const interrupted = namesOf(open.filter((call) => unfinished.includes(parts.at(call))));
@@ -73,6 +77,7 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     ...scheduleOf(parts, coverage),
     omissions: [...rules.gates.keys()],
     unfinished,
+    misspelt: meant.flatMap((declared) => nameOf(declared) ?? []),
     isCutOff: (omission) =>
       omission.kind === "function"
         ? accesses.namesOf(omission.node).some((name) => interrupted.has(name))

@@ -543,3 +543,50 @@ class Door {
 assert.strictEqual(new Door().open(["a"]), 2);`);
   expect(failureOnceFixed(slice, "shifts", "shift")).toBe("");
 });
+
+test("a method stays for a call that has misspelt it", async () => {
+  const slice = await sliced(`${BALLAST}
+class Counter {
+  reset() {
+    this.spare = 0;
+  }
+  next() {
+    this.resets();
+    return seven();
+  }
+}
+assert.strictEqual(new Counter().next(), 7);`);
+  expect(failureOnceFixed(slice, "resets", "reset")).toBe("");
+});
+
+test("a list on one line stays whole where it has no culprit, however many items it has", async () => {
+  const slice = await sliced(`const DAYS = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+function daysIn(months, date) {
+  return months.slice(date.months.value).shift().valueOf();
+}
+daysIn(DAYS, { month: { value: 12 } });`);
+  expect(failureOnceFixed(slice, "date.months", "date.month")).toBe("");
+});
+
+test("a run that gives an empty value in the place of a missing one is a witness", async () => {
+  const slice = await sliced(`${BALLAST}
+function tagsOf(post) {
+  const tags = post.tags.slice();
+  tags.push(seven());
+${lines(30, (n) => `  if (tags[0] === "t${n}") {\n    tags.push(${n});\n  }`)}
+  return tags.join();
+}
+assert.strictEqual(tagsOf({}), "7");`);
+  expect(failureOnceFixed(slice, "post.tags", "(post.tags ?? [])")).toBe("");
+  expect(slice).not.toContain("t29");
+});
+
+test("the last operand of `||` may lack only its `return`", async () => {
+  const slice = await sliced(`${BALLAST}
+const known = {};
+function rateOf(code) {
+  known[code] || seven();
+}
+assert.strictEqual(rateOf("a"), 7);`);
+  expect(failureOnceFixed(slice, "known[code] ||", "return known[code] ||")).toBe("");
+});
