@@ -29,11 +29,17 @@ function sourcesOf(value: Node | undefined, sharesItems: boolean, symbols: Symbo
   return isSelection(inner) || !symbols.isForeign(symbols.variableOf(inner)) ? [inner] : [];
 }
 
+const targetOf = (name: Node): Node => closest(name, ({ parent }) => !isPattern(parent)) as Node;
+const isWalker = ({ field, parent }: Node): boolean => field === "left" && isIteration(parent);
+
+/** Whether a loop gives a variable its values. */
+export const isWalking = (variable: Binding): boolean => placesOf(variable).map(targetOf).some(isWalker);
+
 /** Where a variable has its values from. `isItem` says that an item of its value is changed. */
 export const originsOf = (variable: Binding, isItem: boolean, symbols: Symbols): Alias[] =>
   placesOf(variable).flatMap((name) => {
-    const target = closest(name, ({ parent }) => !isPattern(parent)) as Node;
-    const isWalked = target.field === "left" && isIteration(target.parent);
+    const target = targetOf(name);
+    const isWalked = isWalker(target);
     const isGiven =
       name.field === "left" ? isAnyAssignment(name.parent) : name.field === "name" && isNaming(name.parent);
     const value = isWalked || isGiven ? (child(target.parent, "value") ?? child(target.parent, "right")) : undefined;

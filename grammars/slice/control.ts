@@ -1,7 +1,8 @@
 // Dependences of control: what decides whether the parts that stay are run.
 import { placesOf } from "../../src/syntax/names.js";
-import { child, closest, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { argumentsOf, callOf } from "../shared/expressions.js";
+import { unquoted } from "./mentions.js";
 import { isGlued } from "./parts.js";
 import {
   CATCHER,
@@ -17,6 +18,7 @@ import {
   isHandler,
   isReturn,
   isScopeStatement,
+  isString,
   isThrow,
   isYield,
   lastNameOf,
@@ -59,7 +61,10 @@ const isGuard = (statement: Node, { coverage, accesses }: Rules): boolean =>
 function addJumps(rules: Rules): void {
   for (const node of rules.nodes) {
     const owner = (): Node | undefined => rules.stays(closest(node, isFunction));
-    if (isReturn(node) || isYield(node)) rules.keep([owner() ?? node], node);
+    // With no `yield` left, a function of Python is no generator.
+    if (isYield(node) && node.language === "python" && node === findAll(hostOf(node), isYield)[0])
+      rules.add([owner()], rules.stays(node));
+    else if (isReturn(node) || isYield(node)) rules.keep([owner() ?? node], node);
     else if (isThrow(node)) rules.keep([owner() ?? node, isGuard(node, rules) ? CATCHES : undefined], node);
     else if (leftBy(node)) rules.keep([rules.stays(leftBy(node))], node);
     else if (isScopeStatement(node)) {
@@ -99,12 +104,24 @@ function addConstruction(rules: Rules): void {
 
 /** To admit code that never ran is to admit the functions that it would be the first to enter. */
 function addEntries(rules: Rules): void {
-  const { coverage, accesses } = rules;
+  const { coverage, accesses, draft } = rules;
+  const unfinished = new Set(
+    accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => rules.stays(call)),
+  );
+  const isGetter = (declared: Node): boolean =>
+    declared.children.some(ofType("get")) || /^@[\w.]*property\b/.test(draft.textOf(declared.parent?.children[0]));
   for (const node of rules.nodes) {
-    const name = node.type.endsWith("identifier") && node.field !== "name" ? rules.draft.textOf(node) : "";
-    const isCalled = accesses.isFunctionName(node) || callOf(isDotted(node.parent) ? (node.parent as Node) : node);
-    if (accesses.functions.has(name) && isCalled && coverage.omissionAt(node))
-      rules.add([rules.stays(node)], entryFact(name));
+    const isName = node.type.endsWith("identifier") && node.field !== "name";
+    const name = isName ? draft.textOf(node) : isString(node) ? unquoted(draft.textOf(node)) : "";
+    const functions = accesses.functions.get(name);
+    if (!functions) continue;
+    const selection = isDotted(node.parent) ? node.parent : undefined;
+    const isCalled = accesses.isFunctionName(node) || callOf(selection ?? node);
+    // A getter is called by a read, and a method that is handed on, or that a string names, by code that does not show.
+    const mayBeCalled =
+      !isName || (selection && (functions.some(isGetter) || SELF.test(draft.textOf(subjectOf(selection)))));
+    const isPending = coverage.omissionAt(node) || (mayBeCalled && unfinished.has(rules.stays(node)));
+    if ((isCalled || mayBeCalled) && isPending) rules.add([rules.stays(node)], entryFact(name));
   }
   for (const declared of rules.nodes.filter(isFunction)) {
     const omission = coverage.omissionOf(declared);

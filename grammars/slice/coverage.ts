@@ -91,6 +91,12 @@ export class Coverage {
     return omission?.kind === "function" ? omission : undefined;
   }
 
+  /** Whether a function was seen to run. */
+  hasEntered(declared: Node): boolean {
+    const body = child(declared, "body");
+    return Boolean((isSequence(body) ? this.#opening(body) : body && this.#trace?.ofExpression(body))?.hits);
+  }
+
   /** Whether a block's end never ran because the code before it threw, or gave up and returned nothing. */
   isCutOff({ kind, node, first }: Omission, draft: Draft): boolean {
     const before =

@@ -1,25 +1,30 @@
 // Dependences of data: what gives the variables and the properties that the parts that stay read their values.
 import { type Binding, placesOf } from "../../src/syntax/names.js";
-import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
-import { argumentsOf } from "../shared/expressions.js";
+import { argumentsOf, isCall } from "../shared/expressions.js";
 import { isLoop, isShortCircuit } from "../shared/logic.js";
 import { OWN_CONTENT, type Write } from "./accesses.js";
+import { isWalking } from "./aliases.js";
 import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
-import { isTable } from "./parts.js";
+import { isArguments, isTable } from "./parts.js";
 import {
   CONSTRUCTOR,
   hostOf,
   isDiscarded,
+  isDotted,
   isFunction,
   isIndexed,
+  isInline,
   isString,
+  itemsOf,
   LONGEST_READ_WHOLE,
   nameOf,
   readsOneField,
   receiverOf,
   SELF,
+  SUBSCRIBER,
   subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
@@ -33,6 +38,20 @@ function horizonOf(read: Node, host: Node): number {
     return outer === host;
   });
   return horizon;
+}
+
+/** Whether a value is given a handler, there or in the function that it is passed to. What happens to it later may call that. */
+function isWatched(read: Node, { accesses }: Rules): boolean {
+  const subscribes = (call: Node | undefined): boolean =>
+    call !== undefined && isCall(call) && SUBSCRIBER.test(accesses.calleeNameOf(call));
+  if (!isArguments(read.parent)) return isDotted(read.parent) && subscribes(read.parent?.parent);
+  const [call, place] = [read.parent?.parent as Node, itemsOf(read.parent).indexOf(read)];
+  return (accesses.functions.get(accesses.calleeNameOf(call)) ?? []).some((callee) => {
+    const parameters = itemsOf(child(callee, "parameters")).filter((each) => !SELF.test(accesses.draft.textOf(each)));
+    const given = parameters[place];
+    const parameter = given && accesses.variableOf(findAll(given, ofType("identifier"))[0]);
+    return parameter?.uses.some(({ parent }) => isDotted(parent) && subscribes(parent?.parent));
+  });
 }
 
 /** Links the reads of one variable to the writes that may reach them. */
@@ -49,9 +68,12 @@ function addFlow(rules: Rules, { declarations }: Binding, reads: readonly Node[]
     }
     for (const write of writes) if (hostOf(write) !== host) rules.keepInHost([isRead], write);
     // A variable that outlives a function brings the writes of one call to the reads of the next.
-    const outlives = !rules.isEntry(host) && !declarations.some(({ name }) => contains(host, name));
+    const outlives = !rules.accesses.isEntry(host) && !declarations.some(({ name }) => contains(host, name));
     for (const read of own) {
-      const [part, horizon] = [rules.parts.at(read), outlives ? host.end : horizonOf(read, host)];
+      const [part, horizon] = [
+        rules.parts.at(read),
+        outlives || isWatched(read, rules) ? host.end : horizonOf(read, host),
+      ];
       rules.add([part], isRead);
       rules.add([part], links[near.findLastIndex(({ start }) => start < horizon)]);
     }
@@ -136,10 +158,13 @@ function addCallbacks(rules: Rules): void {
   const { accesses } = rules;
   for (const call of accesses.calls) {
     const callee = subjectOf(call);
-    const isUnknown = isIndexed(callee) || isParameter(accesses.variableOf(callee));
-    const statement = closest(call.parent, (outer) => !isShortCircuit(outer));
-    if (isUnknown && statement?.type === "expression_statement")
-      rules.keep([rules.stays(closest(call, isFunction) ?? call)], call);
+    const variable = accesses.variableOf(callee);
+    const isUnknown = isIndexed(callee) || isParameter(variable) || (variable && isWalking(variable));
+    // `handlers.forEach((handler) => handler(event))`
+    const outer = closest(call.parent, (each) => !isShortCircuit(each)) as Node;
+    const [runner, around] = isFunction(outer) && isInline(outer) ? [closest(outer, isCall) as Node, outer.parent] : [];
+    const isForEffect = runner ? isDiscarded(runner) : outer.type === "expression_statement";
+    if (isUnknown && isForEffect) rules.keep([rules.stays(closest(around ?? call, isFunction) ?? call)], call);
   }
 }
 

@@ -6,7 +6,8 @@ import { argumentsOf, isCall } from "../shared/expressions.js";
 import { isGuarded } from "../shared/logic.js";
 import type { Accesses } from "./accesses.js";
 import { cameTo } from "./coverage.js";
-import { factsOf, propertyFact, stringFact, unquoted } from "./mentions.js";
+import { factsOf, isMemberFact, propertyFact, stringFact, unquoted } from "./mentions.js";
+import { isNear } from "./misspellings.js";
 import { isParameters, type Parts } from "./parts.js";
 import {
   CHECK,
@@ -70,9 +71,11 @@ export class Leftovers {
   fieldsAmong(some: readonly Node[], mentions: ReadonlySet<Fact>): Node[] {
     const nodes = findAll(this.parts.draft.root, (node) => node.named && (isCode(node) || node.language === "json"));
     const read = new Set(nodes.flatMap((node) => this.#readsAt(node)));
+    const members = [...read].filter(isMemberFact).map((fact) => fact.slice(1));
     return some.filter((part) => {
       const name = this.#keyOf(part);
-      return name && mentions.has(propertyFact(name)) && !factsFor(name).some((fact) => read.has(fact));
+      const isLeft = name && mentions.has(propertyFact(name)) && !factsFor(name).some((fact) => read.has(fact));
+      return isLeft && !members.some((member) => isNear(name, member));
     });
   }
 

@@ -33,7 +33,7 @@ export const isMemberFact = (fact: Fact): fact is string => typeof fact === "str
 /** That one holds this string, in any letter case. */
 export const stringFact = (text: string): Fact => `"${text.toLowerCase()}`;
 /** That one of its strings has this word, as a selector has an id. */
-const wordFact = (word: string): Fact => `#${word}`;
+export const wordFact = (word: string): Fact => `#${word}`;
 /** That a string of a script or a test, which is likely the program's input, has this word or these marks. */
 const inputFact = (token: string): Fact => `<${token}`;
 const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/, ""))}`;
@@ -42,7 +42,7 @@ const fileFact = (path: string): Fact => `/${posix.basename(path.replace(/\?.*/,
 const LONGEST_NAMING = 200;
 const IMPORTED = /\b(?:from|import)\s*\(?["']([^"'\n]+)["']/g;
 const isHandedOver = ofType("arguments", "export_statement");
-const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+export const wordsIn = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const unquoted = (text: string): string => text.replace(/^\w*(["'`]+)(.*)\1$/s, "$2");
 
 /** Whether a place is only given a value, so that its old one is not read. */
@@ -53,7 +53,7 @@ export const isOverwritten = ({ field, parent }: Node): boolean =>
 const isOwnMember = ({ parent }: Node, draft: Draft): boolean =>
   isDotted(parent) && SELF.test(draft.textOf(subjectOf(parent))) && closest(parent, isClass) !== undefined;
 
-function readsProperty(node: Node, draft: Draft): boolean {
+export function readsProperty(node: Node, draft: Draft): boolean {
   const { parent, field, type } = node;
   if (parent && (isDotted(parent) ? namedChildren(parent).at(-1) : ownKeyOf(parent, draft)) === node)
     return !isOverwritten(parent);
@@ -198,7 +198,7 @@ function tokensIn(text: string): string[] {
 /** A run that an exception broke off has not shown which keys it would look up. They may be any part of its input. */
 function addInputs(rules: Rules): void {
   const { accesses, coverage, draft } = rules;
-  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call) && rules.isEntry(hostOf(call)));
+  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call) && rules.accesses.isEntry(hostOf(call)));
   for (const text of unfinished.flatMap((call) => argumentsOf(call).flatMap((given) => findAll(given, isString))))
     for (const token of tokensIn(unquoted(draft.textOf(text)))) rules.add([rules.stays(text)], inputFact(token));
 }

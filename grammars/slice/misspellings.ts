@@ -1,7 +1,8 @@
 // A property that is only read, or only written, may be a misspelling. The fix then links it to one that is spelt much like it.
 import leven from "leven";
 import { groupBy } from "../../src/text/groups.js";
-import { isMemberFact } from "./mentions.js";
+import { entryFact } from "./control.js";
+import { isMemberFact, readsProperty } from "./mentions.js";
 import { OBSERVER, subjectOf } from "./roles.js";
 import type { Rules } from "./rules.js";
 
@@ -33,12 +34,18 @@ export function addMisspellings(rules: Rules): void {
   const sound = new Set(working.map((call) => accesses.calleeNameOf(call)));
   const waiting = rules.all.flatMap((rule) => rule.premises.filter(isMemberFact).map((name) => ({ name, rule })));
   const written = new Set(waiting.map(({ name }) => name));
-  const onlyRead = [...read].filter((name) => !written.has(name));
+  // `this.rows.push(row)` changes a property, but does not make it.
+  const made = rules.nodes.filter((node) => node.type.includes("identifier") && !readsProperty(node, draft));
+  const makes = new Set(made.map((node) => draft.textOf(node)));
+  const changes = new Set(accesses.writes.map(({ target }) => target));
+  const isUnmade = (name: string): boolean => changes.has(name) && !makes.has(name);
+  const onlyRead = [...read].filter((name) => !written.has(name) || isUnmade(name.slice(1)));
   for (const group of groupBy(waiting, ({ name }) => name)) {
     const name = group[0]?.name as string;
     const meant = (read.has(name) ? onlyRead : [...read]).filter(
       (other) => other[0] === name[0] && !sound.has(other.slice(1)) && isNear(name.slice(1), other.slice(1)),
     );
+    for (const other of meant) rules.add([other], entryFact(name.slice(1)));
     for (const other of meant)
       for (const { premises, conclusion } of group.map(({ rule }) => rule))
         rules.add(premises.with(premises.indexOf(name), other), conclusion);

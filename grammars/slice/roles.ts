@@ -1,6 +1,15 @@
 // The roles that nodes play in a slice, under each parser's names for them, and the customs of naming that it reads.
 import { inRole } from "../../src/syntax/roles.js";
-import { child, closest, FILE, isComment, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
+import {
+  child,
+  closest,
+  FILE,
+  findOutermost,
+  isComment,
+  type Node,
+  namedChildren,
+  ofType,
+} from "../../src/syntax/tree.js";
 import { FUNCTIONS as JS_FUNCTIONS } from "../javascript/names.js";
 import { FUNCTIONS as PYTHON_FUNCTIONS } from "../python/names.js";
 import { argumentsOf, callOf, isAssignment, isBlock, isCall } from "../shared/expressions.js";
@@ -75,6 +84,13 @@ export const isDiscarded = (node: Node): boolean =>
 /** What a selection takes something from, or what a call calls. */
 export const subjectOf = (node: Node | undefined): Node | undefined => bare(namedChildren(node)[0]);
 
+/** Whether a function has a `return` of its own with a value, or is a value alone. */
+export const returnsValue = (declared: Node): boolean =>
+  !isSequence(child(declared, "body")) ||
+  findOutermost(declared, (node) => node !== declared && (isFunction(node) || isReturn(node) || isYield(node))).some(
+    (node) => !isFunction(node) && subjectOf(node),
+  );
+
 /** The name at the end of `a.b.c`, or the identifier itself. */
 export const lastNameOf = (node: Node | undefined): Node | undefined =>
   isDotted(node) ? namedChildren(node).at(-1) : node?.type.endsWith("identifier") ? node : undefined;
@@ -124,13 +140,20 @@ export const isInClassBody = (name: Node): boolean =>
 /** The identifier that a function, a class or a member goes by. */
 export function nameOf(node: Node): Node | undefined {
   const holder = node.field === "value" || node.field === "right" ? node.parent : undefined;
-  const given = lastNameOf(child(holder, "name") ?? child(holder, "key") ?? child(holder, "left"));
+  const given = lastNameOf(["name", "key", "left", "property"].flatMap((field) => child(holder, field) ?? [])[0]);
   let declarator = child(node, "declarator");
   while (child(declarator, "declarator")) declarator = child(declarator, "declarator");
   return given ?? child(node, "name") ?? child(node, "key") ?? child(node, "property") ?? declarator;
 }
 
 export const CONSTRUCTOR = /^(?:constructor|__init__|__post_init__|__new__)$/;
+/** Functions that no other code of the user's calls. */
+export const ENTRY = /^$|^(?:test|main$)/;
+/** Those that run when a test is over. */
+export const CLEANUP = /^(?:async)?tear_?down/i;
+/** Calls that are given a function to call at a later event. */
+export const SUBSCRIBER =
+  /^(?:on|once|subscribe|listen|watch|observe|connect|register|add_?\w*(?:listener|handler|observer|callback))$/i;
 /** Methods that the language calls without naming them. */
 export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
 /** Methods whose exception the language itself takes, as the end of a loop or as "no such member". */

@@ -56,9 +56,9 @@ export class Rules {
     this.add([...premises, this.admitted(this.coverage.omissionAt(node))], this.stays(node));
   }
 
-  /** Whether a host is a script or a test, which no other code of the user's calls. */
-  isEntry(host: Node): boolean {
-    return host.type === FILE || /^$|^(?:test|main$)/.test(this.accesses.calledNameOf(host));
+  /** That code which stays may call a hook. */
+  isCalled(hook: Node): Fact {
+    return `calls the hook at ${hook.start}`;
   }
 
   /** As `keep`, for code that acts from afar. It counts only where its own function stays, which another test does not. */
@@ -69,7 +69,8 @@ export class Rules {
     const isConstructor = host.type !== FILE && CONSTRUCTOR.test(this.draft.textOf(nameOf(host)));
     const holder = this.stays((isConstructor && closest(host, isClass)) || host);
     // What follows the failure in a script or a test cannot have led to it.
-    if (!(this.isEntry(host) && omission && outermostOf(omission).kind === "rest"))
-      this.keep([...premises, holder], node);
+    if (this.accesses.isEntry(host) && omission && outermostOf(omission).kind === "rest") return;
+    this.keep([...premises, holder], node);
+    if (this.accesses.hooks.has(host)) this.keep([...premises, this.isCalled(host)], node);
   }
 }

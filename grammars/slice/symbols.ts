@@ -4,7 +4,18 @@ import type { Binding } from "../../src/syntax/names.js";
 import { child, closest, FILE, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
-import { CONSTRUCTOR, calleeOf, isAnyAssignment, isClass, isFunction, isScopeStatement, nameOf } from "./roles.js";
+import {
+  CLEANUP,
+  CONSTRUCTOR,
+  calleeOf,
+  ENTRY,
+  IMPLICIT_METHOD,
+  isAnyAssignment,
+  isClass,
+  isFunction,
+  isScopeStatement,
+  nameOf,
+} from "./roles.js";
 
 const isParameterList = ofType("formal_parameters", "parameters", "lambda_parameters", "parameter_list");
 
@@ -14,6 +25,9 @@ export const isParameter = (binding: Binding | undefined): boolean =>
 export class Symbols {
   /** The functions of the draft, by the name that calls them. A constructor goes by its class's. */
   readonly functions: ReadonlyMap<string, readonly Node[]>;
+  /** The functions that no text names, less the tests, and those that the language calls under names of its own. */
+  readonly hooks: ReadonlySet<Node>;
+  readonly #ownNames: ReadonlySet<string>;
   readonly #outer = new Map<Binding, Binding>();
 
   constructor(
@@ -24,6 +38,20 @@ export class Symbols {
     const named = groupBy(declared, ({ name }) => name);
     this.functions = new Map(named.map((group) => [group[0]?.name as string, group.map(({ node }) => node)]));
     for (const name of nodes.filter(isScopeStatement).flatMap(namedChildren)) this.#linkToOuter(name);
+    const names = new Set(declared.map(({ node }) => nameOf(node)));
+    const isMention = (node: Node): boolean =>
+      node.type.includes("identifier") && !names.has(node) && !/^super\b/.test(draft.textOf(node.parent).slice(0, 6));
+    const mentioned = new Set(nodes.filter(isMention).map((node) => draft.textOf(node)));
+    const isHook = ({ name, node }: (typeof declared)[number]): boolean =>
+      !mentioned.has(name) &&
+      ![CONSTRUCTOR, IMPLICIT_METHOD, ENTRY, CLEANUP].some((kind) => kind.test(draft.textOf(nameOf(node))));
+    this.hooks = new Set(declared.filter(isHook).map(({ node }) => node));
+    this.#ownNames = new Set(draft.names.bindings.flatMap((binding) => (this.isForeign(binding) ? [] : binding.name)));
+  }
+
+  /** Whether any file of the program declares a name, and does not just import it. */
+  isOwn(name: Node): boolean {
+    return this.#ownNames.has(this.draft.textOf(name));
   }
 
   /** Python's `global` makes a name that a function assigns to the module's. */
@@ -56,6 +84,11 @@ export class Symbols {
     for (let outer = declared.parent; outer?.field === "right" && isAnyAssignment(outer); outer = outer.parent)
       names.push(this.draft.textOf(nameOf(outer)));
     return names.filter(Boolean);
+  }
+
+  /** Whether a host is a script or a test, which no other code of the user's calls. */
+  isEntry(host: Node): boolean {
+    return host.type === FILE || ENTRY.test(this.calledNameOf(host));
   }
 
   calleeNameOf(call: Node): string {

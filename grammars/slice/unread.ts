@@ -1,7 +1,7 @@
 // Names and values that nothing reads. The bug may be just that, and the fix will then read them.
 
 import type { Draft } from "../../src/syntax/draft.js";
-import { child, closest, findAll, findOutermost, type Node, ofType } from "../../src/syntax/tree.js";
+import { child, closest, findAll, type Node, ofType } from "../../src/syntax/tree.js";
 import { isCall, isUpdate } from "../shared/expressions.js";
 import { isLoop, isShortCircuit } from "../shared/logic.js";
 import type { Accesses } from "./accesses.js";
@@ -9,6 +9,7 @@ import type { Coverage } from "./coverage.js";
 import type { Parts } from "./parts.js";
 import {
   bare,
+  CONSTRUCTOR,
   calleeOf,
   hostOf,
   isAnyAssignment,
@@ -16,13 +17,14 @@ import {
   isDiscarded,
   isFunction,
   isInline,
-  isReturn,
   isSequence,
   isString,
   isYield,
   itemsOf,
   MUTATOR,
   NOTHING,
+  nameOf,
+  returnsValue,
   subjectOf,
 } from "./roles.js";
 import type { Rules } from "./rules.js";
@@ -49,7 +51,7 @@ function addUnreadNames(rules: Rules): void {
     const isLocal =
       isDeclarator(declarator) &&
       (child(declarator, "value") ?? child(declarator, "right")) !== undefined &&
-      !rules.isEntry(hostOf(name));
+      !rules.accesses.isEntry(hostOf(name));
     if ((isListed(declarator) || isLocal) && !bringsCode(declarator, rules))
       rules.keep([rules.stays(rules.stays(name)?.parent)], name);
   }
@@ -68,15 +70,15 @@ function givesValue(expression: Node, draft: Draft): boolean {
   );
 }
 
-/** Whether a function is meant to give a value: it does elsewhere, or what it is called or handed to is used. */
+/** Whether a function is meant to give a value: it does elsewhere, its value is used, or no call of it shows. */
 function isValued(declared: Node, accesses: Accesses): boolean {
-  const returns = findOutermost(declared, (node) => node !== declared && (isFunction(node) || isReturn(node)));
-  if (returns.some((node) => isReturn(node) && subjectOf(node))) return true;
+  if (returnsValue(declared)) return true;
   const name = accesses.calledNameOf(declared);
   const calls = isInline(declared)
     ? [closest(declared, isCall) as Node]
     : accesses.calls.filter((call) => call.type !== "new_expression" && accesses.calleeNameOf(call) === name);
-  return calls.some((call) => !isDiscarded(call));
+  if (calls.length > 0) return calls.some((call) => !isDiscarded(call));
+  return !accesses.isEntry(declared) && !CONSTRUCTOR.test(accesses.draft.textOf(nameOf(declared)));
 }
 
 /** The statements that ran, and threw a value away at the end of a block. Each may lack only its `return`. */

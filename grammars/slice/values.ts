@@ -1,7 +1,7 @@
 // What a trace says of the values that a failing run ended on.
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Sample } from "../../src/syntax/trace.js";
-import { findAll } from "../../src/syntax/tree.js";
+import { findAll, type Node } from "../../src/syntax/tree.js";
 import { holds, type Span } from "../../src/text/spans.js";
 import { isStatement } from "../shared/expressions.js";
 import { liveIn, type Observed } from "../traced/observed.js";
@@ -34,8 +34,8 @@ export const countsItems = (draft: Draft): boolean =>
       seen.samples.some(({ literal = "" }) => /^-?\d+$/.test(literal)),
   );
 
-/** Whether the user's own code expects a value. */
-export const hasCheck = (draft: Draft, libraries: readonly Span[]): boolean =>
-  findAll(draft.root, (node) => isCode(node) && isStatement(node) && !holds(libraries, node)).some((statement) =>
+/** The statements in which the user's own code expects a value. */
+export const checksIn = (draft: Draft, libraries: readonly Span[]): Node[] =>
+  findAll(draft.root, (node) => isCode(node) && isStatement(node) && !holds(libraries, node)).filter((statement) =>
     CHECK.test(draft.textOf(statement)),
   );

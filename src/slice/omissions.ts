@@ -15,12 +15,21 @@ import { findWitnesses, type Witness } from "./witnesses.js";
 const SHORT_LINES = 40;
 /** Omissions may double a slice that is long anyway. */
 const GROWTH = 2;
+/** To be sure that no branch is missing is worth half as many lines again. */
+const SURETY = 1.5;
 /** A way round an exception that takes more lines than this is another way to do the job, and no guard. */
 const LONGEST_GUARD = 5;
 
 export interface Choice {
   readonly admitted: readonly Omission[];
   readonly witnesses: readonly Witness[];
+}
+
+/** The omissions that a mended program may come to. */
+interface Candidates {
+  readonly all: readonly Omission[];
+  /** The functions among them that no call which never ran leads to by name. */
+  readonly awaited: readonly Omission[];
 }
 
 /** Whether a run came to the condition of a branch, and never took it. */
@@ -54,17 +63,20 @@ function filled(
 }
 
 /** Where no run passes: what the failure has cut off, and then more while there is room. What other tests ran comes first. */
-function guessed(graph: Graph, roots: readonly Node[], all: readonly Omission[], past: Past): readonly Omission[] {
+function guessed(graph: Graph, roots: readonly Node[], { all, awaited }: Candidates, past: Past): readonly Omission[] {
   const { run, hasThrown } = past;
   const { isOnlyPassed, omissions } = graph.dependences;
   // An inner branch counts only once what it lies in is admitted.
   const sure = all.filter((each) =>
-    each.outer ? !isPassedBy(run, each) : isCutOff(graph, past, each) || isSkippedLoop(each),
+    each.outer
+      ? !isPassedBy(run, each)
+      : isCutOff(graph, past, each) || isSkippedLoop(each) || (hasThrown && awaited.includes(each)),
   );
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   // An exception has cut the run short, so any branch may follow.
   if (isLong && hasThrown) return omissions;
+  if (!hasThrown && graph.linesOf(roots, all) <= Math.max(ROOM, SURETY * least)) return all;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // Only what other tests ran is worth more than a screen.
   const roomFor = (omission: Omission): number => (isLong && ranIn(run, omission) ? GROWTH * least : ROOM);
@@ -115,24 +127,32 @@ function withoutDetours(
   return witnesses.filter((witness) => linesFor([...direct, witness]) <= room);
 }
 
+function candidatesOf(graph: Graph, roots: readonly Node[]): Candidates {
+  const { omissions, isOnlyPassed, isImplicit, isNamesake, isAwaited } = graph.dependences;
+  // No value is expected of a program that throws, so a callback that it never came to call needs no body.
+  const isNamed = (each: Omission): boolean =>
+    !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each));
+  const facts = graph.closureOf(roots, omissions.filter(isNamed));
+  const awaited = omissions.filter((each) => isAwaited(each, facts));
+  return { all: omissions.filter((each) => isNamed(each) || awaited.includes(each)), awaited };
+}
+
 export function chooseOmissions(
   graph: Graph,
   roots: readonly Node[],
   past: Past,
   next: (choice: Choice) => Search<Sources>,
 ): Search<Sources> {
-  const { omissions, isOnlyPassed, isImplicit, isNamesake } = graph.dependences;
-  // No value is expected of a program that throws, so a callback that it never came to call needs no body.
-  const all = omissions.filter(
-    (each) => !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each)),
-  );
+  const candidates = candidatesOf(graph, roots);
+  const { all, awaited } = candidates;
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
   // With no value to check, many a switch passes by chance. So witnesses are sought only for a slice that is too long.
-  const guess = graph.program.slicer.isAssertion ? undefined : guessed(graph, roots, all, past);
+  const guess = graph.program.slicer.isAssertion ? undefined : guessed(graph, roots, candidates, past);
   if (guess && graph.linesOf(roots, guess) <= ROOM) return next({ admitted: guess, witnesses: [] });
   return findWitnesses(graph, past, (found) => {
-    if (found.length === 0) return next({ admitted: guess ?? guessed(graph, roots, all, past), witnesses: [] });
+    if (found.length === 0) return next({ admitted: guess ?? guessed(graph, roots, candidates, past), witnesses: [] });
     const witnesses = past.hasThrown && !guess ? withoutDetours(graph, roots, found, past) : found;
-    return next({ admitted: witnessed(graph, roots, witnesses, past), witnesses });
+    // A run that ends well with no value to check may have ended early.
+    return next({ admitted: [...witnessed(graph, roots, witnesses, past), ...(guess ? awaited : [])], witnesses });
   });
 }

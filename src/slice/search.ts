@@ -1,6 +1,6 @@
 // The search for a slice. The graph says what a part depends on, and the test which parts the failure starts from.
 import type { Omission } from "../../grammars/slice/coverage.js";
-import { hasCheck } from "../../grammars/slice/values.js";
+import { checksIn } from "../../grammars/slice/values.js";
 import { binaryReduction } from "../search/binary.js";
 import type { Search, Strategy } from "../search/search.js";
 import type { Node } from "../syntax/tree.js";
@@ -109,7 +109,7 @@ const finish = (program: Program, places: readonly Span[], past: Past): Search<S
 /** A program that throws inside a check has an expected value too, which the mended slice must give. */
 function withExpectation(program: Program): Program {
   const { slicer, sources, draft, libraries } = program;
-  return !slicer.isAssertion && hasCheck(draft, libraries)
+  return !slicer.isAssertion && checksIn(draft, libraries).length > 0
     ? new Program({ ...slicer, isAssertion: true }, sources)
     : program;
 }

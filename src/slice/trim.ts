@@ -69,11 +69,11 @@ export function trim(graph: Graph, found: readonly Node[], choice: Choice, past:
   // The way to an exception may so far have stayed only for the sake of the code after it.
   const roots = [...found, ...dependences.unfinished.filter((part) => facts.has(part))];
   const suspectsAt = program.slicer.isAssertion ? suspectsOf : writesFor;
-  const { parts, coverage, accesses, misspelt } = dependences;
+  const { parts, coverage, accesses, wanted } = dependences;
   const suspects = [
     ...witnesses.flatMap(({ condition }) => suspectsAt(condition, accesses)),
     ...unreadValuesIn(parts, coverage, accesses),
-    ...misspelt,
+    ...wanted,
   ];
   return program.after(edit).traced(({ trace }) => {
     if (!trace) return [];

@@ -1,9 +1,11 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
 
-import { Coverage, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
+import { Coverage, cameTo, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
 import { scheduleOf } from "../../grammars/slice/dependences.js";
+import { hostOf } from "../../grammars/slice/roles.js";
 import { passagesIn, returnsAt, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
 import { unreadValuesIn } from "../../grammars/slice/unread.js";
+import { checksIn } from "../../grammars/slice/values.js";
 import { binaryReduction } from "../search/binary.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
@@ -31,14 +33,22 @@ export const tellingAmong = (witnesses: readonly Witness[]): readonly Witness[] 
 export type Then = () => Search<Sources>;
 type Next = (witnesses: readonly Witness[]) => Search<Sources>;
 
+/** Whether a run passes only because it never comes to a check of the test that the failing run came to. */
+const skipsCheck = ({ draft, program, dependences: { accesses } }: Graph, run: Trace): boolean =>
+  checksIn(draft, program.libraries).some(
+    (check) => accesses.isEntry(hostOf(check)) && cameTo(draft.trace, check) && !cameTo(run, check),
+  );
+
 function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Witness[], next: Next): Search<Sources> {
   const { program } = graph;
   for (const [index, each] of switches.entries()) {
     const rest = switches.slice(index + 1);
     const ifGone = (): Search<Sources> =>
       program.after(each.edit).traced(({ trace }) => {
+        const run = trace?.after(each.undo);
+        if (run && skipsCheck(graph, run)) return ifShows();
         const others = rest.filter(({ condition }) => condition !== each.condition);
-        return tryEach(graph, others, [...found, { ...each, run: trace?.after(each.undo) }], next);
+        return tryEach(graph, others, [...found, { ...each, run }], next);
       });
     const ifShows = (): Search<Sources> => tryEach(graph, rest, found, next);
     yield { candidate: program.print(each.edit), pass: SWITCH, chance: 0.3, isProvisional: true, ifShows, ifGone };

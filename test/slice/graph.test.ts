@@ -138,12 +138,86 @@ class Box {
 check(new Box().size()); ROOT`,
   },
   "no method for its call of the parent's, but a constructor": {
-    "a.py": `class Box(Base):
+    "a.py": `class Base:
+    def __init__(self):
+        self.size = 1
+class Box(Base):
     def __init__(self):
         super().__init__()
     def show(self): GONE
         return super().show() GONE
-check(Box()) ROOT`,
+check(Box().size) ROOT`,
+  },
+  "the methods that a library's class may call, for their values and for writes that are read": {
+    "a.py": `from html.parser import HTMLParser
+class Links(HTMLParser):
+    def handle_starttag(self, tag, attrs):
+        self.found.append(tag)
+    def handle_comment(self, text): GONE
+        self.notes.append(text) GONE
+    def unescape(self, text):
+        return text
+class Tally:
+    count = 0
+    def unused(self): GONE
+        return 1 GONE
+check(Links().found, Tally().count) ROOT`,
+  },
+  "the methods whose names are worked out from a start": {
+    "a.js": `class Printer {
+  visitText = (node) => node.text;
+  visitList(node) {
+    return node.items;
+  }
+  revisit() { GONE
+    return 1; GONE
+  } GONE
+  print(node) {
+    return this[\`visit\${node.type}\`](node);
+  }
+}
+check(new Printer().print(tree)); ROOT`,
+  },
+  "the functions that a decorator puts where they are found, but no route that nothing asks for": {
+    "a.py": `RULES = []
+def rule(function):
+    RULES.append(function)
+    return function
+@rule
+def is_short(text):
+    return len(text) < 9
+app = App()
+@app.route("/orders")
+def all_orders():
+    return 1
+@app.route("/users") GONE
+def all_users(): GONE
+    return 2 GONE
+check(RULES, app.get("/orders")) ROOT`,
+  },
+  "what happens to a value after it was given a handler, and the calls of handlers in a list": {
+    "a.js": `class Bus {
+  handlers = [];
+  subscribe(handler) {
+    this.handlers.push(handler);
+  }
+  publish(event) {
+    this.handlers.forEach((handler) => handler(event));
+  }
+  close() {
+    for (const handler of this.handlers) handler();
+  }
+}
+function logOf(bus) {
+  const seen = [];
+  bus.subscribe((event) => seen.push(event));
+  return seen;
+}
+const bus = new Bus();
+const log = logOf(bus);
+bus.publish(1);
+bus.close();
+check(log); ROOT`,
   },
   "the element that a string names": {
     "a.html": `<p id="sum"></p>

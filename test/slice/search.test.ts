@@ -1,5 +1,6 @@
-// Long slices, of scripts that run in this process. Each must be mended by the fix of its one wrong line.
+// Slices that rest on runs, mostly of scripts in this process. Each must be mended by the fix of its one wrong line.
 import assert from "node:assert";
+import { spawnSync } from "node:child_process";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { GRAMMARS } from "../../grammars/index.js";
@@ -9,8 +10,9 @@ import { loadSlicer } from "../../src/slice/program.js";
 import { sliceStrategy } from "../../src/slice/search.js";
 import type { Sources } from "../../src/text/source.js";
 import { sourcesOf } from "../support/browsers.js";
+import { has } from "../support/cli.js";
 
-function run(text: string): { failure: string; events: string } {
+function runScript(text: string): { failure: string; events: string } {
   let events = "";
   const log = (line: string) => {
     events += `${line}\n`;
@@ -23,8 +25,14 @@ function run(text: string): { failure: string; events: string } {
   }
 }
 
-async function sliced(text: string): Promise<string> {
-  const [sources, { failure }] = [sourcesOf({ "a.js": text }), run(text)];
+function runPython(input: string): { failure: string; events: string } {
+  const { stdout, stderr } = spawnSync("python3", ["-S"], { input, encoding: "utf8" });
+  return { failure: /^\w*Error\b.*/m.exec(stderr)?.[0] ?? "", events: stdout + stderr };
+}
+
+async function sliced(text: string, file = "a.js"): Promise<string> {
+  const run = file === "a.js" ? runScript : runPython;
+  const [sources, { failure }] = [sourcesOf({ [file]: text }), run(text)];
   const slicer = await loadSlicer(sources, { failure, isAssertion: failure.startsWith("Assertion") }, GRAMMARS);
   let best = text;
   const follow = (search: Search<Sources>): Search<Sources> | undefined => {
@@ -43,11 +51,14 @@ async function sliced(text: string): Promise<string> {
   return best;
 }
 
-const failureOnceFixed = (slice: string, wrong: string, right: string) => run(slice.replace(wrong, right)).failure;
+const failureOnceFixed = (slice: string, wrong: string, right: string) =>
+  runScript(slice.replace(wrong, right)).failure;
 const lines = (count: number, make: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => make(n)).join("\n");
 /** Lines that no slice can do without, so that it is too long. */
 const BALLAST = `function seven() {\n  return [\n${lines(60, () => "    0 +")}\n    7][0];\n}`;
+/** The same, with a branch that is too long to keep only to be sure. */
+const BRANCHED_BALLAST = BALLAST.replace("{", `{\n  if (arguments.length) {\n    return ${"0 +\n".repeat(60)} 0;\n  }`);
 
 test("a throw inside a check keeps its records, and the code that a passing run goes on to", async () => {
   const slice = await sliced(`function label(items) {
@@ -135,7 +146,7 @@ assert.strictEqual(label("12"), "#127")`);
 });
 
 test("with no passing run, a long slice keeps the branches that other checks took", async () => {
-  const slice = await sliced(`${BALLAST}
+  const slice = await sliced(`${BRANCHED_BALLAST}
 function show(value, unit) {
   let text = String(value * seven());
   for (const letter of unit ?? "") {
@@ -239,7 +250,7 @@ assert.strictEqual(globalThis["un" + "it"], "g");`);
 });
 
 test("the empty arms of a chain go", async () => {
-  const slice = await sliced(`${BALLAST}
+  const slice = await sliced(`${BRANCHED_BALLAST}
 function rate(kind) {
   if (kind === "a") {
     return 1;
@@ -285,7 +296,7 @@ assert.strictEqual(half("kg"), "3.5kg");`);
 });
 
 test("a long slice loses a parameter whose readers have gone, with its argument, and a field that only updates itself", async () => {
-  const slice = await sliced(`${BALLAST}
+  const slice = await sliced(`${BRANCHED_BALLAST}
 const state = { sum: 0 };
 function add(
   isLogged,
@@ -395,7 +406,7 @@ assert.strictEqual(fee("HALF"), 14);`);
 });
 
 test("an early return that every check takes has cut nothing off", async () => {
-  const slice = await sliced(`${BALLAST}
+  const slice = await sliced(`${BRANCHED_BALLAST}
 function decorate(page) {
   if (!page.isFancy) return;
 ${lines(10, (n) => `  page.text += "*${n}";`)}
@@ -589,4 +600,103 @@ function rateOf(code) {
 }
 assert.strictEqual(rateOf("a"), 7);`);
   expect(failureOnceFixed(slice, "known[code] ||", "return known[code] ||")).toBe("");
+});
+
+test("with no passing run, a long slice keeps all branches where those are few lines", async () => {
+  const slice = await sliced(`${BALLAST}
+function fee(grams) {
+  const weight = grams - seven();
+  if (weight > 100) {
+    return weight * 2;
+  }
+  return weight;
+}
+assert.strictEqual(fee(100), 214);`);
+  expect(failureOnceFixed(slice, "grams -", "grams +")).toBe("");
+});
+
+test("a run that never comes to the check is no witness", async () => {
+  const slice = await sliced(`${BALLAST}
+function label(code) {
+  const name = code.trimmed();
+  return name.toUpperCase() + seven();
+}
+function testLabel() {
+  assert.strictEqual(label(" a"), "A7");
+}
+testLabel();`);
+  expect(failureOnceFixed(slice, "trimmed", "trim")).toBe("");
+});
+
+test("after an exception, a getter, a method that a string names, and one that only shares its name all stay", async () => {
+  const slice = await sliced(`class Text {
+  clean(value) {
+    return value.trim();
+  }
+}
+class Count {
+  clean(value) {
+    return Number(value);
+  }
+}
+class Form {
+  get fields() {
+    return [new Text(), new Count()];
+  }
+  get size() {
+    return this.fields.length;
+  }
+  summary(values) {
+    return values.join() + this.size;
+  }
+  read(texts, step) {
+    const values = this.fields.map((field, index) => field.clean(texts[index]).toStrings());
+    return this[step](values);
+  }
+}
+assert.strictEqual(new Form().read([" a", "02"], "summary"), "a,22");`);
+  expect(failureOnceFixed(slice, "toStrings", "toString")).toBe("");
+});
+
+test("a field stays for a call that changes it under a misspelt name", async () => {
+  const slice = await sliced(`class Cart {
+  items = [];
+  add(item) {
+    this.itemss.push(item);
+  }
+  count() {
+    return this.items.length;
+  }
+}
+new Cart().add(1);`);
+  expect(failureOnceFixed(slice, "itemss", "items")).toBe("");
+});
+
+test.skipIf(!has("python3"))("Python's own calls stay where the code after an exception implies them", async () => {
+  const text = `class Money:
+    def __init__(self, cents):
+        self.cents = cents
+    def __add__(self, other):
+        return Money(self.cents + other.cents)
+    def __neg__(self):
+        return Money(-self.cents)
+class Coins:
+    left = 1
+    def __iter__(self):
+        return self
+    def __next__(self):
+        if not self.left:
+            raise StopIteration
+        self.left -= 1
+        return Money(5)
+def total(text):
+    money = Money(int(text.strips()))
+    for coin in Coins():
+        money = money + coin
+    return money.cents
+assert total("2") == 7
+`;
+  const slice = await sliced(text, "a.py");
+  expect(runPython(slice.replace("strips", "strip")).failure).toBe("");
+  expect(slice).not.toContain("__neg__");
 });
