@@ -1,10 +1,10 @@
 // What a draft's code changes: the variables and the properties that its assignments and its calls write.
 import type { Draft } from "../../src/syntax/draft.js";
 import type { Binding } from "../../src/syntax/names.js";
-import { child, FILE, findAll, type Node, namedChildren } from "../../src/syntax/tree.js";
+import { child, FILE, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall, isSelection, isUpdate } from "../shared/expressions.js";
-import { originsOf, storesOf } from "./aliases.js";
+import { originsOf, sharedBy, storesOf } from "./aliases.js";
 import {
   bare,
   hostOf,
@@ -17,11 +17,11 @@ import {
   isIndexed,
   isPattern,
   isRegistration,
-  isReturn,
   lastNameOf,
   MUTATOR,
   OBSERVER,
   receiverOf,
+  returnsValue,
   SELF,
   subjectOf,
 } from "./roles.js";
@@ -54,20 +54,44 @@ export function ownKeyOf(selection: Node, draft: Draft): Node | undefined {
   return draft.names.of(key)?.declarations.some(({ name }) => hostOf(name) === hostOf(key)) ? undefined : key;
 }
 
+const argumentValueOf = (given: Node): Node => (given.type === "keyword_argument" && child(given, "value")) || given;
+
 export class Accesses extends Symbols {
   readonly calls: readonly Node[];
   readonly writes: readonly Write[];
+  /** The names of the properties that the program gives a value. */
+  readonly #given: ReadonlySet<string>;
+  /** Those of the fields that are given a parameter's. */
+  readonly #handedIn: ReadonlySet<string>;
 
   constructor(draft: Draft, nodes: readonly Node[]) {
     super(draft, nodes);
     this.calls = nodes.filter(isCall);
+    const keys = nodes.filter(
+      ({ field, parent, type }) =>
+        type === "shorthand_property_identifier" ||
+        field === "key" ||
+        (field === "name" && parent?.type === "keyword_argument") ||
+        (isDotted(parent) && parent?.field === "left"),
+    );
+    this.#given = new Set(keys.map((key) => draft.textOf(key)));
+    const stores = nodes.filter((node) => isAnyAssignment(node) && isParameter(this.variableOf(child(node, "right"))));
+    this.#handedIn = new Set(stores.map((store) => draft.textOf(lastNameOf(child(store, "left")))));
     const direct = nodes.flatMap((node) => this.#directWrites(node));
     const escaping = direct.filter((write) => this.escapes(write));
     const hostsOf = (writes: readonly Write[]): Set<string> =>
       new Set(writes.map(({ node }) => this.calledNameOf(hostOf(node))).filter(Boolean));
     const changers = hostsOf(escaping);
-    const argumentChangers = hostsOf(escaping.filter(({ root }) => isParameter(root) && !SELF.test(root?.name ?? "")));
-    this.writes = [...direct, ...this.calls.flatMap((call) => this.#callWrites(call, changers, argumentChangers))];
+    const changersOf = (writes: readonly Write[]): Set<string> =>
+      hostsOf(
+        writes.filter((write) => this.escapes(write) && isParameter(write.root) && !SELF.test(write.root?.name ?? "")),
+      );
+    const writesUnder = (argumentChangers: ReadonlySet<string>): Write[] => [
+      ...direct,
+      ...this.calls.flatMap((call) => this.#callWrites(call, changers, argumentChangers)),
+    ];
+    // A function may hand its argument on to one that changes it.
+    this.writes = writesUnder(changersOf(writesUnder(changersOf(direct))));
   }
 
   /** Whether a write outlasts the call of the function that it lies in. */
@@ -88,6 +112,8 @@ export class Accesses extends Symbols {
       property ||= this.draft.textOf(isDotted(inner) ? lastNameOf(inner) : ownKeyOf(inner as Node, this.draft));
       isInside = true;
     }
+    if (isInside && !property && inner && isCall(inner))
+      return sharedBy(inner, this).flatMap((shared) => this.#writesTo(shared, node, true, trail));
     if (isInside && inner && isInClassBody(inner)) property ||= this.draft.textOf(inner);
     const isSelf = SELF.test(this.draft.textOf(inner));
     if (isInside && isSelf && (!trail || isSelection(place))) property ||= OWN_CONTENT;
@@ -134,7 +160,32 @@ export class Accesses extends Symbols {
     if (isAnyAssignment(node)) return this.#writesTo(child(node, "left"), node, false);
     const isDeletion = node.type === "delete_statement" || node.children[0]?.type === "delete";
     if (isUpdate(node) || isDeletion) return this.#writesTo(namedChildren(node)[0], node, false);
+    // `print(text, file=out)`
+    if (node.type === "keyword_argument" && this.draft.textOf(child(node, "name")) === "file")
+      return this.#writesTo(child(node, "value"), node, true);
     return isCall(node) ? this.#mutatedBy(node).flatMap((place) => this.#writesTo(place, node, true)) : [];
+  }
+
+  #argumentsChangedBy(call: Node, changers: ReadonlySet<string>): readonly Node[] {
+    const [receiver, name, given] = [receiverOf(call), this.calleeNameOf(call), argumentsOf(call).map(argumentValueOf)];
+    const subject = receiver ?? subjectOf(call);
+    const isForeign = subject?.type === "identifier" && this.isForeign(this.variableOf(subject));
+    // `dict.__setitem__(self, key, value)` is no call of the program's method of that name.
+    const own = isForeign && IMPLICIT_METHOD.test(name) ? undefined : this.functions.get(name);
+    if (own) return changers.has(name) || (isDiscarded(call) && !receiver && own.some(returnsValue)) ? given : [];
+    if (!isDiscarded(call)) return [];
+    return isForeign ? given.slice(0, 1) : this.isCallback(call) ? given : [];
+  }
+
+  /** Whether a call is of a function that the program holds as a value, so that no name tells which. */
+  isCallback(call: Node): boolean {
+    const callee = subjectOf(call);
+    const [variable, name] = [this.variableOf(callee), this.calleeNameOf(call)];
+    if (variable) return !this.isForeign(variable) && !this.functions.has(name) && this.#mutatedBy(call).length === 0;
+    if (!isDotted(callee)) return isIndexed(callee);
+    const field = isDotted(receiverOf(call)) ? this.draft.textOf(lastNameOf(receiverOf(call))) : "";
+    const isCollaborator = this.#handedIn.has(field) && !MUTATOR.test(name) && !/log/i.test(field);
+    return !this.functions.has(name) && (this.#given.has(name) || isCollaborator);
   }
 
   /** A call whose value is thrown away is there to change something, even where the bug is that it does not. */
@@ -150,16 +201,7 @@ export class Accesses extends Symbols {
 
     const isBuiltIn = isForeign && /^[A-Z]/.test(variable?.name ?? "") && variable?.declarations.length === 0;
     const changesReceiver = receiver && !isBuiltIn && (isDiscarded(call) || (changers.has(name) && !isForeign));
-    const returns = own?.some((each) => findAll(each, isReturn).some((node) => subjectOf(node)));
-    // `dict.__setitem__(self, key, value)` is no call of the program's method of that name.
-    const changed =
-      own && !(isForeign && IMPLICIT_METHOD.test(name))
-        ? argumentChangers.has(name) || (isDiscarded(call) && returns && !receiver)
-          ? given
-          : []
-        : isDiscarded(call) && isForeign
-          ? given.slice(0, 1)
-          : [];
+    const changed = this.#argumentsChangedBy(call, argumentChangers);
     const addressed = given.flatMap((node) => (node.children[0]?.type === "&" ? namedChildren(node).slice(-1) : []));
     // `const [value, setValue] = …`
     const pair = !receiver && isForEffect ? variable?.declarations[0]?.name.parent : undefined;

@@ -1,7 +1,7 @@
 // Dependences of control: what decides whether the parts that stay are run.
 import { placesOf } from "../../src/syntax/names.js";
 import { child, closest, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
-import { argumentsOf, callOf } from "../shared/expressions.js";
+import { argumentsOf, callOf, isCall } from "../shared/expressions.js";
 import { unquoted } from "./mentions.js";
 import { isGlued } from "./parts.js";
 import {
@@ -31,7 +31,7 @@ import {
 import type { Fact, Rules } from "./rules.js";
 
 /** Some code that stays takes an exception, or wants one. Otherwise a mended program throws none. */
-const CATCHES = "catches";
+export const CATCHES = "catches";
 
 /** That code which stays, and never ran, would call a function of this name. */
 export const entryFact = (name: string): Fact => `enters ${name}`;
@@ -81,11 +81,18 @@ function addJumps(rules: Rules): void {
 
 const BORROWER = /^(?:call|apply|__init__)$/;
 
+/** Whether a field of a Python class is one that a decorator or a base class may collect, as they do a model's columns. */
+function isDeclaredField(node: Node): boolean {
+  const owner = node.parent?.parent?.parent;
+  const isCollected = isCall(child(node, "right")) && child(owner, "superclasses") !== undefined;
+  return node.type === "assignment" && isClass(owner) && (child(node, "type") !== undefined || isCollected);
+}
+
 /** A class keeps what makes its objects, and what the language calls on them by itself. */
 function addConstruction(rules: Rules): void {
   const { draft, coverage } = rules;
   for (const node of rules.nodes) {
-    const isField = node.type === "assignment" && child(node, "type") && isClass(node.parent?.parent?.parent);
+    const isField = isDeclaredField(node);
     const name = isFunction(node) ? draft.textOf(nameOf(node)) : "";
     const owner = isField || name ? rules.stays(closest(node, isClass)) : undefined;
     if (!owner || !(isField || IMPLICIT_METHOD.test(name))) continue;
@@ -105,9 +112,7 @@ function addConstruction(rules: Rules): void {
 /** To admit code that never ran is to admit the functions that it would be the first to enter. */
 function addEntries(rules: Rules): void {
   const { coverage, accesses, draft } = rules;
-  const unfinished = new Set(
-    accesses.calls.filter((call) => coverage.hasThrown(call)).map((call) => rules.stays(call)),
-  );
+  const unfinished = new Set(rules.nodes.filter((node) => coverage.hasThrown(node)).map((node) => rules.stays(node)));
   const isGetter = (declared: Node): boolean =>
     declared.children.some(ofType("get")) || /^@[\w.]*property\b/.test(draft.textOf(declared.parent?.children[0]));
   for (const node of rules.nodes) {

@@ -4,9 +4,8 @@ import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from 
 import { groupBy } from "../../src/text/groups.js";
 import { contains } from "../../src/text/spans.js";
 import { argumentsOf, isCall } from "../shared/expressions.js";
-import { isLoop, isShortCircuit } from "../shared/logic.js";
+import { isLoop } from "../shared/logic.js";
 import { OWN_CONTENT, type Write } from "./accesses.js";
-import { isWalking } from "./aliases.js";
 import { isOverwritten, propertyFact, stringFact, unquoted } from "./mentions.js";
 import { isArguments, isTable } from "./parts.js";
 import {
@@ -16,7 +15,6 @@ import {
   isDotted,
   isFunction,
   isIndexed,
-  isInline,
   isString,
   itemsOf,
   LONGEST_READ_WHOLE,
@@ -25,7 +23,6 @@ import {
   receiverOf,
   SELF,
   SUBSCRIBER,
-  subjectOf,
 } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
 import { isParameter } from "./symbols.js";
@@ -153,21 +150,6 @@ function addEffects(rules: Rules, writes: readonly Write[], rows: ReadonlySet<No
   }
 }
 
-/** No name tells what a callback changes, or a handler that is looked up by a key. So its call stays with its function. */
-function addCallbacks(rules: Rules): void {
-  const { accesses } = rules;
-  for (const call of accesses.calls) {
-    const callee = subjectOf(call);
-    const variable = accesses.variableOf(callee);
-    const isUnknown = isIndexed(callee) || isParameter(variable) || (variable && isWalking(variable));
-    // `handlers.forEach((handler) => handler(event))`
-    const outer = closest(call.parent, (each) => !isShortCircuit(each)) as Node;
-    const [runner, around] = isFunction(outer) && isInline(outer) ? [closest(outer, isCall) as Node, outer.parent] : [];
-    const isForEffect = runner ? isDiscarded(runner) : outer.type === "expression_statement";
-    if (isUnknown && isForEffect) rules.keep([rules.stays(closest(around ?? call, isFunction) ?? call)], call);
-  }
-}
-
 /** Many calls of one function, each under a name, are a table: `define("a", …); define("b", …)`. */
 function rowsIn({ accesses, draft }: Rules): Node[] {
   const named = accesses.calls.filter((call) => isDiscarded(call) && isString(argumentsOf(call)[0]));
@@ -197,5 +179,4 @@ export function addData(rules: Rules): void {
   const writes = rules.accesses.writes.filter(({ node }) => !rows.has(node) && !entries.has(node));
   addVariables(rules, writes);
   addEffects(rules, writes, rows);
-  addCallbacks(rules);
 }

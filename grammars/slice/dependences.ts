@@ -4,7 +4,8 @@ import { closest, isComment, type Node, walk } from "../../src/syntax/tree.js";
 import type { Span } from "../../src/text/spans.js";
 import { argumentsOf } from "../shared/expressions.js";
 import { Accesses } from "./accesses.js";
-import { addControl } from "./control.js";
+import { addCallbacks } from "./callbacks.js";
+import { addControl, entryFact } from "./control.js";
 import { Coverage, type Omission } from "./coverage.js";
 import { addData } from "./data.js";
 import { addHooks } from "./hooks.js";
@@ -59,7 +60,8 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   });
   const accesses = new Accesses(draft, nodes);
   const rules = new Rules(parts, nodes, coverage, accesses);
-  for (const add of [addControl, addData, addMentions, addHooks, addImplied, addUnread, addMisspellings]) add(rules);
+  for (const add of [addControl, addData, addCallbacks, addMentions, addHooks, addImplied, addUnread, addMisspellings])
+    add(rules);
 
   const open = accesses.calls.filter((call) => !coverage.hasReturned(call));
   /** A call that has thrown, and that names none of the functions, may have misspelt one. */
@@ -82,9 +84,9 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
     return kind === "function" && !awaited.has(name) && (accesses.functions.get(name) ?? []).some(isEntered);
   };
   const returned = namesOf(accesses.calls.filter((call) => coverage.hasReturned(call)));
-  const hasObjects = (owner: Node | undefined): boolean => {
+  const hasObjects = (owner: Node | undefined, facts: ReadonlySet<Fact>): boolean => {
     const name = draft.textOf(owner && nameOf(owner));
-    return returned.has(name) || (accesses.functions.get(name) ?? []).some(isEntered);
+    return returned.has(name) || facts.has(entryFact(name)) || (accesses.functions.get(name) ?? []).some(isEntered);
   };
   const isImplicit = ({ kind, node }: Omission): boolean =>
     kind === "function" && IMPLICIT_METHOD.test(accesses.calledNameOf(node));
@@ -106,7 +108,8 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
       isImplicit(omission)
         ? isImplied(accesses.calledNameOf(omission.node), facts)
         : omission.kind === "function" &&
-          (accesses.hooks.has(omission.node) || (isNamesake(omission) && hasObjects(closest(omission.node, isClass)))),
+          (accesses.hooks.has(omission.node) ||
+            (isNamesake(omission) && hasObjects(closest(omission.node, isClass), facts))),
     isNamesake,
     isOnlyPassed: ({ kind, node }) =>
       kind === "function" && !isInline(node) && !accesses.namesOf(node).some((name) => called.has(name)),

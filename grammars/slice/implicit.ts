@@ -3,9 +3,9 @@ import type { Node } from "../../src/syntax/tree.js";
 import { isCall } from "../shared/expressions.js";
 import type { Fact, Rules } from "./rules.js";
 
-/** Those that nearly any use of an object may call, in a library too, so that no text tells. */
+/** Those that nearly any use of an object may call, in a library too, so that no text tells. JavaScript's all are. */
 const ANYWHERE =
-  /^__(?:a?(?:iter|next|enter|exit)|call|[gs]et(?:item|attr|_name)?|missing|contains|len|bool|eq|lt|hash|str)__$|^to|^valueOf$/;
+  /^__(?:a?(?:iter|next|enter|exit)|call|[gs]et(?:item|attr|_name)?|missing|contains|len|bool|eq|lt|hash|str)__$|^(?!__)/;
 
 const OPERATORS: Readonly<Record<string, string>> = {
   "+": "add",

@@ -28,7 +28,7 @@ const isItem = (node: Node): boolean => !isComment(node);
 const factsFor = (name: string): Fact[] => [propertyFact(name), stringFact(name)];
 
 export class Leftovers {
-  /** `kept` is what stays so far, and `runs` are the failing one and those that pass. */
+  /** `kept` is what stays so far, and `runs` are the failing one and those that pass, or none if they tell too little. */
   constructor(
     private readonly parts: Parts,
     private readonly accesses: Accesses,
@@ -42,8 +42,12 @@ export class Leftovers {
 
   /** Whether a node lies in an operand that each run has passed by, as it does one side of a `?:`. */
   #isPassedBy(node: Node): boolean {
-    return this.runs.every(
-      (run) => cameTo(run, node) && closest(node, (outer) => isGuarded(outer) && run?.ofExpression(outer)?.hits === 0),
+    return (
+      this.runs.length > 0 &&
+      this.runs.every(
+        (run) =>
+          cameTo(run, node) && closest(node, (outer) => isGuarded(outer) && run?.ofExpression(outer)?.hits === 0),
+      )
     );
   }
 

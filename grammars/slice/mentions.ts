@@ -4,11 +4,12 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { indexHolding } from "../../src/text/spans.js";
 import { expressionsIn, isComponent } from "../html/components.js";
-import { argumentsOf } from "../shared/expressions.js";
+import { argumentsOf, isCall } from "../shared/expressions.js";
 import { ownKeyOf } from "./accesses.js";
-import { isExports, isTable } from "./parts.js";
+import { isExports, isInMarkup, isTable } from "./parts.js";
 import {
   bare,
+  CHECK,
   hostOf,
   isAnyAssignment,
   isClass,
@@ -17,9 +18,9 @@ import {
   isImport,
   isInClassBody,
   isMapping,
-  isReturn,
   isString,
   nameOf,
+  returnedBy,
   SELF,
   subjectOf,
 } from "./roles.js";
@@ -121,10 +122,7 @@ function addMembers(rules: Rules): void {
 }
 
 /** The object that a function gives back, or the value itself. */
-const givenBy = (node: Node | undefined): Node[] =>
-  (node && isFunction(node) ? [child(node, "body"), ...findAll(node, isReturn).map(subjectOf)] : [node]).flatMap(
-    (value) => bare(value) ?? [],
-  );
+const givenBy = (node: Node): Node[] => (isFunction(node) ? returnedBy(node) : [bare(node) ?? node]);
 
 /** The members of the objects that a member holds or makes, at any depth. */
 const innerMembersOf = (member: Node): Node[] =>
@@ -150,6 +148,22 @@ function addMarkup(rules: Rules): void {
   for (const file of draft.root.children.filter(({ start }) => isComponent(draft.sourceAt(start))))
     for (const leaf of expressionsIn(file, draft.text))
       for (const word of draft.textOf(leaf).match(/[\w$]+/g) ?? []) rules.add([rules.stays(leaf)], propertyFact(word));
+}
+
+/** That a test has thrown before its check was made, so that no value tells which elements it wants. */
+const SEEKS_ELEMENT = "seeks an element";
+
+function addSought(rules: Rules): void {
+  const { accesses, coverage, draft, parts } = rules;
+  const isTest = (node: Node): boolean =>
+    isCall(node)
+      ? /^(?:test|it)\b/.test(draft.textOf(subjectOf(node)))
+      : parts.has(node) && CHECK.test(draft.textOf(node));
+  const thrown = accesses.calls.filter((call) => coverage.hasThrown(call));
+  for (const call of thrown.filter((each) => !CHECK.test(draft.textOf(each)) && closest(each.parent, isTest)))
+    rules.add([rules.stays(call)], SEEKS_ELEMENT);
+  for (const part of parts.all.filter((each) => isInMarkup(each, draft)))
+    rules.add([SEEKS_ELEMENT, rules.stays(part.parent)], part);
 }
 
 /** An element stays if a string names it. So does a file, and a library keeps the files that it imports. */
@@ -207,5 +221,5 @@ export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
     for (const fact of factsOf(node, rules.draft)) rules.add([rules.stays(node)], fact);
-  for (const add of [addMembers, addInputs, addOptions, addMarkup, addOutside, addPackages]) add(rules);
+  for (const add of [addMembers, addInputs, addOptions, addMarkup, addSought, addOutside, addPackages]) add(rules);
 }

@@ -91,6 +91,10 @@ function compiledMarkupAmong(parent: Node, draft: Draft): ((node: Node) => boole
   return isProperties ? (node) => node.type !== "spread_element" && !isString(child(node, "value")) : undefined;
 }
 
+/** Whether a part is a child or a property of an element that code makes. */
+export const isInMarkup = ({ parent }: Node, draft: Draft): boolean =>
+  parent !== undefined && (parent.type.startsWith("jsx_") || compiledMarkupAmong(parent, draft) !== undefined);
+
 const isRecord = (node: Node, draft: Draft): boolean =>
   isMapping(node) && isCode(node) && !hasLooseMembers(node, draft) && !compiledMarkupAmong(node, draft);
 

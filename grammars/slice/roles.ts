@@ -84,12 +84,15 @@ export const isDiscarded = (node: Node): boolean =>
 /** What a selection takes something from, or what a call calls. */
 export const subjectOf = (node: Node | undefined): Node | undefined => bare(namedChildren(node)[0]);
 
-/** Whether a function has a `return` of its own with a value, or is a value alone. */
-export const returnsValue = (declared: Node): boolean =>
-  !isSequence(child(declared, "body")) ||
-  findOutermost(declared, (node) => node !== declared && (isFunction(node) || isReturn(node) || isYield(node))).some(
-    (node) => !isFunction(node) && subjectOf(node),
-  );
+/** The values that a function returns or yields itself. Its body may be one alone. */
+export function returnedBy(declared: Node): Node[] {
+  const body = child(declared, "body");
+  if (!body || !isSequence(body)) return [bare(body) ?? []].flat();
+  const exits = findOutermost(body, (node) => isFunction(node) || isReturn(node) || isYield(node));
+  return exits.flatMap((exit) => (isFunction(exit) ? [] : (subjectOf(exit) ?? [])));
+}
+
+export const returnsValue = (declared: Node): boolean => returnedBy(declared).length > 0;
 
 /** The name at the end of `a.b.c`, or the identifier itself. */
 export const lastNameOf = (node: Node | undefined): Node | undefined =>
@@ -155,7 +158,7 @@ export const CLEANUP = /^(?:async)?tear_?down/i;
 export const SUBSCRIBER =
   /^(?:on|once|subscribe|listen|watch|observe|connect|register|add_?\w*(?:listener|handler|observer|callback))$/i;
 /** Methods that the language calls without naming them. */
-export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$/;
+export const IMPLICIT_METHOD = /^__\w+__$|^(?:toString|valueOf|toJSON)$|^\[Symbol\./;
 /** Methods whose exception the language itself takes, as the end of a loop or as "no such member". */
 export const PROTOCOL_METHOD = /^__(?:a?next|getitem|getattr)__$/;
 /** What a function gives that gives no value. */
@@ -164,8 +167,9 @@ export const SELF = /^(?:this|self|cls|super(?:\(\))?)$/;
 /** The methods of the built-in collections that change them. */
 export const MUTATOR =
   /^(?:push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear|append|extend|insert|remove|update|discard|setdefault|pop(?:left|item)|appendleft|put|addAll|__(?:set|del)(?:item|attr)__)$/;
-/** Those that give an item of theirs, and no copy of it. */
-export const ACCESSOR = /^(?:get|at|find|setdefault)$/;
+/** Those that give something new. Any other method of a library may give a part of its object, as `cursor` does. */
+export const COPIER =
+  /^(?:slice|splice|concat|map|flat(?:Map)?|filter|reduce|r?split\w*|match\w*|exec|findall|groups|keys|values|entries|items|to[A-Z_]\w+|(?:deep)?copy|clone|read\w*)$/;
 /** Calls that only look at their arguments: checks and output. */
 export const OBSERVER =
   /^(?:t|console|log(?:ger|ging)?|warnings|System\.(?:out|err))\b|(?:^|\.)(?:assert|expect|should|f?[pP]rint|puts|debug|log$|std(?:out|err)\.)/;

@@ -62,7 +62,9 @@ const lastOperandOf = (expression: Node | undefined): Node | undefined =>
 
 /** Whether an expression is there for its value alone, or was seen to give one. */
 function givesValue(expression: Node, draft: Draft): boolean {
-  if (isAnyAssignment(expression) || isUpdate(expression) || isYield(expression) || isString(expression)) return false;
+  if (isAnyAssignment(expression) || isUpdate(expression) || isYield(expression)) return false;
+  // A plain string is a comment or a directive.
+  if (isString(expression)) return expression.children.some(ofType("template_substitution", "interpolation"));
   if (!isCall(expression) || expression.type === "new_expression") return true;
   const samples = draft.trace?.ofExpression(expression)?.samples ?? [];
   return (
@@ -78,6 +80,7 @@ function isValued(declared: Node, accesses: Accesses): boolean {
     ? [closest(declared, isCall) as Node]
     : accesses.calls.filter((call) => call.type !== "new_expression" && accesses.calleeNameOf(call) === name);
   if (calls.length > 0) return calls.some((call) => !isDiscarded(call));
+  if (name === "") return declared.parent?.field !== "arguments";
   return !accesses.isEntry(declared) && !CONSTRUCTOR.test(accesses.draft.textOf(nameOf(declared)));
 }
 

@@ -89,14 +89,14 @@ export function cutsIn(subject: Subject, facts: ReadonlySet<Fact>, edit: Edit): 
   );
   const arms = armCutsOf(subject, spares, edit, isLong);
   if (!isLong) return [...safe, ...arms];
-  const leftovers = new Leftovers(parts, accesses, facts, [graph.draft.trace, ...witnesses.map(({ run }) => run)]);
-  const lists = isBlind ? [] : leftovers.lists();
+  const runs = isBlind ? [] : [graph.draft.trace, ...witnesses.map(({ run }) => run)];
+  const leftovers = new Leftovers(parts, accesses, facts, runs);
   return [
     ...sequelCutsOf(subject, facts),
     ...safe,
     ...cutsOf((part) => spares.isHollow(part)),
     ...leftovers.fieldsAmong(kept, past.mentions).map((node) => ({ node })),
-    ...lists.map((node) => ({ node, edit: removalOf(namedChildren(node).slice(1), graph.draft) })),
+    ...leftovers.lists().map((node) => ({ node, edit: removalOf(namedChildren(node).slice(1), graph.draft) })),
     ...cutsOf((part) => isCleared(subject, part)),
     ...leftovers.parameters(),
     ...arms,

@@ -1,4 +1,5 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
+import { isLoop } from "../../grammars/shared/logic.js";
 import { cameTo, hitsAt, type Omission, ranIn } from "../../grammars/slice/coverage.js";
 import { suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
@@ -44,9 +45,9 @@ function isCutOff({ dependences, draft }: Graph, { run, hasThrown }: Past, omiss
   return dependences.isCutOff(omission) && !isUsual;
 }
 
-/** A loop over no items is common. One that waits on a condition and never begins is seldom meant. */
-const isSkippedLoop = ({ node, kind }: Omission): boolean =>
-  kind === "branch" && node.parent?.type === "while_statement";
+/** A loop over no items is common, unless an exception came first. One that waits on a condition and never begins is seldom meant. */
+const isSkippedLoop = ({ node, kind }: Omission, { hasThrown }: Past): boolean =>
+  kind === "branch" && (hasThrown ? isLoop(node.parent) : node.parent?.type === "while_statement");
 
 /** Adds omissions in their order, each if the slice then has no more lines than the `roomFor` it. */
 function filled(
@@ -70,13 +71,13 @@ function guessed(graph: Graph, roots: readonly Node[], { all, awaited }: Candida
   const sure = all.filter((each) =>
     each.outer
       ? !isPassedBy(run, each)
-      : isCutOff(graph, past, each) || isSkippedLoop(each) || (hasThrown && awaited.includes(each)),
+      : isCutOff(graph, past, each) || isSkippedLoop(each, past) || (hasThrown && awaited.includes(each)),
   );
   const least = graph.linesOf(roots, sure);
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   // An exception has cut the run short, so any branch may follow.
   if (isLong && hasThrown) return omissions;
-  if (!hasThrown && graph.linesOf(roots, all) <= Math.max(ROOM, SURETY * least)) return all;
+  if (graph.linesOf(roots, all) <= Math.max(ROOM, SURETY * least)) return all;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // Only what other tests ran is worth more than a screen.
   const roomFor = (omission: Omission): number => (isLong && ranIn(run, omission) ? GROWTH * least : ROOM);
@@ -133,7 +134,7 @@ function candidatesOf(graph: Graph, roots: readonly Node[]): Candidates {
   const isNamed = (each: Omission): boolean =>
     !isImplicit(each) && !isNamesake(each) && (graph.program.slicer.isAssertion || !isOnlyPassed(each));
   const facts = graph.closureOf(roots, omissions.filter(isNamed));
-  const awaited = omissions.filter((each) => isAwaited(each, facts));
+  const awaited = omissions.filter((each) => isAwaited(each, facts) || (isNamed(each) && isOnlyPassed(each)));
   return { all: omissions.filter((each) => isNamed(each) || awaited.includes(each)), awaited };
 }
 
@@ -148,7 +149,8 @@ export function chooseOmissions(
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
   // With no value to check, many a switch passes by chance. So witnesses are sought only for a slice that is too long.
   const guess = graph.program.slicer.isAssertion ? undefined : guessed(graph, roots, candidates, past);
-  if (guess && graph.linesOf(roots, guess) <= ROOM) return next({ admitted: guess, witnesses: [] });
+  if (guess && graph.linesOf(roots, guess) <= (guess === all ? SURETY * ROOM : ROOM))
+    return next({ admitted: guess, witnesses: [] });
   return findWitnesses(graph, past, (found) => {
     if (found.length === 0) return next({ admitted: guess ?? guessed(graph, roots, candidates, past), witnesses: [] });
     const witnesses = past.hasThrown && !guess ? withoutDetours(graph, roots, found, past) : found;

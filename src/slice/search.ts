@@ -7,6 +7,7 @@ import type { Node } from "../syntax/tree.js";
 import { type Edit, moverOf } from "../text/edit.js";
 import type { Sources } from "../text/source.js";
 import { contains, type Span } from "../text/spans.js";
+import { keepingActual } from "./actual.js";
 import { Graph } from "./graph.js";
 import { chooseOmissions } from "./omissions.js";
 import { type Past, pastOf } from "./past.js";
@@ -124,13 +125,14 @@ export const sliceStrategy =
     );
     return whole.traced((draft) => {
       const graph = new Graph(whole, draft);
-      return new Roots(graph, graph.dependences.omissions, (roots, edit) => {
+      const search = new Roots(graph, graph.dependences.omissions, (roots, edit) => {
         const program = withExpectation(whole.after(edit));
         return program.traced((own) =>
           dropRecords(program, own, (left, cut) =>
             finish(left, moved(moved(roots, edit), cut), pastOf(graph, [edit, cut])),
           ),
         );
-      }).find([]);
+      });
+      return keepingActual(whole, draft, search.find([]));
     });
   };

@@ -366,11 +366,11 @@ Reflect.apply((text) => text.trim(), null, [JSON.parse("5")]);`,
   ],
 ])("the bad value is made at %s", async (_, text) => {
   const sources = sourcesOf({ "a.js": text });
-  const slicer = await loadSlicer(sources, { failure: run(text).failure, isAssertion: false }, GRAMMARS);
+  const slicer = await loadSlicer(sources, { failure: runScript(text).failure, isAssertion: false }, GRAMMARS);
   const { origin } = await explain(
     slicer,
     { originals: sources, result: sources },
-    { trace: async ([probed]) => run(probed?.text ?? "").events, judge: async () => undefined },
+    { trace: async ([probed]) => runScript(probed?.text ?? "").events, judge: async () => undefined },
   );
   expect(origin?.text).toBe(text.split("\n").find((line) => line.endsWith("HERE")));
 });
