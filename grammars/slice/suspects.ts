@@ -22,6 +22,10 @@ export function writesFor(statement: Node, accesses: Accesses): Node[] {
   return [...writes, ...fieldWritesFor(statement, accesses)];
 }
 
+/** Those of them that a condition's own function makes. */
+export const localWritesFor = (condition: Node, accesses: Accesses): Node[] =>
+  writesFor(condition, accesses).filter((write) => hostOf(write) === hostOf(condition));
+
 /** A condition, the functions that it calls, the writes to its fields, and those in its own function that its values may come from. */
 export function suspectsOf(condition: Node, accesses: Accesses): Node[] {
   const host = hostOf(condition);

@@ -1,7 +1,7 @@
 // Which of the code that never ran a slice keeps. The bug may be just that it did not run, and a fix will then run it.
 import { isLoop } from "../../grammars/shared/logic.js";
 import { cameTo, hitsAt, type Omission, ranIn } from "../../grammars/slice/coverage.js";
-import { suspectsOf } from "../../grammars/slice/suspects.js";
+import { localWritesFor, suspectsOf } from "../../grammars/slice/suspects.js";
 import type { Search } from "../search/search.js";
 import type { Trace } from "../syntax/trace.js";
 import { isComment, type Node, namedChildren } from "../syntax/tree.js";
@@ -16,8 +16,8 @@ import { findWitnesses, type Witness } from "./witnesses.js";
 const SHORT_LINES = 40;
 /** Omissions may double a slice that is long anyway. */
 const GROWTH = 2;
-/** To be sure that no branch is missing is worth half as many lines again. */
-const SURETY = 1.5;
+/** To be sure that no branch is missing is worth half a screen more. */
+const SURETY = ROOM / 2;
 /** A way round an exception that takes more lines than this is another way to do the job, and no guard. */
 const LONGEST_GUARD = 5;
 
@@ -77,7 +77,7 @@ function guessed(graph: Graph, roots: readonly Node[], { all, awaited }: Candida
   const isLong = least > ROOM && leanLinesOf(graph, roots, sure, past) > ROOM;
   // An exception has cut the run short, so any branch may follow.
   if (isLong && hasThrown) return omissions;
-  if (graph.linesOf(roots, all) <= Math.max(ROOM, SURETY * least)) return all;
+  if (graph.linesOf(roots, all) <= Math.max(ROOM, least) + SURETY) return all;
   const isUsed = (omission: Omission): boolean => ranIn(run, omission) && !isOnlyPassed(omission);
   // Only what other tests ran is worth more than a screen.
   const roomFor = (omission: Omission): number => (isLong && ranIn(run, omission) ? GROWTH * least : ROOM);
@@ -104,14 +104,16 @@ function guessed(graph: Graph, roots: readonly Node[], { all, awaited }: Candida
 
 /** What the failure has cut off, and what a run that passes executes. */
 function witnessed(graph: Graph, roots: readonly Node[], witnesses: readonly Witness[], past: Past): Omission[] {
-  const { omissions, accesses } = graph.dependences;
+  const { omissions, accesses, coverage } = graph.dependences;
   const sure = omissions.filter((each) => isCutOff(graph, past, each) || witnesses.some(({ run }) => ranIn(run, each)));
-  // A condition that is wrong at one turn alone has been given a wrong value, maybe for want of a branch.
+  // A condition may have been given a wrong value for want of a branch. One that is wrong at one turn alone likely has.
   const suspects = witnesses.flatMap(({ condition, isForOneTurn }) =>
     isForOneTurn ? suspectsOf(condition, accesses) : [],
   );
   const suspected = omissions.filter(({ node }) => suspects.some((suspect) => overlaps(suspect, node)));
-  return filled(graph, roots, sure, suspected, () => ROOM);
+  const writes = witnesses.flatMap(({ condition }) => localWritesFor(condition, accesses));
+  const missed = writes.flatMap((write) => coverage.omissionAt(write) ?? []).filter(({ outer }) => !outer);
+  return filled(graph, roots, [...sure, ...missed], suspected, () => ROOM);
 }
 
 /** Leaves out the witnesses that only go a long way round an exception, where a later one gets through. */
@@ -149,7 +151,7 @@ export function chooseOmissions(
   if (graph.linesOf(roots, all) <= SHORT_LINES) return next({ admitted: all, witnesses: [] });
   // With no value to check, many a switch passes by chance. So witnesses are sought only for a slice that is too long.
   const guess = graph.program.slicer.isAssertion ? undefined : guessed(graph, roots, candidates, past);
-  if (guess && graph.linesOf(roots, guess) <= (guess === all ? SURETY * ROOM : ROOM))
+  if (guess && graph.linesOf(roots, guess) <= ROOM + (guess === all ? SURETY : 0))
     return next({ admitted: guess, witnesses: [] });
   return findWitnesses(graph, past, (found) => {
     if (found.length === 0) return next({ admitted: guess ?? guessed(graph, roots, candidates, past), witnesses: [] });

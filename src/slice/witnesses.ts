@@ -1,6 +1,6 @@
 // Looks for runs that stand in for the mended program's: those in which one switched condition or skipped part makes the test pass.
 
-import { Coverage, cameTo, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
+import { Coverage, hitsAt, type Omission } from "../../grammars/slice/coverage.js";
 import { scheduleOf } from "../../grammars/slice/dependences.js";
 import { hostOf } from "../../grammars/slice/roles.js";
 import { passagesIn, returnsAt, type Switch, skipsIn, switchesIn, turnsIn } from "../../grammars/slice/switches.js";
@@ -36,7 +36,8 @@ type Next = (witnesses: readonly Witness[]) => Search<Sources>;
 /** Whether a run passes only because it never comes to a check of the test that the failing run came to. */
 const skipsCheck = ({ draft, program, dependences: { accesses } }: Graph, run: Trace): boolean =>
   checksIn(draft, program.libraries).some(
-    (check) => accesses.isEntry(hostOf(check)) && cameTo(draft.trace, check) && !cameTo(run, check),
+    (check) =>
+      accesses.isEntry(hostOf(check)) && draft.trace?.ofStatement(check)?.hits && !run.ofStatement(check)?.hits,
   );
 
 function* tryEach(graph: Graph, switches: readonly Switch[], found: readonly Witness[], next: Next): Search<Sources> {
