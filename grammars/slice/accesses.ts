@@ -59,24 +59,10 @@ const argumentValueOf = (given: Node): Node => (given.type === "keyword_argument
 export class Accesses extends Symbols {
   readonly calls: readonly Node[];
   readonly writes: readonly Write[];
-  /** The names of the properties that the program gives a value. */
-  readonly #given: ReadonlySet<string>;
-  /** Those of the fields that are given a parameter's. */
-  readonly #handedIn: ReadonlySet<string>;
 
   constructor(draft: Draft, nodes: readonly Node[]) {
     super(draft, nodes);
     this.calls = nodes.filter(isCall);
-    const keys = nodes.filter(
-      ({ field, parent, type }) =>
-        type === "shorthand_property_identifier" ||
-        field === "key" ||
-        (field === "name" && parent?.type === "keyword_argument") ||
-        (isDotted(parent) && parent?.field === "left"),
-    );
-    this.#given = new Set(keys.map((key) => draft.textOf(key)));
-    const stores = nodes.filter((node) => isAnyAssignment(node) && isParameter(this.variableOf(child(node, "right"))));
-    this.#handedIn = new Set(stores.map((store) => draft.textOf(lastNameOf(child(store, "left")))));
     const direct = nodes.flatMap((node) => this.#directWrites(node));
     const escaping = direct.filter((write) => this.escapes(write));
     const hostsOf = (writes: readonly Write[]): Set<string> =>
@@ -177,15 +163,9 @@ export class Accesses extends Symbols {
     return isForeign ? given.slice(0, 1) : this.isCallback(call) ? given : [];
   }
 
-  /** Whether a call is of a function that the program holds as a value, so that no name tells which. */
-  isCallback(call: Node): boolean {
-    const callee = subjectOf(call);
-    const [variable, name] = [this.variableOf(callee), this.calleeNameOf(call)];
-    if (variable) return !this.isForeign(variable) && !this.functions.has(name) && this.#mutatedBy(call).length === 0;
-    if (!isDotted(callee)) return isIndexed(callee);
-    const field = isDotted(receiverOf(call)) ? this.draft.textOf(lastNameOf(receiverOf(call))) : "";
-    const isCollaborator = this.#handedIn.has(field) && !MUTATOR.test(name) && !/log/i.test(field);
-    return !this.functions.has(name) && (this.#given.has(name) || isCollaborator);
+  /** What a bound method of a collection does is known. */
+  override isCallback(call: Node): boolean {
+    return super.isCallback(call) && this.#mutatedBy(call).length === 0;
   }
 
   /** A call whose value is thrown away is there to change something, even where the bug is that it does not. */

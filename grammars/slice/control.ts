@@ -112,7 +112,7 @@ function addConstruction(rules: Rules): void {
 /** To admit code that never ran is to admit the functions that it would be the first to enter. */
 function addEntries(rules: Rules): void {
   const { coverage, accesses, draft } = rules;
-  const unfinished = new Set(rules.nodes.filter((node) => coverage.hasThrown(node)).map((node) => rules.stays(node)));
+  const unfinished = new Set(rules.nodes.filter((node) => coverage.isBrokenOff(node)).map((node) => rules.stays(node)));
   const isGetter = (declared: Node): boolean =>
     declared.children.some(ofType("get")) || /^@[\w.]*property\b/.test(draft.textOf(declared.parent?.children[0]));
   for (const node of rules.nodes) {

@@ -3,6 +3,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import type { Observation, Trace } from "../../src/syntax/trace.js";
 import { child, closest, findAll, findOutermost, type Node, namedChildren } from "../../src/syntax/tree.js";
 import { contains } from "../../src/text/spans.js";
+import { isGuarded } from "../shared/logic.js";
 import { isFunction, isReturn, isSequence, leftBy, NOTHING } from "./roles.js";
 
 /** A stretch of code that never ran, and that a mended program might run. */
@@ -111,6 +112,16 @@ export class Coverage {
 
   hasReturned(call: Node): boolean {
     return Boolean(this.#trace?.ofExpression(call)?.samples.length);
+  }
+
+  /** Whether an expression never gave a value, though its statement ran and has no way round it. */
+  isBrokenOff(expression: Node): boolean {
+    if (this.#trace?.ofExpression(expression)?.samples.length !== 0) return false;
+    const around = closest(
+      expression,
+      (outer) => isGuarded(outer) || isFunction(outer) || this.#seen(outer) !== undefined,
+    );
+    return around !== undefined && Boolean(this.#seen(around)?.hits);
   }
 
   /** Whether a call was begun, and never gave a value. */

@@ -154,16 +154,14 @@ function addMarkup(rules: Rules): void {
 const SEEKS_ELEMENT = "seeks an element";
 
 function addSought(rules: Rules): void {
-  const { accesses, coverage, draft, parts } = rules;
+  const { coverage, draft, parts } = rules;
+  const isCheck = (node: Node): boolean => CHECK.test(draft.textOf(node));
   const isTest = (node: Node): boolean =>
-    isCall(node)
-      ? /^(?:test|it)\b/.test(draft.textOf(subjectOf(node)))
-      : parts.has(node) && CHECK.test(draft.textOf(node));
-  const thrown = accesses.calls.filter((call) => coverage.hasThrown(call));
-  for (const call of thrown.filter((each) => !CHECK.test(draft.textOf(each)) && closest(each.parent, isTest)))
-    rules.add([rules.stays(call)], SEEKS_ELEMENT);
-  for (const part of parts.all.filter((each) => isInMarkup(each, draft)))
-    rules.add([SEEKS_ELEMENT, rules.stays(part.parent)], part);
+    isCall(node) ? /^(?:test|it)\b/.test(draft.textOf(subjectOf(node))) : parts.has(node) && isCheck(node);
+  for (const node of rules.nodes)
+    if (coverage.isBrokenOff(node) && !isCheck(node) && closest(node.parent, isTest))
+      rules.add([rules.stays(node)], SEEKS_ELEMENT);
+  for (const part of parts.all) if (isInMarkup(part, draft)) rules.add([SEEKS_ELEMENT, rules.stays(part.parent)], part);
 }
 
 /** An element stays if a string names it. So does a file, and a library keeps the files that it imports. */

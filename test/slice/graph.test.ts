@@ -163,6 +163,29 @@ class Tally:
         return 1 GONE
 check(Links().found, Tally().count) ROOT`,
   },
+  "changes to what a library's method or a function of the program's own has given": {
+    "a.py": `import sqlite3
+SETTINGS = {}
+def settings():
+    return SETTINGS
+def store(db, out):
+    print("stored", file=out)
+db = sqlite3.connect("")
+cursor = db.cursor()
+cursor.execute("create table a (b)")
+words = db.copy() GONE
+words.append(1) GONE
+settings()["size"] = 1
+out = Text()
+store(db, out)
+check(db, SETTINGS, out) ROOT`,
+  },
+  "the columns of a model": {
+    "a.py": `class User(Model):
+    name = Column("text")
+    label = "user" GONE
+check(User()) ROOT`,
+  },
   "the methods whose names are worked out from a start": {
     "a.js": `class Printer {
   visitText = (node) => node.text;

@@ -700,3 +700,56 @@ assert total("2") == 7
   expect(runPython(slice.replace("strips", "strip")).failure).toBe("");
   expect(slice).not.toContain("__neg__");
 });
+
+test("a check that does not print its actual value keeps it all the same", async () => {
+  const slice = await sliced(`function price(cents) {
+  Reflect.set(globalThis, "PRICE", cents - 5);
+}
+const read = () => Reflect.get(globalThis, "PRICE");
+price(10);
+assert.ok(read() === 15 && Math.random() < 1);`);
+  expect(failureOnceFixed(slice, "cents - 5", "cents + 5")).toBe("");
+});
+
+test("a value that comes by chance does not keep such a slice whole", async () => {
+  const slice = await sliced("const spare = 1;\nassert.ok(Math.random() > 1);");
+  expect(slice).not.toContain("spare");
+});
+
+test("the way to a collaborator that was never called stays", async () => {
+  const slice = await sliced(`class Mailer {
+  constructor(transport) {
+    this.transport = transport;
+  }
+  send(user) {
+    if (user.mail) this.transport.deliver(user.email);
+  }
+}
+const sent = [];
+new Mailer(Object.fromEntries([["deliver", sent.push.bind(sent)]])).send({ email: "a@b" });
+assert.strictEqual(sent.length, 1);`);
+  expect(failureOnceFixed(slice, "user.mail", "user.email")).toBe("");
+});
+
+test("a test that throws while it looks for an element keeps the elements", async () => {
+  const slice = await sliced(`const h = (tag, props, ...children) => ({ tag, children });
+function Page(count) {
+  return h("main", null, h("h1", null, "Cart"), count > 1 && h("p", null, "Total"));
+}
+assert.strictEqual(Page(1).children.find((node) => node.tag === "p").children[0], "Total");`);
+  expect(failureOnceFixed(slice, "count > 1", "count > 0")).toBe("");
+});
+
+test("a long slice keeps the write that a witness's condition has missed", async () => {
+  const slice = await sliced(`${BRANCHED_BALLAST}
+function fee(grams, isMember) {
+  let isFree = false;
+  if (grams > 100 && isMember) {
+    isFree = true;
+  }
+  if (isFree) return seven() - 7;
+  return seven();
+}
+assert.strictEqual(fee(100, true) + fee(200, false) * 0, 0);`);
+  expect(failureOnceFixed(slice, "grams > 100", "grams >= 100")).toBe("");
+});
