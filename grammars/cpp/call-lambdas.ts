@@ -1,17 +1,22 @@
-// What a library does with a lambda or a function object is mostly to call it. All of its plumbing can go once the
-// file's own code does that.
+// What a library does with the file's own code is mostly to call it: a lambda, a function object, a constructor or a
+// member. All of its plumbing can go once the file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
 import { editOf, remove, replace } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
+import { argumentTexts } from "./aliases.js";
+import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
-import { isCallOperator, isStandard, parametersOf, typeNameIn } from "./forms.js";
+import { dropping, writing } from "./edits.js";
+import { isCallOperator, isSelected, isStandard, nameOf, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
-import { isUsed } from "./templates.js";
-import { isName, type Range, type Tokens } from "./tokens.js";
+import { isUsed, spellingWith } from "./templates.js";
+import { isName, type Range, single, type Tokens } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
 /** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
+/** A member's name is taken to be that of one of the last so many classes that have it. */
+const MOST_OWNERS = 2;
 
 type Signature = Pick<Lambda, "header" | "parameters">;
 
@@ -70,6 +75,13 @@ function ownArguments(unit: Unit, before: number): string[] {
   return [...types].slice(0, MOST_TYPES);
 }
 
+/** A value of any type. The code is only compiled, so it may be at no address. */
+export const objectOf = (type: string): string => `*(${type} *)0`;
+
+/** Whether a parameter takes its type from its argument. */
+export const isDeduced = (tokens: Tokens, header: number | undefined, item: Range): boolean =>
+  tokens.find(item, "auto") !== undefined || parametersOf(tokens, header).some((each) => isUsed(tokens, each, item));
+
 function callsOf(
   unit: Unit,
   call: Span,
@@ -79,17 +91,14 @@ function callsOf(
 ): Proposal[] {
   const { tokens } = unit;
   const own = tokens.items(parameters);
-  const isGeneric = (each: Range): boolean =>
-    tokens.find(each, "auto") !== undefined ||
-    parametersOf(tokens, header).some((parameter) => isUsed(tokens, parameter, each));
+  const isGeneric = (each: Range): boolean => isDeduced(tokens, header, each);
   const making = (generic: string): string[] => own.map((each) => (isGeneric(each) ? generic : "{}"));
   const types = own.some(isGeneric) ? ownArguments(unit, callee.from) : [];
   const ways = [
     ["others", others],
     ["zeros", own.map(() => "0")],
     ["made", making("0")],
-    // The code is only compiled, and this is an lvalue of any type.
-    ...types.map((type) => [`as ${type}`, making(`*(${type} *)0`)] as const),
+    ...types.map((type) => [`as ${type}`, making(objectOf(type))] as const),
   ] as const;
   const { start, end } = tokens.span(callee);
   return ways.map(([variant, texts]) => ({
@@ -121,5 +130,65 @@ export const callLambdas: Pass = {
         .map((other) => tokens.textOf(other));
       return callsOf(unit, call, callee, signature, others);
     });
+  },
+};
+
+/** A function with a pack of parameters mostly hands them to a constructor: of its own argument, or of its object's. */
+function constructions(unit: Unit, name: number, callee: Range): Proposal[] {
+  const { tokens, entities } = unit;
+  const forwards = ({ parameters }: Declaration): boolean => parametersOf(tokens, parameters).at(-1)?.isPack === true;
+  if (!entities.at(name).some(({ declarations }) => declarations.some(forwards))) return [];
+  const [explicit] = argumentTexts(tokens, name);
+  const origin = isSelected(tokens, name) ? originOf(unit, single(name - 2)) : undefined;
+  const item = tokens.items(origin && tokens.find(origin, "<")).at(-1);
+  const type = explicit ?? tokens.textOf(item);
+  const call = { from: callee.from, to: tokens.after(callee.to) };
+  const text = `new ${type}${tokens.textOf(tokens.group(callee.to))}`;
+  const isOperand = /^(?:\.|->)$/.test(tokens.at(call.to));
+  return /^\w/.test(type) ? [{ edit: [writing(tokens, call, isOperand ? `(${text})` : text)], variant: "new" }] : [];
+}
+
+/** A member is called on an object that comes from nowhere. A variable that was only there for the call goes. */
+function receivers(unit: Unit, name: number, callee: Range): Proposal[] {
+  const { tokens, entities, localMembers } = unit;
+  const selector = tokens.at(name - 1) === "template" ? name - 2 : name - 1;
+  const [object, around] = [{ from: callee.from, to: selector }, unit.around(name)];
+  if (!isSelected(tokens, name) || !around) return [];
+  const origin = originOf(unit, object);
+  const uses = tokens.filter(around, (word) => word === tokens.textOf(object));
+  const gone =
+    uses.length === 2 && tokens.at(origin.to) === ";" && origin.to < name ? [{ ...origin, to: origin.to + 1 }] : [];
+  const members = [...entities.at(name).flatMap(({ declarations }) => declarations), ...localMembers];
+  const owners = members.flatMap((each) => (nameOf(tokens, each) === tokens.at(name) && each.parent) || []);
+  return [...new Set(owners.filter((owner) => !isStandard(tokens, owner)))].slice(-MOST_OWNERS).flatMap((owner) => {
+    const type = spellingWith(unit, owner, false);
+    return Object.entries({ made: `${type}().`, nowhere: `((${type} *)0)->` }).map(([variant, text]) => ({
+      edit: editOf([
+        ...gone.flatMap((range) => dropping(tokens, range)),
+        writing(tokens, { ...object, to: selector + 1 }, text),
+      ]),
+      variant,
+    }));
+  });
+}
+
+/** `make_shared<a>(1)` → `new a(1)`, and `list.front()->f()` → `a().f()` */
+export const directCalls: Pass = {
+  name: "direct-calls",
+  on: ["call_expression"],
+  chance: 0.6,
+  effect: "bypassed",
+  offers: (call, draft) => {
+    const unit = unitOf(draft);
+    const { tokens } = unit;
+    const last = tokens.before(tokens.before(tokens.indexAt(call.end)));
+    const name = tokens.opens(last, "<") ? last - 1 : last;
+    const callee = calleeOf(tokens, name);
+    if (!isName(tokens.at(name)) || isStandard(tokens, unit.around(name))) return [];
+    // Such an edit may grow the file. It is then tried only for what the names that it takes away retain.
+    return [...constructions(unit, name, callee), ...receivers(unit, name, callee)].map((each) => ({
+      ...each,
+      frees: 1,
+    }));
   },
 };

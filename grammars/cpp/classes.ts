@@ -8,8 +8,9 @@ import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
 import { instancesOf } from "./evaluate.js";
-import { basesOf, hasSpecifier, parametersOf, patternOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
+import { basesOf, isStandard, nameOf, parametersOf, patternOf, qualifierOf, spellingOf, typeNameIn } from "./forms.js";
 import { conditionsOf } from "./reach.js";
+import { weightOf } from "./retained.js";
 import { substituted } from "./substitution.js";
 import { isUsed } from "./templates.js";
 import { isIn, isName, type Range, single, type Tokens } from "./tokens.js";
@@ -96,6 +97,10 @@ function unbound(tokens: Tokens, member: Declaration): Splice[] {
   );
 }
 
+/** One template header with the parameters of several. */
+const headerOf = (tokens: Tokens, lists: readonly number[]): string =>
+  lists.length > 0 ? `template <${lists.map((list) => tokens.textOf(tokens.inside(list))).join(", ")}> ` : "";
+
 /** Moves members in front of their class. One that `isTemplate` takes the class's parameters, and its uses their arguments. */
 function lifting(
   unit: Unit,
@@ -120,15 +125,29 @@ function lifting(
   );
   const texts = members.map((member) => {
     const lists = [...(isTemplate(member) && header !== undefined ? [header] : []), ...member.headers];
-    const lead =
-      lists.length > 0 ? `template <${lists.map((list) => tokens.textOf(tokens.inside(list))).join(", ")}> ` : "";
-    return `${lead}${spelled(tokens, { from: member.head, to: member.to }, [...unbound(tokens, member), ...atUses])}\n`;
+    return `${headerOf(tokens, lists)}${spelled(tokens, { from: member.head, to: member.to }, [...unbound(tokens, member), ...atUses])}\n`;
   });
   return [
     insert(tokens.start(owner.from), texts.join("")),
     ...members.flatMap((member) => dropping(tokens, member)),
     ...atUses,
   ];
+}
+
+/** `template <class T> struct a { a(T) {…} }; a<int> b(1);` → `template <class T> int a(T) {…} int b = a<int>(1);` */
+function asFunction(unit: Unit, owner: Declaration): Proposal[] {
+  const { tokens, entities } = unit;
+  const [only, ...others] = owner.members;
+  if (!only || others.length > 0 || only.colon || nameOf(tokens, only) !== nameOf(tokens, owner)) return [];
+  const atUse = (name: number): Splice[] => {
+    const { from, to } = spellingOf(tokens, name);
+    if (!isName(tokens.at(to))) return tokens.at(from - 1) === "new" ? dropping(tokens, single(from - 1)) : [];
+    const call = tokens.textOf({ from, to }) + (tokens.opens(to + 1, "(") ? "" : "()");
+    return [writing(tokens, { from, to: to + 1 }, `int ${tokens.at(to)} = ${call}`)];
+  };
+  const text = `${headerOf(tokens, [...owner.headers, ...only.headers])}int ${tokens.textOf({ ...only, from: only.head })}`;
+  const atUses = entities.declaredBy(owner).flatMap(mentionsOutside).flatMap(atUse);
+  return [{ edit: editOf([writing(tokens, owner, text), ...atUses]), variant: "constructor" }];
 }
 
 /** `struct a { void f() {} }; a().f();` → `void f() {} struct a {}; f();`, or all members at once, and the class goes. */
@@ -143,7 +162,7 @@ export const liftMembers: Pass = {
       const members = owner.members.filter(
         (member) => entities.declaredBy(member).length > 0 && !/^operator\W/.test(tokens.at(member.names[0] ?? -1)),
       );
-      if (members.length === 0) return [];
+      if (members.length === 0) return asFunction(unit, owner);
       const parameters = parametersOf(tokens, owner.headers[0]);
       const needsParameters = (member: Declaration): boolean =>
         parameters.some((parameter) => isUsed(tokens, parameter, member));
@@ -181,6 +200,18 @@ function withoutConcept(tokens: Tokens, { from, to }: Range): Splice[] {
   return [writing(tokens, { from, to }, isParameter ? "class" : "true")];
 }
 
+/** What a variable or a temporary was made from becomes 0, since its type, which ends at `end`, becomes `int`. */
+function zeroed({ tokens, entities }: Unit, end: number): Splice[] {
+  if (entities.isSite(end) && entities.named(tokens.at(end)).some(({ declarations }) => declarations[0]?.parameters))
+    return [];
+  const start = isName(tokens.at(end)) ? end + 1 : end;
+  const opener = tokens.opens(start, "[") ? tokens.after(start) : start;
+  const isMade = /^[({]$/.test(tokens.at(opener)) && tokens.items(opener).length > 0 && tokens.at(end) !== "[";
+  return isMade && tokens.find(tokens.inside(opener), ";") === undefined
+    ? [writing(tokens, tokens.inside(opener), "0")]
+    : [];
+}
+
 /** The operators, specialisations and outside definitions of members that are there for one class only. */
 const dependantsOf = (unit: Unit, entity: Entity): Declaration[] =>
   [...new Set(entity.mentions.flatMap((name) => unit.around(name) ?? []))].filter((each) => {
@@ -191,6 +222,22 @@ const dependantsOf = (unit: Unit, entity: Entity): Declaration[] =>
       qualifierOf(unit.tokens, name) === undefined;
     return !isCalledByName && conditionsOf(unit, each).some((found) => found.includes(entity));
   });
+
+/** A type that the file's own code only makes and hands on can be an empty class that is made from anything. */
+function hollowed(unit: Unit, entity: Entity): Proposal[] {
+  const { tokens } = unit;
+  const { name, declarations } = entity;
+  const primary = declarations.find((each) => each.kind === "alias" || (each.body && !patternOf(tokens, each)));
+  if (!primary) return [];
+  const text = `struct ${name} { template <class... Any> constexpr ${name}(Any &&...) {} };`;
+  const others = [...declarations, ...dependantsOf(unit, entity)].filter(({ from }) => from >= primary.to);
+  const edit = editOf([
+    writing(tokens, { from: primary.head, to: primary.to }, text),
+    ...others.flatMap((each) => dropping(tokens, each)),
+  ]);
+  // An alias grows by this, and pays with what it no longer names.
+  return [{ edit, variant: "hollow", frees: 1 }];
+}
 
 /** `struct a {…}; a b; f(a::c);` → `int b; f(0);`: a class goes, and each place that named it is mended. */
 export const replaceClasses: Pass = {
@@ -203,8 +250,6 @@ export const replaceClasses: Pass = {
     const { tokens, entities } = unit;
     const isValue = (name: number): boolean =>
       entities.at(name).some(({ declarations }) => /^(?:variable|function|enum)$/.test(declarations[0]?.kind ?? ""));
-    const isConcept = (name: number): boolean =>
-      entities.at(name).some(({ declarations: [first] }) => first && hasSpecifier(tokens, first, "concept"));
     const mended = (name: number, textOf: (name: number) => string | undefined): Splice[] => {
       const range = wholeSpellingOf(tokens, name);
       const owner = unit.around(name);
@@ -212,7 +257,7 @@ export const replaceClasses: Pass = {
       const position = bases.findIndex(({ from }) => from === range.from);
       const text = textOf(name);
       if (owner?.kind === "import") return dropping(tokens, owner);
-      if (isConcept(name)) return withoutConcept(tokens, range);
+      if (tokens.concepts.has(tokens.at(name))) return withoutConcept(tokens, range);
       if (owner && position >= 0 && text === undefined) {
         const list = { from: owner.colon as number, to: owner.body as number };
         return bases.length === 1
@@ -220,7 +265,7 @@ export const replaceClasses: Pass = {
           : droppingItems(tokens, tokens.split({ ...list, from: list.from + 1 }), (index) => index === position);
       }
       const last = tokens.outer(range).findLast((index) => isName(tokens.at(index))) ?? name;
-      if (!isValue(last)) return [writing(tokens, range, text ?? "int")];
+      if (!isValue(last)) return [writing(tokens, range, text ?? "int"), ...(text ? [] : zeroed(unit, range.to))];
       return [
         writing(tokens, tokens.opens(range.to, "(") ? { ...range, to: tokens.after(range.to) } : range, text ?? "1"),
       ];
@@ -233,8 +278,12 @@ export const replaceClasses: Pass = {
         variant,
       });
       const hasArguments = mentions.every((name) => argumentTexts(tokens, name).length > 0);
+      const isPointer = entity.declarations.some(({ members }) =>
+        members.some((each) => /->$/.test(nameOf(tokens, each))),
+      );
       if (mentions.length === 0) return [];
       return [
+        ...(hasArguments && isPointer ? [by("pointer", (name) => `${argumentTexts(tokens, name)[0]} *`)] : []),
         by("int", () => undefined),
         ...(hasArguments ? [{ ...by("argument", (name) => argumentTexts(tokens, name)[0]), boost: 0.6 }] : []),
       ];
@@ -243,7 +292,15 @@ export const replaceClasses: Pass = {
       first?.kind === "class" || first?.kind === "alias" || (first?.kind === "variable" && first.headers.length > 0);
     const types = entities.all.filter((entity) => isType(entity) && !entity.isMember && entity.lookups.length > 0);
     const sizeOf = ({ declarations }: Entity): number => totalLength(declarations.map((each) => tokens.span(each)));
-    return types.map((entity) => ({ reach: REACH_FACTOR * sizeOf(entity), offers: () => replacements(entity) }));
+    const isBorrowed = ({ declarations, mentions }: Entity): boolean =>
+      isStandard(tokens, declarations[0]) && !isStandard(tokens, unit.around(mentions.at(-1) ?? 0));
+    return [
+      ...types.filter(isBorrowed).flatMap((entity) => hollowed(unit, entity)),
+      ...types.map((entity) => ({
+        reach: REACH_FACTOR * sizeOf(entity) + weightOf(draft, entity.declarations[0]),
+        offers: () => replacements(entity),
+      })),
+    ];
   },
 };
 

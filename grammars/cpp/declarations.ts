@@ -142,8 +142,9 @@ function readDeclarators(tokens: Tokens, declaration: Growing, limit: number): v
 /** Reads `namespace a {…}` or `extern "C" {…}`, if that is what comes. */
 function readContainer(tokens: Tokens, declaration: Growing, limit: number): boolean {
   const { from } = declaration;
-  const keyword = tokens.at(from) === "inline" ? from + 1 : from;
-  const isLinkage = tokens.at(from) === "extern" && tokens.at(from + 1).startsWith('"') && tokens.at(from + 2) === "{";
+  const first = tokens.at(from) === "extern" && tokens.at(from + 1).startsWith('"') ? from + 2 : from;
+  const keyword = tokens.at(first) === "inline" ? first + 1 : first;
+  const isLinkage = first > from && tokens.at(first) === "{";
   const body = isLinkage || tokens.at(keyword) === "namespace" ? tokens.find({ from, to: limit }, "{", ";") : undefined;
   if (body === undefined || !tokens.opens(body, "{")) return false;
   const names = tokens

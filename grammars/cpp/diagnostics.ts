@@ -19,7 +19,7 @@ const MOST_ERRORS = 40;
 const FRAME = {
   before: /^(?:In instantiation of|required from) '(.*)'/,
   after: /^note: in instantiation of (?:(?:template|member) class|member function|function template \w+) '(.*)'/,
-  inCrash: /^instantiating (?:class|function) definition '(.*)'/,
+  inCrash: /^(?:instantiating (?:class|function) definition|Generating code for declaration) '(.*)'/,
 };
 
 /** With a number after it, the name of a constant whose use a compiler warns of. */
@@ -42,9 +42,9 @@ function framesIn(lines: readonly string[]): string[] {
 export const CHECKER: Checker = {
   // Older code mostly passes under a newer standard, and newer code never does under an older one.
   argvFor: (program) => [
-    ...["c++", "-fsyntax-only", "-std=gnu++2a", "-x", "c++"],
-    // To quote the source takes clang longer than to compile it.
-    ...(/clang(?:\+\+)?(?:-[\d.]+)?$/.test(program) ? ["-fno-caret-diagnostics"] : []),
+    ...["c++", "-std=gnu++2a", "-x", "c++"],
+    // clang's crash tells which function it was generating. To quote the source takes it longer than to compile it.
+    ...(/clang(?:\+\+)?(?:-[\d.]+)?$/.test(program) ? ["-S", "-fno-caret-diagnostics"] : ["-fsyntax-only"]),
   ],
   gistOf(messages) {
     const lines = messages.split("\n").map((line) => /: +(.*)/.exec(line)?.[1] ?? "");

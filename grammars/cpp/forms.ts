@@ -9,6 +9,18 @@ export interface Parameter extends Range {
   readonly fallback: Range | undefined;
 }
 
+/** A function or a lambda, with the header that makes it a template. */
+export interface Generic extends Pick<Declaration, "parameters" | "body" | "to"> {
+  readonly header?: number | undefined;
+}
+
+/** The first name that a declaration declares, or else the empty word. */
+export const nameOf = (tokens: Tokens, { names: [name = -1] }: Declaration): string => tokens.at(name);
+
+export const isTemplated = (tokens: Tokens, declaration: Declaration | undefined): boolean =>
+  declaration !== undefined &&
+  (declaration.headers.some((header) => tokens.items(header).length > 0) || isTemplated(tokens, declaration.parent));
+
 function parameterOf(tokens: Tokens, item: Range): Parameter {
   const equals = tokens.find(item, "=");
   const outer = tokens.outer({ from: item.from, to: equals ?? item.to });
@@ -27,8 +39,12 @@ export const parametersOf = (tokens: Tokens, opener: number | undefined): Parame
   tokens.items(opener).map((item) => parameterOf(tokens, item));
 
 /** Whether a template's parameter takes a type, as against a value or a template. */
-export const takesType = (tokens: Tokens, { from }: Parameter): boolean =>
-  tokens.at(from) === "class" || (tokens.at(from) === "typename" && afterName(tokens, from + 1) <= from + 2);
+export const takesType = (tokens: Tokens, parameter: Parameter): boolean => {
+  const { from } = parameter;
+  if (tokens.at(from) === "typename") return afterName(tokens, from + 1) <= from + 2;
+  const isConstrained = tokens.concepts.has(tokens.at(typeNameIn(tokens, parameter) ?? -1));
+  return tokens.at(from) === "class" || (isConstrained && tokens.find(parameter, "auto") === undefined);
+};
 
 /** The name before the `::` that qualifies a name, as `a` in `a<b>::c`. It is the `::` itself in `::c`. */
 export function qualifierOf(tokens: Tokens, name: number): number | undefined {

@@ -1,11 +1,12 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
+import { standIn } from "../../src/passes/prune.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merging.js";
 import { dropResults } from "../shared/results.js";
 import { dropStages } from "../shared/stages.js";
 import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
-import { callLambdas } from "./call-lambdas.js";
+import { callLambdas, directCalls } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
 import { dropForwardDeclarations, liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
@@ -87,10 +88,18 @@ export const CPP: LanguageDefinition = {
     mergeBases,
     liftMembers,
     callLambdas,
+    directCalls,
     dropStages,
     inlineCalls,
     dropParameters,
     carveFailure((value) => value),
+    // A constant fails for as long as the code around it needs another type, so it is tried afresh at the end.
+    {
+      ...standIn,
+      on: ["call_expression", "alignof_expression", "sizeof_expression", "binary_expression", "field_expression"],
+      effect: "bypassed",
+      stage: "polish",
+    },
     shortenKeywords,
     makeLambdas,
     {

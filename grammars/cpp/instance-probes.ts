@@ -5,7 +5,7 @@ import { groupBy } from "../../src/text/groups.js";
 import type { Declaration } from "./declarations.js";
 import { PROBE, probesIn } from "./diagnostics.js";
 import { writing } from "./edits.js";
-import { hasSpecifier, parametersOf, qualifierOf, spellingOf, takesType, typeNameIn } from "./forms.js";
+import { hasSpecifier, isTemplated, parametersOf, qualifierOf, spellingOf, takesType, typeNameIn } from "./forms.js";
 import { single, type Tokens } from "./tokens.js";
 import type { Unit } from "./unit.js";
 
@@ -15,10 +15,6 @@ interface Probe {
   /** It is in a function's exception specification, which is worked out when a call chooses it. Otherwise it is in a body. */
   readonly isOfChoice: boolean;
 }
-
-const isTemplated = (tokens: Tokens, declaration: Declaration | undefined): boolean =>
-  declaration !== undefined &&
-  (declaration.headers.some((header) => tokens.items(header).length > 0) || isTemplated(tokens, declaration.parent));
 
 /** A type that depends on a declaration's template parameters, and that each of its redeclarations would name too. */
 function dependentTypeOf(tokens: Tokens, declaration: Declaration): string | undefined {
@@ -118,7 +114,8 @@ export function probing(unit: Unit): Edit {
   const deprecations = tokens
     .filter(tokens.all, (word) => /^(?:__)?deprecated(?:__)?$/.test(word))
     .map((from) => tokens.span({ from, to: tokens.opens(from + 1, "(") ? tokens.after(from + 1) : from + 1 }));
-  const prelude = `#ifndef COPPICE_PROBES\n#define COPPICE_PROBES\n${constants.join("")}#endif\n`;
+  // After an error clang generates no code, so a crash in that cannot come before the warnings.
+  const prelude = `#ifndef COPPICE_PROBES\n#define COPPICE_PROBES\n#ifdef __clang__\n#error\n#endif\n${constants.join("")}#endif\n`;
   return editOf([
     ...files.map(({ start }) => insert(start, prelude)),
     ...splices,

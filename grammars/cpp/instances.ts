@@ -1,18 +1,20 @@
 // Cuts in bulk by a compiler's word on templates: which instantiation failed, and which it never made.
 import type { Choice, Pass, Proposal } from "../../src/passes/pass.js";
 import { type Edit, editOf, insert, type Splice } from "../../src/text/edit.js";
-import { lastArguments } from "./aliases.js";
+import { groupBy } from "../../src/text/groups.js";
+import { isDeduced, objectOf } from "./call-lambdas.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { type Instantiation, instantiationsIn } from "./diagnostics.js";
 import { dropping, writing } from "./edits.js";
-import { isStandard, parametersOf, patternOf, qualifierOf, typeNameIn } from "./forms.js";
+import { hasSpecifier, isStandard, isTemplated, nameOf, patternOf, qualifierOf, typeNameIn } from "./forms.js";
 import { probing, type Unused, unusedIn } from "./instance-probes.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
 import { entryPoints, LEAST_ASKED_ABOUT, outermostOutside, type Part, withoutBody } from "./slice.js";
-import { plainArgument } from "./templates.js";
-import { tokensOf } from "./tokens.js";
-import { mentionsOutside, type Unit, unitOf } from "./unit.js";
+import { opened } from "./specifiers.js";
+import { spellingWith } from "./templates.js";
+import { type Range, tokensOf } from "./tokens.js";
+import { type Unit, unitOf } from "./unit.js";
 
 /** The name of the declaration that takes the place of the entry points. */
 const CARVED = "carved";
@@ -23,7 +25,7 @@ const MOST_GUESSED = 4;
 const GUESS_BOOST = 0.4;
 
 /** The file cut down to what one instantiation reaches, with a declaration that asks for it. */
-function carving(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
+function carving(unit: Unit, { isClass, spelling }: Instantiation, use = `&${spelling}`): Proposal[] {
   const { tokens, entities } = unit;
   const [entries, given] = [entryPoints(unit), tokensOf(spelling)];
   // Qualifiers and arguments may be spelled otherwise, so only the last name tells what has been carved out already.
@@ -35,35 +37,66 @@ function carving(unit: Unit, { isClass, spelling }: Instantiation): Proposal[] {
   const roots = named.flatMap(({ declarations }) => declarations.filter((each) => !isContainer(each)));
   const reached = reachedFrom(unit, roots, () => true);
   if (roots.length === 0 || entries.some((entry) => reached.has(entry))) return [];
-  const entry = isClass ? `\nint ${CARVED} = sizeof(${spelling});` : `\nvoid ${CARVED}() { &${spelling}; }`;
+  const entry = isClass ? `\nint ${CARVED} = sizeof(${spelling});` : `\nvoid ${CARVED}() { ${use}; }`;
   const cuts = outermostOutside(unit.outermost, reached).flatMap((each) => dropping(tokens, each));
   const end = tokens.fileEndAt(tokens.start(entries.at(-1)?.from ?? 0));
-  return [{ edit: editOf([...cuts, insert(end, entry)]), variant: spelling, frees: FREED_SHARE * tokens.text.length }];
+  // What is carved may be private.
+  const openings = roots
+    .filter((each) => !isClass && !isStandard(tokens, each))
+    .flatMap((each) => opened(tokens, each));
+  return [
+    { edit: editOf([...cuts, ...openings, insert(end, entry)]), variant: use, frees: FREED_SHARE * tokens.text.length },
+  ];
 }
 
-/** A function's name as code outside all namespaces writes it, with plain template arguments or with those last given. */
-function spellingWith(unit: Unit, declaration: Declaration, isPlain: boolean): string {
-  const { tokens, entities } = unit;
-  const { parent, headers, names } = declaration;
-  const given = isPlain ? [] : lastArguments(tokens, entities.declaredBy(declaration).flatMap(mentionsOutside));
-  const plain = parametersOf(tokens, headers[0]).map((parameter) => plainArgument(tokens, parameter));
-  const list = headers.length > 0 ? `<${(given.length > 0 ? given : plain).join(", ")}>` : "";
-  const name = names.map((index) => tokens.at(index)).join("::");
-  const own = name + (name.endsWith("<") ? " " : "") + list;
-  return [parent ? spellingWith(unit, parent, isPlain) : "", own].filter(Boolean).join("::");
+/** `a<b>::c<d>` has the qualifier `a<b>::`, and the rest `c<d>`. */
+function splitAtLastName(spelling: string): { readonly qualifier: string; readonly rest: string } {
+  const given = tokensOf(spelling);
+  const colons = given.outer(given.all).findLast((index) => given.at(index) === "::");
+  const end = colons === undefined ? 0 : given.end(colons);
+  return { qualifier: spelling.slice(0, end), rest: spelling.slice(end) };
 }
 
-/** Where no compiler names an instantiation, the bug most likely lies in the body of one of the file's last templates. */
-function guessedIn(unit: Unit): Instantiation[] {
-  const { tokens, entities, declarations } = unit;
-  const isTemplated = (each: Declaration | undefined): boolean =>
-    each !== undefined && (each.headers.length > 0 || isTemplated(each.parent));
-  const spellings = declarations
-    .filter((each) => each.kind === "function" && each.body !== undefined && isTemplated(each))
-    .filter((each) => entities.declaredBy(each).length > 0 && !isStandard(tokens, each))
+const spellingsOf = (unit: Unit, declaration: Declaration): string[] => [
+  ...new Set([true, false].map((isPlain) => spellingWith(unit, declaration, isPlain))),
+];
+
+/** A constructor or a friend has no address, so it is called. The parameters that name its class get an object of that. */
+function carvingOf(unit: Unit, declaration: Declaration, spelling: string): Proposal[] {
+  const { tokens } = unit;
+  const { parent = declaration, headers, parameters } = declaration;
+  const [name, owner] = [nameOf(tokens, declaration), splitAtLastName(spelling).qualifier.slice(0, -2)];
+  const isConstructor = parent.kind === "class" && name === nameOf(tokens, parent);
+  if (!isConstructor && !hasSpecifier(tokens, declaration, "friend"))
+    return carving(unit, { isClass: false, spelling });
+  const argumentFor = (item: Range): string => {
+    if (isDeduced(tokens, headers[0], item)) return "0";
+    return tokens.find(item, nameOf(tokens, parent)) === undefined ? "{}" : objectOf(owner);
+  };
+  const call = `${isConstructor ? `new ${owner}` : name}(${tokens.items(parameters).map(argumentFor).join(", ")})`;
+  return carving(unit, { isClass: false, spelling: owner }, call);
+}
+
+/** A compiler may leave a function's own template arguments out. They are then guessed. */
+function carvingsAt(unit: Unit, frame: Instantiation): Proposal[] {
+  const { tokens, declarations } = unit;
+  const { qualifier, rest } = splitAtLastName(frame.spelling);
+  const name = tokensOf(rest).at(0);
+  const declaration = declarations.findLast((each) => each.body && each.parameters && nameOf(tokens, each) === name);
+  if (frame.isClass || !declaration) return carving(unit, frame);
+  const rests = rest === name ? spellingsOf(unit, declaration).map((each) => splitAtLastName(each).rest) : [rest];
+  return [...new Set(rests)].flatMap((each) => carvingOf(unit, declaration, qualifier + each));
+}
+
+/** Where no compiler's word helps, the bug most likely lies in the body of one of the file's last templates. */
+function guessesIn(unit: Unit): Proposal[] {
+  const { tokens, declarations } = unit;
+  const guesses = declarations
+    .filter((each) => each.kind === "function" && each.body !== undefined && isTemplated(tokens, each))
+    .filter((each) => tokens.at((each.names[0] ?? 0) - 1) !== "~" && !isStandard(tokens, each))
     .slice(-MOST_GUESSED)
-    .flatMap((each) => [spellingWith(unit, each, true), spellingWith(unit, each, false)]);
-  return [...new Set(spellings)].map((spelling) => ({ isClass: false, spelling }));
+    .flatMap((each) => spellingsOf(unit, each).flatMap((spelling) => carvingOf(unit, each, spelling)));
+  return groupBy(guesses, ({ variant }) => variant).map(([guess]) => ({ ...(guess as Proposal), boost: GUESS_BOOST }));
 }
 
 /** `int main() { f(); }` → `int carved = sizeof(a<int>);`, where the compiler failed while it instantiated `a<int>`. */
@@ -77,9 +110,8 @@ export const carveInstantiations: Pass = {
   offers: (_, draft, answer) => {
     // A compiler that knows gets there in one run, so it is heard before any guess.
     if (answer === undefined && draft.text.length >= LEAST_ASKED_ABOUT) return [];
-    const [unit, named] = [unitOf(draft), instantiationsIn(answer ?? "")];
-    if (named.length > 0) return named.flatMap((each) => carving(unit, each));
-    return guessedIn(unit).flatMap((each) => carving(unit, each).map((guess) => ({ ...guess, boost: GUESS_BOOST })));
+    const unit = unitOf(draft);
+    return [...instantiationsIn(answer ?? "").flatMap((each) => carvingsAt(unit, each)), ...guessesIn(unit)];
   },
 };
 

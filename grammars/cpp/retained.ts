@@ -2,8 +2,10 @@
 import type { Retainer } from "../../src/passes/definition.js";
 import type { Draft } from "../../src/syntax/draft.js";
 import { lengthOf } from "../../src/text/spans.js";
+import { perDraft } from "../shared/per-draft.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import type { Entity } from "./entities.js";
+import { isStandard } from "./forms.js";
 import { conditionsOf } from "./reach.js";
 import { type Unit, unitOf } from "./unit.js";
 
@@ -73,13 +75,20 @@ function entriesOf(unit: Unit): Entry[] {
   return entries.reverse();
 }
 
+interface Retention {
+  readonly retainers: readonly Retainer[];
+  /** What the mentions in each declaration at the level of namespaces retain between them. */
+  readonly weights: ReadonlyMap<Declaration, number>;
+}
+
 /** A declaration's size, with all that it retains, is shared among the mentions that come after it. */
-export function retainers(draft: Draft): Retainer[] {
+const retentionOf = perDraft((draft): Retention => {
   const unit = unitOf(draft);
   const { tokens } = unit;
   const found: { -readonly [Key in keyof Retainer]: Retainer[Key] }[] = [];
   const put = (index: number, size: number, declaredAt: number): unknown =>
     size > 0 && found.push({ start: tokens.start(index), end: tokens.end(index), size, declaredAt });
+  const weights = new Map<Declaration, number>();
   let unheld = 0;
   for (const { declaration, own, holders, uses } of entriesOf(unit)) {
     let [retained, latest] = [0, 0];
@@ -94,12 +103,23 @@ export function retainers(draft: Draft): Retainer[] {
     for (let index = from; index < to && retained > 0; index += step)
       put(index, (SPREAD_SHARE * retained * step) / (to - from), latest);
 
+    weights.set(declaration, retained);
     const total = retained + lengthOf(tokens.span(declaration));
     if (holders.length === 0) unheld += total;
     for (const account of holders) account.unshared += (USERS_FIRST * total) / holders.length;
     for (const account of own) account.declaredAt = tokens.start(from);
   }
-  for (const retainer of found) retainer.size *= (ROOTS_FIRST * draft.text.length) / unheld;
+  const scale = (ROOTS_FIRST * draft.text.length) / unheld;
+  for (const retainer of found) retainer.size *= scale;
+  for (const [declaration, weight] of weights) weights.set(declaration, weight * scale);
   // Nearly all tokens of a library retain too little to change the order of any two edits.
-  return found.filter(({ size }) => size >= 1);
+  return { retainers: found.filter(({ size }) => size >= 1), weights };
+});
+
+export const retainers = (draft: Draft): readonly Retainer[] => retentionOf(draft).retainers;
+
+/** The most that a rewrite of one of the file's own declarations can free. One of the library's is left to wait. */
+export function weightOf(draft: Draft, declaration: Declaration | undefined): number {
+  if (!declaration || isStandard(unitOf(draft).tokens, declaration)) return 0;
+  return retentionOf(draft).weights.get(declaration) ?? weightOf(draft, declaration.parent);
 }

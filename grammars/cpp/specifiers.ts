@@ -86,7 +86,7 @@ export const dropSpecifiers: Pass = {
   },
 };
 
-function opened(tokens: Tokens, { head, colon, body = head, members }: Declaration): Splice[] {
+export function opened(tokens: Tokens, { head, colon, body = head, members }: Declaration): Splice[] {
   const access = tokens.filter({ from: colon ?? body, to: body }, (word) =>
     /^(?:public|protected|private)$/.test(word),
   );

@@ -5,11 +5,11 @@ import { lastArguments } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingHeader, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
-import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } from "./forms.js";
+import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType, typeNameIn } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
 import { type Arguments, substitution } from "./substitution.js";
 import { isIn, type Range, single, type Tokens } from "./tokens.js";
-import { type Unit, unitOf } from "./unit.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 /** A template header, and the text in which its parameters can be used. */
 interface Scope {
@@ -55,6 +55,24 @@ export const plainArgument = (tokens: Tokens, parameter: Parameter): string =>
 
 export const isUsed = (tokens: Tokens, { name }: Parameter, range: Range): boolean =>
   name !== undefined && tokens.filter(range, (word, index) => word === tokens.at(name) && index !== name).length > 0;
+
+/** A declaration's name as code outside all namespaces writes it, with plain template arguments or with those last given. */
+export function spellingWith(unit: Unit, declaration: Declaration, isPlain: boolean): string {
+  const { tokens, entities } = unit;
+  const { parent, headers, names } = declaration;
+  const given = isPlain ? [] : lastArguments(tokens, entities.declaredBy(declaration).flatMap(mentionsOutside));
+  const plain = parametersOf(tokens, headers[0]).map((parameter) => {
+    const types = entities.at(typeNameIn(tokens, parameter)).flatMap(({ declarations }) => declarations);
+    const record = types.find(({ kind }) => kind === "class");
+    return record
+      ? `${record.headers.length > 0 ? "" : spellingWith(unit, record, true)}{}`
+      : plainArgument(tokens, parameter);
+  });
+  const list = headers.length > 0 ? `<${(given.length > 0 ? given : plain).join(", ")}>` : "";
+  const name = names.map((index) => tokens.at(index)).join("::");
+  const own = name + (name.endsWith("<") ? " " : "") + list;
+  return [parent ? spellingWith(unit, parent, isPlain) : "", own].filter(Boolean).join("::");
+}
 
 /** Takes parameters out of a header, and puts values in their place. `valuesFor` gives none for one that stays. */
 export function fixing(
@@ -115,6 +133,21 @@ function withoutParameters(
     : [...scopes.flatMap(inScope), ...mentions.flatMap(atMention)];
 }
 
+/** What a parameter is deduced as: for `T` in `f(a<T>)`, that is the argument that `a` was last given in its place. */
+function deducedAs({ tokens, entities }: Unit, { header, to }: Scope, { name, isPack }: Parameter): string[] {
+  const scope = { from: header, to };
+  const lists = tokens.filter(scope, (word, index) => word === "<" && entities.at(index - 1).length > 0);
+  const texts = lists.map((list) => {
+    const position = tokens.items(list).findIndex(({ from }) => tokens.at(from) === tokens.at(name ?? -1));
+    const mentions = entities
+      .at(list - 1)
+      .flatMap(mentionsOutside)
+      .filter((mention) => mention >= to);
+    return position < 0 ? [] : lastArguments(tokens, mentions).slice(position, isPack ? undefined : position + 1);
+  });
+  return texts.find(({ length }) => length > 0) ?? [];
+}
+
 function fixings(unit: Unit, template: Template): Proposal[] {
   const { tokens } = unit;
   const { scopes, mentions } = template;
@@ -128,9 +161,13 @@ function fixings(unit: Unit, template: Template): Proposal[] {
         isUsed(tokens, parametersOf(tokens, header)[index] ?? (parameters[index] as Parameter), { from: header, to }),
     );
   const plain = parameters.map((parameter) => [plainArgument(tokens, parameter)]);
-  const actual = parameters.map(({ isPack, fallback }, index) => {
-    const texts = given.slice(index, isPack ? undefined : index + 1);
-    return texts.length > 0 ? texts : fallback ? [tokens.textOf(fallback)] : (plain[index] as string[]);
+  const actual = parameters.map((parameter, index) => {
+    const { isPack, fallback } = parameter;
+    const guesses = [
+      given.slice(index, isPack ? undefined : index + 1),
+      fallback ? [tokens.textOf(fallback)] : deducedAs(unit, scopes[0] as Scope, parameter),
+    ];
+    return guesses.find(({ length }) => length > 0) ?? (plain[index] as string[]);
   });
   const propose = (
     variant: string,

@@ -52,6 +52,8 @@ export class Tokens {
   readonly words: string[] = [];
   /** Comments, directives and line markers, which are no tokens. */
   readonly trivia: Span[] = [];
+  /** The names that are declared as concepts. */
+  readonly concepts = new Set<string>();
   readonly #starts: number[] = [];
   readonly #partners: Int32Array;
 
@@ -81,6 +83,7 @@ export class Tokens {
       const isAttached = this.at(index + 1) === "<" && this.end(index) === this.start(index + 1);
       if (word.endsWith("_cast") || ((isAttached || CLASS_KEYS.has(this.at(index - 1))) && isName(word)))
         templates.add(word);
+      if (word === "concept") this.concepts.add(this.at(index + 1));
     });
     const open: number[] = [];
     const top = (): string => this.at(open.at(-1) ?? NONE);

@@ -45,7 +45,8 @@ test.each(["g++", "clang++-14"].filter(has))("%s tells which templates it has no
   const draft = whole.next(whole.print(edit));
   const [{ text: input }] = draft.print(sliceInstances.inquiry(draft));
   const flags = [...CHECKER.argvFor(compiler).slice(1), "-std=c++17", "-"];
-  const { stderr } = await execa(compiler, flags, { input, env: { LC_ALL: "C" } });
+  // For clang, the probes hold an error on purpose.
+  const { stderr } = await execa(compiler, flags, { input, env: { LC_ALL: "C" }, reject: false });
   const [{ parts, combine }] = sliceInstances.offers(draft.root, draft, CHECKER.gistOf(stderr));
   const [{ text }] = draft.print(combine(parts));
   expect(text.length).toBeLessThan(0.75 * draft.text.length);
