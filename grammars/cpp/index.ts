@@ -14,7 +14,7 @@ import { carveInstantiations, sliceInstances } from "./instances.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
-import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
+import { adapt, EMPTY, fits, INT, isFault, isOptional, VOID } from "./places.js";
 import { CPP_PROBING } from "./probes.js";
 import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
@@ -57,6 +57,7 @@ export const CPP: LanguageDefinition = {
   exactUpTo: 10_000,
   builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void|bool|this|std)$/,
   isOptional,
+  isFault,
   fits,
   adapt,
   bind,

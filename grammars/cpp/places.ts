@@ -53,6 +53,11 @@ const declaresFunction = (declaration: Node): boolean => {
   return declarator !== undefined;
 };
 
+/** The parser also takes `int f { g(); }`, and a compiler may crash in that body before it objects. */
+export const isFault = (node: Node, text: string): boolean =>
+  (node.type === "function_definition" && child(node, "declarator")?.type === "identifier") ||
+  C.isFault?.(node, text) === true;
+
 const returnsValue = ({ start, end }: Node, text: string): boolean => /\breturn\s*[^;\s]/.test(text.slice(start, end));
 
 const isScope = ofType("translation_unit", "declaration_list", "field_declaration_list", "template_declaration");

@@ -83,6 +83,14 @@ test("what the parser misreads costs only the inside of its declaration", async 
   ]);
 });
 
+test.each([
+  ["auto f { g(); }", 1],
+  ["auto f() { g(); }", 0],
+  ["int a{}, b{1}; int c{};", 0],
+])("a body needs parameters before it: %s", async (text, faults) => {
+  expect((await draftOf("cpp", text)).faults).toBe(faults);
+});
+
 test("names are told apart by namespace, class, template and block", async () => {
   const text = `namespace a { int v; } namespace b { int v; int f() { return v; } } struct c { static int v; };
     template <class v> v g(); int h(int v) { return v + a::v + c::v; }`;
