@@ -1,6 +1,6 @@
 // Puts what aliases, constants and traits stand for in their place.
 import { choiceOf, type Pass, type Proposal } from "../../src/passes/pass.js";
-import { editOf, insert, type Splice } from "../../src/text/edit.js";
+import { editOf, type Splice } from "../../src/text/edit.js";
 import { nonBlankLength } from "../../src/text/order.js";
 import { outermost } from "../../src/text/spans.js";
 import { afterName, type Declaration } from "./declarations.js";
@@ -9,7 +9,7 @@ import type { Entity } from "./entities.js";
 import { definitionOf, instancesOf, shortestForm } from "./evaluate.js";
 import { argumentsAfter, basesOf, isSelected, spellingOf } from "./forms.js";
 import { type Arguments, substituted } from "./substitution.js";
-import { isIn, isName, type Range, type Tokens } from "./tokens.js";
+import type { Range, Tokens } from "./tokens.js";
 import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 export const argumentTexts = (tokens: Tokens, name: number): string[] =>
@@ -60,14 +60,6 @@ export const evaluateTraits: Pass = {
   },
 };
 
-/** The template parameter that a concept's name stands before, and the token after its header. */
-function constrainedBy(unit: Unit, concept: number): { readonly name: number; readonly end: number } | undefined {
-  const { tokens } = unit;
-  const header = unit.around(concept)?.headers.find((each) => isIn(concept, tokens.group(each)));
-  const { to } = spellingOf(tokens, concept);
-  return header !== undefined && isName(tokens.at(to)) ? { name: to, end: tokens.after(header) } : undefined;
-}
-
 /** Puts a text in the place of each mention of an entity, and drops its declarations. */
 function inlined(
   unit: Unit,
@@ -76,23 +68,17 @@ function inlined(
 ): Proposal[] {
   const { tokens } = unit;
   const splices = mentionsOutside(entity).map((name) => {
-    const constrained = tokens.concepts.has(entity.name) ? constrainedBy(unit, name) : undefined;
-    const texts = [...(constrained ? [tokens.at(constrained.name)] : []), ...argumentTexts(tokens, name)];
-    const [text] = instancesOf(tokens, entity.declarations, texts).flatMap(
+    const [text] = instancesOf(tokens, entity.declarations, argumentTexts(tokens, name)).flatMap(
       ({ declaration, values }) => textOf(declaration, values) ?? [],
     );
-    if (text === undefined || (isSelected(tokens, name) && tokens.at(name - 1) === ".")) return undefined;
-    if (!constrained) return [writingType(unit, spellingOf(tokens, name), text)];
-    const { end } = constrained;
-    const clause =
-      tokens.at(end) === "requires"
-        ? insert(tokens.end(end), ` ${text} &&`)
-        : insert(tokens.end(end - 1), ` requires ${text}`);
-    return [writing(tokens, spellingOf(tokens, name), "class"), clause];
+    return text === undefined || (isSelected(tokens, name) && tokens.at(name - 1) === ".")
+      ? undefined
+      : writingType(unit, spellingOf(tokens, name), text);
   });
   if (splices.length === 0 || splices.includes(undefined)) return [];
-  const gone = entity.declarations.flatMap((each) => dropping(tokens, each));
-  return [{ edit: editOf([...(splices as Splice[][]).flat(), ...gone]) }];
+  return [
+    { edit: editOf([...(splices as Splice[]), ...entity.declarations.flatMap((each) => dropping(tokens, each))]) },
+  ];
 }
 
 /** `template <class T> using p = T *; p<int> a;` → `int * a;`, and the same for constants and concepts. */

@@ -1,16 +1,15 @@
-// What a library does with the file's own code is mostly to call it: a lambda, a function object, a constructor or a
-// member. All of its plumbing can go once the file's own code does that.
+// What a library does with the file's own code is mostly to call it: a lambda, a function object or a member.
+// All of its plumbing can go once the file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
-import { editOf, remove, replace } from "../../src/text/edit.js";
+import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
-import { argumentTexts } from "./aliases.js";
 import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, writing } from "./edits.js";
-import { isCallOperator, isSelected, isStandard, nameOf, parametersOf, typeNameIn } from "./forms.js";
+import { isCallOperator, isSelected, isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
 import { isUsed, spellingWith } from "./templates.js";
-import { isName, type Range, single, type Tokens } from "./tokens.js";
+import { isName, type Range, type Tokens } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
 /** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
@@ -133,46 +132,16 @@ export const callLambdas: Pass = {
   },
 };
 
-/** A function with a pack of parameters mostly hands them to a constructor: of its own argument, or of its object's. */
-function constructions(unit: Unit, name: number, callee: Range): Proposal[] {
-  const { tokens, entities } = unit;
-  const forwards = ({ parameters }: Declaration): boolean => parametersOf(tokens, parameters).at(-1)?.isPack === true;
-  if (!entities.at(name).some(({ declarations }) => declarations.some(forwards))) return [];
-  const [explicit] = argumentTexts(tokens, name);
-  const origin = isSelected(tokens, name) ? originOf(unit, single(name - 2)) : undefined;
-  const item = tokens.items(origin && tokens.find(origin, "<")).at(-1);
-  const type = explicit ?? tokens.textOf(item);
-  const call = { from: callee.from, to: tokens.after(callee.to) };
-  const text = `new ${type}${tokens.textOf(tokens.group(callee.to))}`;
-  const isOperand = /^(?:\.|->)$/.test(tokens.at(call.to));
-  return /^\w/.test(type) ? [{ edit: [writing(tokens, call, isOperand ? `(${text})` : text)], variant: "new" }] : [];
-}
-
-/** A member is called on an object that comes from nowhere. A variable that was only there for the call goes. */
-function receivers(unit: Unit, name: number, callee: Range): Proposal[] {
-  const { tokens, entities, localMembers } = unit;
-  const selector = tokens.at(name - 1) === "template" ? name - 2 : name - 1;
-  const [object, around] = [{ from: callee.from, to: selector }, unit.around(name)];
-  if (!isSelected(tokens, name) || !around) return [];
+/** Drops a variable that is only there for the call of a member at `name`. */
+function withoutReceiver(unit: Unit, object: Range, name: number): Splice[] {
+  const { tokens } = unit;
   const origin = originOf(unit, object);
-  const uses = tokens.filter(around, (word) => word === tokens.textOf(object));
-  const gone =
-    uses.length === 2 && tokens.at(origin.to) === ";" && origin.to < name ? [{ ...origin, to: origin.to + 1 }] : [];
-  const members = [...entities.at(name).flatMap(({ declarations }) => declarations), ...localMembers];
-  const owners = members.flatMap((each) => (nameOf(tokens, each) === tokens.at(name) && each.parent) || []);
-  return [...new Set(owners.filter((owner) => !isStandard(tokens, owner)))].slice(-MOST_OWNERS).flatMap((owner) => {
-    const type = spellingWith(unit, owner, false);
-    return Object.entries({ made: `${type}().`, nowhere: `((${type} *)0)->` }).map(([variant, text]) => ({
-      edit: editOf([
-        ...gone.flatMap((range) => dropping(tokens, range)),
-        writing(tokens, { ...object, to: selector + 1 }, text),
-      ]),
-      variant,
-    }));
-  });
+  const uses = tokens.filter(unit.around(name) ?? object, (word) => word === tokens.textOf(object));
+  const isOnlyUse = uses.length === 2 && tokens.at(origin.to) === ";" && origin.to < name;
+  return isOnlyUse ? dropping(tokens, { ...origin, to: origin.to + 1 }) : [];
 }
 
-/** `make_shared<a>(1)` → `new a(1)`, and `list.front()->f()` → `a().f()` */
+/** `list.front()->f()` → `a().f()`: a member is called on a new object of its class. */
 export const directCalls: Pass = {
   name: "direct-calls",
   on: ["call_expression"],
@@ -180,14 +149,20 @@ export const directCalls: Pass = {
   effect: "bypassed",
   offers: (call, draft) => {
     const unit = unitOf(draft);
-    const { tokens } = unit;
+    const { tokens, entities } = unit;
     const last = tokens.before(tokens.before(tokens.indexAt(call.end)));
     const name = tokens.opens(last, "<") ? last - 1 : last;
-    const callee = calleeOf(tokens, name);
-    if (!isName(tokens.at(name)) || isStandard(tokens, unit.around(name))) return [];
-    // Such an edit may grow the file. It is then tried only for what the names that it takes away retain.
-    return [...constructions(unit, name, callee), ...receivers(unit, name, callee)].map((each) => ({
-      ...each,
+    if (!isName(tokens.at(name)) || !isSelected(tokens, name) || isStandard(tokens, unit.around(name))) return [];
+    const selector = tokens.at(name - 1) === "template" ? name - 2 : name - 1;
+    const object = { from: calleeOf(tokens, name).from, to: selector };
+    const members = entities.at(name).flatMap(({ declarations }) => declarations);
+    const owners = members.flatMap(({ parent }) => (parent && !isStandard(tokens, parent) ? parent : []));
+    return [...new Set(owners)].slice(-MOST_OWNERS).map((owner) => ({
+      edit: editOf([
+        ...withoutReceiver(unit, object, name),
+        writing(tokens, { ...object, to: selector + 1 }, `${spellingWith(unit, owner, false)}().`),
+      ]),
+      // The edit may grow the file. It is then tried only for what the names that it takes away retain.
       frees: 1,
     }));
   },

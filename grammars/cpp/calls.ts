@@ -4,9 +4,8 @@ import { editOf, type Splice } from "../../src/text/edit.js";
 import { argumentTexts } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingItems, writing } from "./edits.js";
-import { type Generic, isSelected, nameOf, type Parameter, parametersOf, spellingOf, takesType } from "./forms.js";
+import { isSelected, type Parameter, parametersOf, spellingOf, takesType } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
-import { weightOf } from "./retained.js";
 import { argumentsFor, substituted, substitution } from "./substitution.js";
 import { fixing, isUsed, plainArgument } from "./templates.js";
 import { isIn, isName, type Range, type Tokens } from "./tokens.js";
@@ -47,37 +46,33 @@ function callAfter(tokens: Tokens, name: number, isClass: boolean): number[] {
   return tokens.opens(opener, "(") || (isClass && tokens.opens(opener, "{")) ? [opener] : [];
 }
 
-function callableOf({ tokens, entities }: Unit, declaration: Declaration, declared: ReadonlySet<unknown>): Callable[] {
-  const { parameters, headers, names, to } = declaration;
-  if (parameters === undefined) return [];
-  const own = entities.declaredBy(declaration);
-  const isConstructor = own.length === 0;
-  const mentions = (isConstructor ? entities.at(names[0]) : own).flatMap((entity) => entity.mentions);
-  const calls = mentions
-    .flatMap((name) => callAfter(tokens, name, isConstructor))
-    .filter((call) => !declared.has(call) || (isConstructor && !mentions.includes(call - 1)));
-  // A prototype and its definition are told from overloads by their number of parameters.
-  const isTwin = (other: Declaration): boolean =>
-    (other.body === undefined) !== (declaration.body === undefined) &&
-    tokens.items(other.parameters).length === tokens.items(parameters).length;
-  const twins = own.flatMap((entity) => entity.declarations.filter(isTwin)).flatMap((twin) => twin.parameters ?? []);
-  return [{ header: headers.at(-1), parameters, to, calls: [...calls, ...twins], isConstructor }];
-}
-
-/** The lambdas, and the members of local classes. */
-function localCallablesOf({ tokens, localMembers }: Unit): Callable[] {
-  /** What is called by a name that only the text after it can use. */
-  const local = (name: string, { header, parameters, to }: Generic): Callable[] => {
-    const named = tokens.filter({ from: to, to: tokens.words.length }, (word) => word === name).map((at) => at + 1);
-    const calls = [to, ...named].filter((call) => tokens.opens(call, "("));
-    return parameters === undefined ? [] : [{ header, parameters, to, calls }];
-  };
-  return [
-    ...lambdasOf(tokens).flatMap((each) =>
-      local(tokens.at(each.from - 1) === "=" ? tokens.at(each.from - 2) : "", each),
-    ),
-    ...localMembers.flatMap((each) => local(nameOf(tokens, each), each)),
-  ];
+function callablesOf({ tokens, entities, declarations }: Unit): Callable[] {
+  const declared = new Set(declarations.map(({ parameters }) => parameters));
+  const functions = declarations.flatMap((declaration): Callable[] => {
+    const { kind, parameters, headers, names, to } = declaration;
+    if (kind !== "function" || parameters === undefined) return [];
+    const own = entities.declaredBy(declaration);
+    const isConstructor = own.length === 0;
+    const mentions = (isConstructor ? entities.at(names[0]) : own).flatMap((entity) => entity.mentions);
+    const calls = mentions
+      .flatMap((name) => callAfter(tokens, name, isConstructor))
+      .filter((call) => !declared.has(call) || (isConstructor && !mentions.includes(call - 1)));
+    // A prototype and its definition are told from overloads by their number of parameters.
+    const isTwin = (other: Declaration): boolean =>
+      (other.body === undefined) !== (declaration.body === undefined) &&
+      tokens.items(other.parameters).length === tokens.items(parameters).length;
+    const twins = own.flatMap((entity) => entity.declarations.filter(isTwin)).flatMap((twin) => twin.parameters ?? []);
+    return [{ header: headers.at(-1), parameters, to, calls: [...calls, ...twins], isConstructor }];
+  });
+  const lambdas = lambdasOf(tokens).flatMap(({ from, header, parameters, to }): Callable[] => {
+    if (parameters === undefined) return [];
+    const variable = tokens.at(from - 1) === "=" ? tokens.at(from - 2) : undefined;
+    const named = tokens
+      .filter({ from: to, to: tokens.words.length }, (word) => word === variable)
+      .map((name) => name + 1);
+    return [{ header, parameters, to, calls: [to, ...named].filter((call) => tokens.opens(call, "(")) }];
+  });
+  return [...functions, ...lambdas];
 }
 
 /** Takes parameters away with their arguments, and with the template parameters that were deduced from them. */
@@ -130,8 +125,8 @@ export const dropParameters: Pass = {
   offers: (_, draft) => {
     const unit = unitOf(draft);
     const { tokens } = unit;
-    const offersFor = (callables: readonly Callable[]): Proposal[] =>
-      callables.flatMap((callable) => {
+    const offers = (): Proposal[] =>
+      callablesOf(unit).flatMap((callable) => {
         const own = parametersOf(tokens, callable.parameters);
         const used = own.map((parameter) => isUsed(tokens, parameter, { from: callable.parameters, to: callable.to }));
         const propose = (variant: string, boost: number, goes: (index: number) => boolean): Proposal => ({
@@ -145,15 +140,7 @@ export const dropParameters: Pass = {
         const all = used.filter((isRead) => !isRead).length > 1 ? [propose("unused", 1, (index) => !used[index])] : [];
         return callable.calls.length > 0 ? [...all, ...each] : [];
       });
-    const functions = unit.declarations.filter(({ kind }) => kind === "function");
-    const declared = new Set(functions.map(({ parameters }) => parameters));
-    return [
-      { reach: REWRITE_REACH, offers: () => offersFor(localCallablesOf(unit)) },
-      ...functions.map((each) => ({
-        reach: REWRITE_REACH + weightOf(draft, each),
-        offers: () => offersFor(callableOf(unit, each, declared)),
-      })),
-    ];
+    return [{ reach: REWRITE_REACH, offers }];
   },
 };
 

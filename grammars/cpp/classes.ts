@@ -200,18 +200,6 @@ function withoutConcept(tokens: Tokens, { from, to }: Range): Splice[] {
   return [writing(tokens, { from, to }, isParameter ? "class" : "true")];
 }
 
-/** What a variable or a temporary was made from becomes 0, since its type, which ends at `end`, becomes `int`. */
-function zeroed({ tokens, entities }: Unit, end: number): Splice[] {
-  if (entities.isSite(end) && entities.named(tokens.at(end)).some(({ declarations }) => declarations[0]?.parameters))
-    return [];
-  const start = isName(tokens.at(end)) ? end + 1 : end;
-  const opener = tokens.opens(start, "[") ? tokens.after(start) : start;
-  const isMade = /^[({]$/.test(tokens.at(opener)) && tokens.items(opener).length > 0 && tokens.at(end) !== "[";
-  return isMade && tokens.find(tokens.inside(opener), ";") === undefined
-    ? [writing(tokens, tokens.inside(opener), "0")]
-    : [];
-}
-
 /** The operators, specialisations and outside definitions of members that are there for one class only. */
 const dependantsOf = (unit: Unit, entity: Entity): Declaration[] =>
   [...new Set(entity.mentions.flatMap((name) => unit.around(name) ?? []))].filter((each) => {
@@ -265,7 +253,7 @@ export const replaceClasses: Pass = {
           : droppingItems(tokens, tokens.split({ ...list, from: list.from + 1 }), (index) => index === position);
       }
       const last = tokens.outer(range).findLast((index) => isName(tokens.at(index))) ?? name;
-      if (!isValue(last)) return [writing(tokens, range, text ?? "int"), ...(text ? [] : zeroed(unit, range.to))];
+      if (!isValue(last)) return [writing(tokens, range, text ?? "int")];
       return [
         writing(tokens, tokens.opens(range.to, "(") ? { ...range, to: tokens.after(range.to) } : range, text ?? "1"),
       ];

@@ -9,11 +9,6 @@ export interface Parameter extends Range {
   readonly fallback: Range | undefined;
 }
 
-/** A function or a lambda, with the header that makes it a template. */
-export interface Generic extends Pick<Declaration, "parameters" | "body" | "to"> {
-  readonly header?: number | undefined;
-}
-
 /** The first name that a declaration declares, or else the empty word. */
 export const nameOf = (tokens: Tokens, { names: [name = -1] }: Declaration): string => tokens.at(name);
 

@@ -1,5 +1,4 @@
 import type { LanguageDefinition } from "../../src/passes/definition.js";
-import { standIn } from "../../src/passes/prune.js";
 import { C } from "../c/index.js";
 import { mergeNames } from "../shared/merging.js";
 import { dropResults } from "../shared/results.js";
@@ -94,13 +93,6 @@ export const CPP: LanguageDefinition = {
     inlineCalls,
     dropParameters,
     carveFailure((value) => value),
-    // A constant fails for as long as the code around it needs another type, so it is tried afresh at the end.
-    {
-      ...standIn,
-      on: ["call_expression", "alignof_expression", "sizeof_expression", "binary_expression", "field_expression"],
-      effect: "bypassed",
-      stage: "polish",
-    },
     shortenKeywords,
     makeLambdas,
     {

@@ -6,7 +6,7 @@ import { isDeduced, objectOf } from "./call-lambdas.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { type Instantiation, instantiationsIn } from "./diagnostics.js";
 import { dropping, writing } from "./edits.js";
-import { hasSpecifier, isStandard, isTemplated, nameOf, patternOf, qualifierOf, typeNameIn } from "./forms.js";
+import { isStandard, isTemplated, nameOf, patternOf, qualifierOf, typeNameIn } from "./forms.js";
 import { probing, type Unused, unusedIn } from "./instance-probes.js";
 import { reachedFrom } from "./reach.js";
 import { repairOf } from "./repair.js";
@@ -61,19 +61,18 @@ const spellingsOf = (unit: Unit, declaration: Declaration): string[] => [
   ...new Set([true, false].map((isPlain) => spellingWith(unit, declaration, isPlain))),
 ];
 
-/** A constructor or a friend has no address, so it is called. The parameters that name its class get an object of that. */
+/** A constructor has no address, so it is called. The parameters that name its class get an object of that. */
 function carvingOf(unit: Unit, declaration: Declaration, spelling: string): Proposal[] {
   const { tokens } = unit;
-  const { parent = declaration, headers, parameters } = declaration;
-  const [name, owner] = [nameOf(tokens, declaration), splitAtLastName(spelling).qualifier.slice(0, -2)];
-  const isConstructor = parent.kind === "class" && name === nameOf(tokens, parent);
-  if (!isConstructor && !hasSpecifier(tokens, declaration, "friend"))
-    return carving(unit, { isClass: false, spelling });
+  const { parent, headers, parameters } = declaration;
+  const name = nameOf(tokens, declaration);
+  if (parent?.kind !== "class" || name !== nameOf(tokens, parent)) return carving(unit, { isClass: false, spelling });
+  const owner = splitAtLastName(spelling).qualifier.slice(0, -"::".length);
   const argumentFor = (item: Range): string => {
     if (isDeduced(tokens, headers[0], item)) return "0";
-    return tokens.find(item, nameOf(tokens, parent)) === undefined ? "{}" : objectOf(owner);
+    return tokens.find(item, name) === undefined ? "{}" : objectOf(owner);
   };
-  const call = `${isConstructor ? `new ${owner}` : name}(${tokens.items(parameters).map(argumentFor).join(", ")})`;
+  const call = `new ${owner}(${tokens.items(parameters).map(argumentFor).join(", ")})`;
   return carving(unit, { isClass: false, spelling: owner }, call);
 }
 

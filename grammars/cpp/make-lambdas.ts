@@ -4,7 +4,7 @@ import { editOf, type Splice } from "../../src/text/edit.js";
 import { calleeOf } from "./calls.js";
 import { type Declaration, isContainer } from "./declarations.js";
 import { dropping, droppingHeader, spelled, writing } from "./edits.js";
-import { type Generic, isCallOperator, parametersOf } from "./forms.js";
+import { isCallOperator, parametersOf } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
 import { isUsed } from "./templates.js";
 import { isIn, type Range, single } from "./tokens.js";
@@ -17,6 +17,11 @@ function calleesOf({ tokens, entities }: Unit, declaration: Declaration, whole: 
   const named = mentionsOf(declaration);
   if (named.length > 0 || !isCallOperator(tokens, declaration)) return named;
   return mentionsOf(whole).map(({ from, to }) => ({ from, to: tokens.after(to) }));
+}
+
+/** A function or a lambda, with the header that makes it a template. */
+interface Generic extends Pick<Declaration, "parameters" | "body" | "to"> {
+  readonly header: number | undefined;
 }
 
 /** `named` is for a function that stands outside any class, or is the only member of the class `whole`. */

@@ -5,7 +5,7 @@ import { lastArguments } from "./aliases.js";
 import type { Declaration } from "./declarations.js";
 import { dropping, droppingHeader, droppingItems, spelled, writing } from "./edits.js";
 import type { Entity } from "./entities.js";
-import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType, typeNameIn } from "./forms.js";
+import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } from "./forms.js";
 import { lambdasOf } from "./lambdas.js";
 import { type Arguments, substitution } from "./substitution.js";
 import { isIn, type Range, single, type Tokens } from "./tokens.js";
@@ -61,13 +61,7 @@ export function spellingWith(unit: Unit, declaration: Declaration, isPlain: bool
   const { tokens, entities } = unit;
   const { parent, headers, names } = declaration;
   const given = isPlain ? [] : lastArguments(tokens, entities.declaredBy(declaration).flatMap(mentionsOutside));
-  const plain = parametersOf(tokens, headers[0]).map((parameter) => {
-    const types = entities.at(typeNameIn(tokens, parameter)).flatMap(({ declarations }) => declarations);
-    const record = types.find(({ kind }) => kind === "class");
-    return record
-      ? `${record.headers.length > 0 ? "" : spellingWith(unit, record, true)}{}`
-      : plainArgument(tokens, parameter);
-  });
+  const plain = parametersOf(tokens, headers[0]).map((parameter) => plainArgument(tokens, parameter));
   const list = headers.length > 0 ? `<${(given.length > 0 ? given : plain).join(", ")}>` : "";
   const name = names.map((index) => tokens.at(index)).join("::");
   const own = name + (name.endsWith("<") ? " " : "") + list;
@@ -133,21 +127,6 @@ function withoutParameters(
     : [...scopes.flatMap(inScope), ...mentions.flatMap(atMention)];
 }
 
-/** What a parameter is deduced as: for `T` in `f(a<T>)`, that is the argument that `a` was last given in its place. */
-function deducedAs({ tokens, entities }: Unit, { header, to }: Scope, { name, isPack }: Parameter): string[] {
-  const scope = { from: header, to };
-  const lists = tokens.filter(scope, (word, index) => word === "<" && entities.at(index - 1).length > 0);
-  const texts = lists.map((list) => {
-    const position = tokens.items(list).findIndex(({ from }) => tokens.at(from) === tokens.at(name ?? -1));
-    const mentions = entities
-      .at(list - 1)
-      .flatMap(mentionsOutside)
-      .filter((mention) => mention >= to);
-    return position < 0 ? [] : lastArguments(tokens, mentions).slice(position, isPack ? undefined : position + 1);
-  });
-  return texts.find(({ length }) => length > 0) ?? [];
-}
-
 function fixings(unit: Unit, template: Template): Proposal[] {
   const { tokens } = unit;
   const { scopes, mentions } = template;
@@ -161,13 +140,9 @@ function fixings(unit: Unit, template: Template): Proposal[] {
         isUsed(tokens, parametersOf(tokens, header)[index] ?? (parameters[index] as Parameter), { from: header, to }),
     );
   const plain = parameters.map((parameter) => [plainArgument(tokens, parameter)]);
-  const actual = parameters.map((parameter, index) => {
-    const { isPack, fallback } = parameter;
-    const guesses = [
-      given.slice(index, isPack ? undefined : index + 1),
-      fallback ? [tokens.textOf(fallback)] : deducedAs(unit, scopes[0] as Scope, parameter),
-    ];
-    return guesses.find(({ length }) => length > 0) ?? (plain[index] as string[]);
+  const actual = parameters.map(({ isPack, fallback }, index) => {
+    const texts = given.slice(index, isPack ? undefined : index + 1);
+    return texts.length > 0 ? texts : fallback ? [tokens.textOf(fallback)] : (plain[index] as string[]);
   });
   const propose = (
     variant: string,

@@ -3,7 +3,7 @@ import type { Span } from "../../src/text/spans.js";
 import { perDraft } from "../shared/per-draft.js";
 import { type Declaration, declarationsIn, flattened, isContainer } from "./declarations.js";
 import { Entities, type Entity } from "./entities.js";
-import { CLASS_KEYS, isIn, Tokens } from "./tokens.js";
+import { isIn, Tokens } from "./tokens.js";
 
 export const LANGUAGE = "cpp";
 /** At this size, tokens and names take about 2 GB. Larger text is cut coarsely first. */
@@ -18,7 +18,6 @@ export class Unit {
   /** Those that lie in no class, less the namespaces that hold any. */
   readonly atNamespaceLevel: readonly Declaration[];
   #entities: Entities | undefined;
-  #localMembers: readonly Declaration[] | undefined;
 
   constructor(
     text: string,
@@ -38,18 +37,6 @@ export class Unit {
   get entities(): Entities {
     this.#entities ??= new Entities(this.tokens, this.declarations);
     return this.#entities;
-  }
-
-  /** The members of the classes that functions define. They are no entities, so their mentions are found by spelling. */
-  get localMembers(): readonly Declaration[] {
-    const { tokens } = this;
-    const startsClass = (word: string, index: number): boolean =>
-      CLASS_KEYS.has(word) && /^[;{}]$/.test(tokens.at(index - 1));
-    this.#localMembers ??= this.declarations
-      .flatMap(({ kind, body }) => (kind === "function" && body ? tokens.filter(tokens.inside(body), startsClass) : []))
-      .flatMap((from) => declarationsIn(tokens, { from, to: tokens.find({ ...tokens.all, from }, ";") ?? from }))
-      .flatMap(({ members }) => members);
-    return this.#localMembers;
   }
 
   /** The innermost declaration that holds a token. */
