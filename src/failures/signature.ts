@@ -15,7 +15,7 @@ import { commonRemarks, isTelling, kindOf, sameRemarks } from "./remarks.js";
 import type { Run } from "./run.js";
 
 /** Goes up whenever the same output gives another signature, since signatures are stored. */
-export const SIGNATURE_VERSION = 5;
+export const SIGNATURE_VERSION = 6;
 
 /** What tells one failure of a command from another. */
 export interface Signature extends Finding {

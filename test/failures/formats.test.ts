@@ -112,6 +112,18 @@ test("gcc's crash behind an error is a crash, and Go's and Cython's errors are t
   expect(runsOf("terser").at(-1).isCrash).toBe(false);
 });
 
+test("gcc's crashes behind errors are told apart by those errors", () => {
+  const after = (...errors: string[]) =>
+    signature(
+      `${errors.map((error) => `in.c:1:1: ${error}\n`).join("")}in.c:2: confused by earlier errors, bailing out\n`,
+    );
+  const [capture, other] = ["sorry, unimplemented: capture of", "error: array used as initializer"];
+  const learned = after(`${capture} 'double [a][b]'`);
+  expect(sameFailure(learned, after(`${capture} 'int [0][b]'`))).toBe(true);
+  for (const errors of [[other], [other, capture], [capture, other]])
+    expect(sameFailure(learned, after(...errors))).toBe(false);
+});
+
 // No package has a gcc with symbols, or a V8 that keeps its file names. These follow the layout that they print.
 describe("builds that cannot be installed", () => {
   const gccFault = (line: number, ...frames: string[]) =>

@@ -1,6 +1,7 @@
 import { type Format, firstOf, formatOf, INTERNAL_ERROR, type Report } from "../format.js";
 import { codePlace, type Frame, outside, placeIn, sourcePlace } from "../frames.js";
 import { functionName, pageOffset, withoutRuntime } from "../native-frames.js";
+import { beforeQuotes } from "../normalize.js";
 
 /** From gcc 14 on, a backtrace starts in the code that prints it. */
 const REPORTING = /^(?:crash_signal|internal_error\w*|diagnostic_impl|diagnostics?(?:_|::)context::diagnostic_impl)$/;
@@ -43,6 +44,18 @@ function withPass(text: string): Report | undefined {
   return { ...report, message, index: reason?.index ?? report.index };
 }
 
+/** A release build prints this in place of any internal error that follows an ordinary one. */
+const bailOut = formatOf(INTERNAL_ERROR, /confused by earlier errors, bailing out$/m, () => ({ isGeneric: true }));
+
+/** Only the errors tell two such crashes apart: the first and the last count, up to where they quote the input. */
+function withEarlierErrors(text: string): Report | undefined {
+  const report = bailOut(text);
+  if (!report) return undefined;
+  const errors = text.slice(0, report.index).match(/(?<=: )(?:error|sorry, unimplemented): .*/g) ?? [];
+  const kinds = new Set([...errors.slice(0, 1), ...errors.slice(-1)].map((error) => beforeQuotes(error).trim()));
+  return { ...report, message: [report.message, ...kinds].join(", after ") };
+}
+
 /** gcc, and the compilers that word their errors as it does. */
 export const gcc: Format = firstOf(
   withPass,
@@ -50,6 +63,5 @@ export const gcc: Format = firstOf(
     place: placeIn(message),
     isCommonWording: true,
   })),
-  // A release build prints this in place of any internal error that follows an ordinary one.
-  formatOf(INTERNAL_ERROR, /confused by earlier errors, bailing out$/m, () => ({ isGeneric: true })),
+  withEarlierErrors,
 );
