@@ -1,17 +1,21 @@
-// What a library does with a lambda or a function object is mostly to call it. All of its plumbing can go once the
-// file's own code does that.
+// What a library does with the file's own code is mostly to call it: a lambda, a function object or a member.
+// All of its plumbing can go once the file's own code does that.
 import type { Pass, Proposal } from "../../src/passes/pass.js";
-import { editOf, remove, replace } from "../../src/text/edit.js";
+import { editOf, remove, replace, type Splice } from "../../src/text/edit.js";
 import type { Span } from "../../src/text/spans.js";
+import { calleeOf } from "./calls.js";
 import type { Declaration } from "./declarations.js";
-import { isCallOperator, isStandard, parametersOf, typeNameIn } from "./forms.js";
+import { dropping, writing } from "./edits.js";
+import { isCallOperator, isSelected, isStandard, parametersOf, typeNameIn } from "./forms.js";
 import { type Lambda, lambdaAt } from "./lambdas.js";
-import { isUsed } from "./templates.js";
+import { isUsed, spellingWith } from "./templates.js";
 import { isName, type Range, type Tokens } from "./tokens.js";
 import { type Unit, unitOf } from "./unit.js";
 
 /** A generic parameter is tried with so many of the types that the file's own code gives to templates. */
 const MOST_TYPES = 4;
+/** A member's name is taken to be that of one of the last so many classes that have it. */
+const MOST_OWNERS = 2;
 
 type Signature = Pick<Lambda, "header" | "parameters">;
 
@@ -70,6 +74,13 @@ function ownArguments(unit: Unit, before: number): string[] {
   return [...types].slice(0, MOST_TYPES);
 }
 
+/** A value of any type. The code is only compiled, so it may be at no address. */
+export const objectOf = (type: string): string => `*(${type} *)0`;
+
+/** Whether a parameter takes its type from its argument. */
+export const isDeduced = (tokens: Tokens, header: number | undefined, item: Range): boolean =>
+  tokens.find(item, "auto") !== undefined || parametersOf(tokens, header).some((each) => isUsed(tokens, each, item));
+
 function callsOf(
   unit: Unit,
   call: Span,
@@ -79,17 +90,14 @@ function callsOf(
 ): Proposal[] {
   const { tokens } = unit;
   const own = tokens.items(parameters);
-  const isGeneric = (each: Range): boolean =>
-    tokens.find(each, "auto") !== undefined ||
-    parametersOf(tokens, header).some((parameter) => isUsed(tokens, parameter, each));
+  const isGeneric = (each: Range): boolean => isDeduced(tokens, header, each);
   const making = (generic: string): string[] => own.map((each) => (isGeneric(each) ? generic : "{}"));
   const types = own.some(isGeneric) ? ownArguments(unit, callee.from) : [];
   const ways = [
     ["others", others],
     ["zeros", own.map(() => "0")],
     ["made", making("0")],
-    // The code is only compiled, and this is an lvalue of any type.
-    ...types.map((type) => [`as ${type}`, making(`*(${type} *)0`)] as const),
+    ...types.map((type) => [`as ${type}`, making(objectOf(type))] as const),
   ] as const;
   const { start, end } = tokens.span(callee);
   return ways.map(([variant, texts]) => ({
@@ -121,5 +129,41 @@ export const callLambdas: Pass = {
         .map((other) => tokens.textOf(other));
       return callsOf(unit, call, callee, signature, others);
     });
+  },
+};
+
+/** Drops a variable that is only there for the call of a member at `name`. */
+function withoutReceiver(unit: Unit, object: Range, name: number): Splice[] {
+  const { tokens } = unit;
+  const origin = originOf(unit, object);
+  const uses = tokens.filter(unit.around(name) ?? object, (word) => word === tokens.textOf(object));
+  const isOnlyUse = uses.length === 2 && tokens.at(origin.to) === ";" && origin.to < name;
+  return isOnlyUse ? dropping(tokens, { ...origin, to: origin.to + 1 }) : [];
+}
+
+/** `list.front()->f()` → `a().f()`: a member is called on a new object of its class. */
+export const directCalls: Pass = {
+  name: "direct-calls",
+  on: ["call_expression"],
+  chance: 0.6,
+  effect: "bypassed",
+  offers: (call, draft) => {
+    const unit = unitOf(draft);
+    const { tokens, entities } = unit;
+    const last = tokens.before(tokens.before(tokens.indexAt(call.end)));
+    const name = tokens.opens(last, "<") ? last - 1 : last;
+    if (!isName(tokens.at(name)) || !isSelected(tokens, name) || isStandard(tokens, unit.around(name))) return [];
+    const selector = tokens.at(name - 1) === "template" ? name - 2 : name - 1;
+    const object = { from: calleeOf(tokens, name).from, to: selector };
+    const members = entities.at(name).flatMap(({ declarations }) => declarations);
+    const owners = members.flatMap(({ parent }) => (parent && !isStandard(tokens, parent) ? parent : []));
+    return [...new Set(owners)].slice(-MOST_OWNERS).map((owner) => ({
+      edit: editOf([
+        ...withoutReceiver(unit, object, name),
+        writing(tokens, { ...object, to: selector + 1 }, `${spellingWith(unit, owner, false)}().`),
+      ]),
+      // The edit may grow the file. It is then tried only for what the names that it takes away retain.
+      frees: 1,
+    }));
   },
 };

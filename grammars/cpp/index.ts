@@ -5,7 +5,7 @@ import { dropResults } from "../shared/results.js";
 import { dropStages } from "../shared/stages.js";
 import { carveFailure } from "../traced/carve-failure.js";
 import { bypassClasses, evaluateTraits, inlineAliases } from "./aliases.js";
-import { callLambdas } from "./call-lambdas.js";
+import { callLambdas, directCalls } from "./call-lambdas.js";
 import { dropParameters, inlineCalls } from "./calls.js";
 import { dropForwardDeclarations, liftMembers, mergeBases, replaceClasses } from "./classes.js";
 import { CHECKER } from "./diagnostics.js";
@@ -13,7 +13,7 @@ import { carveInstantiations, sliceInstances } from "./instances.js";
 import { makeLambdas } from "./make-lambdas.js";
 import { bind } from "./names.js";
 import { flattenNamespaces, joinNamespaces } from "./namespaces.js";
-import { adapt, EMPTY, fits, INT, isOptional, VOID } from "./places.js";
+import { adapt, EMPTY, fits, INT, isFault, isOptional, VOID } from "./places.js";
 import { CPP_PROBING } from "./probes.js";
 import { retainers } from "./retained.js";
 import { dropDirectives, sliceBodies, sliceDeclarations, sliceMembers } from "./slice.js";
@@ -56,6 +56,7 @@ export const CPP: LanguageDefinition = {
   exactUpTo: 10_000,
   builtIns: /^(?:__\w+|_[A-Z]\w*|int|char|float|double|void|bool|this|std)$/,
   isOptional,
+  isFault,
   fits,
   adapt,
   bind,
@@ -87,6 +88,7 @@ export const CPP: LanguageDefinition = {
     mergeBases,
     liftMembers,
     callLambdas,
+    directCalls,
     dropStages,
     inlineCalls,
     dropParameters,

@@ -9,7 +9,7 @@ import { argumentsAfter, type Parameter, parametersOf, patternOf, takesType } fr
 import { lambdasOf } from "./lambdas.js";
 import { type Arguments, substitution } from "./substitution.js";
 import { isIn, type Range, single, type Tokens } from "./tokens.js";
-import { type Unit, unitOf } from "./unit.js";
+import { mentionsOutside, type Unit, unitOf } from "./unit.js";
 
 /** A template header, and the text in which its parameters can be used. */
 interface Scope {
@@ -55,6 +55,18 @@ export const plainArgument = (tokens: Tokens, parameter: Parameter): string =>
 
 export const isUsed = (tokens: Tokens, { name }: Parameter, range: Range): boolean =>
   name !== undefined && tokens.filter(range, (word, index) => word === tokens.at(name) && index !== name).length > 0;
+
+/** A declaration's name as code outside all namespaces writes it, with plain template arguments or with those last given. */
+export function spellingWith(unit: Unit, declaration: Declaration, isPlain: boolean): string {
+  const { tokens, entities } = unit;
+  const { parent, headers, names } = declaration;
+  const given = isPlain ? [] : lastArguments(tokens, entities.declaredBy(declaration).flatMap(mentionsOutside));
+  const plain = parametersOf(tokens, headers[0]).map((parameter) => plainArgument(tokens, parameter));
+  const list = headers.length > 0 ? `<${(given.length > 0 ? given : plain).join(", ")}>` : "";
+  const name = names.map((index) => tokens.at(index)).join("::");
+  const own = name + (name.endsWith("<") ? " " : "") + list;
+  return [parent ? spellingWith(unit, parent, isPlain) : "", own].filter(Boolean).join("::");
+}
 
 /** Takes parameters out of a header, and puts values in their place. `valuesFor` gives none for one that stays. */
 export function fixing(

@@ -45,7 +45,8 @@ test.each(["g++", "clang++-14"].filter(has))("%s tells which templates it has no
   const draft = whole.next(whole.print(edit));
   const [{ text: input }] = draft.print(sliceInstances.inquiry(draft));
   const flags = [...CHECKER.argvFor(compiler).slice(1), "-std=c++17", "-"];
-  const { stderr } = await execa(compiler, flags, { input, env: { LC_ALL: "C" } });
+  // For clang, the probes hold an error on purpose.
+  const { stderr } = await execa(compiler, flags, { input, env: { LC_ALL: "C" }, reject: false });
   const [{ parts, combine }] = sliceInstances.offers(draft.root, draft, CHECKER.gistOf(stderr));
   const [{ text }] = draft.print(combine(parts));
   expect(text.length).toBeLessThan(0.75 * draft.text.length);
@@ -80,6 +81,14 @@ test("what the parser misreads costs only the inside of its declaration", async 
   expect(findAll(draft.root, ofType("field_identifier", "identifier")).map((node) => draft.textOf(node))).toEqual([
     ..."afbc",
   ]);
+});
+
+test.each([
+  ["auto f { g(); }", 1],
+  ["auto f() { g(); }", 0],
+  ["int a{}, b{1}; int c{};", 0],
+])("a body needs parameters before it: %s", async (text, faults) => {
+  expect((await draftOf("cpp", text)).faults).toBe(faults);
 });
 
 test("names are told apart by namespace, class, template and block", async () => {
