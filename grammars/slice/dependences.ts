@@ -3,6 +3,7 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { isComment, type Node, walk } from "../../src/syntax/tree.js";
 import type { Span } from "../../src/text/spans.js";
 import { Accesses } from "./accesses.js";
+import { addActions } from "./actions.js";
 import { addCallbacks } from "./callbacks.js";
 import { addControl } from "./control.js";
 import { Coverage, type Omission } from "./coverage.js";
@@ -46,7 +47,17 @@ export function dependencesOf(draft: Draft, libraries: readonly Span[]): Depende
   });
   const accesses = new Accesses(draft, nodes);
   const rules = new Rules(parts, nodes, coverage, accesses);
-  for (const add of [addControl, addData, addCallbacks, addMentions, addHooks, addImplied, addUnread, addMisspellings])
+  for (const add of [
+    addControl,
+    addData,
+    addCallbacks,
+    addActions,
+    addMentions,
+    addHooks,
+    addImplied,
+    addUnread,
+    addMisspellings,
+  ])
     add(rules);
   return {
     parts,

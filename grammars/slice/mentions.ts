@@ -4,12 +4,11 @@ import type { Draft } from "../../src/syntax/draft.js";
 import { child, closest, FILE, findAll, type Node, namedChildren, ofType } from "../../src/syntax/tree.js";
 import { indexHolding } from "../../src/text/spans.js";
 import { expressionsIn, isComponent } from "../html/components.js";
-import { argumentsOf, isCall } from "../shared/expressions.js";
+import { argumentsOf } from "../shared/expressions.js";
 import { ownKeyOf } from "./accesses.js";
-import { isExports, isInMarkup, isTable } from "./parts.js";
+import { isExports, isTable } from "./parts.js";
 import {
   bare,
-  CHECK,
   hostOf,
   isAnyAssignment,
   isClass,
@@ -150,20 +149,6 @@ function addMarkup(rules: Rules): void {
       for (const word of draft.textOf(leaf).match(/[\w$]+/g) ?? []) rules.add([rules.stays(leaf)], propertyFact(word));
 }
 
-/** That a test has thrown before its check was made, so that no value tells which elements it wants. */
-const SEEKS_ELEMENT = "seeks an element";
-
-function addSought(rules: Rules): void {
-  const { coverage, draft, parts } = rules;
-  const isCheck = (node: Node): boolean => CHECK.test(draft.textOf(node));
-  const isTest = (node: Node): boolean =>
-    isCall(node) ? /^(?:test|it)\b/.test(draft.textOf(subjectOf(node))) : parts.has(node) && isCheck(node);
-  for (const node of rules.nodes)
-    if (coverage.isBrokenOff(node) && !isCheck(node) && closest(node.parent, isTest))
-      rules.add([rules.stays(node)], SEEKS_ELEMENT);
-  for (const part of parts.all) if (isInMarkup(part, draft)) rules.add([SEEKS_ELEMENT, rules.stays(part.parent)], part);
-}
-
 /** An element stays if a string names it. So does a file, and a library keeps the files that it imports. */
 function addOutside(rules: Rules): void {
   const { draft, parts } = rules;
@@ -219,5 +204,5 @@ export function addMentions(rules: Rules): void {
   const data = rules.draft.rootsOf("json").flatMap((root) => findAll(root, isString));
   for (const node of [...rules.nodes, ...data])
     for (const fact of factsOf(node, rules.draft)) rules.add([rules.stays(node)], fact);
-  for (const add of [addMembers, addInputs, addOptions, addMarkup, addSought, addOutside, addPackages]) add(rules);
+  for (const add of [addMembers, addInputs, addOptions, addMarkup, addOutside, addPackages]) add(rules);
 }

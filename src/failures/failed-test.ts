@@ -16,18 +16,25 @@ const RUNNERS: readonly Runner[] = [jest, vitest, mocha, nodeTest, pytest, unitt
 /** A candidate that fails more tests than this is broken all over. */
 const MOST_TESTS = 50;
 
+/** Packages whose work is to throw where a test does not find what it expects. */
+const CHECKING_PACKAGE =
+  /\bnode_modules\/(?:@testing-library|@vue\/test-utils|enzyme|supertest|sinon|nock|testdouble|chai[\w-]*|should)\//;
+/** Such a package has these only by a fault of its own, or of its call. */
+const FAULT = /^(?:Type|Reference|Range)Error\b/;
+
 function testFinding(test: FailedTest, ownership: Ownership): Finding {
   const name = withoutPlaces(test.name, ownership.names);
   const [message = "", ...rest] = test.message.trim().split("\n");
   // What the user's own code throws is as much a verdict as an assertion. A parser's places follow the data.
-  const isOwn =
-    toolFrames(test.frames ?? [], ownership).length === 0 && !SYNTAX_ERROR.test(message) && !OVERFLOW.test(message);
-  if (isOwn || isAssertion(message))
+  const [top] = toolFrames(test.frames ?? [], ownership);
+  const isOwn = !top && !SYNTAX_ERROR.test(message) && !OVERFLOW.test(message);
+  const isCheck = isAssertion(message) || (CHECKING_PACKAGE.test(top?.file ?? "") && !FAULT.test(message));
+  if (isOwn || isCheck)
     return {
       form: FAILED_TEST,
       lines: [...assertionLines(test.message, ownership.names), `in "${name}"`],
       isCrash: false,
-      raised: isAssertion(message) ? "assertion" : "exception",
+      raised: isCheck ? "assertion" : "exception",
     };
   const report = { form: FAILED_TEST, index: 0, message, more: rest.join("\n"), frames: test.frames ?? [] };
   const finding = findingOf({ ...report, isException: true, quotesInput: true }, ownership);

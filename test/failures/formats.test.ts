@@ -249,3 +249,15 @@ test("no edit may rename a failed test", () => {
   const [, heavy, , other] = runsOf("jest");
   expect(sameFailure(heavy, other, [["heavy", "other"]])).toBe(false);
 });
+
+test.each([
+  ["TestingLibraryElementError: Unable to find an element", "@testing-library/dom", "assertion"],
+  ['Error: expected 200 "OK", got 404 "Not Found"', "supertest", "assertion"],
+  ["TypeError: Cannot read properties of null", "@testing-library/dom", undefined],
+  ["Error: no such column", "knex", undefined],
+])("in a test, %s of %s is raised as: %s", (message, thrower, raised) => {
+  const frames = ` ❯ fail node_modules/${thrower}/index.js:37:19\n ❯ a.test.js:18:17\n`;
+  const output = `⎯⎯⎯ Failed Tests 1 ⎯⎯⎯\n\n FAIL  a.test.js > ships\n${message}\n${frames}\n⎯⎯⎯[1/1]⎯\n`;
+  const { form, raised: found } = signature(output, "a.test.js");
+  expect([form, found]).toEqual(["failed test", raised]);
+});

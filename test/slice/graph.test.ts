@@ -180,6 +180,15 @@ out = Text()
 store(db, out)
 check(db, SETTINGS, out) ROOT`,
   },
+  "a test's actions, and the handlers of the elements that stay": {
+    "a.js": `import { fireEvent } from "events";
+const view = <button onClick={save} />;
+test("saves", () => {
+  fireEvent.click(view);
+  console.log(view); GONE
+  check(1); ROOT
+});`,
+  },
   "the columns of a model": {
     "a.py": `class User(Model):
     name = Column("text")
