@@ -76,8 +76,11 @@ export class Accesses extends Symbols {
       ...direct,
       ...this.calls.flatMap((call) => this.#callWrites(call, changers, argumentChangers)),
     ];
-    // A function may hand its argument on to one that changes it.
-    this.writes = writesUnder(changersOf(writesUnder(changersOf(direct))));
+    const own = changersOf(direct);
+    const writes = writesUnder(own);
+    // A function may hand its argument on to one that changes it. That can only add to them.
+    const all = changersOf(writes);
+    this.writes = all.size > own.size ? writesUnder(all) : writes;
   }
 
   /** Whether a write outlasts the call of the function that it lies in. */
@@ -152,10 +155,15 @@ export class Accesses extends Symbols {
     return isCall(node) ? this.#mutatedBy(node).flatMap((place) => this.#writesTo(place, node, true)) : [];
   }
 
+  /** Whether a call is of a global or an imported function, or of a method of such an object. */
+  #isForeignCall(call: Node): boolean {
+    const subject = receiverOf(call) ?? subjectOf(call);
+    return subject?.type === "identifier" && this.isForeign(this.variableOf(subject));
+  }
+
   #argumentsChangedBy(call: Node, changers: ReadonlySet<string>): readonly Node[] {
     const [receiver, name, given] = [receiverOf(call), this.calleeNameOf(call), argumentsOf(call).map(argumentValueOf)];
-    const subject = receiver ?? subjectOf(call);
-    const isForeign = subject?.type === "identifier" && this.isForeign(this.variableOf(subject));
+    const isForeign = this.#isForeignCall(call);
     // `dict.__setitem__(self, key, value)` is no call of the program's method of that name.
     const own = isForeign && IMPLICIT_METHOD.test(name) ? undefined : this.functions.get(name);
     if (own) return changers.has(name) || (isDiscarded(call) && !receiver && own.some(returnsValue)) ? given : [];
@@ -176,7 +184,7 @@ export class Accesses extends Symbols {
     const isForEffect = isDiscarded(call) || call.parent?.type === "arrow_function";
     const receiver = receiverOf(call);
     const variable = this.variableOf(receiver ?? callee);
-    const isForeign = (receiver ?? callee)?.type === "identifier" && this.isForeign(variable);
+    const isForeign = this.#isForeignCall(call);
     if (isForeign && isRegistration(call)) return [];
 
     const isBuiltIn = isForeign && /^[A-Z]/.test(variable?.name ?? "") && variable?.declarations.length === 0;

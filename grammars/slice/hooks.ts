@@ -3,9 +3,8 @@ import { closest, findAll, findOutermost, type Node, namedChildren, ofType } fro
 import { contains } from "../../src/text/spans.js";
 import { isCall, isSelection } from "../shared/expressions.js";
 import { propertyFact, unquoted, wordFact, wordsIn } from "./mentions.js";
-import { isClass, isFunction, isString, returnsValue, subjectOf } from "./roles.js";
+import { isClass, isString, returnsValue, subjectOf } from "./roles.js";
 import type { Fact, Rules } from "./rules.js";
-import { unreadValuesIn } from "./unread.js";
 
 /** The bases that call no method of their own accord. */
 const PLAIN_BASE = /^(?:object|ABC|Generic|Protocol|\w*(?:Error|Exception|Enum))$/;
@@ -47,7 +46,6 @@ export function addHooks(rules: Rules): void {
     const prefix = prefixIn(text, rules);
     return prefix ? { prefix, part: parts.at(text) } : [];
   });
-  const unread = new Set(unreadValuesIn(parts, coverage, accesses).map((statement) => closest(statement, isFunction)));
   for (const hook of accesses.hooks) {
     const [name, omission, owner] = [accesses.calledNameOf(hook), coverage.omissionOf(hook), closest(hook, isClass)];
     const isEntered = coverage.hasEntered(hook);
@@ -60,6 +58,6 @@ export function addHooks(rules: Rules): void {
         .flatMap((decorator) => registrationsBy(decorator, isEntered, rules)),
     ];
     for (const sign of signs) rules.add([...sign, holder, rules.admitted(omission)], rules.isCalled(hook));
-    if (returnsValue(hook) || unread.has(hook)) rules.add([rules.isCalled(hook)], rules.stays(hook));
+    if (returnsValue(hook)) rules.add([rules.isCalled(hook)], rules.stays(hook));
   }
 }

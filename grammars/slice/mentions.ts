@@ -195,7 +195,7 @@ function tokensIn(text: string): string[] {
 /** A run that an exception broke off has not shown which keys it would look up. They may be any part of its input. */
 function addInputs(rules: Rules): void {
   const { accesses, coverage, draft } = rules;
-  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call) && rules.accesses.isEntry(hostOf(call)));
+  const unfinished = accesses.calls.filter((call) => coverage.hasThrown(call) && accesses.isEntry(hostOf(call)));
   for (const text of unfinished.flatMap((call) => argumentsOf(call).flatMap((given) => findAll(given, isString))))
     for (const token of tokensIn(unquoted(draft.textOf(text)))) rules.add([rules.stays(text)], inputFact(token));
 }

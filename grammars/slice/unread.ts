@@ -96,6 +96,10 @@ export const unreadValuesIn = (parts: Parts, coverage: Coverage, accesses: Acces
 
 export function addUnread(rules: Rules): void {
   addUnreadNames(rules);
-  for (const statement of unreadValuesIn(rules.parts, rules.coverage, rules.accesses))
-    rules.keep([rules.stays(closest(statement, isFunction))], statement);
+  for (const statement of unreadValuesIn(rules.parts, rules.coverage, rules.accesses)) {
+    const declared = closest(statement, isFunction) as Node;
+    rules.keep([rules.stays(declared)], statement);
+    // A hook stays for the value that it was meant to give.
+    if (rules.accesses.hooks.has(declared)) rules.add([rules.isCalled(declared)], rules.stays(declared));
+  }
 }
